@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: serve test lint format generate pins soak faults
+
+serve: $(READY)
+	$(BIN)/kozyr serve $(ARGS)
+
+test: $(READY)
+	$(BIN)/pytest -n 2 --dist loadgroup $(ARGS)
+
+lint: $(READY)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint proto
+	$(BIN)/buf format --diff --exit-code proto
+	$(BIN)/python scripts/generate.py --check
+
+format: $(READY)
+	$(BIN)/ruff check --fix --quiet --exit-zero
+	$(BIN)/ruff format
+	$(BIN)/buf format --write proto
+
+generate: $(READY)
+	$(BIN)/python scripts/generate.py
+
+pins: $(READY)
+	$(BIN)/uv pip compile pyproject.toml --group dev --all-extras --universal --python-version 3.11 \
+		--no-header --no-annotate --quiet --output-file requirements-dev.txt
+
+$(READY): pyproject.toml requirements-dev.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Kozyr needs Python 3.11 or newer.")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements-dev.txt --editable .
+	touch $@

@@ -1,0 +1,1 @@
+"""The web table: static files that the server serves at `/`."""

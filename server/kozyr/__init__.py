@@ -1,0 +1,1 @@
+"""Kozyr, a referee for card games. The client imports through this package, so it stays empty."""

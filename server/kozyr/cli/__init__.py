@@ -1,0 +1,1 @@
+"""The `kozyr` command. Each subcommand is a module with a Typer `app`."""

@@ -1,0 +1,60 @@
+"""The `kozyr` command itself."""
+
+import sys
+from importlib import import_module
+from importlib.metadata import version
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from kozyr.errors import KozyrError
+
+COMMANDS = (
+    *("serve", "demo", "play", "shootout"),
+    *("variants", "new-variant", "check", "scenario", "arena", "verify"),
+    *("keys", "db"),
+)
+
+
+class LazyCommands(TyperGroup):
+    """Imports only the command that is run, so that each starts quickly."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in COMMANDS:
+            return None
+        module = import_module(f"kozyr.cli.{cmd_name.replace('-', '_')}")
+        command = typer.main.get_command(module.app)
+        command.name = cmd_name
+        return command
+
+
+# Typer's own tracebacks can print local variables, and those hold cards and tokens.
+app = typer.Typer(
+    cls=LazyCommands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"kozyr {version('kozyr')}")
+        raise typer.Exit
+
+
+@app.callback()
+def kozyr(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Kozyr, a referee for card games."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="kozyr")
+    except KozyrError as error:
+        sys.exit(f"kozyr: {error.message}")

@@ -1,0 +1,87 @@
+"""Every way a call can be refused. The names are part of the wire contract."""
+
+from enum import Enum, unique
+from typing import ClassVar
+
+
+@unique
+class Reason(Enum):
+    """A refusal's name, with its gRPC status and what it means."""
+
+    INVALID_REQUEST = "INVALID_ARGUMENT", "The request's `field` is missing or malformed."
+    TOO_LARGE = "INVALID_ARGUMENT", "The request's `field` is past its `limit`."
+    UNKNOWN_VARIANT = "NOT_FOUND", "This server has no such `variant`."
+    UNKNOWN_OPTION = "INVALID_ARGUMENT", "The variant has no such `option`."
+    INVALID_OPTION = "INVALID_ARGUMENT", "The `options` named have bad or contradictory values."
+    INVALID_SEATS = "INVALID_ARGUMENT", "The variant cannot be played with this many `seats`."
+    INVALID_RIG = "INVALID_ARGUMENT", "A rigged deal does not fit the deck, seats or hand size."
+    UNKNOWN_BOT = "INVALID_ARGUMENT", "The variant has no such `bot`."
+    UNREADABLE_MOVE = "INVALID_ARGUMENT", "The move's text cannot be read, because of `word`."
+    REQUEST_ID_REUSED = "INVALID_ARGUMENT", "The request id was used before, with other content."
+
+    ILLEGAL_MOVE = (
+        "FAILED_PRECONDITION",
+        "The move breaks `rule`. The other values fill `template`, or the label `rule.RULE`.",
+    )
+    NOT_YOUR_TURN = "FAILED_PRECONDITION", "The seat is in neither `waiting_for` nor `may_act`."
+    STALE_MOVE = "ABORTED", "The decision seen at `seen_seq` has passed; the table is at `seq`."
+    NOT_STARTED = "FAILED_PRECONDITION", "The game has not started."
+    ALREADY_STARTED = "FAILED_PRECONDITION", "The game has started, so the seats are settled."
+    GAME_OVER = "FAILED_PRECONDITION", "The game has finished or was aborted."
+    NOT_FINISHED = "FAILED_PRECONDITION", "The call is for a game that has ended."
+    TABLE_SUSPENDED = "FAILED_PRECONDITION", "The table's plugin is missing or plays differently."
+    TABLE_FULL = "FAILED_PRECONDITION", "Every seat is taken."
+    SEAT_TAKEN = "FAILED_PRECONDITION", "Someone has the `seat` asked for."
+    SEAT_EMPTY = "FAILED_PRECONDITION", "Nobody has the `seat` named."
+    ALREADY_SEATED = "ALREADY_EXISTS", "The user has a `seat` at this table already."
+    RESIGNED = "FAILED_PRECONDITION", "The player has resigned, and a bot plays the seat."
+    HINTS_OFF = "FAILED_PRECONDITION", "The table does not allow hints."
+    NO_REMATCH = "FAILED_PRECONDITION", "A spectator can only follow a rematch that was called."
+    TESTING_ONLY = "FAILED_PRECONDITION", "Rigs and clock changes need `kozyr serve --testing`."
+
+    TABLE_NOT_FOUND = "NOT_FOUND", "The table does not exist, or is another application's."
+    INVITE_NOT_FOUND = "NOT_FOUND", "No table has this invite code."
+    USER_NOT_SEATED = "NOT_FOUND", "The `user_id` has no seat at this table."
+
+    MISSING_TOKEN = "UNAUTHENTICATED", "The call needs `authorization: Bearer TOKEN`."
+    INVALID_TOKEN = "UNAUTHENTICATED", "This server did not issue the token or key."
+    TOKEN_REVOKED = "UNAUTHENTICATED", "The token or key was revoked, or its player has left."
+    KEY_REQUIRED = "UNAUTHENTICATED", "This server takes no anonymous tables."
+    WRONG_TABLE = "PERMISSION_DENIED", "The token belongs to another table."
+    NOT_ALLOWED = "PERMISSION_DENIED", "This kind of credential may not make the call."
+
+    RATE_LIMITED = "RESOURCE_EXHAUSTED", "Too many calls. Try again in `retry_after_ms`."
+    TOO_MANY_STREAMS = "RESOURCE_EXHAUSTED", "The streams open on the table are at their `limit`."
+    SLOW_READER = "UNAVAILABLE", "The stream fell too far behind. Resume it with `after_seq`."
+    SHUTTING_DOWN = "UNAVAILABLE", "The node is stopping. Retry, or resume with `after_seq`."
+    STORAGE_UNAVAILABLE = "UNAVAILABLE", "The outcome is unknown. Retry with the same request id."
+    PLUGIN_FAILED = "INTERNAL", "The variant's code raised. The table is as it was."
+    INTERNAL = "INTERNAL", "A fault in the server. Its log has the `call_id`."
+
+    def __init__(self, status: str, meaning: str) -> None:
+        self.status = status
+        self.meaning = meaning
+
+
+class KozyrError(Exception):
+    """A refusal: a reason for programs, a sentence for players, and the values in it."""
+
+    def __init__(self, reason: Reason, message: str, /, **values: object) -> None:
+        super().__init__(message)
+        self.reason = reason
+        self.message = message
+        self.values = {name: str(value) for name, value in values.items()}
+
+
+class SpecificError(KozyrError):
+    """A refusal whose class gives its reason, so that it can be caught by name."""
+
+    REASON: ClassVar[Reason]
+
+    def __init__(self, message: str, /, **values: object) -> None:
+        super().__init__(self.REASON, message, **values)
+
+
+def quoted(text: str, limit: int = 40) -> str:
+    """A user's text, made short and printable enough to stand in a sentence."""
+    return repr(text if len(text) <= limit else text[:limit] + "…")
