@@ -1,0 +1,98 @@
+"""All that a plugin imports. Pure: no I/O and no protobuf."""
+
+from kozyr.game.bots import Bot, Sight, random_bot
+from kozyr.game.cards import (
+    PICTURE_JOKERS,
+    Card,
+    Cards,
+    Rank,
+    Suit,
+    deck_of,
+    read_cards,
+    without,
+    write_cards,
+)
+from kozyr.game.chance import Chance, Deal, read_deal
+from kozyr.game.errors import (
+    IllegalMoveError,
+    OptionError,
+    OutOfTurnError,
+    RigError,
+    UnreadableError,
+)
+from kozyr.game.moves import Move, read_move
+from kozyr.game.options import Options, Seat
+from kozyr.game.referee import Game
+from kozyr.game.refusals import Refusal
+from kozyr.game.results import Cell, Result, Row, places_by
+from kozyr.game.rules import Rules
+from kozyr.game.scene import (
+    EVERYONE,
+    NOBODY,
+    Audience,
+    Event,
+    Fact,
+    Facts,
+    Layout,
+    Place,
+    Scene,
+    Zone,
+    only,
+)
+from kozyr.game.seed import Seed
+from kozyr.game.step import Step
+from kozyr.game.variant import Labels, Variant, hookimpl
+from kozyr.game.views import EventView, SceneView, ZoneView
+
+__all__ = [
+    "EVERYONE",
+    "NOBODY",
+    "PICTURE_JOKERS",
+    "Audience",
+    "Bot",
+    "Card",
+    "Cards",
+    "Cell",
+    "Chance",
+    "Deal",
+    "Event",
+    "EventView",
+    "Fact",
+    "Facts",
+    "Game",
+    "IllegalMoveError",
+    "Labels",
+    "Layout",
+    "Move",
+    "OptionError",
+    "Options",
+    "OutOfTurnError",
+    "Place",
+    "Rank",
+    "Refusal",
+    "Result",
+    "RigError",
+    "Row",
+    "Rules",
+    "Scene",
+    "SceneView",
+    "Seat",
+    "Seed",
+    "Sight",
+    "Step",
+    "Suit",
+    "UnreadableError",
+    "Variant",
+    "Zone",
+    "ZoneView",
+    "deck_of",
+    "hookimpl",
+    "only",
+    "places_by",
+    "random_bot",
+    "read_cards",
+    "read_deal",
+    "read_move",
+    "without",
+    "write_cards",
+]

@@ -1,0 +1,30 @@
+"""What a bot is, and what it is told."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import Any
+
+from msgspec import Struct
+
+from kozyr.game.moves import Move
+from kozyr.game.rules import Rules
+from kozyr.game.views import EventView, SceneView
+
+
+class Sight(Struct, frozen=True, kw_only=True):
+    """All that one seat knows when it must move."""
+
+    rules: Rules[Any, Any]
+    seat: int
+    view: SceneView
+    legal_moves: Sequence[Move]
+    history: Sequence[EventView]  # the game's events so far, as this seat saw them
+    random: Random  # the bot's own; it has nothing to do with the table's seed
+
+
+Bot = Callable[[Sight], Move]
+"""Picks one of `sight.legal_moves`, quickly: it runs on the server's event loop."""
+
+
+def random_bot(sight: Sight) -> Move:
+    return sight.random.choice(sight.legal_moves)

@@ -1,0 +1,87 @@
+"""What a plugin registers."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import pluggy
+from msgspec import Struct
+from msgspec.structs import replace
+
+from kozyr.errors import KozyrError, Reason
+from kozyr.game.bots import Bot
+from kozyr.game.errors import OptionError
+from kozyr.game.moves import Move, is_common_word, unreadable
+from kozyr.game.options import Options, read_options
+from kozyr.game.rules import Rules
+
+hookimpl = pluggy.HookimplMarker("kozyr")
+"""Marks a plugin's `register_variants()`, which returns its variants."""
+
+Labels = Mapping[str, Mapping[str, str]]
+"""By language, then by key: `{"en": {"verb.take": "Take", "zone.bout": "Bout"}}`.
+
+The keys are `title`, `verb.V`, `word.W`, `zone.Z`, `fact.F`, `fact.F.VALUE`, `option.O`,
+`option.O.VALUE`, `result.REASON`, and the templates `event.KIND` and `rule.RULE`. An event's
+template may use `{seat}`, `{cards}`, `{count}` and its values.
+"""
+
+_ID = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
+
+
+class Variant(Struct, frozen=True, kw_only=True):
+    """A game that tables can be made for."""
+
+    id: str
+    title: str
+    rules: type[Rules[Any, Any]]
+    min_seats: int
+    max_seats: int
+    options: type[Options] = Options
+    version: int = 1  # raise it when a stored game would replay differently
+    rules_text: str = ""  # how to play, in a few plain paragraphs
+    labels: Labels = {}
+    bots: Mapping[str, Bot] = {}  # beside those that every variant gets
+
+    def __post_init__(self) -> None:
+        if not _ID.fullmatch(self.id):
+            raise ValueError(f"the id {self.id!r} must be lower-case words joined by hyphens")
+        if not 1 <= self.min_seats <= self.max_seats:
+            raise ValueError(f"{self.id} cannot seat {self.min_seats} to {self.max_seats}")
+
+    def derive(
+        self, *, id: str, title: str, labels: Labels | None = None, **changes: Any
+    ) -> "Variant":
+        """A house rule: this variant with some fields replaced, and `labels` added to its own."""
+        labels = labels or {}
+        merged = {
+            language: {**self.labels.get(language, {}), "title": title, **labels.get(language, {})}
+            for language in (*self.labels, *labels)
+        }
+        return replace(self, id=id, title=title, labels=merged, **{"version": 1, **changes})
+
+    def set_up(self, seats: int, options: Mapping[str, object]) -> Rules[Any, Any]:
+        """The rules for one table, once its seats and options are found playable."""
+        low, high = self.min_seats, self.max_seats
+        if not low <= seats <= high:
+            allowed = f"{low}" if low == high else f"{low} to {high}"
+            message = f"{self.title} is played with {allowed} seats, not {seats}."
+            raise KozyrError(Reason.INVALID_SEATS, message, seats=seats)
+        chosen = read_options(self.options, options)
+        if chosen.first_dealer is not None and chosen.first_dealer >= seats:
+            message = f"first_dealer is {chosen.first_dealer}, but the seats are 0 to {seats - 1}."
+            raise OptionError(message, "first_dealer", "seats")
+        rules = self.rules(seats, chosen)
+        rules.check_options()
+        return rules
+
+    def check_words(self, move: Move) -> None:
+        """Refuse as unreadable a verb or word that has no English label, if any verb has one."""
+        known = self.labels.get("en", {})
+        if not any(key.startswith("verb.") for key in known):
+            return
+        if f"verb.{move.verb}" not in known:
+            raise unreadable(move.verb, f"is not a move in {self.title}")
+        for word in move.words:
+            if not is_common_word(word) and f"word.{word}" not in known:
+                raise unreadable(word, f"is not a card or a word of {self.title}")
