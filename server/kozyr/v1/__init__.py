@@ -1,0 +1,1 @@
+"""Code generated from proto/kozyr/v1 by `make generate`."""

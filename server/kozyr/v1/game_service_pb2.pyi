@@ -1,0 +1,493 @@
+import datetime
+
+from google.protobuf import duration_pb2 as _duration_pb2
+from google.protobuf import struct_pb2 as _struct_pb2
+from kozyr.v1 import table_pb2 as _table_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class ListVariantsRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class ListVariantsResponse(_message.Message):
+    __slots__ = ("variants",)
+    VARIANTS_FIELD_NUMBER: _ClassVar[int]
+    variants: _containers.RepeatedCompositeFieldContainer[_table_pb2.Variant]
+    def __init__(self, variants: _Optional[_Iterable[_Union[_table_pb2.Variant, _Mapping]]] = ...) -> None: ...
+
+class CreateTableRequest(_message.Message):
+    __slots__ = ("variant", "seats", "options", "request_id", "rig", "settings")
+    VARIANT_FIELD_NUMBER: _ClassVar[int]
+    SEATS_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    RIG_FIELD_NUMBER: _ClassVar[int]
+    SETTINGS_FIELD_NUMBER: _ClassVar[int]
+    variant: str
+    seats: int
+    options: _struct_pb2.Struct
+    request_id: str
+    rig: _table_pb2.Rig
+    settings: _table_pb2.TableSettings
+    def __init__(self, variant: _Optional[str] = ..., seats: _Optional[int] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., request_id: _Optional[str] = ..., rig: _Optional[_Union[_table_pb2.Rig, _Mapping]] = ..., settings: _Optional[_Union[_table_pb2.TableSettings, _Mapping]] = ...) -> None: ...
+
+class CreateTableResponse(_message.Message):
+    __slots__ = ("table_id", "invite_code", "host_token", "watch_token", "seed_commitment")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    INVITE_CODE_FIELD_NUMBER: _ClassVar[int]
+    HOST_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    WATCH_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    SEED_COMMITMENT_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    invite_code: str
+    host_token: str
+    watch_token: str
+    seed_commitment: str
+    def __init__(self, table_id: _Optional[str] = ..., invite_code: _Optional[str] = ..., host_token: _Optional[str] = ..., watch_token: _Optional[str] = ..., seed_commitment: _Optional[str] = ...) -> None: ...
+
+class JoinTableRequest(_message.Message):
+    __slots__ = ("invite_code", "name", "seat", "request_id", "table_id", "user_id", "entropy")
+    INVITE_CODE_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    USER_ID_FIELD_NUMBER: _ClassVar[int]
+    ENTROPY_FIELD_NUMBER: _ClassVar[int]
+    invite_code: str
+    name: str
+    seat: int
+    request_id: str
+    table_id: str
+    user_id: str
+    entropy: str
+    def __init__(self, invite_code: _Optional[str] = ..., name: _Optional[str] = ..., seat: _Optional[int] = ..., request_id: _Optional[str] = ..., table_id: _Optional[str] = ..., user_id: _Optional[str] = ..., entropy: _Optional[str] = ...) -> None: ...
+
+class JoinTableResponse(_message.Message):
+    __slots__ = ("table_id", "seat", "seat_token", "state")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    SEAT_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    seat: int
+    seat_token: str
+    state: _table_pb2.State
+    def __init__(self, table_id: _Optional[str] = ..., seat: _Optional[int] = ..., seat_token: _Optional[str] = ..., state: _Optional[_Union[_table_pb2.State, _Mapping]] = ...) -> None: ...
+
+class MakeMoveRequest(_message.Message):
+    __slots__ = ("table_id", "move", "request_id", "seen_seq", "user_id")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    MOVE_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    SEEN_SEQ_FIELD_NUMBER: _ClassVar[int]
+    USER_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    move: str
+    request_id: str
+    seen_seq: int
+    user_id: str
+    def __init__(self, table_id: _Optional[str] = ..., move: _Optional[str] = ..., request_id: _Optional[str] = ..., seen_seq: _Optional[int] = ..., user_id: _Optional[str] = ...) -> None: ...
+
+class MakeMoveResponse(_message.Message):
+    __slots__ = ("state", "events")
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    EVENTS_FIELD_NUMBER: _ClassVar[int]
+    state: _table_pb2.State
+    events: _containers.RepeatedCompositeFieldContainer[_table_pb2.Event]
+    def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ..., events: _Optional[_Iterable[_Union[_table_pb2.Event, _Mapping]]] = ...) -> None: ...
+
+class GetStateRequest(_message.Message):
+    __slots__ = ("table_id", "user_id")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    USER_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    user_id: str
+    def __init__(self, table_id: _Optional[str] = ..., user_id: _Optional[str] = ...) -> None: ...
+
+class GetStateResponse(_message.Message):
+    __slots__ = ("state",)
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    state: _table_pb2.State
+    def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ...) -> None: ...
+
+class GetScoreSheetRequest(_message.Message):
+    __slots__ = ("table_id",)
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    def __init__(self, table_id: _Optional[str] = ...) -> None: ...
+
+class GetScoreSheetResponse(_message.Message):
+    __slots__ = ("rows",)
+    ROWS_FIELD_NUMBER: _ClassVar[int]
+    rows: _containers.RepeatedCompositeFieldContainer[_table_pb2.Row]
+    def __init__(self, rows: _Optional[_Iterable[_Union[_table_pb2.Row, _Mapping]]] = ...) -> None: ...
+
+class ListEventsRequest(_message.Message):
+    __slots__ = ("table_id", "after_seq", "page_size", "page_token", "user_id")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    AFTER_SEQ_FIELD_NUMBER: _ClassVar[int]
+    PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
+    PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    USER_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    after_seq: int
+    page_size: int
+    page_token: str
+    user_id: str
+    def __init__(self, table_id: _Optional[str] = ..., after_seq: _Optional[int] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., user_id: _Optional[str] = ...) -> None: ...
+
+class ListEventsResponse(_message.Message):
+    __slots__ = ("events", "next_page_token")
+    EVENTS_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    events: _containers.RepeatedCompositeFieldContainer[_table_pb2.Event]
+    next_page_token: str
+    def __init__(self, events: _Optional[_Iterable[_Union[_table_pb2.Event, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class WatchTableRequest(_message.Message):
+    __slots__ = ("table_id", "after_seq", "user_id")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    AFTER_SEQ_FIELD_NUMBER: _ClassVar[int]
+    USER_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    after_seq: int
+    user_id: str
+    def __init__(self, table_id: _Optional[str] = ..., after_seq: _Optional[int] = ..., user_id: _Optional[str] = ...) -> None: ...
+
+class WatchTableResponse(_message.Message):
+    __slots__ = ("state", "events")
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    EVENTS_FIELD_NUMBER: _ClassVar[int]
+    state: _table_pb2.State
+    events: _containers.RepeatedCompositeFieldContainer[_table_pb2.Event]
+    def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ..., events: _Optional[_Iterable[_Union[_table_pb2.Event, _Mapping]]] = ...) -> None: ...
+
+class PlayRequest(_message.Message):
+    __slots__ = ("commands",)
+    COMMANDS_FIELD_NUMBER: _ClassVar[int]
+    commands: _containers.RepeatedCompositeFieldContainer[Command]
+    def __init__(self, commands: _Optional[_Iterable[_Union[Command, _Mapping]]] = ...) -> None: ...
+
+class PlayResponse(_message.Message):
+    __slots__ = ("answers", "updates")
+    ANSWERS_FIELD_NUMBER: _ClassVar[int]
+    UPDATES_FIELD_NUMBER: _ClassVar[int]
+    answers: _containers.RepeatedCompositeFieldContainer[Answer]
+    updates: _containers.RepeatedCompositeFieldContainer[Update]
+    def __init__(self, answers: _Optional[_Iterable[_Union[Answer, _Mapping]]] = ..., updates: _Optional[_Iterable[_Union[Update, _Mapping]]] = ...) -> None: ...
+
+class GetTableRequest(_message.Message):
+    __slots__ = ("table_id",)
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    def __init__(self, table_id: _Optional[str] = ...) -> None: ...
+
+class GetTableResponse(_message.Message):
+    __slots__ = ("table",)
+    TABLE_FIELD_NUMBER: _ClassVar[int]
+    table: _table_pb2.Table
+    def __init__(self, table: _Optional[_Union[_table_pb2.Table, _Mapping]] = ...) -> None: ...
+
+class GetHintRequest(_message.Message):
+    __slots__ = ("table_id", "user_id")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    USER_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    user_id: str
+    def __init__(self, table_id: _Optional[str] = ..., user_id: _Optional[str] = ...) -> None: ...
+
+class GetHintResponse(_message.Message):
+    __slots__ = ("move", "seq")
+    MOVE_FIELD_NUMBER: _ClassVar[int]
+    SEQ_FIELD_NUMBER: _ClassVar[int]
+    move: _table_pb2.Move
+    seq: int
+    def __init__(self, move: _Optional[_Union[_table_pb2.Move, _Mapping]] = ..., seq: _Optional[int] = ...) -> None: ...
+
+class ChangeSeatRequest(_message.Message):
+    __slots__ = ("table_id", "seat", "request_id", "user_id")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    USER_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    seat: int
+    request_id: str
+    user_id: str
+    def __init__(self, table_id: _Optional[str] = ..., seat: _Optional[int] = ..., request_id: _Optional[str] = ..., user_id: _Optional[str] = ...) -> None: ...
+
+class ChangeSeatResponse(_message.Message):
+    __slots__ = ("state",)
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    state: _table_pb2.State
+    def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ...) -> None: ...
+
+class LeaveTableRequest(_message.Message):
+    __slots__ = ("table_id", "request_id", "user_id")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    USER_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    request_id: str
+    user_id: str
+    def __init__(self, table_id: _Optional[str] = ..., request_id: _Optional[str] = ..., user_id: _Optional[str] = ...) -> None: ...
+
+class LeaveTableResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class ResignRequest(_message.Message):
+    __slots__ = ("table_id", "request_id", "user_id")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    USER_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    request_id: str
+    user_id: str
+    def __init__(self, table_id: _Optional[str] = ..., request_id: _Optional[str] = ..., user_id: _Optional[str] = ...) -> None: ...
+
+class ResignResponse(_message.Message):
+    __slots__ = ("state",)
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    state: _table_pb2.State
+    def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ...) -> None: ...
+
+class AddBotRequest(_message.Message):
+    __slots__ = ("table_id", "bot", "seat", "name", "request_id")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    BOT_FIELD_NUMBER: _ClassVar[int]
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    bot: str
+    seat: int
+    name: str
+    request_id: str
+    def __init__(self, table_id: _Optional[str] = ..., bot: _Optional[str] = ..., seat: _Optional[int] = ..., name: _Optional[str] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class AddBotResponse(_message.Message):
+    __slots__ = ("seat", "state")
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    seat: int
+    state: _table_pb2.State
+    def __init__(self, seat: _Optional[int] = ..., state: _Optional[_Union[_table_pb2.State, _Mapping]] = ...) -> None: ...
+
+class RemovePlayerRequest(_message.Message):
+    __slots__ = ("table_id", "seat", "request_id")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    seat: int
+    request_id: str
+    def __init__(self, table_id: _Optional[str] = ..., seat: _Optional[int] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class RemovePlayerResponse(_message.Message):
+    __slots__ = ("state",)
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    state: _table_pb2.State
+    def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ...) -> None: ...
+
+class StartTableRequest(_message.Message):
+    __slots__ = ("table_id", "request_id")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    request_id: str
+    def __init__(self, table_id: _Optional[str] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class StartTableResponse(_message.Message):
+    __slots__ = ("state",)
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    state: _table_pb2.State
+    def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ...) -> None: ...
+
+class AbortTableRequest(_message.Message):
+    __slots__ = ("table_id", "request_id")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    request_id: str
+    def __init__(self, table_id: _Optional[str] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class AbortTableResponse(_message.Message):
+    __slots__ = ("state",)
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    state: _table_pb2.State
+    def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ...) -> None: ...
+
+class DeleteTableRequest(_message.Message):
+    __slots__ = ("table_id",)
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    def __init__(self, table_id: _Optional[str] = ...) -> None: ...
+
+class DeleteTableResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class RematchRequest(_message.Message):
+    __slots__ = ("table_id", "user_id", "entropy")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    USER_ID_FIELD_NUMBER: _ClassVar[int]
+    ENTROPY_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    user_id: str
+    entropy: str
+    def __init__(self, table_id: _Optional[str] = ..., user_id: _Optional[str] = ..., entropy: _Optional[str] = ...) -> None: ...
+
+class RematchResponse(_message.Message):
+    __slots__ = ("table_id", "seat_token", "host_token", "watch_token", "state")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    SEAT_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    HOST_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    WATCH_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    seat_token: str
+    host_token: str
+    watch_token: str
+    state: _table_pb2.State
+    def __init__(self, table_id: _Optional[str] = ..., seat_token: _Optional[str] = ..., host_token: _Optional[str] = ..., watch_token: _Optional[str] = ..., state: _Optional[_Union[_table_pb2.State, _Mapping]] = ...) -> None: ...
+
+class ExportGameRequest(_message.Message):
+    __slots__ = ("table_id",)
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    def __init__(self, table_id: _Optional[str] = ...) -> None: ...
+
+class ExportGameResponse(_message.Message):
+    __slots__ = ("scenario",)
+    SCENARIO_FIELD_NUMBER: _ClassVar[int]
+    scenario: str
+    def __init__(self, scenario: _Optional[str] = ...) -> None: ...
+
+class ListTablesRequest(_message.Message):
+    __slots__ = ("user_id", "status", "page_size", "page_token")
+    USER_ID_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
+    PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
+    PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    user_id: str
+    status: _table_pb2.TableStatus
+    page_size: int
+    page_token: str
+    def __init__(self, user_id: _Optional[str] = ..., status: _Optional[_Union[_table_pb2.TableStatus, str]] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+
+class ListTablesResponse(_message.Message):
+    __slots__ = ("tables", "next_page_token")
+    TABLES_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    tables: _containers.RepeatedCompositeFieldContainer[_table_pb2.TableSummary]
+    next_page_token: str
+    def __init__(self, tables: _Optional[_Iterable[_Union[_table_pb2.TableSummary, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class MintSeatTokenRequest(_message.Message):
+    __slots__ = ("table_id", "user_id")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    USER_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    user_id: str
+    def __init__(self, table_id: _Optional[str] = ..., user_id: _Optional[str] = ...) -> None: ...
+
+class MintSeatTokenResponse(_message.Message):
+    __slots__ = ("seat_token",)
+    SEAT_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    seat_token: str
+    def __init__(self, seat_token: _Optional[str] = ...) -> None: ...
+
+class RevokeSeatTokensRequest(_message.Message):
+    __slots__ = ("table_id", "user_id", "request_id")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    USER_ID_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    user_id: str
+    request_id: str
+    def __init__(self, table_id: _Optional[str] = ..., user_id: _Optional[str] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class RevokeSeatTokensResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class AdvanceClockRequest(_message.Message):
+    __slots__ = ("table_id", "duration", "request_id")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    DURATION_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    duration: _duration_pb2.Duration
+    request_id: str
+    def __init__(self, table_id: _Optional[str] = ..., duration: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class AdvanceClockResponse(_message.Message):
+    __slots__ = ("state",)
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    state: _table_pb2.State
+    def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ...) -> None: ...
+
+class Command(_message.Message):
+    __slots__ = ("id", "token", "watch", "move", "unwatch")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    WATCH_FIELD_NUMBER: _ClassVar[int]
+    MOVE_FIELD_NUMBER: _ClassVar[int]
+    UNWATCH_FIELD_NUMBER: _ClassVar[int]
+    id: int
+    token: str
+    watch: WatchTableRequest
+    move: MakeMoveRequest
+    unwatch: int
+    def __init__(self, id: _Optional[int] = ..., token: _Optional[str] = ..., watch: _Optional[_Union[WatchTableRequest, _Mapping]] = ..., move: _Optional[_Union[MakeMoveRequest, _Mapping]] = ..., unwatch: _Optional[int] = ...) -> None: ...
+
+class Answer(_message.Message):
+    __slots__ = ("id", "error", "seq")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
+    SEQ_FIELD_NUMBER: _ClassVar[int]
+    id: int
+    error: Error
+    seq: int
+    def __init__(self, id: _Optional[int] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., seq: _Optional[int] = ...) -> None: ...
+
+class Update(_message.Message):
+    __slots__ = ("state", "events", "id", "ended", "error")
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    EVENTS_FIELD_NUMBER: _ClassVar[int]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    ENDED_FIELD_NUMBER: _ClassVar[int]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
+    state: _table_pb2.State
+    events: _containers.RepeatedCompositeFieldContainer[_table_pb2.Event]
+    id: int
+    ended: bool
+    error: Error
+    def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ..., events: _Optional[_Iterable[_Union[_table_pb2.Event, _Mapping]]] = ..., id: _Optional[int] = ..., ended: _Optional[bool] = ..., error: _Optional[_Union[Error, _Mapping]] = ...) -> None: ...
+
+class Error(_message.Message):
+    __slots__ = ("code", "reason", "message", "values")
+    class ValuesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    CODE_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    VALUES_FIELD_NUMBER: _ClassVar[int]
+    code: int
+    reason: str
+    message: str
+    values: _containers.ScalarMap[str, str]
+    def __init__(self, code: _Optional[int] = ..., reason: _Optional[str] = ..., message: _Optional[str] = ..., values: _Optional[_Mapping[str, str]] = ...) -> None: ...

@@ -1,0 +1,363 @@
+import datetime
+
+from google.protobuf import duration_pb2 as _duration_pb2
+from google.protobuf import struct_pb2 as _struct_pb2
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class TableStatus(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    TABLE_STATUS_UNSPECIFIED: _ClassVar[TableStatus]
+    TABLE_STATUS_WAITING: _ClassVar[TableStatus]
+    TABLE_STATUS_PLAYING: _ClassVar[TableStatus]
+    TABLE_STATUS_FINISHED: _ClassVar[TableStatus]
+    TABLE_STATUS_ABORTED: _ClassVar[TableStatus]
+    TABLE_STATUS_SUSPENDED: _ClassVar[TableStatus]
+
+class Layout(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    LAYOUT_UNSPECIFIED: _ClassVar[Layout]
+    LAYOUT_ROW: _ClassVar[Layout]
+    LAYOUT_FAN: _ClassVar[Layout]
+    LAYOUT_PILE: _ClassVar[Layout]
+    LAYOUT_OVERLAP: _ClassVar[Layout]
+TABLE_STATUS_UNSPECIFIED: TableStatus
+TABLE_STATUS_WAITING: TableStatus
+TABLE_STATUS_PLAYING: TableStatus
+TABLE_STATUS_FINISHED: TableStatus
+TABLE_STATUS_ABORTED: TableStatus
+TABLE_STATUS_SUSPENDED: TableStatus
+LAYOUT_UNSPECIFIED: Layout
+LAYOUT_ROW: Layout
+LAYOUT_FAN: Layout
+LAYOUT_PILE: Layout
+LAYOUT_OVERLAP: Layout
+
+class Variant(_message.Message):
+    __slots__ = ("id", "title", "min_seats", "max_seats", "options_schema", "rules_text", "rules_version", "labels", "bots")
+    class LabelsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: Labels
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[Labels, _Mapping]] = ...) -> None: ...
+    ID_FIELD_NUMBER: _ClassVar[int]
+    TITLE_FIELD_NUMBER: _ClassVar[int]
+    MIN_SEATS_FIELD_NUMBER: _ClassVar[int]
+    MAX_SEATS_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_SCHEMA_FIELD_NUMBER: _ClassVar[int]
+    RULES_TEXT_FIELD_NUMBER: _ClassVar[int]
+    RULES_VERSION_FIELD_NUMBER: _ClassVar[int]
+    LABELS_FIELD_NUMBER: _ClassVar[int]
+    BOTS_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    title: str
+    min_seats: int
+    max_seats: int
+    options_schema: _struct_pb2.Struct
+    rules_text: str
+    rules_version: int
+    labels: _containers.MessageMap[str, Labels]
+    bots: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, id: _Optional[str] = ..., title: _Optional[str] = ..., min_seats: _Optional[int] = ..., max_seats: _Optional[int] = ..., options_schema: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., rules_text: _Optional[str] = ..., rules_version: _Optional[int] = ..., labels: _Optional[_Mapping[str, Labels]] = ..., bots: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Labels(_message.Message):
+    __slots__ = ("texts",)
+    class TextsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    TEXTS_FIELD_NUMBER: _ClassVar[int]
+    texts: _containers.ScalarMap[str, str]
+    def __init__(self, texts: _Optional[_Mapping[str, str]] = ...) -> None: ...
+
+class State(_message.Message):
+    __slots__ = ("table_id", "seq", "status", "seat", "players", "waiting_for", "may_act", "legal_moves", "zones", "facts", "scores", "result", "variant", "seats", "clock", "rigged", "suspension", "rematch_table_id")
+    class FactsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    SEQ_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    PLAYERS_FIELD_NUMBER: _ClassVar[int]
+    WAITING_FOR_FIELD_NUMBER: _ClassVar[int]
+    MAY_ACT_FIELD_NUMBER: _ClassVar[int]
+    LEGAL_MOVES_FIELD_NUMBER: _ClassVar[int]
+    ZONES_FIELD_NUMBER: _ClassVar[int]
+    FACTS_FIELD_NUMBER: _ClassVar[int]
+    SCORES_FIELD_NUMBER: _ClassVar[int]
+    RESULT_FIELD_NUMBER: _ClassVar[int]
+    VARIANT_FIELD_NUMBER: _ClassVar[int]
+    SEATS_FIELD_NUMBER: _ClassVar[int]
+    CLOCK_FIELD_NUMBER: _ClassVar[int]
+    RIGGED_FIELD_NUMBER: _ClassVar[int]
+    SUSPENSION_FIELD_NUMBER: _ClassVar[int]
+    REMATCH_TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    seq: int
+    status: TableStatus
+    seat: int
+    players: _containers.RepeatedCompositeFieldContainer[Player]
+    waiting_for: _containers.RepeatedScalarFieldContainer[int]
+    may_act: _containers.RepeatedScalarFieldContainer[int]
+    legal_moves: _containers.RepeatedCompositeFieldContainer[Move]
+    zones: _containers.RepeatedCompositeFieldContainer[Zone]
+    facts: _containers.ScalarMap[str, str]
+    scores: _containers.RepeatedScalarFieldContainer[int]
+    result: Result
+    variant: str
+    seats: int
+    clock: Clock
+    rigged: bool
+    suspension: str
+    rematch_table_id: str
+    def __init__(self, table_id: _Optional[str] = ..., seq: _Optional[int] = ..., status: _Optional[_Union[TableStatus, str]] = ..., seat: _Optional[int] = ..., players: _Optional[_Iterable[_Union[Player, _Mapping]]] = ..., waiting_for: _Optional[_Iterable[int]] = ..., may_act: _Optional[_Iterable[int]] = ..., legal_moves: _Optional[_Iterable[_Union[Move, _Mapping]]] = ..., zones: _Optional[_Iterable[_Union[Zone, _Mapping]]] = ..., facts: _Optional[_Mapping[str, str]] = ..., scores: _Optional[_Iterable[int]] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., variant: _Optional[str] = ..., seats: _Optional[int] = ..., clock: _Optional[_Union[Clock, _Mapping]] = ..., rigged: _Optional[bool] = ..., suspension: _Optional[str] = ..., rematch_table_id: _Optional[str] = ...) -> None: ...
+
+class Player(_message.Message):
+    __slots__ = ("seat", "name", "facts", "bot", "connected", "resigned", "away", "expected", "user_id")
+    class FactsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    FACTS_FIELD_NUMBER: _ClassVar[int]
+    BOT_FIELD_NUMBER: _ClassVar[int]
+    CONNECTED_FIELD_NUMBER: _ClassVar[int]
+    RESIGNED_FIELD_NUMBER: _ClassVar[int]
+    AWAY_FIELD_NUMBER: _ClassVar[int]
+    EXPECTED_FIELD_NUMBER: _ClassVar[int]
+    USER_ID_FIELD_NUMBER: _ClassVar[int]
+    seat: int
+    name: str
+    facts: _containers.ScalarMap[str, str]
+    bot: str
+    connected: bool
+    resigned: bool
+    away: bool
+    expected: bool
+    user_id: str
+    def __init__(self, seat: _Optional[int] = ..., name: _Optional[str] = ..., facts: _Optional[_Mapping[str, str]] = ..., bot: _Optional[str] = ..., connected: _Optional[bool] = ..., resigned: _Optional[bool] = ..., away: _Optional[bool] = ..., expected: _Optional[bool] = ..., user_id: _Optional[str] = ...) -> None: ...
+
+class Move(_message.Message):
+    __slots__ = ("text", "verb", "cards", "target", "words")
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    VERB_FIELD_NUMBER: _ClassVar[int]
+    CARDS_FIELD_NUMBER: _ClassVar[int]
+    TARGET_FIELD_NUMBER: _ClassVar[int]
+    WORDS_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    verb: str
+    cards: _containers.RepeatedScalarFieldContainer[str]
+    target: str
+    words: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, text: _Optional[str] = ..., verb: _Optional[str] = ..., cards: _Optional[_Iterable[str]] = ..., target: _Optional[str] = ..., words: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Zone(_message.Message):
+    __slots__ = ("name", "seat", "index", "count", "cards", "facts", "layout", "mirror")
+    class FactsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    INDEX_FIELD_NUMBER: _ClassVar[int]
+    COUNT_FIELD_NUMBER: _ClassVar[int]
+    CARDS_FIELD_NUMBER: _ClassVar[int]
+    FACTS_FIELD_NUMBER: _ClassVar[int]
+    LAYOUT_FIELD_NUMBER: _ClassVar[int]
+    MIRROR_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    seat: int
+    index: int
+    count: int
+    cards: _containers.RepeatedScalarFieldContainer[str]
+    facts: _containers.ScalarMap[str, str]
+    layout: Layout
+    mirror: bool
+    def __init__(self, name: _Optional[str] = ..., seat: _Optional[int] = ..., index: _Optional[int] = ..., count: _Optional[int] = ..., cards: _Optional[_Iterable[str]] = ..., facts: _Optional[_Mapping[str, str]] = ..., layout: _Optional[_Union[Layout, str]] = ..., mirror: _Optional[bool] = ...) -> None: ...
+
+class Place(_message.Message):
+    __slots__ = ("name", "seat", "index")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    INDEX_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    seat: int
+    index: int
+    def __init__(self, name: _Optional[str] = ..., seat: _Optional[int] = ..., index: _Optional[int] = ...) -> None: ...
+
+class Event(_message.Message):
+    __slots__ = ("seq", "kind", "seat", "cards", "count", "source", "destination", "values")
+    class ValuesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    SEQ_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    CARDS_FIELD_NUMBER: _ClassVar[int]
+    COUNT_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    DESTINATION_FIELD_NUMBER: _ClassVar[int]
+    VALUES_FIELD_NUMBER: _ClassVar[int]
+    seq: int
+    kind: str
+    seat: int
+    cards: _containers.RepeatedScalarFieldContainer[str]
+    count: int
+    source: Place
+    destination: Place
+    values: _containers.ScalarMap[str, str]
+    def __init__(self, seq: _Optional[int] = ..., kind: _Optional[str] = ..., seat: _Optional[int] = ..., cards: _Optional[_Iterable[str]] = ..., count: _Optional[int] = ..., source: _Optional[_Union[Place, _Mapping]] = ..., destination: _Optional[_Union[Place, _Mapping]] = ..., values: _Optional[_Mapping[str, str]] = ...) -> None: ...
+
+class Result(_message.Message):
+    __slots__ = ("places", "scores", "settlement", "losers", "reason", "facts")
+    class FactsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    PLACES_FIELD_NUMBER: _ClassVar[int]
+    SCORES_FIELD_NUMBER: _ClassVar[int]
+    SETTLEMENT_FIELD_NUMBER: _ClassVar[int]
+    LOSERS_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    FACTS_FIELD_NUMBER: _ClassVar[int]
+    places: _containers.RepeatedScalarFieldContainer[int]
+    scores: _containers.RepeatedScalarFieldContainer[int]
+    settlement: _containers.RepeatedScalarFieldContainer[int]
+    losers: _containers.RepeatedScalarFieldContainer[int]
+    reason: str
+    facts: _containers.ScalarMap[str, str]
+    def __init__(self, places: _Optional[_Iterable[int]] = ..., scores: _Optional[_Iterable[int]] = ..., settlement: _Optional[_Iterable[int]] = ..., losers: _Optional[_Iterable[int]] = ..., reason: _Optional[str] = ..., facts: _Optional[_Mapping[str, str]] = ...) -> None: ...
+
+class Row(_message.Message):
+    __slots__ = ("cells", "facts")
+    class FactsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    CELLS_FIELD_NUMBER: _ClassVar[int]
+    FACTS_FIELD_NUMBER: _ClassVar[int]
+    cells: _containers.RepeatedCompositeFieldContainer[Cell]
+    facts: _containers.ScalarMap[str, str]
+    def __init__(self, cells: _Optional[_Iterable[_Union[Cell, _Mapping]]] = ..., facts: _Optional[_Mapping[str, str]] = ...) -> None: ...
+
+class Cell(_message.Message):
+    __slots__ = ("bid", "tricks", "points", "total")
+    BID_FIELD_NUMBER: _ClassVar[int]
+    TRICKS_FIELD_NUMBER: _ClassVar[int]
+    POINTS_FIELD_NUMBER: _ClassVar[int]
+    TOTAL_FIELD_NUMBER: _ClassVar[int]
+    bid: int
+    tricks: int
+    points: int
+    total: int
+    def __init__(self, bid: _Optional[int] = ..., tricks: _Optional[int] = ..., points: _Optional[int] = ..., total: _Optional[int] = ...) -> None: ...
+
+class Clock(_message.Message):
+    __slots__ = ("deadline", "server_time")
+    DEADLINE_FIELD_NUMBER: _ClassVar[int]
+    SERVER_TIME_FIELD_NUMBER: _ClassVar[int]
+    deadline: _timestamp_pb2.Timestamp
+    server_time: _timestamp_pb2.Timestamp
+    def __init__(self, deadline: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., server_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+
+class TableSettings(_message.Message):
+    __slots__ = ("move_time", "max_timeouts", "bot_delay", "hints")
+    MOVE_TIME_FIELD_NUMBER: _ClassVar[int]
+    MAX_TIMEOUTS_FIELD_NUMBER: _ClassVar[int]
+    BOT_DELAY_FIELD_NUMBER: _ClassVar[int]
+    HINTS_FIELD_NUMBER: _ClassVar[int]
+    move_time: _duration_pb2.Duration
+    max_timeouts: int
+    bot_delay: _duration_pb2.Duration
+    hints: bool
+    def __init__(self, move_time: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., max_timeouts: _Optional[int] = ..., bot_delay: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., hints: _Optional[bool] = ...) -> None: ...
+
+class Rig(_message.Message):
+    __slots__ = ("seed", "deals")
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    DEALS_FIELD_NUMBER: _ClassVar[int]
+    seed: str
+    deals: _containers.RepeatedCompositeFieldContainer[RiggedDeal]
+    def __init__(self, seed: _Optional[str] = ..., deals: _Optional[_Iterable[_Union[RiggedDeal, _Mapping]]] = ...) -> None: ...
+
+class RiggedDeal(_message.Message):
+    __slots__ = ("hands", "stock")
+    HANDS_FIELD_NUMBER: _ClassVar[int]
+    STOCK_FIELD_NUMBER: _ClassVar[int]
+    hands: _containers.RepeatedScalarFieldContainer[str]
+    stock: str
+    def __init__(self, hands: _Optional[_Iterable[str]] = ..., stock: _Optional[str] = ...) -> None: ...
+
+class Table(_message.Message):
+    __slots__ = ("table_id", "variant", "rules_version", "options", "settings", "create_time", "invite_code", "watch_token", "seed_commitment", "seed")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    VARIANT_FIELD_NUMBER: _ClassVar[int]
+    RULES_VERSION_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    SETTINGS_FIELD_NUMBER: _ClassVar[int]
+    CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
+    INVITE_CODE_FIELD_NUMBER: _ClassVar[int]
+    WATCH_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    SEED_COMMITMENT_FIELD_NUMBER: _ClassVar[int]
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    variant: str
+    rules_version: int
+    options: _struct_pb2.Struct
+    settings: TableSettings
+    create_time: _timestamp_pb2.Timestamp
+    invite_code: str
+    watch_token: str
+    seed_commitment: str
+    seed: str
+    def __init__(self, table_id: _Optional[str] = ..., variant: _Optional[str] = ..., rules_version: _Optional[int] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., settings: _Optional[_Union[TableSettings, _Mapping]] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., invite_code: _Optional[str] = ..., watch_token: _Optional[str] = ..., seed_commitment: _Optional[str] = ..., seed: _Optional[str] = ...) -> None: ...
+
+class TableSummary(_message.Message):
+    __slots__ = ("table_id", "variant", "status", "seq", "create_time", "update_time")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    VARIANT_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
+    SEQ_FIELD_NUMBER: _ClassVar[int]
+    CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
+    UPDATE_TIME_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    variant: str
+    status: TableStatus
+    seq: int
+    create_time: _timestamp_pb2.Timestamp
+    update_time: _timestamp_pb2.Timestamp
+    def __init__(self, table_id: _Optional[str] = ..., variant: _Optional[str] = ..., status: _Optional[_Union[TableStatus, str]] = ..., seq: _Optional[int] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., update_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
