@@ -1,0 +1,48 @@
+"""From what was given as `--db` to a store."""
+
+import os
+import re
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kozyr.storage.interface import CannotOpenError, Store
+from kozyr.storage.sqlite import SqliteStore
+
+if TYPE_CHECKING:
+    from kozyr.storage.postgres import PostgresStore
+
+CHOICES = "Give the path of a SQLite file, or a URL that starts with postgresql://."
+
+
+async def open_store(location: str, *, serving: bool) -> Store:
+    """Open a database, making or upgrading it if need be. Raises `CannotOpenError`.
+
+    Only one process at a time may be `serving` a SQLite file.
+    """
+    return await open_database(location, serving=serving)
+
+
+async def open_database(location: str, *, serving: bool) -> "SqliteStore | PostgresStore":
+    """The same, for the tools that need more than a `Store`."""
+    if path := sqlite_path(location):
+        return await SqliteStore.open(path, serving=serving)
+    if find_spec("asyncpg") is None:
+        raise CannotOpenError("PostgreSQL needs an extra: pip install 'kozyr[postgres]'")
+    from kozyr.storage.postgres import PostgresStore
+
+    return await PostgresStore.open(location.strip())
+
+
+def sqlite_path(location: str) -> Path | None:
+    """The file's one true path, however it was spelt. None for a PostgreSQL URL."""
+    if scheme := re.match(r"\s*([\w+:.-]{2,})://", location):
+        if scheme[1].lower() in ("postgres", "postgresql"):
+            return None
+        raise CannotOpenError(f"Kozyr cannot use a {scheme[1]}:// database. {CHOICES}")
+    # A mistyped connection string must not become a file, with the password in its name.
+    if re.search(r"\b(host|dbname|password)=|://|^postgres(ql)?:", location):
+        raise CannotOpenError(f"The database looks like a mistyped connection string. {CHOICES}")
+    if location.strip() in ("", ":memory:"):
+        raise CannotOpenError(f"Kozyr keeps every move on disk. {CHOICES}")
+    return Path(os.path.realpath(os.path.expanduser(location)))  # noqa: PTH111 (Path's can raise)
