@@ -1,0 +1,94 @@
+"""`kozyr scenario`: runs scripted games."""
+
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from textwrap import indent
+from typing import Annotated
+
+import typer
+
+from kozyr.cli.common import PluginFiles, fail, new_command
+from kozyr.plugins import Catalogue, load_catalogue
+from kozyr.testing.scenarios import Scenario, ScenarioError, read_scenario, run_scenario
+
+app = new_command()
+
+Runner = Callable[[Scenario], None]
+
+
+@app.command()
+def scenario(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE_OR_FOLDER...", help="A folder gives its .json files."),
+    ],
+    server: Annotated[
+        str | None,
+        typer.Option(metavar="HOST:PORT", help="Run them on this `kozyr serve --testing`."),
+    ] = None,
+    plugin: PluginFiles = None,
+) -> None:
+    """Run scripted games, and say at which step what differed."""
+    files = [file for path in paths for file in _files_in(path)]
+    with _runner(server, plugin or []) as run:
+        failed = sum(not _passes(file, run) for file in files)
+    say(f"{len(files) - failed} passed, {failed} failed")
+    raise typer.Exit(1 if failed else 0)
+
+
+def catalogue_with(plugins: list[Path]) -> Catalogue:
+    catalogue = load_catalogue(plugins)
+    for failure in catalogue.failures:
+        say(f"kozyr: {failure.origin} did not load: {failure.problem}", err=True)
+    return catalogue
+
+
+def say(text: str, *, err: bool = False) -> None:
+    """Print text that came from a file, without letting it steer the terminal."""
+    shown = [c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text]
+    typer.echo("".join(shown), err=err)
+
+
+def _files_in(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    files = sorted(file for file in path.rglob("*") if file.suffix.lower() == ".json")
+    if not files:
+        fail(f"There is no .json file in {path}.")
+    return files
+
+
+@contextmanager
+def _runner(server: str | None, plugins: list[Path]) -> Iterator[Runner]:
+    if server is None:
+        yield partial(run_scenario, catalogue=catalogue_with(plugins))
+        return
+    if plugins:
+        say("kozyr: --plugin has no effect with --server. Give it to `kozyr serve`.", err=True)
+
+    # gRPC is slow to import, and most runs need none.
+    import grpc
+
+    from kozyr.testing.scenarios.remote import run_on_server
+
+    try:
+        with grpc.insecure_channel(server) as channel:
+            yield partial(run_on_server, channel=channel)
+    except ConnectionError as error:
+        fail(f"No Kozyr server answers gRPC at {server}. {error}")
+
+
+def _passes(file: Path, run: Runner) -> bool:
+    try:
+        run(read_scenario(file))
+    except ScenarioError as error:
+        say(f"FAIL {file}\n{indent(str(error), '  ')}")
+        if error.__cause__:
+            frames = traceback.format_tb(error.__cause__.__traceback__, limit=-3)
+            say(indent("".join(frames).rstrip(), "  "))
+        return False
+    say(f"ok   {file}")
+    return True

@@ -1,0 +1,35 @@
+"""Scripted games: their format, their files, and the runner. See docs/scenarios.md."""
+
+from kozyr.testing.scenarios.format import (
+    Expect,
+    ExpectedEvent,
+    ExpectedResult,
+    ExpectedRow,
+    ExpectedZone,
+    Proof,
+    Rig,
+    RiggedDeal,
+    Scenario,
+    ScenarioError,
+    Step,
+)
+from kozyr.testing.scenarios.local import run_scenario
+from kozyr.testing.scenarios.reading import read_scenario
+from kozyr.testing.scenarios.writing import write_scenario
+
+__all__ = [
+    "Expect",
+    "ExpectedEvent",
+    "ExpectedResult",
+    "ExpectedRow",
+    "ExpectedZone",
+    "Proof",
+    "Rig",
+    "RiggedDeal",
+    "Scenario",
+    "ScenarioError",
+    "Step",
+    "read_scenario",
+    "run_scenario",
+    "write_scenario",
+]

@@ -1,0 +1,133 @@
+"""Reads scenario files as people write and save them."""
+
+import json
+import re
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from kozyr.errors import quoted
+from kozyr.testing.scenarios.format import Part, Scenario, ScenarioError
+
+MAX_BYTES = 8 * 2**20
+MAX_DEPTH = 32
+MAX_NUMBER = 2**53  # past it, JSON readers disagree
+
+_KEYS = {key for part in Part.__subclasses__() for key in part.__struct_encode_fields__}
+_TOO_DEEP = f"It is nested more than {MAX_DEPTH} deep."
+
+
+def read_scenario(path: str | Path) -> Scenario:
+    """The scenario in a file, or a `ScenarioError` that says what is wrong and where."""
+    try:
+        with Path(path).open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise ScenarioError(f"It cannot be read: {error.strerror}.") from None
+    return parse_scenario(content)
+
+
+def parse_scenario(content: bytes) -> Scenario:
+    if len(content) > MAX_BYTES:
+        raise ScenarioError(f"It is larger than {MAX_BYTES // 2**20} MB.")
+    document = _parse(_decode(content))
+    _check_values(document, MAX_DEPTH)
+    try:
+        return msgspec.convert(document, Scenario, str_keys=True)
+    except msgspec.ValidationError as error:
+        raise ScenarioError(_reword(str(error))) from None
+
+
+def _decode(content: bytes) -> str:
+    encoding = json.detect_encoding(content)
+    try:
+        text = content.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].decode(encoding, "replace").count("\n") + 1
+        raise ScenarioError(f"Line {line} is not Unicode text. Save the file as UTF-8.") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _parse(text: str) -> object:
+    if not text.strip():
+        raise ScenarioError("It is empty.")
+    try:
+        return json.loads(
+            text,
+            object_pairs_hook=_object,
+            parse_int=_number,
+            parse_float=_number,
+            parse_constant=_number,
+        )
+    except json.JSONDecodeError as error:
+        place = f"Line {error.lineno}, column {error.colno}"
+        raise ScenarioError(f"{place}: {_syntax_fault(error)}.") from None
+    except RecursionError:
+        raise ScenarioError(_TOO_DEEP) from None
+
+
+def _syntax_fault(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if rest.startswith(("//", "/*", "#")):
+        return 'JSON has no comments, so use a "note"'
+    if before.endswith(",") and rest.startswith(("]", "}")):
+        return f"remove the comma before this {rest[0]}"
+    fault = error.msg.removesuffix(" at").removesuffix(" starting")
+    found = quoted(rest.partition("\n")[0] or "\n", 20) if rest else "the end of the file"
+    return f"{fault[0].lower()}{fault[1:]}, at {found}"
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in members:
+            near = quoted(json.dumps(dict(pairs[:2]), ensure_ascii=False)[:-1], 60)
+            raise ScenarioError(f"The key {quoted(key)} is repeated in the object {near}.")
+        members[key] = value
+    return members
+
+
+def _number(text: str) -> int | float:
+    number = float(text)
+    if not abs(number) < MAX_NUMBER:
+        raise ScenarioError(f"The number {quoted(text)} is out of range.")
+    return int(number) if number.is_integer() else number
+
+
+def _check_values(value: object, depth: int) -> None:
+    if depth < 0:
+        raise ScenarioError(_TOO_DEEP)
+    match value:
+        case str() if re.search("[\ud800-\udfff]", value):
+            raise ScenarioError(f"The text {quoted(value)} has half of a surrogate pair.")
+        case list():
+            for item in value:
+                _check_values(item, depth - 1)
+        case dict():
+            for item in (*value, *value.values()):
+                _check_values(item, depth - 1)
+
+
+def _reword(complaint: str) -> str:
+    """msgspec's complaint, with the place first and steps counted from 1."""
+    fault, path = complaint, ""
+    if placed := re.fullmatch(r"(.*) - at (`key` in )?`\$\.?([^`]*)`", complaint, re.DOTALL):
+        fault, path = placed[1], placed[3]
+        if placed[2]:
+            fault = "Each key must be a seat's number"
+    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", fault, re.DOTALL):
+        fault = _unknown_key(unknown[1])
+    else:
+        fault = fault.replace("Object missing required field", "It needs the key") + "."
+    if step := re.fullmatch(r"steps\[(\d+)\]\.?(.*)", path):
+        path = ", ".join(filter(None, [f"step {int(step[1]) + 1}", step[2]]))
+    return f"In {path}: {fault}" if path else fault
+
+
+def _unknown_key(key: str) -> str:
+    if key in _KEYS:
+        return f"The key {quoted(key)} does not belong here."
+    close = get_close_matches(key[:40].lower(), _KEYS, n=1)
+    return f"There is no key {quoted(key)}." + (f" Did you mean {close[0]}?" if close else "")

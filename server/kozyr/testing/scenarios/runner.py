@@ -1,0 +1,60 @@
+"""Takes a table through a scenario's steps, and says at which one what differed."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from textwrap import indent
+
+from kozyr.errors import KozyrError, Reason, quoted
+from kozyr.testing.scenarios.expectations import differences
+from kozyr.testing.scenarios.format import Scenario, ScenarioError, Step
+from kozyr.testing.scenarios.table import Table
+
+
+def run(scenario: Scenario, lay_table: Callable[[], Table]) -> None:
+    with at("At the start"), _outcome(scenario, "the table"):
+        table = lay_table()
+    for number, step in enumerate(scenario.steps, 1):
+        take_step(table, step, number)
+
+
+def take_step(table: Table, step: Step, number: int) -> None:
+    move = "" if step.move is None else f" (seat {step.seat}: {quoted(step.move, 60)})"
+    with at(f"At step {number}{move}"):
+        if step.seat is not None and step.move is not None:
+            with _outcome(step, "the move"):
+                table.move(step.seat, step.move, step.missed)
+        if step.expect and (found := list(differences(step.expect, table))):
+            raise ScenarioError("\n".join(found))
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Say where in the scenario anything inside went wrong."""
+    try:
+        yield
+    except (ScenarioError, KozyrError) as error:
+        raise ScenarioError(f"{place}:\n{indent(str(error), '  ')}") from None
+    except ConnectionError:
+        raise
+    except Exception as error:
+        raise ScenarioError(f"{place}:\n  the rules raised {error!r}") from error
+
+
+@contextmanager
+def _outcome(expected: Scenario | Step, subject: str) -> Iterator[None]:
+    """Hold what is done inside to its `refused` and `says`."""
+    wanted = f"refused as {expected.refused}" if expected.refused else "accepted"
+    try:
+        yield
+    except KozyrError as error:
+        name = error.values["rule"] if error.reason is Reason.ILLEGAL_MOVE else error.reason.name
+        if expected.refused not in (name, error.reason.name):
+            found = f"it was refused as {name}: {error.message}"
+            raise ScenarioError(f"expected {subject} to be {wanted}, but {found}") from None
+        if expected.says and expected.says not in error.message:
+            found = f"it says: {error.message}"
+            says = quoted(expected.says, 200)
+            raise ScenarioError(f"expected the refusal to say {says}, but {found}") from None
+    else:
+        if expected.refused:
+            raise ScenarioError(f"expected {subject} to be {wanted}, but it was accepted")
