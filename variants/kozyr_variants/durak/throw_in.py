@@ -1,0 +1,24 @@
+"""The plugin for `durak`: throw-in (podkidnoy) Durak."""
+
+from kozyr.game import Variant, hookimpl
+from kozyr_variants.durak.bot import basic
+from kozyr_variants.durak.labels import ENGLISH, RULES_TEXT, RUSSIAN
+from kozyr_variants.durak.options import DurakOptions
+from kozyr_variants.durak.rules import DurakRules
+
+DURAK = Variant(
+    id="durak",
+    title=ENGLISH["title"],
+    rules=DurakRules,
+    options=DurakOptions,
+    min_seats=2,
+    max_seats=8,
+    rules_text=RULES_TEXT,
+    labels={"en": ENGLISH, "ru": RUSSIAN},
+    bots={"basic": basic},
+)
+
+
+@hookimpl
+def register_variants() -> list[Variant]:
+    return [DURAK]

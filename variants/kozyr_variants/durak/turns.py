@@ -1,0 +1,69 @@
+"""Who attacks, who defends, and who throws in."""
+
+from collections.abc import Sequence
+
+from kozyr.game import Rules
+from kozyr_variants.durak.state import Bout, OptionsT, StateT
+
+
+class TurnRules(Rules[StateT, OptionsT]):
+    """The part of `DurakRules` that is about seats."""
+
+    def first_attacker(self, state: StateT) -> int:
+        """The holder of the lowest trump, or the seat left of the dealer if nobody has one."""
+        trumps = [
+            (card, seat)
+            for seat, hand in enumerate(state.hands)
+            for card in hand
+            if card.suit is state.trump
+        ]
+        return min(trumps)[1] if trumps else self.left_of(state.dealer)
+
+    def next_turn(self, state: StateT) -> int:
+        """Whose turn it is to attack after this bout. A defender who took loses his."""
+        bout = state.bout
+        defending_turn = self.left_of(bout.turn) if self.options.teams else bout.defender
+        return self.left_of(defending_turn) if bout.taken else defending_turn
+
+    def player_of(self, state: StateT, turn: int) -> int | None:
+        """Who plays a seat's turn: the first from there, of its team if any, to hold cards."""
+        seats = self.clockwise_from(turn)
+        for seat in seats[::2] if self.options.teams else seats:
+            if state.hands[seat]:
+                return seat
+        return None
+
+    def defender_against(self, state: StateT, turn: int, attacker: int) -> int | None:
+        """Who must defend when `attacker` plays this turn. None if no opponent holds a card."""
+        defender = self.player_of(state, self.left_of(turn if self.options.teams else attacker))
+        return None if defender == attacker else defender
+
+    def throwers(self, state: StateT) -> Sequence[int]:
+        """The seats that may add cards to this bout, clockwise from the attacker."""
+        bout = state.bout
+        if self.options.throwers == "all":
+            seats = self.opponents(bout, starting_at=bout.attacker)
+        elif self.options.throwers == "neighbours":
+            following = self.opponents(bout, starting_at=bout.defender)
+            neighbour = next(seat for seat in following if state.places[seat] is None)
+            seats = [bout.attacker] if neighbour == bout.attacker else [bout.attacker, neighbour]
+        else:
+            seats = [bout.attacker]
+        return [seat for seat in seats if state.hands[seat]]
+
+    def opponents(self, bout: Bout, starting_at: int) -> list[int]:
+        """Every seat but the defender and his partners, clockwise."""
+        seats = self.clockwise_from(starting_at)
+        if self.options.teams:
+            return [seat for seat in seats if team_of(seat) != team_of(bout.defender)]
+        return [seat for seat in seats if seat != bout.defender]
+
+    def drawing_order(self, state: StateT) -> Sequence[int]:
+        """Who draws when after a bout: the attacker, the rest clockwise, the defender last."""
+        bout = state.bout
+        others = [seat for seat in self.clockwise_from(bout.attacker) if seat != bout.defender]
+        return [*others, bout.defender]
+
+
+def team_of(seat: int) -> int:
+    return seat % 2
