@@ -1,0 +1,49 @@
+"""Who is calling, and about which table."""
+
+from dataclasses import dataclass, field
+from urllib.parse import parse_qs, urlencode
+
+from kozyr.v1.game_service_pb2 import CreateTableResponse, JoinTableResponse, RematchResponse
+
+
+@dataclass(frozen=True)
+class Access:
+    """A table and a seat, host or watch token for it.
+
+    Without a token the client's application key is sent, acting for `user_id` if there is one.
+    """
+
+    table_id: str
+    token: str = field(default="", repr=False)
+    user_id: str = ""
+
+    def link(self, http_url: str) -> str:
+        """The web table's address for this token. Whoever has the link has the seat."""
+        return f"{http_url.rstrip('/')}/#{urlencode({'table': self.table_id, 'token': self.token})}"
+
+    @classmethod
+    def from_link(cls, link: str) -> "Access":
+        match parse_qs(link.strip().rpartition("#")[2]):
+            case {"table": [table_id], "token": [token]}:
+                return cls(table_id, token)
+        raise ValueError("A table's link ends with #table=TABLE_ID&token=TOKEN.")
+
+
+Who = Access | CreateTableResponse | JoinTableResponse | RematchResponse
+"""An answer that holds a token stands for its holder: the host, or the player."""
+
+
+def access_of(who: Who) -> Access:
+    match who:
+        case Access():
+            return who
+        case CreateTableResponse():
+            return Access(who.table_id, who.host_token)
+        case JoinTableResponse():
+            return Access(who.table_id, who.seat_token)
+        case RematchResponse():
+            return Access(who.table_id, who.seat_token or who.host_token or who.watch_token)
+    raise TypeError(
+        "expected an Access, or the answer of create_table, join_table or rematch, "
+        f"not a {type(who).__name__}"
+    )
