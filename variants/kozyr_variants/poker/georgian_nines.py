@@ -1,0 +1,44 @@
+"""Georgian joker with nothing but nine-card deals."""
+
+from kozyr.game import OptionError, Variant, hookimpl
+from kozyr_variants.poker.georgian import Georgian, Khisht
+from kozyr_variants.poker.georgian_joker import GEORGIAN_JOKER, GeorgianJokerOptions
+from kozyr_variants.poker.options import DealPlan, Schedule
+
+NINE = 9
+
+
+class GeorgianNinesOptions(GeorgianJokerOptions, frozen=True):
+    khisht: Khisht = (500,)
+
+
+class GeorgianNines(Georgian):
+    def check_options(self) -> None:
+        cards, max_hand = len(self.deck()), self.options.max_hand
+        if cards < NINE * self.seats:
+            message = f"A deck of {cards} cards cannot give {self.seats} seats nine each."
+            raise OptionError(message, "deck", "seats")
+        if max_hand is not None and max_hand < NINE:
+            message = f"max_hand is {max_hand}, but every hand in Georgian nines has nine cards."
+            raise OptionError(message, "max_hand")
+        super().check_options()
+
+    def schedule(self) -> Schedule:
+        return ((DealPlan(NINE),) * 4,) * 4
+
+
+GEORGIAN_NINES = GEORGIAN_JOKER.derive(
+    id="georgian-nines",
+    title="Georgian nines",
+    rules=GeorgianNines,
+    options=GeorgianNinesOptions,
+    max_seats=4,
+    rules_text=f"{GEORGIAN_JOKER.rules_text}\n\nNines keeps only the full deals: each of its four "
+    "sets is four deals of nine cards.",
+    labels={"ru": {"title": "Грузинские девятки"}},
+)
+
+
+@hookimpl
+def register_variants() -> list[Variant]:
+    return [GEORGIAN_NINES]

@@ -1,0 +1,143 @@
+"""The course of a game: the trump is called, the bids go round, the tricks are played."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import ClassVar, TypeVar
+
+from msgspec.structs import replace
+
+from kozyr.game import EVERYONE, Move, Place, Step, Suit
+from kozyr_variants.poker.refusals import Explaining
+from kozyr_variants.poker.scene import Showing
+from kozyr_variants.poker.scoring import Scoring
+from kozyr_variants.poker.state import HIGH, NONE, Phase, Play, PokerState
+
+T = TypeVar("T")
+
+_TRUMP_CALLS = tuple(Move("trump", words=(word,)) for word in (*Suit, NONE))
+
+
+class Poker(Showing, Explaining, Scoring):
+    """What the whole family shares. A game of it adds a `schedule` and its `points`."""
+
+    state_type: ClassVar[type[PokerState]] = PokerState
+
+    def start(self, step: Step) -> PokerState:
+        state = self.state_type(totals=(0,) * self.seats)
+        return self.deal_cards(state, self.first_dealer(step), step)
+
+    def waiting_for(self, state: PokerState) -> tuple[int, ...]:
+        return () if state.phase is Phase.OVER else (state.turn,)
+
+    def legal_moves(self, state: PokerState, seat: int) -> Sequence[Move]:
+        if state.phase is Phase.PLAYING:
+            return self.play_moves(state, seat)
+        if state.phase is Phase.BIDDING:
+            return [_bid_move(bid) for bid in self.allowed_bids(state, seat)]
+        return _TRUMP_CALLS
+
+    def apply(self, state: PokerState, seat: int, move: Move, step: Step) -> PokerState:
+        if move.verb == "play":
+            return self.play_card(state, self.play_of(seat, move), step)
+        word = move.words[0]
+        if move.verb == "bid":
+            return self.make_bid(state, seat, int(word), step)
+        return self.call_trump(state, None if word == NONE else Suit(word), step)
+
+    def fallback(self, state: PokerState, seat: int) -> Move:
+        """No trump, the lowest bid, or the lowest card. Trumps and jokers are kept longest."""
+        moves = self.legal_moves(state, seat)
+        if _TRUMP_CALLS[-1] in moves:
+            return _TRUMP_CALLS[-1]
+
+        def worth(move: Move) -> tuple[int, ...]:
+            card = move.cards[0]
+            return HIGH in move.words, card in self.jokers, card.suit is state.trump, card
+
+        return min([move for move in moves if move.verb == "play"], key=worth, default=moves[0])
+
+    def allowed_bids(self, state: PokerState, seat: int) -> Sequence[int]:
+        """Up to the hand size. The dealer may not bring the total to exactly that."""
+        bids = range(state.hand_size + 1)
+        if seat != state.dealer:
+            return bids
+        unclaimed = state.hand_size - sum([bid or 0 for bid in state.bids])
+        return [bid for bid in bids if bid != unclaimed]
+
+    def make_bid(self, state: PokerState, seat: int, bid: int, step: Step) -> PokerState:
+        """Note a bid. Play begins after the dealer's."""
+        step.announce("bid", seat, bid=bid)
+        state = replace(state, bids=_put(state.bids, seat, bid), turn=self.left_of(seat))
+        return self.begin(Phase.PLAYING, state, step) if seat == state.dealer else state
+
+    def play_card(self, state: PokerState, play: Play, step: Step) -> PokerState:
+        """Put a card in the trick, which is taken once every seat has played."""
+        seat, order = play.seat, len(state.trick)
+        hand = state.hands[seat]
+        at = hand.index(play.card)
+        state = replace(
+            state,
+            hands=_put(state.hands, seat, hand[:at] + hand[at + 1 :]),
+            trick=(*state.trick, play),
+            turn=self.left_of(seat),
+        )
+        kind = "played" if not play.call else "joker_played" if order else "joker_led"
+        step.announce(
+            kind,
+            seat,
+            (play.card,),
+            seen_by=EVERYONE,
+            source=Place("hand", seat),
+            destination=Place("trick", seat, order),
+            fleeting=not any(state.hands),  # the next deal sweeps it away in this same step
+            **({"call": play.call, "suit": play.suit} if play.call else {}),
+        )
+        return self.take_trick(state, step) if order + 1 == self.seats else state
+
+    def take_trick(self, state: PokerState, step: Step) -> PokerState:
+        """Give a full trick to its winner, who leads to the next."""
+        winner = self.winning_play(state.trick, state.trump).seat
+        cards = tuple([play.card for play in state.trick])
+        was_last = not state.hands[winner]
+        step.announce(
+            "trick_taken",
+            winner,
+            cards,
+            seen_by=EVERYONE,
+            source=Place("trick"),
+            destination=Place("won", winner),
+            fleeting=was_last,
+        )
+        state = replace(
+            state,
+            won=_put(state.won, winner, state.won[winner] + cards),
+            tricks=_put(state.tricks, winner, state.tricks[winner] + 1),
+            trick=(),
+            last_trick=state.trick,
+            turn=winner,
+        )
+        if was_last:
+            return self.end_deal(state, step)
+        trump = self.next_trump(state)
+        if trump is state.trump:
+            return state
+        step.announce("trump_set", trump=trump or NONE)
+        return replace(state, trump=trump)
+
+    def end_deal(self, state: PokerState, step: Step) -> PokerState:
+        """Score the deal, then deal again unless the schedule is done."""
+        state = self.score_deal(state, step)
+        if state.deal == len(self.deals):
+            return replace(state, phase=Phase.OVER)
+        return self.deal_cards(state, self.next_dealer(state), step)
+
+
+@cache
+def _bid_move(bid: int) -> Move:
+    return Move("bid", words=(str(bid),))
+
+
+def _put(by_seat: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:
+    changed = list(by_seat)
+    changed[seat] = value
+    return tuple(changed)

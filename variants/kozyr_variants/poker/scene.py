@@ -1,0 +1,59 @@
+"""The table as it lies: its zones and its facts."""
+
+from kozyr.game import EVERYONE, Fact, Layout, Scene, Zone, only
+from kozyr_variants.poker.dealing import Dealing
+from kozyr_variants.poker.state import NONE, PokerState, Trick
+
+
+class Showing(Dealing):
+    def scene(self, state: PokerState) -> Scene:
+        seats = range(self.seats)
+        turned = (state.turned,) if state.turned else ()
+        zones = (
+            *[self._hand(state, seat) for seat in seats],
+            Zone("stock", state.stock, layout=Layout.PILE),
+            Zone("trump", turned, seen_by=EVERYONE, mirror=True),
+            *_trick("trick", state.trick, mirror=False),
+            *_trick("last_trick", state.last_trick, mirror=True),
+            *[Zone("won", state.won[seat], seat, layout=Layout.PILE) for seat in seats],
+        )
+        players = tuple([self.player_facts(state, seat) for seat in seats])
+        return Scene(zones, self.table_facts(state), players, state.totals)
+
+    def table_facts(self, state: PokerState) -> dict[str, Fact]:
+        """What everyone knows about the deal."""
+        return {
+            "deal": state.deal,
+            "deals": len(self.deals),
+            "set": state.set,
+            "cards": state.hand_size,
+            "kind": state.kind,
+            "phase": state.phase,
+            "dealer": state.dealer,
+            "trump": (state.trump or NONE) if state.opening_trump else None,
+        }
+
+    def player_facts(self, state: PokerState, seat: int) -> dict[str, Fact]:
+        """What everyone knows about a seat."""
+        return {"bid": state.bids[seat], "tricks": state.tricks[seat]}
+
+    def _hand(self, state: PokerState, seat: int) -> Zone:
+        cards, seen = self.arranged(state.hands[seat]), self.cards_seen(state, seat)
+        if len(seen) == len(cards):
+            return Zone("hand", cards, seat, seen_by=only(seat), layout=Layout.FAN)
+        return Zone("hand", cards, seat, shown=dict.fromkeys(seen, only(seat)), layout=Layout.FAN)
+
+
+def _trick(name: str, trick: Trick, *, mirror: bool) -> list[Zone]:
+    return [
+        Zone(
+            name,
+            (play.card,),
+            play.seat,
+            order,
+            EVERYONE,
+            facts={"call": play.call, "suit": play.suit} if play.call else None,
+            mirror=mirror,
+        )
+        for order, play in enumerate(trick)
+    ]
