@@ -1,0 +1,73 @@
+"""`kozyr check`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from kozyr.cli.common import PluginFiles, fail, new_command
+from kozyr.cli.variants import warn_of_failures
+from kozyr.plugins import load_catalogue
+from kozyr.testing.conformance import CheckError, check_variant
+from kozyr.testing.conformance.check import GAMES, SEED
+from kozyr.testing.conformance.playouts import MAX_MOVES
+
+app = new_command()
+
+
+@app.command()
+def check(
+    id: Annotated[str, typer.Argument(metavar="ID", help="The variant to check.")],
+    games: Annotated[int, typer.Option(min=1, help="How many games to play.")] = GAMES,
+    seed: Annotated[str, typer.Option(help="Any text. Another seed plays other games.")] = SEED,
+    seats: Annotated[
+        list[int] | None,
+        typer.Option(help="A seat count to play, in place of all. May be repeated."),
+    ] = None,
+    options: Annotated[
+        list[str] | None,
+        typer.Option(metavar="JSON", help="Options to play, in place of samples. May be repeated."),
+    ] = None,
+    max_moves: Annotated[
+        int, typer.Option(min=1, help="A longer game counts as endless.")
+    ] = MAX_MOVES,
+    golden: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", dir_okay=False, help="A file that pins who sees each zone."),
+    ] = None,
+    plugin: PluginFiles = None,
+) -> None:
+    """Play random games of a variant, and check that its rules are sound and leak no card."""
+    catalogue = load_catalogue(plugin or ())
+    warn_of_failures(catalogue)
+    try:
+        report = check_variant(
+            catalogue.newest(id),
+            games=games,
+            seed=seed,
+            seats=seats or (),
+            options=[_read_options(text) for text in options or ()],
+            max_moves=max_moves,
+            golden=golden,
+        )
+    except CheckError as error:
+        sys.exit(str(error))
+    except (OSError, UnicodeError) as error:
+        fail(str(error))
+    print(f"{id} passed.")
+    print(f"  games:   {report.games}, with {report.moves} moves")
+    print(f"  seats:   {', '.join(map(str, report.seats))}")
+    print(f"  secrecy: {report.exchanges} replays compared, {report.exchanges_skipped} skipped")
+    print(f"\nWho sees the cards:\n{report.visibility}", end="")
+
+
+def _read_options(text: str) -> dict[str, Any]:
+    try:
+        options = json.loads(text)
+    except (ValueError, RecursionError):
+        options = None
+    if not isinstance(options, dict):
+        fail("""--options takes a JSON object, such as '{"deck": 52}'.""")
+    return options

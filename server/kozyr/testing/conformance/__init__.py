@@ -1,0 +1,6 @@
+"""Plays seeded games of a variant, and holds its rules to the contract. See docs/plugins.md."""
+
+from kozyr.testing.conformance.check import Report, check_variant
+from kozyr.testing.conformance.failures import CheckError
+
+__all__ = ["CheckError", "Report", "check_variant"]

@@ -1,0 +1,165 @@
+"""`check_variant`: every check, over many games."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from difflib import unified_diff
+from itertools import islice
+from pathlib import Path
+
+from msgspec import Struct
+
+from kozyr.game import Move, SceneView, Variant
+from kozyr.plugins import load_catalogue
+from kozyr.testing.conformance import determinism, moves, secrecy, shapes
+from kozyr.testing.conformance.cases import Case, cases
+from kozyr.testing.conformance.exposure import Visibility, check_exposure
+from kozyr.testing.conformance.failures import CheckError, reporting
+from kozyr.testing.conformance.faults import after
+from kozyr.testing.conformance.invariants import check_cards
+from kozyr.testing.conformance.labels import LabelCheck
+from kozyr.testing.conformance.playouts import MAX_MOVES, Playout, play_out, viewers_of
+from kozyr.testing.conformance.second_process import check_in_other_processes, refuse_to_recurse
+
+GAMES = 30
+SEED = "check"
+
+_CLOSE_LOOKS_A_GAME = 25
+_MOVES_FOR_OTHER_PROCESSES = 1500
+_LEAST_SHARE_COMPARED = 0.2
+
+
+class Report(Struct, frozen=True, kw_only=True):
+    """What a variant has passed."""
+
+    games: int
+    moves: int
+    seats: tuple[int, ...]  # the seat counts played
+    exchanges: int  # of two unseen cards, replayed and compared
+    exchanges_skipped: int
+    visibility: str  # who sees each zone, and what the rules declare; a line for each
+
+
+def check_variant(
+    variant: Variant | str,
+    *,
+    games: int = GAMES,
+    seed: str | int = SEED,
+    seats: Iterable[int] = (),
+    options: Iterable[Mapping[str, object]] = (),
+    max_moves: int = MAX_MOVES,
+    golden: Path | str | None = None,
+) -> Report:
+    """Play seeded random games of a variant, or of the installed one with this id.
+
+    Unless they are given, seat counts are all those allowed, and options are sampled from the
+    schema. `golden` is a file that pins `Report.visibility`. Raises `CheckError` at the first
+    fault.
+    """
+    __tracebackhide__ = True
+    refuse_to_recurse()
+    if games < 1:
+        raise ValueError(f"games must be at least 1, not {games}")
+    if isinstance(options, Mapping):
+        options = [options]
+    if isinstance(variant, str):
+        variant = load_catalogue().newest(variant)
+
+    visibility = Visibility()
+    outcomes: Counter[str] = Counter()
+    moves_by_seats: Counter[int] = Counter()
+    kept: list[Playout] = []
+    for case in islice(cases(variant, str(seed), list(seats), list(options)), games):
+        with reporting(case):
+            playout, exchanges = _check_game(case, max_moves, visibility)
+        if moves_by_seats.total() < _MOVES_FOR_OTHER_PROCESSES:
+            kept.append(playout)
+        moves_by_seats[case.seats] += len(playout.turns)
+        outcomes += exchanges
+
+    _check_enough_compared(variant, outcomes)
+    check_in_other_processes(kept)
+    if golden is not None:
+        _check_golden(variant, str(visibility), Path(golden))
+    return Report(
+        games=games,
+        moves=moves_by_seats.total(),
+        seats=tuple(sorted(moves_by_seats)),
+        exchanges=outcomes[secrecy.COMPARED],
+        exchanges_skipped=outcomes.total() - outcomes[secrecy.COMPARED],
+        visibility=str(visibility),
+    )
+
+
+def _check_game(case: Case, max_moves: int, visibility: Visibility) -> tuple[Playout, Counter[str]]:
+    playout = Playout(case, [], [])
+    with after(playout.turns):
+        with determinism.without_random():
+            views, snapshots = _play(playout, max_moves, visibility)
+        shapes.check_rematch(playout.positions[-1])
+        _look_closely(playout)
+        determinism.check_replay(playout, snapshots)
+        for viewer, seen in views.items():
+            check_exposure(playout, viewer, seen)
+        return playout, secrecy.check_secrecy(playout, views)
+
+
+def _play(
+    playout: Playout, max_moves: int, visibility: Visibility
+) -> tuple[secrecy.Views, list[str]]:
+    """Fills the playout, making the checks that suit every position."""
+    views: dict[int | None, list[SceneView]] = {}
+    snapshots = []
+    labels, readable = LabelCheck(playout.case.variant), set[Move]()
+    for game in play_out(playout.case, playout.turns, max_moves):
+        playout.positions.append(game)
+        snapshots.append(repr(game.state))
+        shapes.check_immutable(game.state)
+        shapes.check_scene(game)
+        shapes.check_events(game)
+        check_cards(game, sorted(game.rules.deck()))
+        moves.check_texts(game, readable)
+        labels.check(game)
+        visibility.note(game)
+        for viewer in viewers_of(game):
+            views.setdefault(viewer, []).append(game.view(viewer))
+    shapes.check_sheet(playout.positions[-1])
+    return views, snapshots
+
+
+def _look_closely(playout: Playout) -> None:
+    """The slower checks, at sampled positions."""
+    random = playout.case.random("looks")
+    length = len(playout.turns)
+    for at in sorted(random.sample(range(length), min(length, _CLOSE_LOOKS_A_GAME))):
+        with after(playout.turns[:at]):
+            determinism.check_repeat(playout, at)
+            shapes.check_sheet(playout.positions[at])
+            moves.check_every_move(playout, at)
+            moves.check_stand_ins(playout, at, random)
+            moves.check_mistakes(playout, at, random)
+
+
+def _check_enough_compared(variant: Variant, outcomes: Counter[str]) -> None:
+    if outcomes[secrecy.COMPARED] < outcomes.total() * _LEAST_SHARE_COMPARED:
+        raise CheckError(
+            f"{variant.id} failed the check. Too few replays remain to judge its secrecy: of "
+            f"{outcomes.total()} with two unseen cards exchanged, {outcomes[secrecy.ILLEGAL]} "
+            f"turned illegal and {outcomes[secrecy.DISCLOSED]} disclosed something else. Disclose "
+            "no more than the rules tell, and let no seat's moves hang on cards it cannot see."
+        )
+
+
+def _check_golden(variant: Variant, visibility: str, file: Path) -> None:
+    if not file.exists():
+        file.write_text(visibility, encoding="utf-8")
+        raise CheckError(
+            f"{file} was missing, and has been written. If this is who should see the cards of "
+            f"{variant.id}, keep it and run the check again.\n{visibility}"
+        )
+    pinned = file.read_text(encoding="utf-8-sig").strip().splitlines()
+    if changes := list(unified_diff(pinned, visibility.splitlines(), lineterm="", n=0))[2:]:
+        lines = "\n".join(line for line in changes if not line.startswith("@@"))
+        raise CheckError(
+            f"{variant.id} failed the check. Who sees its cards is not as pinned in {file}. "
+            f"If you meant the change, edit or delete that file.\n{lines}"
+        )

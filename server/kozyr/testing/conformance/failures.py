@@ -1,0 +1,79 @@
+"""How a failed check is told: what is wrong, and how to see it again."""
+
+import json
+import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import mkdtemp
+
+from kozyr.game import Deal, write_cards
+from kozyr.testing.conformance.cases import Case
+from kozyr.testing.conformance.faults import FaultError, Turn
+
+
+class CheckError(AssertionError):
+    """A variant failed the check. `scenario` replays the game, if one game is at fault."""
+
+    def __init__(self, message: str, scenario: Path | None = None) -> None:
+        super().__init__(message)
+        self.scenario = scenario
+
+
+@contextmanager
+def reporting(case: Case) -> Iterator[None]:
+    """Turns a fault in this case's game into a `CheckError`."""
+    __tracebackhide__ = True
+    try:
+        yield
+    except FaultError as fault:
+        raise _failure(case, fault) from fault.__cause__
+
+
+def _failure(case: Case, fault: FaultError) -> CheckError:
+    id, turns = case.variant.id, fault.turns or ()
+    folder = Path(mkdtemp(prefix="kozyr-check-"))
+    scenario = _write_scenario(folder / f"{id}.json", case, fault.problem, turns)
+    options = json.dumps(case.options, ensure_ascii=False)
+    again = ["kozyr", "check", id, "--games", "1", "--seed", case.seed, "--seats", str(case.seats)]
+    when = f"move {len(turns)}: seat {turns[-1][0]}, {turns[-1][1]}" if turns else "the start"
+    details = {
+        "after": when,
+        "seed": case.seed,
+        "seats": case.seats,
+        "options": options,
+        "scenario": scenario,
+    }
+    if fault.twin:
+        deals, twin_turns = fault.twin
+        title = "The same game with the two cards exchanged"
+        details["exchanged"] = _write_scenario(
+            folder / f"{id}-exchanged.json", case, title, twin_turns, deals
+        )
+    details["again"] = shlex.join([*again, "--options", options])
+    lines = [f"  {name + ':':<11}{detail}" for name, detail in details.items()]
+    return CheckError("\n".join([f"{id} failed the check. {fault.problem}", *lines]), scenario)
+
+
+def _write_scenario(
+    file: Path, case: Case, title: str, turns: Sequence[Turn], deals: Sequence[Deal] = ()
+) -> Path:
+    rig: dict[str, object] = {"seed": case.seed}
+    if deals:
+        rig["deals"] = [
+            {"hands": list(map(write_cards, deal.hands)), "stock": write_cards(deal.stock)}
+            for deal in deals
+        ]
+    head = {
+        "title": title,
+        "variant": case.variant.id,
+        "seats": case.seats,
+        "options": case.options,
+        "rig": rig,
+    }
+    # A step to a line, so that expectations are easy to add by hand.
+    steps = [{"seat": seat, "move": move.text} for seat, move in turns]
+    lines = ",\n".join(f"    {json.dumps(step)}" for step in steps or [{"expect": {}}])
+    opening = json.dumps(head, indent=2, ensure_ascii=False).removesuffix("\n}")
+    file.write_text(f'{opening},\n  "steps": [\n{lines}\n  ]\n}}\n', encoding="utf-8")
+    return file

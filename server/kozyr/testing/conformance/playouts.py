@@ -1,0 +1,52 @@
+"""A whole game of random moves."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from kozyr.game import Game
+from kozyr.testing.conformance.cases import Case
+from kozyr.testing.conformance.faults import FaultError, Turn
+from kozyr.testing.conformance.invariants import check_result, check_turn
+
+MAX_MOVES = 20_000
+
+
+class Playout(Struct, frozen=True):
+    """`positions[n]` is the game after `turns[:n]`."""
+
+    case: Case
+    positions: list[Game]
+    turns: list[Turn]
+
+
+def play_out(case: Case, turns: list[Turn], max_moves: int = MAX_MOVES) -> Iterator[Game]:
+    """Each position in turn. A move joins `turns` before it is played, in case the rules raise."""
+    random = case.random("moves")
+    game = case.start()
+    yield game
+    while game.result is None:
+        check_turn(game)
+        if len(turns) >= max_moves:
+            last = ", ".join(move.text for _, move in turns[-6:])
+            raise FaultError(
+                f"An endless game: result() is still None after {max_moves} random moves, the "
+                f"last of them {last}. Add a rule that ends a game that is going nowhere."
+            )
+        seat = random.choice(able_seats(game))
+        move = random.choice(game.legal_moves(seat))
+        turns.append((seat, move))
+        game = game.play(seat, move)
+        yield game
+    check_result(game.result, case.seats)
+
+
+def able_seats(game: Game) -> tuple[int, ...]:
+    """The seats that have a legal move."""
+    if not game.may_act:
+        return game.waiting_for
+    return (*game.waiting_for, *filter(game.legal_moves, game.may_act))
+
+
+def viewers_of(game: Game) -> tuple[int | None, ...]:
+    return (*range(game.rules.seats), None)

@@ -1,0 +1,73 @@
+"""All that one viewer is sent in one position, and how two such differ."""
+
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+
+from kozyr.game import EventView, Game, Move, SceneView, write_cards
+from kozyr.game.views import view_event
+from kozyr.testing.conformance.moves import answer_to
+
+Part = tuple[str, str, object]  # the way out, its name, and what was sent
+
+
+def difference(game: Game, twin: Game, viewer: int | None, probes: Sequence[Move]) -> str | None:
+    """The first thing by which the viewer could tell two positions apart, in words."""
+    ours, theirs = (list(_parts(position, viewer, probes)) for position in (game, twin))
+    for (way, name, one), (_, _, other) in zip(ours, theirs, strict=True):
+        if one != other:
+            if isinstance(one, SceneView) and isinstance(other, SceneView):
+                way, name, one, other = _within_views(one, other)
+            return f"{way}: {name} is {_in_words(one)} in one game, {_in_words(other)} in the other"
+    return None
+
+
+def _parts(game: Game, viewer: int | None, probes: Sequence[Move]) -> Iterator[Part]:
+    yield "who is waited for", "waiting_for()", game.waiting_for
+    yield "who is waited for", "may_act()", game.may_act
+    yield "an event", "what is announced", [view_event(event, viewer) for event in game.events]
+    yield "the scene", "the view", game.view(viewer)
+    yield "the result", "result()", game.result
+    yield "the score sheet", "score_sheet()", game.rules.score_sheet(game.state)
+    if viewer is None:
+        return
+    yield "a legal move", "legal_moves()", list(game.legal_moves(viewer))
+    is_timed = viewer in game.waiting_for
+    yield "a timeout", "fallback()", game.rules.fallback(game.state, viewer) if is_timed else None
+    for move in probes:
+        yield "a refusal", f"the answer to '{move}'", answer_to(game, viewer, move)
+
+
+def _within_views(one: SceneView, other: SceneView) -> tuple[str, str, object, object]:
+    ours, theirs = _take_apart(one), _take_apart(other)
+    for way, name in {**ours, **theirs}:
+        if ours.get((way, name)) != theirs.get((way, name)):
+            return way, name, ours.get((way, name)), theirs.get((way, name))
+    first, second = next(pair for pair in zip_longest(one.zones, other.zones) if pair[0] != pair[1])
+    return "a zone", "the order or layout of the zones", first, second
+
+
+def _take_apart(view: SceneView) -> dict[tuple[str, str], object]:
+    parts: dict[tuple[str, str], object] = {("the scores", "Scene.scores"): view.scores}
+    owners = {"": view.facts} | {f" of seat {seat}": own for seat, own in enumerate(view.players)}
+    for zone in view.zones:
+        name = zone.name + (f"[{zone.index}]" if zone.index else "")
+        name += "" if zone.seat is None else f" of seat {zone.seat}"
+        parts["a zone", name] = f"{zone.count} cards, showing [{write_cards(zone.cards)}]"
+        owners[f" of the zone {name}"] = zone.facts
+    for owner, facts in owners.items():
+        parts |= {("a fact", name + owner): repr(fact) for name, fact in facts.items()}
+    return parts
+
+
+def _in_words(sent: object) -> str:
+    match sent:
+        case None:
+            return "absent"
+        case list():
+            return f"[{', '.join(map(_in_words, sent))}]"
+        case EventView():
+            details = {"seat": sent.seat, "count": sent.count, "cards": write_cards(sent.cards)}
+            details |= sent.values
+            told = [f"{name}={value}" for name, value in details.items() if value not in (None, "")]
+            return f"{sent.kind}({', '.join(told)})"
+    return str(sent)

@@ -1,0 +1,116 @@
+"""Replays games under other hash seeds, as a restarted server does.
+
+The rules reach the other process by name, as in any pickle. A module that cannot be imported
+there, such as a plugin file or a test module, is loaded from its file.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from msgspec.structs import replace
+
+from kozyr.game import Variant
+from kozyr.testing.conformance.determinism import Fingerprint, fingerprint, fingerprints
+from kozyr.testing.conformance.failures import CheckError, reporting
+from kozyr.testing.conformance.faults import FaultError, after
+from kozyr.testing.conformance.playouts import Playout
+
+_MARKER = "KOZYR_CHECK_REPLAYING"
+_START = f"from {__name__} import replay; replay()"
+
+
+def check_in_other_processes(playouts: Sequence[Playout]) -> None:
+    variant = playouts[0].case.variant
+    expected = [list(map(fingerprint, playout.positions)) for playout in playouts]
+    # Two, since a small set has the same order under two hash seeds quite often.
+    hash_seeds = [seed for seed in "123" if seed != os.environ.get("PYTHONHASHSEED")][:2]
+    with TemporaryDirectory(prefix="kozyr-check-") as folder:
+        job = Path(folder, "job")
+        job.write_bytes(_pack(variant, playouts))
+        for hash_seed in hash_seeds:
+            replays = _run(variant, job, hash_seed)
+            for playout, ours, theirs in zip(playouts, expected, replays, strict=True):
+                _compare(playout, ours, theirs)
+
+
+def refuse_to_recurse() -> None:
+    if _MARKER in os.environ:
+        sys.exit('Call check_variant() from a test, or under `if __name__ == "__main__":`.')
+
+
+def _pack(variant: Variant, playouts: Sequence[Playout]) -> bytes:
+    bare = replace(variant, bots={}, labels={})
+    games = [(replace(playout.case, variant=bare), playout.turns) for playout in playouts]
+    modules = [sys.modules.get(kind.__module__) for kind in (variant.rules, variant.options)]
+    files = {module.__name__: getattr(module, "__file__", None) for module in modules if module}
+    try:
+        return pickle.dumps((sys.path, files, pickle.dumps(games)))
+    except (pickle.PicklingError, AttributeError) as error:
+        raise CheckError(
+            f"{variant.id} cannot be replayed in a second process. Define its rules and options "
+            f"at the top level of a module. ({error})"
+        ) from None
+
+
+def _run(variant: Variant, job: Path, hash_seed: str) -> list[list[Fingerprint]]:
+    answer = job.with_name("answer")
+    environment = {**os.environ, "PYTHONHASHSEED": hash_seed, _MARKER: "1"}
+    command = [sys.executable, "-c", _START, str(job), str(answer)]
+    done = subprocess.run(command, env=environment, capture_output=True, stdin=subprocess.DEVNULL)
+    if done.returncode:
+        complaint = done.stderr.decode(errors="replace")[-2000:]
+        raise CheckError(f"{variant.id} could not be replayed in a second process.\n{complaint}")
+    replays: list[list[Fingerprint]] = pickle.loads(answer.read_bytes())
+    return replays
+
+
+def _compare(playout: Playout, ours: list[Fingerprint], theirs: list[Fingerprint]) -> None:
+    # A replay that stops early has differed before that, in its legal moves.
+    for at, (here, there) in enumerate(zip(ours, theirs, strict=False)):
+        if parts := [part for part in here if here[part] != there[part]]:
+            with reporting(playout.case), after(playout.turns[:at]):
+                raise FaultError(
+                    f"The rules are not deterministic: the {' and '.join(parts)} differ in a "
+                    "second process. The usual cause is hash(), or the order of a set of suits, "
+                    "moves or other strings: sort it."
+                )
+
+
+def replay() -> None:
+    """The other process."""
+    job, answer = map(Path, sys.argv[1:])
+    sys.path[:], files, games = pickle.loads(job.read_bytes())
+    cases = _Unpickler(games, files).load()
+    answer.write_bytes(pickle.dumps([list(fingerprints(case, turns)) for case, turns in cases]))
+
+
+class _Unpickler(pickle.Unpickler):
+    def __init__(self, data: bytes, files: Mapping[str, str | None]) -> None:
+        super().__init__(BytesIO(data))
+        self._files = files
+
+    def find_class(self, module: str, name: str) -> Any:
+        if file := self._files.get(module):
+            module = "kozyr_checked_script" if module == "__main__" else module
+            _import(module, file)
+        return super().find_class(module, name)
+
+
+def _import(name: str, file: str) -> None:
+    try:
+        import_module(name)
+    except ModuleNotFoundError:
+        spec = spec_from_file_location(name, file)
+        if spec is None or spec.loader is None:
+            raise
+        module = sys.modules[name] = module_from_spec(spec)
+        spec.loader.exec_module(module)

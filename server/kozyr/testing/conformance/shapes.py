@@ -1,0 +1,83 @@
+"""What the rules return must be fit to keep, store and send."""
+
+from collections import Counter
+from enum import Enum
+from types import NoneType
+
+from msgspec import Struct
+from msgspec.structs import asdict, astuple
+
+from kozyr.game import Card, Game, Result, Row
+from kozyr.game.options import read_options, write_options
+from kozyr.game.scene import write_facts
+from kozyr.testing.conformance.faults import FaultError
+from kozyr.testing.conformance.invariants import fits_the_wire, is_number_a_seat
+
+# Row and Result hold their facts in a dict, and are the engine's own.
+_ATOMS = (NoneType, int, float, str, bytes, Enum, Row, Result)
+
+
+def check_immutable(value: object, path: str = "state") -> None:
+    if isinstance(value, _ATOMS):
+        return
+    if isinstance(value, tuple | frozenset):
+        for index, item in enumerate(value):
+            if not isinstance(item, _ATOMS):
+                check_immutable(item, f"{path}[{index}]")
+    elif isinstance(value, Struct) and value.__struct_config__.frozen:
+        for name, item in asdict(value).items():
+            check_immutable(item, f"{path}.{name}")
+    else:
+        raise FaultError(
+            f"The state can be mutated: {path} is a {type(value).__name__}. Build it of frozen "
+            "msgspec Structs, tuples and frozensets."
+        )
+
+
+def check_scene(game: Game) -> None:
+    scene, seats = game.scene, game.rules.seats
+    places = Counter((zone.name, zone.seat, zone.index) for zone in scene.zones)
+    for zone in scene.zones:
+        if places[zone.name, zone.seat, zone.index] > 1:
+            raise FaultError(f"Two zones named {zone.name} have the same seat and index.")
+        _check_holder(f"The zone {zone.name}", zone.seat, zone.cards, seats)
+    if len(scene.players) not in (0, seats):
+        raise FaultError(f"Scene.players must be empty, or have facts for each of {seats} seats.")
+    if scene.scores and not is_number_a_seat(scene.scores, seats):
+        raise FaultError(f"Scene.scores must be empty, or a whole number a seat: {scene.scores}.")
+
+
+def check_events(game: Game) -> None:
+    for event in game.events:
+        if event.kind.startswith("table_"):
+            raise FaultError(f"The event {event.kind} is misnamed: table_ is the server's prefix.")
+        _check_holder(f"The event {event.kind}", event.seat, event.cards, game.rules.seats)
+
+
+def check_sheet(game: Game) -> None:
+    for number, row in enumerate(game.rules.score_sheet(game.state), 1):
+        write_facts(row.facts)
+        written = [value for cell in row.cells for value in astuple(cell) if value is not None]
+        if len(row.cells) != game.rules.seats or not all(map(fits_the_wire, written)):
+            raise FaultError(
+                f"Row {number} of the score sheet must have a cell of whole numbers for each "
+                f"seat. It is {row!r}."
+            )
+
+
+def check_rematch(game: Game) -> None:
+    """The options of a rematch are stored as JSON, and must then be playable."""
+    assert game.result
+    variant, options = game.setup.variant, game.rules.rematch_options(game.result)
+    written = write_options(options)
+    variant.set_up(game.rules.seats, written)
+    if read_options(variant.options, written) != options:
+        raise FaultError(f"rematch_options() gives {options!r}, which a table cannot ask for.")
+
+
+def _check_holder(name: str, seat: int | None, cards: tuple[object, ...], seats: int) -> None:
+    if seat is not None and seat not in range(seats):
+        raise FaultError(f"{name} has the seat {seat!r}, and the seats are 0 to {seats - 1}.")
+    for card in cards:
+        if not isinstance(card, Card):
+            raise FaultError(f"{name} holds {card!r}, which is not a Card.")
