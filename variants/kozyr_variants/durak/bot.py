@@ -1,7 +1,7 @@
 """The `basic` bot: it sheds its worst cards, and hoards trumps while the stock lasts."""
 
 from kozyr.game import Move, SceneView, Sight, Suit
-from kozyr_variants.durak.bout import PASS, TAKE
+from kozyr_variants.durak.bout import PASS, TAKE, BoutRules
 from kozyr_variants.durak.tactics import Appraiser
 
 _PRECIOUS = 0.5  # a card that beats more of the deck than this is a trump, or as good as one
@@ -12,6 +12,7 @@ def basic(sight: Sight) -> Move:
     moves = sight.legal_moves
     if len(moves) == 1:
         return moves[0]
+    assert isinstance(sight.rules, BoutRules)
     appraiser = Appraiser(sight.rules, Suit(sight.view.facts["trump"]))
     return _answer(sight, appraiser) if TAKE in moves else _attack(sight, appraiser)
 
