@@ -150,6 +150,12 @@ class Calls(Core):
         return (yield from self._ask(pb.ResignResponse, request, who)).state
 
     @call
+    def reclaim_seat(self, who: Who, *, request_id: str = "") -> Plan[State]:
+        """Take the seat back from the bot that stands in after timeouts."""
+        request = pb.ReclaimSeatRequest(**_user(who), request_id=_id(request_id))
+        return (yield from self._ask(pb.ReclaimSeatResponse, request, who)).state
+
+    @call
     def add_bot(
         self,
         host: Who,

@@ -1,0 +1,97 @@
+"""`kozyr demo`: a whole game on a private server, played through real calls."""
+
+import random
+import secrets
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.text import Text
+
+from kozyr.cli.common import PluginFiles, fail, new_command
+from kozyr.cli.terminal import flags
+from kozyr.cli.terminal.sheet import print_ending
+from kozyr.cli.terminal.text import inert, new_console
+from kozyr.cli.terminal.words import Words
+from kozyr.v1.game_service_pb2 import JoinTableResponse
+from kozyr.v1.table_pb2 import Event, Move, State
+from kozyr_client import Client, private_server
+
+_NAMES = ("Anna", "Boris", "Vera", "Gleb", "Dina", "Egor", "Zoya", "Ilya")
+_MOST_MOVES = 20_000
+
+app = new_command()
+
+
+@app.command()
+def demo(
+    variant: flags.VariantId = None,
+    seats: flags.Seats = 0,
+    options: flags.OptionFlags = None,
+    seed: Annotated[str | None, typer.Option(help="Any text, to repeat a game.")] = None,
+    plugins: PluginFiles = None,
+    language: flags.LanguageFlag = None,
+) -> None:
+    """Play a whole game on a private server, and show it."""
+    console, chosen = new_console(), flags.read_options(options)
+    variant, seed = flags.choose_variant(variant, plugins), seed or secrets.token_hex(4)
+    with (
+        flags.plain_failures(),
+        private_server(*flags.plugin_flags(plugins)) as server,
+        Client(server.address) as client,
+    ):
+        table = client.create_table(variant, seats, chosen, rig={"seed": seed})
+        state = client.get_state(table)
+        names = [*_NAMES, *[""] * state.seats][: state.seats]
+        players = [client.join_table(table.invite_code, name) for name in names]
+        words = Words(
+            client.list_variants()[state.variant], console, flags.choose_language(language)
+        )
+        console.print(words.say("demo", title=words.say("title"), name=names[0]), style="bold")
+        console.print(inert(f"--seed {seed}", "dim"), "")
+        state = _play(console, words, client, players, random.Random(seed))
+        print_ending(console, words, client.get_score_sheet(table), state)
+
+
+def _play(
+    console: Console,
+    words: Words,
+    client: Client,
+    players: Sequence[JoinTableResponse],
+    chance: random.Random,
+) -> State:
+    """Each seat reads its own state and picks from `legal_moves`. The first also watches."""
+    state, line = State(), list[Text]()
+    latest = moves = 0
+    for update in client.watch_table(players[0], after_seq=0):
+        state = update.state
+        words.meet(state)
+        _narrate(console, words, update.events, line)
+        if state.seq < latest or not state.waiting_for:
+            continue
+        if (moves := moves + 1) > _MOST_MOVES:
+            fail(f"The game has not ended after {_MOST_MOVES} moves. Try `kozyr check`.")
+        player = players[state.waiting_for[0]]
+        view = client.get_state(player)
+        latest = client.make_move(player, _choose(view.legal_moves, chance), seen=view).state.seq
+    return state
+
+
+def _choose(moves: Sequence[Move], chance: random.Random) -> Move:
+    """At random, but a card rather than a pass, and a small number rather than a large one."""
+    if cards := [move for move in moves if move.cards]:
+        return chance.choice(cards)
+    return chance.choices(moves, [0.6**at for at in range(len(moves))])[0]
+
+
+def _narrate(console: Console, words: Words, events: Sequence[Event], line: list[Text]) -> None:
+    """Plain moves run on in one line, and a move with consequences ends it, such as a trick."""
+    line += map(words.event, events)
+    if len(events) <= 1:
+        return
+    together = len(line) - len(events) + 2 if len(line) > len(events) else 0
+    paragraphs = [line[:together], *[[sentence] for sentence in line[together:]]]
+    for sentences in filter(None, paragraphs):
+        console.print(Text(". ").join(sentences) + ".", soft_wrap=not console.is_terminal)
+    line.clear()

@@ -1,0 +1,181 @@
+"""`kozyr play`: a table in the terminal."""
+
+import getpass
+import os
+import secrets
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from kozyr.cli.common import PluginFiles, fail, new_command
+from kozyr.cli.terminal import flags
+from kozyr.cli.terminal.phrases import Language
+from kozyr.cli.terminal.saved import SavedSeat, find_seat
+from kozyr.cli.terminal.sheet import print_ending
+from kozyr.cli.terminal.sitting import Sitting
+from kozyr.cli.terminal.text import new_console
+from kozyr.cli.terminal.transcript import play_by_lines
+from kozyr.cli.terminal.words import Words
+from kozyr.v1.table_pb2 import Variant
+from kozyr_client import Access, CallError, Client, private_server
+
+app = new_command()
+
+
+@app.command()
+def play(
+    variant: flags.VariantId = None,
+    name: Annotated[
+        str | None, typer.Option(show_default="your login", help="The name that others see.")
+    ] = None,
+    seats: flags.Seats = 0,
+    options: flags.OptionFlags = None,
+    bot: Annotated[str, typer.Option(help="Your opponents: random, basic or strong.")] = "",
+    bot_delay: Annotated[
+        float, typer.Option(min=0, max=60, help="The seconds that a bot waits to move.")
+    ] = 0.7,
+    move_time: Annotated[
+        float, typer.Option(min=0, max=1e7, help="The seconds for a move; 0 is no clock.")
+    ] = 0,
+    hints: Annotated[bool, typer.Option(help="Allow hints at your table.")] = True,
+    friends: Annotated[int, typer.Option(min=0, max=99, help="Seats to keep for friends.")] = 0,
+    listen: Annotated[
+        str,
+        typer.Option(metavar="HOST", help="Let friends reach a private server at this address."),
+    ] = "",
+    join: Annotated[str, typer.Option(metavar="CODE", help="Join by invite code.")] = "",
+    link: Annotated[str, typer.Option(metavar="URL", help="Sit or watch by a table's link.")] = "",
+    resume: Annotated[
+        str, typer.Option(metavar="ID", help="Come back to a seat: its id, or `last`.")
+    ] = "",
+    server: flags.Server = None,
+    key: flags.Key = "",
+    tls: flags.Tls = False,
+    authority: flags.TlsAuthority = None,
+    plugins: PluginFiles = None,
+    plain: Annotated[bool, typer.Option("--plain", help="Print lines, not a screen.")] = False,
+    language: flags.LanguageFlag = None,
+) -> None:
+    """Play in the terminal, against bots or with friends."""
+    if sum(map(bool, (join, link, resume, variant or seats or options or friends))) > 1:
+        fail("Give one of --join, --link and --resume, or else a new table's variant and options.")
+    if (join or link) and not server:
+        fail("Say which server the table is on, with --server HOST:PORT.")
+    if server and (plugins or listen):
+        fail("--plugin and --listen are for a private server, so they cannot go with --server.")
+    chosen = flags.read_options(options)
+    variant = flags.choose_variant(variant, plugins)
+    name = _login() if name is None else name
+    trust = str(authority.resolve()) if authority else tls
+    saved = find_seat(resume) if resume else SavedSeat(tls=trust, listen=listen)
+    saved.server = saved.server if resume and not saved.server else server or saved.server
+    saved.flags += flags.plugin_flags(plugins)
+
+    with flags.plain_failures(), _client_for(saved, key, sharing=bool(friends)) as client:
+        if link:
+            saved.seat = _read_link(link)
+        elif join:
+            saved.seat = _sit(client, join, name)
+        elif not resume:
+            offered = client.list_variants().get(variant, Variant())
+            seats = seats or max(offered.min_seats, friends + 1)
+            if friends >= seats:
+                fail(f"You and {friends} friends need more than {seats} seats.")
+            table = client.create_table(
+                variant, seats, chosen, move_time=move_time, bot_delay=bot_delay, hints=hints
+            )
+            for seat in range(friends + 1, seats):
+                client.add_bot(table, bot, seat=seat)
+            saved.host = Access(table.table_id, table.host_token)
+            saved.seat = _sit(client, table.invite_code, name)
+        while saved.seat and _visit(client, saved, flags.choose_language(language), plain):
+            pass
+
+
+@contextmanager
+def _client_for(saved: SavedSeat, key: str, sharing: bool) -> Iterator[Client]:
+    """A client for the seat's server. The seat is forgotten afterwards unless it is still held."""
+    try:
+        with ExitStack() as stack:
+            if saved.server:
+                yield stack.enter_context(flags.connect(saved.server, saved.tls, key))
+                return
+            saved.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            words = [f"--db={saved.folder / 'kozyr.db'}", *saved.flags]
+            if saved.listen:  # others can reach it, so it keeps its limits and refuses rigs
+                words += [f"--host={saved.listen}", "--open"]
+            server = stack.enter_context(private_server(*words, testing=not saved.listen))
+            if sharing:  # so that friends find it again after a resume
+                saved.flags.append(f"--port={server.address.rpartition(':')[2]}")
+            yield stack.enter_context(Client(server.address))
+    finally:
+        if saved.seat is None:
+            saved.forget()
+
+
+def _visit(client: Client, saved: SavedSeat, language: Language, plain: bool) -> bool:
+    """Sit at the saved table until the player leaves it, and say whether for a rematch."""
+    assert saved.seat
+    try:
+        table = client.get_table(saved.seat)
+    except CallError as error:
+        if error.reason in ("TABLE_NOT_FOUND", "TOKEN_REVOKED") or not saved.folder.exists():
+            saved.seat = None
+        raise
+    saved.save()
+    console = new_console()
+    variant = client.list_variants().get(table.variant, Variant(title=table.variant))
+    words = Words(variant, console, language)
+    invitation = _invitation(client.address, table.invite_code, bool(saved.tls))
+    sitting = Sitting(client, saved.seat, saved.host, words, invitation)
+    try:
+        _run(console, sitting, plain)
+    finally:
+        if sitting.over or sitting.gave_up_seat:
+            saved.seat, saved.host = sitting.rematch, None
+        else:
+            command = f"kozyr play --resume {saved.id}"
+            console.print(words.say("resume", command=command), soft_wrap=True)
+    if sitting.over:
+        print_ending(console, words, client.get_score_sheet(sitting.seat), sitting.state)
+    return sitting.rematch is not None
+
+
+def _run(console: Console, sitting: Sitting, plain: bool) -> None:
+    by_keys = os.name == "posix" and sys.stdin.isatty() and sys.stdout.isatty()
+    if plain or not by_keys or console.is_dumb_terminal:
+        play_by_lines(console, sitting)
+    else:
+        from kozyr.cli.terminal.screen import play_on_screen  # Windows has no termios
+
+        play_on_screen(console, sitting)
+
+
+def _sit(client: Client, invite_code: str, name: str) -> Access:
+    joined = client.join_table(invite_code, name, entropy=secrets.token_hex(16))
+    return Access(joined.table_id, joined.seat_token)
+
+
+def _read_link(link: str) -> Access:
+    try:
+        return Access.from_link(link)
+    except ValueError as error:
+        fail(f"{error} Put it in quotes, or the shell will cut it short.")
+
+
+def _invitation(address: str, code: str, tls: bool) -> str:
+    host, _, port = address.rpartition(":")
+    host = socket.gethostname() if host in ("0.0.0.0", "[::]") else host
+    return code and f"kozyr play --server {host}:{port}{' --tls' * tls} --join {code}"
+
+
+def _login() -> str:
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError):
+        return ""
