@@ -11,11 +11,15 @@ MAX_BATCH = 1000
 Write = TypeVar("Write")
 
 
+class ContendedError(UnavailableError):
+    """A row stayed locked by another node. Nothing was written, and the database is well."""
+
+
 class GroupCommit(Generic[Write]):
     """`commit` stores a batch in one transaction, and says which of its writes took effect.
 
-    If it raises anything but `UnavailableError`, it must have stored nothing. The batch is then
-    halved until the write at fault stands alone.
+    Unless what it raises is a plain `UnavailableError`, it must have stored nothing. The batch
+    is then halved until the write at fault stands alone.
     """
 
     def __init__(self, commit: Callable[[list[Write]], Awaitable[Sequence[bool]]]) -> None:
@@ -52,9 +56,9 @@ class GroupCommit(Generic[Write]):
     async def _settle(self, batch: list[tuple[Write, asyncio.Future[None]]]) -> None:
         try:
             stored = await self._commit([write for write, _ in batch])
-        except UnavailableError:
-            raise
         except Exception as error:
+            if type(error) is UnavailableError:
+                raise
             if len(batch) == 1:
                 _answer(batch[0][1], error)
             else:

@@ -31,7 +31,7 @@ async def open_database(location: str, *, serving: bool) -> "SqliteStore | Postg
         raise CannotOpenError("PostgreSQL needs an extra: pip install 'kozyr[postgres]'")
     from kozyr.storage.postgres import PostgresStore
 
-    return await PostgresStore.open(location.strip())
+    return await PostgresStore.open(location.strip(), serving=serving)
 
 
 def sqlite_path(location: str) -> Path | None:

@@ -30,9 +30,10 @@ MIGRATIONS: list[list[str]] = [
         """CREATE TABLE keys (
             id {text} NOT NULL PRIMARY KEY, application {text} NOT NULL, digest {bytes} NOT NULL,
             created BIGINT NOT NULL, revoked BIGINT)""",
+        "CREATE TABLE leases (node {text} NOT NULL PRIMARY KEY, until BIGINT NOT NULL)",
         """CREATE TABLE presence (
-            table_id {text} NOT NULL, node {text} NOT NULL, players {text} NOT NULL,
-            until BIGINT NOT NULL, PRIMARY KEY (table_id, node))""",
+            table_id {text} NOT NULL, node {text} NOT NULL REFERENCES leases ON DELETE CASCADE,
+            players {text} NOT NULL, PRIMARY KEY (table_id, node))""",
     ],
 ]
 
@@ -66,3 +67,8 @@ def refuse_newer(name: str, version: int) -> None:
 def statements_after(version: int, types: Mapping[str, str]) -> list[str]:
     """What brings a database up to date, with its own names for `{text}` and `{bytes}`."""
     return [statement.format_map(types) for step in MIGRATIONS[version:] for statement in step]
+
+
+def upgrade_failed(name: str, version: int, cause: object) -> CannotOpenError:
+    task = f"upgraded from schema {version}" if version else "set up"
+    return CannotOpenError(f"{name} could not be {task}, and is as it was: {cause}.")

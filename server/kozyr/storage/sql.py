@@ -51,6 +51,13 @@ class SqlStore(ABC):
     async def is_served(self) -> bool:
         """Whether another process is serving this database."""
 
+    @abstractmethod
+    async def close(self) -> None: ...
+
+    async def aclose(self) -> None:
+        """For `contextlib.aclosing`."""
+        await self.close()
+
     async def load(self, table_id: str) -> StoredTable | None:
         log = await self._log(table_id, 0, NO_LIMIT)
         return None if log is None else StoredTable(*log)

@@ -17,7 +17,6 @@ from kozyr.storage import schema, sqlite_file
 from kozyr.storage.group_commit import GroupCommit
 from kozyr.storage.interface import (
     Append,
-    CannotOpenError,
     ConflictError,
     NewTable,
     UnavailableError,
@@ -144,13 +143,7 @@ class SqliteStore(SqlStore):
         return since
 
     async def is_served(self) -> bool:
-        if self._lock:
-            return False
-        try:
-            (await asyncio.to_thread(sqlite_file.lock, self._path)).release()
-        except CannotOpenError:
-            return True
-        return False
+        return not self._lock and await asyncio.to_thread(sqlite_file.is_locked, self._path)
 
     async def dump(self) -> AsyncGenerator[Chunk]:
         await self._fetch("BEGIN")

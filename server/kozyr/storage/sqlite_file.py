@@ -47,6 +47,16 @@ def lock(path: Path) -> BaseFileLock:
     return held
 
 
+def is_locked(path: Path) -> bool:
+    try:
+        # A lock file made now, perhaps by root, could shut the server's own user out.
+        if Path(f"{path}.lock").exists():
+            lock(path).release()
+    except CannotOpenError:
+        return True
+    return False
+
+
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
     """Turn whatever goes wrong while opening a file into a sentence that names it."""
@@ -79,11 +89,19 @@ def inspect(path: Path, *, every_page: bool) -> int:
                 raise _foreign(path)
             return 0
         schema.refuse_newer(str(path), version)
-        if every_page and (verdict := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-            raise _corrupt(path, verdict.splitlines()[-1])
+        if every_page:
+            check_pages(db, path)
         if not db.execute("SELECT secret FROM deployment").fetchone():
             raise _corrupt(path, "its secret is missing")
+        if version == schema.latest_version():
+            for name, columns in schema.CONTENTS.items():
+                db.execute(f"SELECT {', '.join(columns)} FROM {name} LIMIT 0")
         return version
+
+
+def check_pages(db: sqlite3.Connection, path: Path) -> None:
+    if (verdict := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+        raise _corrupt(path, verdict.splitlines()[-1])
 
 
 def open_for_writing(
@@ -132,9 +150,7 @@ def _migrate(db: sqlite3.Connection, path: Path) -> None:
             for statement in schema.statements_after(version, TYPES):
                 db.execute(statement)
         except sqlite3.Error as error:
-            raise CannotOpenError(
-                f"{path} could not be upgraded from schema {version}, and is as it was: {error}."
-            ) from error
+            raise schema.upgrade_failed(str(path), version, error) from error
         if version == 0:
             secret = secrets.token_bytes(schema.SECRET_BYTES)
             db.execute("INSERT INTO deployment (secret) VALUES (?)", (secret,))

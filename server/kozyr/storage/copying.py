@@ -1,0 +1,96 @@
+"""Backing up a SQLite file, and moving a deployment from one database to another."""
+
+import os
+import sqlite3
+import tempfile
+from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import aclosing, closing
+from pathlib import Path
+
+from msgspec import Struct
+
+from kozyr.storage import sqlite_file
+from kozyr.storage.interface import CannotOpenError
+from kozyr.storage.opening import open_database, sqlite_path
+from kozyr.storage.sql import Chunk, NotEmptyError
+
+
+class Copied(Struct, frozen=True):
+    rows: Counter[str]
+    target: str
+    source_is_live: bool
+
+
+def back_up(location: str, target: Path) -> None:
+    """Write a checked snapshot to a new file. The source may be in use, and is not upgraded."""
+    source = _existing(location)
+    if source is None:
+        raise CannotOpenError("This backs up a SQLite file. For PostgreSQL, use pg_dump.")
+    if target.is_dir():
+        raise CannotOpenError(f"{target} is a folder. Name a new file in it.")
+    if os.path.lexists(target) or Path(f"{target}-wal").exists():
+        raise CannotOpenError(f"{target} exists already, and a backup overwrites nothing.")
+    with sqlite_file.explained(source):
+        sqlite_file.inspect(source, every_page=False)
+    try:
+        with tempfile.TemporaryDirectory(prefix=".kozyr-backup-", dir=target.parent) as folder:
+            draft = Path(folder, "draft").absolute()
+            draft.touch(mode=0o600)
+            _snapshot(source, draft)
+            draft.rename(target)
+        _sync_folder(target.parent)
+    except (OSError, sqlite3.OperationalError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise CannotOpenError(f"{target} could not be written: {cause}.") from error
+
+
+async def copy(source_location: str, target_location: str) -> Copied:
+    """Copy everything into an empty database, in one transaction."""
+    _existing(source_location)
+    rows = Counter[str]()
+
+    async def counted(chunks: AsyncIterator[Chunk]) -> AsyncIterator[Chunk]:
+        async for name, chunk in chunks:
+            rows[name] += len(chunk)
+            yield name, chunk
+
+    async with (
+        aclosing(await open_database(source_location, serving=False)) as source,
+        aclosing(await open_database(target_location, serving=False)) as target,
+    ):
+        if await target.is_served():
+            # It would go on making tokens from the secret that the copy replaces.
+            raise CannotOpenError(f"A server is running on {target.name}. Stop it first.")
+        try:
+            async with aclosing(source.dump()) as chunks:
+                await target.restore(counted(chunks))
+        except NotEmptyError:
+            raise CannotOpenError(
+                f"{target.name} already holds tables or keys. Copy into an empty database."
+            ) from None
+        return Copied(rows, target.name, await source.is_served())
+
+
+def _existing(location: str) -> Path | None:
+    path = sqlite_path(location)
+    if path and not (path.is_file() and path.stat().st_size):
+        raise CannotOpenError(f"There is no database at {path}.")
+    return path
+
+
+def _snapshot(source: Path, draft: Path) -> None:
+    with closing(sqlite_file.connect(source)) as old, closing(sqlite_file.connect(draft)) as new:
+        old.backup(new)  # in one step, which is one read transaction and stops no writer
+        with sqlite_file.explained(source):
+            new.execute("PRAGMA journal_mode = DELETE")
+            sqlite_file.check_pages(new, source)
+
+
+def _sync_folder(folder: Path) -> None:
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

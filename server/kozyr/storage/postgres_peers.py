@@ -1,0 +1,141 @@
+"""What nodes on one PostgreSQL database tell each other: hints of new entries, and presence."""
+
+import asyncio
+import secrets
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
+
+import msgspec
+
+from kozyr.storage import postgres_pool
+from kozyr.storage.interface import Presence, UnavailableError
+from kozyr.storage.postgres_pool import FAILURES, Connection, Pool
+
+CHANNEL = "kozyr"
+IDS_PER_HINT = 100  # a notification holds under 8000 bytes
+PING_SECONDS = 2.0
+RECONNECT_SECONDS = 0.25
+SWEEP_AFTER = 60_000
+
+SERVING_LOCK = "'deployment'::regclass::oid::bigint"
+"""Every node shares this advisory lock, which is how `kozyr db copy` knows of them."""
+
+RENEW = "INSERT INTO leases VALUES ($1, $2) ON CONFLICT (node) DO UPDATE SET until = $2"
+# Only the rows that differ are written.
+REPLACE = """WITH gone AS (
+        DELETE FROM presence WHERE node = $1 AND table_id NOT IN (SELECT unnest($2::text[])))
+    INSERT INTO presence SELECT id, $1, players FROM unnest($2, $3::text[]) AS here (id, players)
+        EXCEPT SELECT table_id, node, players FROM presence WHERE node = $1
+    ON CONFLICT (table_id, node) DO UPDATE SET players = excluded.players"""
+SWEEP = """DELETE FROM leases
+    WHERE node IN (SELECT node FROM leases WHERE until < $1 FOR UPDATE SKIP LOCKED)"""
+ELSEWHERE = """SELECT table_id, players FROM presence JOIN leases USING (node)
+    WHERE table_id = ANY($1) AND node <> $2 AND until > $3"""
+
+
+class PostgresPeers:
+    def __init__(self, url: str, pool: Pool) -> None:
+        self._url = url
+        self._pool = pool
+        self._hint_pool = Pool(url, 1)
+        self._node = secrets.token_hex(8)
+        self._hearers: list[Callable[[str], None]] = []
+        self._changed: set[str] = set()
+        self._sender: asyncio.Task[None] | None = None
+        self._listener: asyncio.Task[None] | None = None
+
+    async def join(self) -> None:
+        """Start to hear the others. It returns after the first attempt, whatever came of it."""
+        tried = asyncio.Event()
+        self._listener = asyncio.create_task(self._keep_listening(tried))
+        await tried.wait()
+
+    def listen(self, hear: Callable[[str], None]) -> None:
+        self._hearers.append(hear)
+
+    def tell(self, table_ids: Iterable[str]) -> None:
+        """Call this after the commit: a NOTIFY inside one makes every writer wait for it."""
+        self._changed.update(table_ids)
+        if self._changed and self._sender is None:
+            self._sender = asyncio.create_task(self._send_hints())
+
+    async def heads(self, table_ids: Collection[str]) -> Mapping[str, int]:
+        query = "SELECT id, seq FROM tables WHERE id = ANY($1) AND seq IS NOT NULL"
+        async with self._pool.borrow() as db:
+            return {row[0]: row[1] for row in await db.fetch(query, list(table_ids))}
+
+    async def lease_presence(self, here: Presence, now: int, until: int) -> Presence:
+        occupied = {id: ",".join(map(str, sorted(here[id]))) for id in here if here[id]}
+        watched = list(here)
+        async with self._pool.borrow() as db:
+            await db.execute(RENEW, self._node, until)
+            await db.execute(REPLACE, self._node, list(occupied), list(occupied.values()))
+            await db.execute(SWEEP, now - SWEEP_AFTER)
+            rows = await db.fetch(ELSEWHERE, watched, self._node, now)
+        elsewhere: dict[str, set[int]] = {}
+        for table_id, players in rows:
+            elsewhere.setdefault(table_id, set()).update(map(int, players.split(",")))
+        return elsewhere
+
+    async def leave(self) -> None:
+        if self._sender is not None:
+            await self._sender
+        if self._listener is not None:
+            self._listener.cancel()
+            await asyncio.wait([self._listener])
+            with suppress(UnavailableError, TimeoutError):  # the lease then runs out by itself
+                async with asyncio.timeout(1), self._pool.borrow() as db:
+                    await db.execute("DELETE FROM leases WHERE node = $1", self._node)
+        self._hint_pool.close()
+
+    async def _send_hints(self) -> None:
+        try:
+            while self._changed:
+                ids, self._changed = list(self._changed), set()
+                hints = [
+                    msgspec.json.encode([self._node, *ids[at : at + IDS_PER_HINT]]).decode()
+                    for at in range(0, len(ids), IDS_PER_HINT)
+                ]
+                notify = f"SELECT pg_notify('{CHANNEL}', unnest($1::text[]))"
+                with suppress(UnavailableError, ValueError):  # the others poll as well
+                    async with self._hint_pool.borrow() as db:
+                        await db.execute(notify, hints)
+        finally:
+            self._sender = None
+
+    async def _keep_listening(self, tried: asyncio.Event) -> None:
+        while True:
+            try:
+                with suppress(*FAILURES):
+                    await self._listen_until_lost(tried)
+            finally:
+                tried.set()
+            await asyncio.sleep(RECONNECT_SECONDS)
+
+    async def _listen_until_lost(self, listening: asyncio.Event) -> None:
+        lost = asyncio.Event()
+        db: Connection | None = None
+        try:
+            async with asyncio.timeout(postgres_pool.CALL_SECONDS):
+                db = await postgres_pool.connect(self._url)
+                db.add_termination_listener(lambda _: lost.set())
+                await db.execute(f"SELECT pg_advisory_lock_shared({SERVING_LOCK})")
+                await db.add_listener(CHANNEL, self._hear)
+            listening.set()
+            while not lost.is_set():
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(PING_SECONDS):
+                        await lost.wait()
+                # A cut cable is silent, just like a quiet database.
+                await db.execute("SELECT 1", timeout=postgres_pool.CALL_SECONDS)
+        finally:
+            if db is not None:
+                db.terminate()
+
+    def _hear(self, _db: object, _pid: int, _channel: str, hint: object, /) -> None:
+        with suppress(msgspec.DecodeError):  # anyone who can connect may send on the channel
+            words = msgspec.json.decode(str(hint), type=list[str])
+            if words[:1] != [self._node]:
+                for table_id in words[1:]:
+                    for hear in self._hearers:
+                        hear(table_id)

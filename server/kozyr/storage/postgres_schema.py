@@ -1,0 +1,65 @@
+"""Making sure that a PostgreSQL schema is ours, and bringing it up to date exactly once."""
+
+import secrets
+
+import asyncpg
+
+from kozyr.storage import schema
+from kozyr.storage.interface import CannotOpenError
+from kozyr.storage.postgres_pool import Connection, Pool
+
+TYPES = {"text": 'TEXT COLLATE "C"', "bytes": "BYTEA"}  # ids sort as they do in SQLite
+MIGRATION_LOCK = int.from_bytes(b"KZYR"), 0
+# Views and tables that belong to an extension, such as pg_stat_statements, are nobody's data.
+RELATIONS = """SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+    WHERE nspname = current_schema() AND relkind IN ('r', 'p', 'v', 'm', 'f')
+        AND NOT EXISTS (SELECT 1 FROM pg_depend WHERE objid = c.oid AND deptype = 'e')
+    ORDER BY relname"""
+
+
+async def prepare(pool: Pool) -> bytes:
+    """Migrate if need be, and return the deployment's secret."""
+    async with pool.borrow() as db:
+        version = await _version(db, pool.name)
+    if version < schema.latest_version():
+        async with pool.borrow(patient=True) as db:
+            await db.execute("BEGIN; SET LOCAL lock_timeout = '10min'")
+            await db.execute("SELECT pg_advisory_xact_lock($1, $2)", *MIGRATION_LOCK)
+            await _migrate(db, pool.name)
+            await db.execute("COMMIT")
+    async with pool.borrow() as db:
+        secret: bytes | None = await db.fetchval("SELECT secret FROM deployment")
+    if secret is None:
+        raise CannotOpenError(f"{pool.name} is corrupt (its secret is missing). Restore a backup.")
+    return secret
+
+
+async def _version(db: Connection, name: str) -> int:
+    relations = [row[0] for row in await db.fetch(RELATIONS)]
+    if not relations:
+        return 0
+    if "kozyr_schema" not in relations:
+        raise CannotOpenError(
+            f"{name} is not a Kozyr database: it holds {relations[0]!r}. It was not changed. Use "
+            "an empty database, or name an empty schema by adding ?search_path=NAME to the URL."
+        )
+    version: int = await db.fetchval("SELECT coalesce(max(version), 0) FROM kozyr_schema")
+    schema.refuse_newer(name, version)
+    return version
+
+
+async def _migrate(db: Connection, name: str) -> None:
+    version = await _version(db, name)  # another node may have been quicker
+    if version == schema.latest_version():
+        return
+    try:
+        if version == 0:
+            await db.execute("CREATE TABLE kozyr_schema (version INTEGER PRIMARY KEY)")
+        for statement in schema.statements_after(version, TYPES):
+            await db.execute(statement)
+    except asyncpg.PostgresError as error:
+        raise schema.upgrade_failed(name, version, error.args[0]) from None
+    if version == 0:
+        secret = secrets.token_bytes(schema.SECRET_BYTES)
+        await db.execute("INSERT INTO deployment (secret) VALUES ($1)", secret)
+    await db.execute("INSERT INTO kozyr_schema VALUES ($1)", schema.latest_version())

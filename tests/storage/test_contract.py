@@ -1,0 +1,254 @@
+"""What `kozyr.storage.interface` promises, checked on every store."""
+
+import asyncio
+import json
+
+import pytest
+
+from kozyr.storage import schema
+from kozyr.storage.interface import (
+    CannotOpenError,
+    ConflictError,
+    Key,
+    Status,
+    StoredTable,
+    Summary,
+    UnavailableError,
+)
+from tests.storage.samples import HEADER, change, entry, listed, outcomes, table
+
+pytestmark = pytest.mark.anyio
+
+ODD_TEXT = [
+    "Ники 🂡",
+    "'; DROP TABLE tables; --",
+    '"\\u0000\\',
+    "007",
+    "1e3",
+    "$1?",
+    "\x1e\n ",
+    "null",
+]
+
+
+async def test_a_log_reads_back_in_order(store):
+    await store.create(table("t", [entry(1)]))
+    await store.append(change("t", 1, [entry(n) for n in range(2, 3001)]))
+    await store.create(table("empty"))
+
+    assert await store.load("t") == StoredTable(HEADER, [entry(n) for n in range(1, 3001)])
+    assert await store.read("t", 2998) == [entry(2999), entry(3000)]
+    assert await store.read("t", 8, 3) == [entry(9), entry(10), entry(11)]
+    assert await store.read("t", 3000) == await store.read("t", 0, 0) == []
+    assert await store.load("empty") == StoredTable(HEADER, [])
+    assert await store.find_invite("invite-t") == "t"
+
+
+async def test_what_was_never_stored_is_not_found(store):
+    for name in ("nothing", "", "\0", "t\0", *ODD_TEXT):
+        assert await store.load(name) is None
+        assert await store.read(name, 0) is None
+        assert await store.find_invite(name) is None
+        assert not await store.was_deleted(name)
+        assert not await store.revoke_key(name, 1)
+        assert await listed(store, name, user_id=name, before=(1, name)) == []
+
+
+async def test_any_text_is_kept_exactly(store):
+    entries = [json.dumps({"name": text + "\0"}, ensure_ascii=False).encode() for text in ODD_TEXT]
+    entries += [b'{ "a" :\n1.50 }', b"12", b'"' + b"x" * 1_000_000 + b'"']
+    await store.create(table("t", entries, header=entries[0], application="app", users=ODD_TEXT))
+
+    assert await store.load("t") == StoredTable(entries[0], entries)
+    for user_id in ODD_TEXT:
+        assert await listed(store, user_id=user_id) == ["t"]
+    assert await listed(store, user_id="7") == []
+
+
+async def test_an_id_or_an_invite_code_is_given_out_once(store):
+    await store.create(table("t", invite="code"))
+    for rival in table("t", [entry(1)], invite="other"), table("u", [entry(1)], invite="code"):
+        with pytest.raises(ConflictError):
+            await store.create(rival)
+
+    assert await store.read("t", 0) == []
+    assert await store.load("u") is None
+    assert await store.find_invite("other") is None
+
+
+async def test_an_append_anywhere_but_at_the_end_changes_nothing(store):
+    await store.create(table("t", [entry(1)], application="app", users=["ann"], at=5))
+    for table_id, after in ("t", 0), ("t", 2), ("missing", 0):
+        with pytest.raises(ConflictError):
+            await store.append(change(table_id, after, [b"1", b"2"], due=1, users=["bob"]))
+
+    assert await store.read("t", 0) == [entry(1)]
+    assert await store.claim_due(9, 9, 9) == []
+    assert await store.list_tables("app", user_id="ann", status=None, before=None, limit=9) == [
+        Summary("t", "durak", Status.WAITING, 1, 5, 5)
+    ]
+
+
+async def test_one_of_many_racing_writes_wins(store):
+    creates = await outcomes(*(store.create(table("t", invite=str(n))) for n in range(10)))
+    appends = await outcomes(*(store.append(change("t", 0, [entry(n)])) for n in range(10)))
+
+    assert creates.count(ConflictError) == appends.count(ConflictError) == 9
+    assert await store.find_invite(str(creates.index(None))) == "t"
+    assert await store.read("t", 0) == [entry(appends.index(None))]
+
+
+async def test_a_failing_write_does_not_fail_its_batch(store):
+    ids = [f"t{n}" for n in range(20)]
+    await asyncio.gather(*(store.create(table(id)) for id in ids))
+    changes = [change(id, 0) for id in ids]
+    changes[3] = change("t3", 7)
+    changes[11] = change("t11", 0, users=["\ud800"])  # no database can encode it
+
+    results = await outcomes(*map(store.append, changes))
+
+    assert [n for n, result in enumerate(results) if result] == [3, 11]
+    assert results[3] is ConflictError
+    for n, id in enumerate(ids):
+        assert await store.read(id, 0) == ([] if n in (3, 11) else [entry(1)])
+
+
+async def test_closing_finishes_writes_even_if_their_callers_left(location, open_):
+    store = await open_(location)
+    callers = [asyncio.create_task(store.create(table(f"t{n}"))) for n in range(1500)]
+    await asyncio.sleep(0)
+    callers[0].cancel()
+    await store.close()
+
+    with pytest.raises(UnavailableError):
+        await store.append(change("t0", 0))
+    with pytest.raises(UnavailableError):
+        await store.load("t0")
+    reopened = await open_(location)
+    assert len(await reopened.idle([Status.WAITING], 100, 9999)) == 1500
+    assert reopened.secret == store.secret
+    assert len(store.secret) == 32
+
+
+async def test_deleting_leaves_only_a_taken_id(store):
+    await store.create(table("t", [entry(1)], invite="code", application="app", users=["a"], due=1))
+    await store.create(table("other", [entry(1)]))
+    await store.delete("t")
+    await store.delete("t")
+
+    assert await store.was_deleted("t")
+    assert not await store.was_deleted("other")
+    assert (
+        await store.load("t") is await store.read("t", 0) is await store.find_invite("code") is None
+    )
+    assert await listed(store) == await listed(store, user_id="a") == []
+    assert await store.claim_due(9, 9, 9) == []
+    assert await store.idle(list(Status), 999, 9) == ["other"]
+    late = store.create(table("t")), store.append(change("t", 0)), store.append(change("t", 1))
+    assert await outcomes(*late) == [ConflictError] * 3
+    await store.create(table("new", invite="code"))
+    kept = {
+        row[0] async for name, rows in store.dump() for row in rows if name in ("entries", "seated")
+    }
+    assert kept == {"other"}
+
+
+async def test_tables_are_listed_newest_first_in_pages(store):
+    for id, at in ("a", 1), ("B", 2), ("b", 2), ("_", 2), ("c", 3):
+        await store.create(table(id, application="app", at=at, users=["ann"]))
+    await store.create(table("theirs", application="other", users=["ann"]))
+    await store.create(table("anonymous"))
+
+    for user_id in None, "ann":
+        assert await listed(store, user_id=user_id) == ["c", "b", "_", "B", "a"]
+        assert await listed(store, user_id=user_id, before=(2, "b"), limit=2) == ["_", "B"]
+        assert await listed(store, user_id=user_id, before=(2, "B")) == ["a"]
+
+
+async def test_listing_follows_the_status_and_who_is_seated(store):
+    await store.create(table("t", application="app", at=1, users=["ann", "bob"]))
+    await store.create(table("u", application="app", at=2, users=["bob"]))
+    await store.append(change("t", 0, users=["bob", "cy"]))
+    await store.append(change("t", 1, at=7))
+
+    assert await listed(store, user_id="ann") == []
+    assert await listed(store, user_id="bob") == ["u", "t"]
+    assert await listed(store, user_id="bob", status=Status.WAITING) == ["u"]
+    assert await store.list_tables(
+        "app", user_id="cy", status=Status.PLAYING, before=None, limit=9
+    ) == [Summary("t", "durak", Status.PLAYING, 2, 1, 7)]
+    await store.append(change("t", 2, users=[]))
+    assert await listed(store, user_id="cy") == []
+
+
+async def test_what_is_due_is_claimed_once_and_oldest_first(store):
+    for id, due in ("a", 30), ("b", 10), ("c", 20), ("later", 31), ("never", None):
+        await store.create(table(id, due=due))
+
+    assert await store.claim_due(30, 50, 2) == ["b", "c"]
+    assert await store.claim_due(30, 51, 2) == ["a"]
+    assert await store.claim_due(30, 50, 2) == []
+    await store.append(change("b", 0, due=None))
+    await store.append(change("never", 0, [], due=5))
+    assert await store.claim_due(51, 99, 9) == ["never", "later", "c", "a"]
+
+
+async def test_a_table_is_idle_since_its_last_entry(store):
+    for id in "waiting", "old", "busy", "done":
+        await store.create(table(id, at=1))
+    await store.append(change("old", 0, at=10))
+    await store.append(change("old", 1, [], at=99))
+    await store.append(change("busy", 0, at=11))
+    await store.append(change("done", 0, at=2, status=Status.FINISHED))
+
+    running = [Status.WAITING, Status.PLAYING]
+    assert sorted(await store.idle(running, 10, 9)) == ["old", "waiting"]
+    assert len(await store.idle(running, 10, 1)) == 1
+    assert await store.idle([Status.FINISHED], 1, 9) == []
+
+
+async def test_heartbeats_tell_since_when_there_was_no_break(store, location, open_):
+    beats = [await store.heartbeat(now, 10) for now in (100, 110, 105, 120, 131, 132)]
+    assert beats == [100, 100, 100, 100, 131, 131]
+
+    await store.close()
+    reopened = await open_(location)
+    assert await reopened.heartbeat(133, 10) == (131 if reopened.peers else 133)
+
+
+async def test_keys_are_seen_by_a_running_server(store, location, open_):
+    tool = await open_(location, serving=False)
+    await tool.add_key(Key("new", "app", b"\0\xff", 2))
+    await tool.add_key(Key("old", "Приложение", b"1", 1))
+    assert await tool.revoke_key("old", 5)
+    assert await tool.revoke_key("old", 6)
+
+    assert await store.keys() == [
+        Key("old", "Приложение", b"1", 1, 5),
+        Key("new", "app", b"\0\xff", 2),
+    ]
+    assert tool.secret == store.secret
+
+
+async def test_an_upgrade_is_whole_or_nothing_and_cannot_be_undone(location, open_, monkeypatch):
+    store = await open_(location)
+    await store.create(table("t", [entry(1)]))
+    await store.close()
+    today = schema.MIGRATIONS
+    step = ["CREATE TABLE notes (note {text})", "UPDATE tables SET invite_code = 'upgraded'"]
+
+    monkeypatch.setattr(schema, "MIGRATIONS", [*today, step, ["DROP TABLE missing"]])
+    with pytest.raises(CannotOpenError, match=f"could not be upgraded from schema {len(today)}"):
+        await open_(location)
+
+    monkeypatch.setattr(schema, "MIGRATIONS", [*today, step, ["DELETE FROM notes"]])
+    for _ in range(2):  # a step that ran twice would fail
+        upgraded = await open_(location)
+        assert await upgraded.find_invite("upgraded") == "t"
+        assert await upgraded.read("t", 0) == [entry(1)]
+        assert upgraded.secret == store.secret
+        await upgraded.close()
+
+    monkeypatch.setattr(schema, "MIGRATIONS", today)
+    with pytest.raises(CannotOpenError, match="written by a newer Kozyr"):
+        await open_(location)

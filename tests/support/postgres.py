@@ -1,0 +1,121 @@
+"""A real PostgreSQL, made for one test run and thrown away after it."""
+
+import itertools
+import os
+import random
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from tests.support.needs import need
+
+USER, PASSWORD = "kozyr", "open-sesame"
+
+
+def find_programs():
+    """The folder with initdb. Debian keeps it off the PATH."""
+    if initdb := shutil.which("initdb"):
+        return Path(initdb).resolve().parent
+    found = Path("/usr/lib/postgresql").glob("*/bin/initdb")
+    return max((path.parent for path in found), key=lambda bin: int(bin.parent.name), default=None)
+
+
+def free_port():
+    """From below the system's own range, so that no client takes it while its server is down."""
+    while True:
+        port = random.SystemRandom().randrange(20000, 32000)
+        with socket.socket() as probe:
+            try:
+                probe.bind(("127.0.0.1", port))
+            except OSError:
+                continue
+        return port
+
+
+class Postgres:
+    def __init__(self, programs, folder):
+        self.port = free_port()
+        self._programs, self._folder = programs, folder
+        self._numbers = itertools.count(1)
+        self._process = None
+        self._as_user = {}
+        if os.geteuid() == 0:  # PostgreSQL will not run as root
+            shutil.chown(folder, "nobody")
+            self._as_user = {"user": "nobody", "extra_groups": []}
+        (folder / "password").write_text(PASSWORD)
+        (folder / "password").chmod(0o644)
+        flags = f"-D data -U {USER} --pwfile password -A scram-sha-256 -E UTF8 --no-locale -N"
+        subprocess.run(
+            [programs / "initdb", *flags.split()],
+            cwd=folder,
+            check=True,
+            capture_output=True,
+            **self._as_user,
+        )
+
+    def url(self, database, port=None):
+        return f"postgresql://{USER}:{PASSWORD}@127.0.0.1:{port or self.port}/{database}"
+
+    def new_database(self):
+        """The URL of an empty database."""
+        name = f"test{next(self._numbers)}"
+        self.sql(self.url("postgres"), f"CREATE DATABASE {name}")
+        return self.url(name)
+
+    def sql(self, url, command):
+        psql = [self._programs / "psql", "-XAtq", "-c", command, url]
+        return subprocess.run(psql, check=True, capture_output=True, text=True).stdout.strip()
+
+    def start(self):
+        # Only a crash of the machine could tell that fsync is off.
+        flags = f"-D data -h 127.0.0.1 -p {self.port} -c unix_socket_directories= -c fsync=off"
+        log = self._folder / "log"
+        with log.open("a") as output:
+            self._process = subprocess.Popen(
+                [self._programs / "postgres", *flags.split()],
+                cwd=self._folder,
+                stdout=output,
+                stderr=output,
+                **self._as_user,
+            )
+        ready = [self._programs / "pg_isready", "-q", "-d", self.url("postgres")]
+        while subprocess.run(ready, check=False).returncode:
+            assert self._process.poll() is None, log.read_text()
+            time.sleep(0.05)
+
+    def stop(self, *, crash=True):
+        """After a crash, the next start has to recover from the write-ahead log."""
+        if self._process:
+            self._process.send_signal(signal.SIGQUIT if crash else signal.SIGINT)
+            self._process.wait()
+            self._process = None
+
+    @contextmanager
+    def down(self, *, crash=True):
+        self.stop(crash=crash)
+        try:
+            yield
+        finally:
+            self.start()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """Import this into a conftest.py to use it."""
+    programs = find_programs()
+    need(programs is not None, "PostgreSQL")
+    # Not pytest's folder, which another user could not enter.
+    with tempfile.TemporaryDirectory(prefix="kozyr-postgres-") as folder:
+        server = Postgres(programs, Path(folder))
+        try:
+            server.start()
+            yield server
+        finally:
+            server.stop()
