@@ -1,6 +1,5 @@
 """Writes kozyr.v1 from proto/. With --check, only says whether it is current."""
 
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -12,24 +11,12 @@ PACKAGE = Path("kozyr/v1")
 
 def generate() -> dict[str, str]:
     protos = sorted((ROOT / "proto" / PACKAGE).glob("*.proto"))
-    # protoc finds the Connect plugin on PATH.
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     with TemporaryDirectory() as out:
         protoc = [sys.executable, "-m", "grpc_tools.protoc", f"-I{ROOT / 'proto'}"]
-        messages = [f"--python_out={out}", f"--pyi_out={out}"]
-        services = [
-            f"--grpc_python_out={out}",
-            f"--connectrpc_out={out}",
-            "--connectrpc_opt=protobuf=google,io=async",
-        ]
-        for outputs, files in (messages, protos), (services, filter(has_service, protos)):
-            command = [*protoc, *outputs, *map(str, files)]
-            subprocess.run(command, check=True, env={**os.environ, "PATH": path})
+        services = [proto for proto in protos if proto.stem.endswith("_service")]
+        subprocess.run([*protoc, f"--python_out={out}", f"--pyi_out={out}", *protos], check=True)
+        subprocess.run([*protoc, f"--grpc_python_out={out}", *services], check=True)
         return {file.name: file.read_text() for file in (Path(out) / PACKAGE).glob("[!_]*.py*")}
-
-
-def has_service(proto: Path) -> bool:
-    return proto.stem.endswith("_service")
 
 
 def main() -> None:

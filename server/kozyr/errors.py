@@ -35,6 +35,7 @@ class Reason(Enum):
     SEAT_EMPTY = "FAILED_PRECONDITION", "Nobody has the `seat` named."
     ALREADY_SEATED = "ALREADY_EXISTS", "The user has a `seat` at this table already."
     RESIGNED = "FAILED_PRECONDITION", "The player has resigned, and a bot plays the seat."
+    NOT_AWAY = "FAILED_PRECONDITION", "No bot is standing in for the player."
     HINTS_OFF = "FAILED_PRECONDITION", "The table does not allow hints."
     NO_REMATCH = "FAILED_PRECONDITION", "A spectator can only follow a rematch that was called."
     TESTING_ONLY = "FAILED_PRECONDITION", "Rigs and clock changes need `kozyr serve --testing`."

@@ -74,6 +74,14 @@ def view_event(event: Event, viewer: int | None) -> EventView:
     )
 
 
+def insiders(holder: Zone | Event) -> tuple[int, ...]:
+    """The seats that may see more of it than a spectator does."""
+    if not holder.shown:
+        return holder.seen_by.seats
+    audiences = (holder.seen_by, *holder.shown.values())
+    return tuple({seat for audience in audiences for seat in audience.seats})
+
+
 def _visible(holder: Zone | Event, viewer: int | None) -> Cards:
     usual, shown = holder.seen_by, holder.shown
     if not shown:

@@ -259,6 +259,22 @@ class ResignResponse(_message.Message):
     state: _table_pb2.State
     def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ...) -> None: ...
 
+class ReclaimSeatRequest(_message.Message):
+    __slots__ = ("table_id", "request_id", "user_id")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    USER_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    request_id: str
+    user_id: str
+    def __init__(self, table_id: _Optional[str] = ..., request_id: _Optional[str] = ..., user_id: _Optional[str] = ...) -> None: ...
+
+class ReclaimSeatResponse(_message.Message):
+    __slots__ = ("state",)
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    state: _table_pb2.State
+    def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ...) -> None: ...
+
 class AddBotRequest(_message.Message):
     __slots__ = ("table_id", "bot", "seat", "name", "request_id")
     TABLE_ID_FIELD_NUMBER: _ClassVar[int]

@@ -109,6 +109,11 @@ class GameServiceStub:
                 request_serializer=kozyr_dot_v1_dot_game__service__pb2.ResignRequest.SerializeToString,
                 response_deserializer=kozyr_dot_v1_dot_game__service__pb2.ResignResponse.FromString,
                 _registered_method=True)
+        self.ReclaimSeat = channel.unary_unary(
+                '/kozyr.v1.GameService/ReclaimSeat',
+                request_serializer=kozyr_dot_v1_dot_game__service__pb2.ReclaimSeatRequest.SerializeToString,
+                response_deserializer=kozyr_dot_v1_dot_game__service__pb2.ReclaimSeatResponse.FromString,
+                _registered_method=True)
         self.AddBot = channel.unary_unary(
                 '/kozyr.v1.GameService/AddBot',
                 request_serializer=kozyr_dot_v1_dot_game__service__pb2.AddBotRequest.SerializeToString,
@@ -272,6 +277,13 @@ class GameServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ReclaimSeat(self, request, context):
+        """Takes the caller's seat back from the bot that stands in after timeouts. A move does so too.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def AddBot(self, request, context):
         """Seats a bot. For the host.
         """
@@ -422,6 +434,11 @@ def add_GameServiceServicer_to_server(servicer, server):
                     servicer.Resign,
                     request_deserializer=kozyr_dot_v1_dot_game__service__pb2.ResignRequest.FromString,
                     response_serializer=kozyr_dot_v1_dot_game__service__pb2.ResignResponse.SerializeToString,
+            ),
+            'ReclaimSeat': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReclaimSeat,
+                    request_deserializer=kozyr_dot_v1_dot_game__service__pb2.ReclaimSeatRequest.FromString,
+                    response_serializer=kozyr_dot_v1_dot_game__service__pb2.ReclaimSeatResponse.SerializeToString,
             ),
             'AddBot': grpc.unary_unary_rpc_method_handler(
                     servicer.AddBot,
@@ -862,6 +879,33 @@ class GameService:
             '/kozyr.v1.GameService/Resign',
             kozyr_dot_v1_dot_game__service__pb2.ResignRequest.SerializeToString,
             kozyr_dot_v1_dot_game__service__pb2.ResignResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReclaimSeat(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/kozyr.v1.GameService/ReclaimSeat',
+            kozyr_dot_v1_dot_game__service__pb2.ReclaimSeatRequest.SerializeToString,
+            kozyr_dot_v1_dot_game__service__pb2.ReclaimSeatResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -1,0 +1,1 @@
+"""The service: protobuf, credentials and limits, with thin gRPC and Connect adapters."""

@@ -1,0 +1,184 @@
+"""One call: who makes it, and what that lets him see and do at a table."""
+
+import secrets
+from collections.abc import Callable, Hashable
+from itertools import count
+from typing import Protocol
+
+from kozyr.api.credentials import (
+    ANONYMOUS,
+    APPLICATIONS,
+    HOSTS,
+    PLAYERS,
+    VIEWERS,
+    Access,
+    Credential,
+    Who,
+    revoked,
+)
+from kozyr.api.fields import MAX_ID_BYTES, MIN_SECRET_ID_BYTES, invalid, read_text
+from kozyr.api.node import Node, shutting_down
+from kozyr.api.rendering import render
+from kozyr.errors import KozyrError, Reason
+from kozyr.tables.feeds import Update
+from kozyr.tables.log import Receipt
+from kozyr.tables.opening import TABLE_ID
+from kozyr.tables.room import Room, no_such_table
+from kozyr.tables.table import Player, Table
+from kozyr.v1.table_pb2 import State
+
+_PROCESS = secrets.token_hex(4)
+_numbers = count(1)
+
+_NEEDS = {
+    PLAYERS: "a seat token, or an application's key",
+    HOSTS: "the host token, or an application's key",
+    VIEWERS: "a seat, host or watch token, or an application's key",
+    APPLICATIONS: "an application's key",
+}
+
+
+def bearer_token(authorization: str) -> str:
+    """A header in any other form counts as a token that nobody issued."""
+    scheme, _, token = authorization.strip().partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else authorization and "?"
+
+
+class Retriable(Protocol):
+    @property
+    def request_id(self) -> str: ...
+
+    def SerializeToString(self, *, deterministic: bool) -> bytes: ...
+
+
+class Call:
+    __slots__ = ("credential", "id", "method", "node", "origin", "table_id", "token")
+
+    def __init__(self, node: Node, method: str, token: str, origin: Callable[[], str]) -> None:
+        self.node = node
+        self.id = f"{_PROCESS}-{next(_numbers)}"
+        self.method = method
+        self.token = token
+        self.origin = origin  # the caller's address, which is seldom needed
+        self.credential: Credential = ANONYMOUS
+        self.table_id: str | None = None  # for the log, once it is known to be an id
+
+    @property
+    def by_application(self) -> bool:
+        return self.credential.application is not None
+
+    @property
+    def outsider(self) -> Hashable:
+        """Whom to charge for what needs no token: the application, or else the address."""
+        return (
+            ("application", self.credential.application) if self.by_application else self.origin()
+        )
+
+    @property
+    def share(self) -> float:
+        """An application speaks for many players, so its rate limits are twenty times theirs."""
+        return 1 / 20 if self.by_application else 1
+
+    def inner(self, method: str, token: str) -> "Call":
+        """A command within this stream."""
+        return Call(self.node, method, token or self.token, self.origin)
+
+    async def admit(self, access: Access) -> None:
+        node = self.node
+        if node.draining:
+            raise shutting_down()
+        self.credential = credential = await node.credentials.read(self.token)
+        if credential.who not in access:
+            needs = f"This call needs {_NEEDS[access]}"
+            if credential is ANONYMOUS:
+                raise KozyrError(
+                    Reason.MISSING_TOKEN, f"{needs}, as `authorization: Bearer TOKEN`."
+                )
+            raise KozyrError(Reason.NOT_ALLOWED, f"{needs}.")
+        # Spectators share one token, so each is known by his address.
+        alone = credential.who in (Who.SEAT, Who.HOST)
+        node.calls.take(credential if alone else self.outsider, self.share)
+
+    async def enter(self, table_id: str) -> Room:
+        """The table, if the caller's credential is for it. A token may leave the id out."""
+        own = self.credential.table_id
+        if own and table_id and table_id != own:
+            raise KozyrError(Reason.WRONG_TABLE, "This token is for another table.")
+        if not own and not table_id:
+            raise invalid("table_id", "table_id is missing.")
+        if not own and not TABLE_ID.fullmatch(table_id):
+            raise no_such_table()
+        self.table_id = own or table_id
+        room = await self.node.hall.room(self.table_id)
+        if not own and room.table.header.application != self.credential.application:
+            raise no_such_table()
+        return room
+
+    async def read(self, table_id: str) -> Room:
+        """`enter`, with the table up to date and the credential known to be alive."""
+        room = await self.enter(table_id)
+        self.viewer(await self.node.hall.refresh(room))
+        return room
+
+    def viewer(self, table: Table, user_id: str = "") -> Player | None:
+        """Whose cards the caller may see. This is the only way to a seat."""
+        credential = self.credential
+        if self.by_application:
+            self.node.credentials.check_key(credential.key_id)
+            player = table.player_for(user_id) if user_id else None
+            if user_id and not player:
+                message = "This user has no seat at this table."
+                raise KozyrError(Reason.USER_NOT_SEATED, message, user_id=user_id[:MAX_ID_BYTES])
+            return player
+        if user_id:
+            raise KozyrError(Reason.NOT_ALLOWED, "Only an application's key may name a user_id.")
+        if credential.who is not Who.SEAT:
+            return None
+        player = table.player_with(credential.player_id)
+        if not player or player.generation != credential.generation:
+            raise revoked()
+        return player
+
+    def player(self, table: Table, user_id: str) -> Player:
+        """The player for whom the caller acts."""
+        if player := self.viewer(table, user_id):
+            return player
+        raise invalid("user_id", "user_id is missing: name the user to act for.")
+
+    def seat(self, table: Table, user_id: str = "") -> int | None:
+        player = self.viewer(table, user_id)
+        return player.seat if player else None
+
+    def seat_in(self, update: Update, room: Room, user_id: str = "") -> int | None:
+        """The caller's seat in an update, which may be an old answer. He must be seated still."""
+        player = self.viewer(room.table, user_id)
+        then = update.table.player_with(player.id) if player and player.id else None
+        return then.seat if then else None
+
+    def state(self, update: Update, seat: int | None = None) -> State:
+        return State.FromString(render(update).state(seat, user_ids=self.by_application))
+
+    def receipt(self, request: Retriable, *, yields_token: bool = False) -> Receipt | None:
+        if not request.request_id:
+            return None
+        request_id = read_text(request.request_id, "request_id", MAX_ID_BYTES)
+        credential = self.credential
+        if self.by_application:
+            scope = f"application {credential.application}"
+        elif not yields_token:
+            scope = f"{credential.who} {credential.player_id}"
+        elif len(request_id.encode()) >= MIN_SECRET_ID_BYTES:
+            scope = "anonymous"
+        else:
+            message = (
+                f"request_id must be random and at least {MIN_SECRET_ID_BYTES} bytes, such as a "
+                "UUID, since whoever repeats it gets the token."
+            )
+            raise invalid("request_id", message)
+        content = type(request).__name__.encode() + request.SerializeToString(deterministic=True)
+        return Receipt.of(scope, request_id, content)
+
+    def require_testing(self, what: str) -> None:
+        if not self.node.config.testing:
+            message = f"{what} needs a server that was started with --testing."
+            raise KozyrError(Reason.TESTING_ONLY, message)

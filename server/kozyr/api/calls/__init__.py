@@ -1,0 +1,1 @@
+"""What each call does. `kozyr.api.routes` says who may make it."""

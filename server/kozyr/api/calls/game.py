@@ -1,0 +1,103 @@
+"""Playing, and reading a table."""
+
+from kozyr.api import messages
+from kozyr.api.call import Call
+from kozyr.api.credentials import Who
+from kozyr.api.fields import invalid, read_page_size
+from kozyr.api.rendering import render
+from kozyr.game import read_move
+from kozyr.game.seed import commitment_to
+from kozyr.game.views import view_event
+from kozyr.tables import export, history
+from kozyr.tables.faults import PluginGuard
+from kozyr.tables.hall import Decide
+from kozyr.tables.lobby import check_not_resigned
+from kozyr.tables.moves import player_move
+from kozyr.tables.room import Room
+from kozyr.v1 import game_service_pb2 as pb
+from kozyr.v1.table_pb2 import Event, Table
+
+
+async def list_variants(call: Call, request: pb.ListVariantsRequest) -> bytes:
+    return call.node.variants
+
+
+async def make_move(call: Call, request: pb.MakeMoveRequest) -> bytes:
+    room = await call.enter(request.table_id)
+    update = await call.node.hall.act(room, move_in(call, room, request), call.receipt(request))
+    seat = call.seat_in(update, room, request.user_id)
+    return render(update).state_and_events(seat, user_ids=call.by_application)
+
+
+def move_in(call: Call, room: Room, request: pb.MakeMoveRequest) -> Decide:
+    seen_seq = request.seen_seq if request.HasField("seen_seq") else None
+    return lambda table: player_move(
+        room, call.player(table, request.user_id), read_move(request.move), seen_seq
+    )
+
+
+async def get_state(call: Call, request: pb.GetStateRequest) -> pb.GetStateResponse:
+    room = await call.read(request.table_id)
+    seat = call.seat(room.table, request.user_id)
+    return pb.GetStateResponse(state=call.state(room.update(room.table), seat))
+
+
+async def get_score_sheet(call: Call, request: pb.GetScoreSheetRequest) -> pb.GetScoreSheetResponse:
+    table = (await call.read(request.table_id)).table
+    with PluginGuard(table.header.variant):
+        return pb.GetScoreSheetResponse(rows=map(messages.row, history.score_sheet(table)))
+
+
+async def list_events(call: Call, request: pb.ListEventsRequest) -> pb.ListEventsResponse:
+    room = await call.read(request.table_id)
+    head, seat = room.table.seq, call.seat(room.table, request.user_id)
+    size = read_page_size(request.page_size, usual=500, most=2000)
+    last = _read_page_token(request.page_token, room) if request.page_token else request.after_seq
+    events: list[Event] = []
+    for entry in await room.entries(last, min(head, last + size)):
+        if events and len(events) + len(entry.events) > size:
+            break
+        events += [messages.event(entry.seq, view_event(event, seat)) for event in entry.events]
+        last = entry.seq
+    token = f"{room.id}.{last}" if last < head else ""
+    return pb.ListEventsResponse(events=events, next_page_token=token)
+
+
+async def get_table(call: Call, request: pb.GetTableRequest) -> pb.GetTableResponse:
+    table = (await call.read(request.table_id)).table
+    header = table.header
+    return pb.GetTableResponse(
+        table=Table(
+            table_id=header.id,
+            variant=header.variant,
+            rules_version=header.version,
+            options=messages.struct(header.options),
+            settings=messages.settings(header.settings),
+            create_time=messages.timestamp(header.created),
+            invite_code="" if call.credential.who is Who.WATCH else header.invite_code,
+            watch_token=call.node.credentials.watch_token(header.id),
+            seed_commitment=commitment_to(header.seed),
+            seed=header.seed if table.ending else "",
+        )
+    )
+
+
+async def get_hint(call: Call, request: pb.GetHintRequest) -> pb.GetHintResponse:
+    room = await call.read(request.table_id)
+    table = room.table
+    player = call.player(table, request.user_id)
+    check_not_resigned(player)
+    move = await call.node.turns.hint(room, table, player.seat)
+    return pb.GetHintResponse(move=messages.move(move), seq=table.seq)
+
+
+async def export_game(call: Call, request: pb.ExportGameRequest) -> pb.ExportGameResponse:
+    room = await call.read(request.table_id)
+    return pb.ExportGameResponse(scenario=await export.export_game(room))
+
+
+def _read_page_token(token: str, room: Room) -> int:
+    table_id, _, seq = token.partition(".")
+    if table_id != room.id or not seq.isdecimal() or len(seq) > 9:
+        raise invalid("page_token", "page_token did not come from this table's ListEvents.")
+    return int(seq)

@@ -1,0 +1,57 @@
+"""What the host can do. His answers are a spectator's."""
+
+from kozyr.api import fields
+from kozyr.api.call import Call
+from kozyr.tables import lobby
+from kozyr.tables.actions import Join
+from kozyr.v1 import game_service_pb2 as pb
+
+
+async def add_bot(call: Call, request: pb.AddBotRequest) -> pb.AddBotResponse:
+    room = await call.enter(request.table_id)
+    name = fields.read_name(request.name, call.node.limits)
+    seat = request.seat if request.HasField("seat") else None
+    update = await call.node.hall.act(
+        room,
+        lambda table: lobby.add_bot(table, room.variant, seat, name, request.bot),
+        call.receipt(request),
+    )
+    join = update.entries[0].action
+    assert isinstance(join, Join)
+    return pb.AddBotResponse(seat=join.seat, state=call.state(update))
+
+
+async def remove_player(call: Call, request: pb.RemovePlayerRequest) -> pb.RemovePlayerResponse:
+    room = await call.enter(request.table_id)
+    update = await call.node.hall.act(
+        room, lambda table: lobby.remove(table, room.variant, request.seat), call.receipt(request)
+    )
+    return pb.RemovePlayerResponse(state=call.state(update))
+
+
+async def start_table(call: Call, request: pb.StartTableRequest) -> pb.StartTableResponse:
+    room = await call.enter(request.table_id)
+    update = await call.node.hall.act(room, lobby.start, call.receipt(request))
+    return pb.StartTableResponse(state=call.state(update))
+
+
+async def abort_table(call: Call, request: pb.AbortTableRequest) -> pb.AbortTableResponse:
+    room = await call.enter(request.table_id)
+    update = await call.node.hall.act(room, lobby.abort, call.receipt(request))
+    return pb.AbortTableResponse(state=call.state(update))
+
+
+async def delete_table(call: Call, request: pb.DeleteTableRequest) -> pb.DeleteTableResponse:
+    await call.node.hall.delete(await call.read(request.table_id))
+    return pb.DeleteTableResponse()
+
+
+async def advance_clock(call: Call, request: pb.AdvanceClockRequest) -> pb.AdvanceClockResponse:
+    call.require_testing("AdvanceClock")
+    room = await call.enter(request.table_id)
+    by = fields.read_duration(request.duration, "duration")
+    await call.node.hall.act(
+        room, lambda table: lobby.advance_clock(table, by), call.receipt(request)
+    )
+    await call.node.turns.settle(room)
+    return pb.AdvanceClockResponse(state=call.state(room.update(room.table)))

@@ -1,0 +1,146 @@
+"""The two-way stream: each command is a call of its own, and what comes back is batched."""
+
+import asyncio
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from functools import lru_cache
+
+from kozyr.api import outcomes
+from kozyr.api.call import Call
+from kozyr.api.calls.game import move_in
+from kozyr.api.calls.watching import new_watch, open_feed, subscribe
+from kozyr.api.credentials import PLAYERS, VIEWERS
+from kozyr.api.fields import invalid
+from kozyr.api.rendering import field
+from kozyr.errors import KozyrError, Reason
+from kozyr.tables.feeds import Feed, News, Update, Watch
+from kozyr.v1 import game_service_pb2 as pb
+
+MAX_WATCHES = 20_000
+_MAX_UNANSWERED = 1024  # past it, the stream is not read until its answers are
+_BATCH_BYTES = 1 << 20  # well inside the 4 MiB that clients take by default
+
+
+async def play(call: Call, requests: AsyncIterator[pb.PlayRequest]) -> AsyncGenerator[bytes]:
+    with open_feed(call.node) as feed:
+        stream = _Stream(call, feed)
+        reading = asyncio.create_task(stream.read(requests))
+        try:
+            while stream.has_more:
+                for batch in _batches(stream.pieces(await feed.take())):
+                    yield batch
+        finally:
+            reading.cancel()
+
+
+class _Stream:
+    def __init__(self, call: Call, feed: Feed) -> None:
+        self._call = call
+        self._feed = feed
+        self._answers: list[bytes] = []
+        self._unanswered = 0
+        self._answered = asyncio.Event()
+        self._reading = True
+
+    @property
+    def has_more(self) -> bool:
+        """A client that has finished sending still gets its answers, and follows its watches."""
+        return bool(self._reading or self._unanswered or self._feed.watches or self._feed.closed)
+
+    async def read(self, requests: AsyncIterator[pb.PlayRequest]) -> None:
+        try:
+            async for request in requests:
+                for command in request.commands:
+                    while self._unanswered >= _MAX_UNANSWERED:
+                        self._answered.clear()
+                        await self._answered.wait()
+                    self._unanswered += 1
+                    self._call.node.hall.spawn(self._answer(command))
+        except Exception as error:
+            self._feed.close(outcomes.refusal_for(self._call, error))
+        self._reading = False
+        self._feed.wake()
+
+    def pieces(self, queued: list[News]) -> Iterator[bytes]:
+        answers, self._answers = self._answers, []
+        yield from answers
+        self._unanswered -= len(answers)
+        self._answered.set()
+        for watch, news in queued:
+            if not watch.spent:
+                yield field(pb.PlayResponse.UPDATES_FIELD_NUMBER, _update(watch, news))
+
+    async def _answer(self, command: pb.Command) -> None:
+        kind = command.WhichOneof("action")
+        call = self._call.inner(f"Play.{kind}", command.token)
+        answer = pb.Answer(id=command.id)
+        try:
+            with outcomes.Reported(call):
+                if kind == "move":
+                    answer.seq = await _move(call, command.move)
+                elif kind == "watch":
+                    await self._watch(call, command)
+                elif kind == "unwatch":
+                    if watch := self._feed.watches.get(command.unwatch):
+                        watch.end()
+                else:
+                    raise invalid("action", "A command must be a watch, a move or an unwatch.")
+        except KozyrError as error:
+            answer.error.CopyFrom(outcomes.as_message(error))
+        self._answers.append(
+            field(pb.PlayResponse.ANSWERS_FIELD_NUMBER, answer.SerializeToString())
+        )
+        self._feed.wake()
+
+    async def _watch(self, call: Call, command: pb.Command) -> None:
+        feed = self._feed
+        if command.id in feed.watches:
+            raise invalid("id", f"This stream already has a watch with the id {command.id}.")
+        if len(feed.watches) >= MAX_WATCHES:
+            message = f"One stream can have at most {MAX_WATCHES} watches."
+            raise KozyrError(Reason.TOO_MANY_STREAMS, message, limit=MAX_WATCHES)
+        watch = new_watch(call, command.watch, feed, command.id)
+        try:
+            await call.admit(VIEWERS)
+            await subscribe(call, command.watch, watch)
+        except Exception:
+            watch.end()
+            raise
+
+
+async def _move(call: Call, request: pb.MakeMoveRequest) -> int:
+    await call.admit(PLAYERS)
+    room = await call.enter(request.table_id)
+    receipt = call.receipt(request)
+    update = await call.node.hall.act_unshielded(room, move_in(call, room, request), receipt)
+    return update.table.seq
+
+
+def _update(watch: Watch, news: Update | KozyrError) -> bytes:
+    try:
+        if not isinstance(news, Update):
+            raise news
+        shown = watch.show(news)
+    except KozyrError as error:
+        watch.end()
+        last = pb.Update(id=watch.id, ended=True, error=outcomes.as_message(error))
+        return last.SerializeToString()
+    if news.table.ending:
+        watch.end()
+    return shown + _label(watch.id, ended=news.table.ending is not None)
+
+
+@lru_cache(maxsize=MAX_WATCHES)
+def _label(id: int, ended: bool) -> bytes:
+    return pb.Update(id=id, ended=ended).SerializeToString()
+
+
+def _batches(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    batch, size = [], 0
+    for piece in pieces:
+        batch.append(piece)
+        size += len(piece)
+        if size >= _BATCH_BYTES:
+            yield b"".join(batch)
+            batch, size = [], 0
+    if batch:
+        yield b"".join(batch)

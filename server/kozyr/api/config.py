@@ -1,0 +1,52 @@
+"""What an operator can set. The flags of `kozyr serve` say what each means."""
+
+from ipaddress import IPv4Network, IPv6Network, ip_address
+from pathlib import Path
+
+from msgspec import Struct
+
+from kozyr.tables.upkeep import Periods
+
+
+class Limits(Struct, frozen=True, kw_only=True):
+    message_bytes: int
+    name_length: int
+    option_bytes: int
+    option_depth: int
+    option_items: int
+    streams: int
+    stream_backlog: int
+    calls_per_second: float  # 0 is no limit, here and below
+    tables_per_second: float
+    wrong_invites_per_minute: float
+
+
+class Tls(Struct, frozen=True):
+    certificate: Path
+    key: Path
+
+
+class Config(Struct, frozen=True, kw_only=True):
+    host: str
+    port: int
+    http_port: int
+    db: str
+    testing: bool
+    open: bool
+    tls: Tls | None
+    cors_origins: list[str]
+    trusted_proxies: list[IPv4Network | IPv6Network]
+    plugin_files: list[Path]
+    variants: list[str]
+    bot_workers: int
+    think_ms: int
+    cached_tables: int
+    periods: Periods
+    limits: Limits
+
+    @property
+    def on_loopback(self) -> bool:
+        try:
+            return ip_address(self.host).is_loopback
+        except ValueError:
+            return self.host == "localhost"

@@ -1,0 +1,125 @@
+"""Who is calling. A table's tokens are signed, not stored; a key is stored hashed."""
+
+import asyncio
+import hmac
+import re
+import secrets
+from enum import StrEnum
+from functools import lru_cache
+from hashlib import sha256
+
+from msgspec import Struct
+
+from kozyr.errors import KozyrError, Reason
+from kozyr.storage.interface import Key, Store
+from kozyr.tables.room import now
+
+_KEY_PREFIX = "key_"
+_KEY_CACHE_AGE = 100  # how long, in milliseconds, a revoked key may still work
+_TOKEN = re.compile(r"(seat|host|watch)_([0-9a-f]+)_([0-9]{1,9})_([0-9]{1,9})_[0-9a-f]{32}")
+
+
+class Who(StrEnum):
+    ANONYMOUS = "anonymous"
+    SEAT = "seat"
+    HOST = "host"
+    WATCH = "watch"
+    APPLICATION = "application"
+
+
+Access = frozenset[Who]
+
+APPLICATIONS = frozenset({Who.APPLICATION})
+PLAYERS = APPLICATIONS | {Who.SEAT}
+HOSTS = APPLICATIONS | {Who.HOST}
+VIEWERS = PLAYERS | HOSTS | {Who.WATCH}
+ANYONE = frozenset(Who)
+
+
+class Credential(Struct, frozen=True, cache_hash=True):
+    who: Who
+    table_id: str = ""
+    player_id: int = 0
+    generation: int = 0
+    application: str | None = None
+    key_id: str = ""
+
+
+ANONYMOUS = Credential(Who.ANONYMOUS)
+
+
+def new_key(application: str) -> tuple[str, Key]:
+    """A key to hand out once, and what is stored of it."""
+    id = secrets.token_hex(4)
+    text = f"{_KEY_PREFIX}{id}_{secrets.token_hex(24)}"
+    return text, Key(id, application, sha256(text.encode()).digest(), now())
+
+
+def revoked(what: str = "token") -> KozyrError:
+    return KozyrError(Reason.TOKEN_REVOKED, f"This {what} is no longer good.")
+
+
+class Credentials:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._keys: dict[bytes, Key] = {}
+        self._revoked_keys: set[str] = set()
+        self._keys_read_at = 0
+        self._reading_keys = asyncio.Lock()
+        self._read_token = lru_cache(maxsize=32_768)(self._verify_token)
+
+    def host_token(self, table_id: str) -> str:
+        return self._sign("host", table_id, 0, 0)
+
+    def watch_token(self, table_id: str) -> str:
+        return self._sign("watch", table_id, 0, 0)
+
+    def seat_token(self, table_id: str, player_id: int, generation: int = 0) -> str:
+        return self._sign("seat", table_id, player_id, generation)
+
+    async def read(self, token: str) -> Credential:
+        """Whether a seat token is still alive is for its table to say."""
+        if not token:
+            return ANONYMOUS
+        if not token.startswith(_KEY_PREFIX):
+            return self._read_token(token)
+        # One caller reads for all, and they go on in the order they came.
+        async with self._reading_keys:
+            if now() - self._keys_read_at > _KEY_CACHE_AGE:
+                await self.reread_keys()
+        key = self._keys.get(sha256(token.encode(errors="replace")).digest())
+        if key is None:
+            raise _not_ours()
+        self.check_key(key.id)
+        return Credential(Who.APPLICATION, application=key.application, key_id=key.id)
+
+    def check_key(self, key_id: str) -> None:
+        if key_id in self._revoked_keys:
+            raise revoked("key")
+
+    async def has_had_keys(self) -> bool:
+        if not self._keys:
+            await self.reread_keys()
+        return bool(self._keys)
+
+    async def reread_keys(self) -> None:
+        keys = await self._store.keys()
+        self._keys.update({key.digest: key for key in keys})
+        self._revoked_keys.update(key.id for key in keys if key.revoked)
+        self._keys_read_at = now()
+
+    def _sign(self, kind: str, table_id: str, player_id: int, generation: int) -> str:
+        claim = f"{kind}_{table_id}_{player_id}_{generation}"
+        return f"{claim}_{hmac.digest(self._store.secret, claim.encode(), 'sha256')[:16].hex()}"
+
+    def _verify_token(self, token: str) -> Credential:
+        if parts := _TOKEN.fullmatch(token):
+            kind, table_id, player_id, generation = parts.groups()
+            claim = table_id, int(player_id), int(generation)
+            if hmac.compare_digest(token, self._sign(kind, *claim)):
+                return Credential(Who(kind), *claim)
+        raise _not_ours()
+
+
+def _not_ours() -> KozyrError:
+    return KozyrError(Reason.INVALID_TOKEN, "This token was not issued by this server.")

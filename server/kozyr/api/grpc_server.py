@@ -1,0 +1,130 @@
+"""The service over gRPC, with health and reflection."""
+
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+from typing import Any, NoReturn
+from urllib.parse import unquote
+
+import grpc
+from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.message import DecodeError, Message
+from google.protobuf.message_factory import GetMessageClass
+from google.rpc.status_pb2 import Status
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from kozyr.api import outcomes, routes
+from kozyr.api.addresses import host_and_port, origin_of
+from kozyr.api.call import Call, bearer_token
+from kozyr.api.fields import invalid
+from kozyr.api.node import Node
+from kozyr.errors import KozyrError
+
+Context = grpc.aio.ServicerContext[bytes, bytes]
+
+_OPTIONS = (
+    ("grpc.so_reuseport", 0),  # or a second server would share the port in silence
+    # A phone that has dropped off the network is noticed within 30 s.
+    ("grpc.keepalive_time_ms", 20_000),
+    ("grpc.keepalive_timeout_ms", 10_000),
+    ("grpc.http2.ping_timeout_ms", 10_000),
+    ("grpc.http2.max_pings_without_data", 0),
+    # Clients may ping as eagerly.
+    ("grpc.keepalive_permit_without_calls", 1),
+    ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
+    # Calls that arrive in a burst wait their turn, rather than being cancelled at random.
+    ("grpc.server.max_pending_requests", 50_000),
+    ("grpc.server.max_pending_requests_hard_limit", 100_000),
+)
+
+
+class GrpcServer:
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        config = node.config
+        size_limit = ("grpc.max_receive_message_length", node.limits.message_bytes)
+        self._server = server = grpc.aio.server(options=[*_OPTIONS, size_limit])
+
+        handlers = {method.name: self._handler(method) for method in routes.SERVICE.methods}
+        service = grpc.method_handlers_generic_handler(routes.SERVICE.full_name, handlers)
+        server.add_generic_rpc_handlers([service])
+        self._health = health.aio.HealthServicer()
+        health_pb2_grpc.add_HealthServicer_to_server(self._health, server)
+        names = (routes.SERVICE.full_name, health.SERVICE_NAME, reflection.SERVICE_NAME)
+        reflection.enable_server_reflection(names, server)
+
+        address = host_and_port(config.host, config.port)
+        if config.tls:
+            pair = config.tls.key.read_bytes(), config.tls.certificate.read_bytes()
+            self.port = server.add_secure_port(address, grpc.ssl_server_credentials([pair]))
+        else:
+            self.port = server.add_insecure_port(address)
+
+    async def start(self) -> None:
+        await self.report_health()
+        await self._server.start()
+
+    async def report_health(self) -> None:
+        statuses = health_pb2.HealthCheckResponse
+        status = statuses.SERVING if self._node.healthy else statuses.NOT_SERVING
+        for service in ("", routes.SERVICE.full_name):
+            await self._health.set(service, status)
+
+    async def stop(self, grace: float) -> None:
+        await self._server.stop(grace)
+
+    def _handler(self, method: MethodDescriptor) -> "grpc.RpcMethodHandler[Any, Any]":
+        # Handlers take and give bytes: a state is serialised in pieces, and a request that cannot
+        # be parsed deserves a proper refusal.
+        name, kind = method.name, GetMessageClass(method.input_type)
+
+        async def unary(request: bytes, context: Context) -> bytes:
+            try:
+                answer = await routes.answer(self._call(name, context), _parse(kind, request))
+            except KozyrError as error:
+                await _abort(context, error)
+            return answer if isinstance(answer, bytes) else answer.SerializeToString()
+
+        async def streaming(request: bytes | AsyncIterator[bytes], context: Context) -> None:
+            try:
+                parsed = (
+                    _parse(kind, request)
+                    if isinstance(request, bytes)
+                    else (_parse(kind, each) async for each in request)
+                )
+                async with aclosing(routes.stream(self._call(name, context), parsed)) as messages:
+                    async for message in messages:
+                        await context.write(message)
+            except KozyrError as error:
+                await _abort(context, error)
+
+        if method.client_streaming:
+            return grpc.stream_stream_rpc_method_handler(streaming)
+        if method.server_streaming:
+            return grpc.unary_stream_rpc_method_handler(streaming)
+        return grpc.unary_unary_rpc_method_handler(unary)
+
+    def _call(self, method: str, context: Context) -> Call:
+        headers: dict[str, Any] = dict(context.invocation_metadata() or ())
+
+        def origin() -> str:
+            peer = unquote(context.peer().partition(":")[2])
+            forwarded_for = headers.get("x-forwarded-for", "")
+            return origin_of(peer, forwarded_for, self._node.config.trusted_proxies)
+
+        return Call(self._node, method, bearer_token(headers.get("authorization", "")), origin)
+
+
+def _parse(kind: type[Message], request: bytes) -> Message:
+    try:
+        return kind.FromString(request)
+    except DecodeError:
+        raise invalid("", f"The request is not a valid {kind.__name__}.") from None
+
+
+async def _abort(context: Context, error: KozyrError) -> NoReturn:
+    refusal = outcomes.as_message(error)
+    status = Status(code=refusal.code, message=refusal.message)
+    status.details.add().Pack(outcomes.as_error_info(refusal))
+    details = (("grpc-status-details-bin", status.SerializeToString()),)
+    await context.abort(outcomes.status_code(error), refusal.message, details)

@@ -1,0 +1,54 @@
+"""Prometheus metrics. No label names a table or a player."""
+
+from functools import cache
+
+from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics
+
+from kozyr.api.node import Node
+from kozyr.tables.actions import BotMove, PlayerMove, Timeout
+from kozyr.tables.log import Entry
+from kozyr.tables.room import Room, now
+
+disable_created_metrics()  # type: ignore[no-untyped-call]
+
+_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
+_MOVERS: dict[type, str] = {PlayerMove: "player", BotMove: "bot", Timeout: "clock"}
+
+_calls = Counter("kozyr_calls", "Calls that have ended.", ["method", "outcome"])
+_call_seconds = Histogram("kozyr_call_seconds", "Time to answer.", ["method"], buckets=_SECONDS)
+_moves = Counter("kozyr_moves", "Moves stored by this node.", ["variant", "by"])
+_commit_seconds = Histogram(
+    "kozyr_commit_seconds", "Time from making an entry until it is durable.", buckets=_SECONDS
+)
+_tables = Gauge("kozyr_tables", "Tables in this node's memory.")
+_streams = Gauge("kozyr_streams", "Open WatchTable and Play streams.")
+_database_up = Gauge("kozyr_database_up", "Whether the last heartbeat was stored.")
+
+
+@cache
+def _counter(family: Counter, *labels: str) -> Counter:
+    return family.labels(*labels)
+
+
+@cache
+def _timer(method: str) -> Histogram:
+    return _call_seconds.labels(method)
+
+
+def observe(node: Node) -> None:
+    _tables.set_function(lambda: len(node.hall.rooms))
+    _streams.set_function(lambda: len(node.feeds))
+    _database_up.set_function(lambda: node.upkeep.healthy)
+    node.hall.after_commit.append(_count_commit)
+
+
+def count_call(method: str, outcome: str, seconds: float | None) -> None:
+    _counter(_calls, method, outcome).inc()
+    if seconds is not None:
+        _timer(method).observe(seconds)
+
+
+def _count_commit(room: Room, entry: Entry) -> None:
+    _commit_seconds.observe(max(now() - entry.at, 0) / 1000)
+    if mover := _MOVERS.get(type(entry.action)):
+        _counter(_moves, room.table.header.variant, mover).inc()

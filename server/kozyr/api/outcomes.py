@@ -1,0 +1,82 @@
+"""How a call ends: counted, logged, and any failure turned into a refusal that is safe to send."""
+
+import time
+from types import TracebackType
+
+import grpc
+import structlog
+from google.rpc.error_details_pb2 import ErrorInfo
+
+from kozyr.api import metrics
+from kozyr.api.call import Call
+from kozyr.api.logs import current_call
+from kozyr.errors import KozyrError, Reason
+from kozyr.storage.interface import UnavailableError
+from kozyr.v1.game_service_pb2 import Error
+
+log = structlog.get_logger()
+
+_LONGEST_TEXT = 500  # gRPC drops a status whose details pass about 8 KB
+
+
+class Reported:
+    """`with Reported(call):` around the whole of a call."""
+
+    __slots__ = ("_call", "_started", "_timed")
+
+    def __init__(self, call: Call, *, timed: bool = True) -> None:
+        self._call = call
+        self._timed = timed
+        self._started = time.perf_counter()
+
+    def __enter__(self) -> None:
+        current_call.set(self._call)
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        call, seconds = self._call, time.perf_counter() - self._started
+        refusal = refusal_for(call, error) if isinstance(error, Exception) else None
+        outcome = refusal.reason.name if refusal else "CANCELLED" if error else "OK"
+        metrics.count_call(call.method, outcome, seconds if self._timed else None)
+        # Never the refusal's sentence or values: they may quote a move, and so a hand.
+        log.info(
+            "call",
+            call_id=call.id,
+            method=call.method,
+            table=call.table_id,
+            outcome=outcome,
+            ms=round(seconds * 1000, 1),
+        )
+        if refusal and refusal is not error:
+            raise refusal from None
+
+
+def refusal_for(call: Call, error: Exception) -> KozyrError:
+    if isinstance(error, KozyrError):
+        return error
+    if isinstance(error, UnavailableError):
+        message = "The database did not answer. Try again, with the same request id."
+        return KozyrError(Reason.STORAGE_UNAVAILABLE, message)
+    log.error("call failed", exc_info=error)
+    return KozyrError(Reason.INTERNAL, "The server failed.", call_id=call.id)
+
+
+def status_code(error: KozyrError) -> grpc.StatusCode:
+    return grpc.StatusCode[error.reason.status]
+
+
+def as_message(error: KozyrError) -> Error:
+    return Error(
+        code=status_code(error).value[0],
+        reason=error.reason.name,
+        message=error.message[:_LONGEST_TEXT],
+        values={name: value[:_LONGEST_TEXT] for name, value in error.values.items()},
+    )
+
+
+def as_error_info(error: Error) -> ErrorInfo:
+    return ErrorInfo(domain="kozyr", reason=error.reason, metadata=error.values)

@@ -1,0 +1,67 @@
+"""Every call of the service, with who may make it."""
+
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import aclosing
+from typing import Any
+
+from google.protobuf.message import Message
+
+from kozyr.api.call import Call
+from kozyr.api.calls import applications, game, hosting, opening, play, seats, watching
+from kozyr.api.credentials import ANYONE, APPLICATIONS, HOSTS, PLAYERS, VIEWERS, Access
+from kozyr.api.outcomes import Reported
+from kozyr.v1 import game_service_pb2
+
+SERVICE = game_service_pb2.DESCRIPTOR.services_by_name["GameService"]
+
+Answer = Message | bytes
+"""A response, or one that is serialised already."""
+
+_UNARY: dict[str, tuple[Access, Callable[[Call, Any], Awaitable[Answer]]]] = {
+    "ListVariants": (ANYONE, game.list_variants),
+    "CreateTable": (ANYONE, opening.create_table),
+    "JoinTable": (ANYONE, opening.join_table),
+    "Rematch": (VIEWERS, opening.rematch),
+    "GetState": (VIEWERS, game.get_state),
+    "GetTable": (VIEWERS, game.get_table),
+    "GetScoreSheet": (VIEWERS, game.get_score_sheet),
+    "ListEvents": (VIEWERS, game.list_events),
+    "ExportGame": (VIEWERS, game.export_game),
+    "MakeMove": (PLAYERS, game.make_move),
+    "GetHint": (PLAYERS, game.get_hint),
+    "ChangeSeat": (PLAYERS, seats.change_seat),
+    "LeaveTable": (PLAYERS, seats.leave_table),
+    "Resign": (PLAYERS, seats.resign),
+    "ReclaimSeat": (PLAYERS, seats.reclaim_seat),
+    "AddBot": (HOSTS, hosting.add_bot),
+    "RemovePlayer": (HOSTS, hosting.remove_player),
+    "StartTable": (HOSTS, hosting.start_table),
+    "AbortTable": (HOSTS, hosting.abort_table),
+    "DeleteTable": (HOSTS, hosting.delete_table),
+    "AdvanceClock": (HOSTS, hosting.advance_clock),
+    "ListTables": (APPLICATIONS, applications.list_tables),
+    "MintSeatToken": (APPLICATIONS, applications.mint_seat_token),
+    "RevokeSeatTokens": (APPLICATIONS, applications.revoke_seat_tokens),
+}
+_STREAMING: dict[str, tuple[Access, Callable[[Call, Any], AsyncGenerator[bytes]]]] = {
+    "WatchTable": (VIEWERS, watching.watch_table),
+    "Play": (ANYONE, play.play),  # each of its commands is admitted on its own
+}
+
+
+async def answer(call: Call, request: Message) -> Answer:
+    """Raises nothing but `KozyrError`."""
+    access, handle = _UNARY[call.method]
+    with Reported(call):
+        await call.admit(access)
+        return await handle(call, request)
+
+
+async def stream(call: Call, request: object) -> AsyncGenerator[bytes]:
+    """Raises nothing but `KozyrError`."""
+    access, handle = _STREAMING[call.method]
+    with Reported(call, timed=False):
+        await call.admit(access)
+        async with aclosing(handle(call, request)) as messages:
+            async for message in messages:
+                yield message

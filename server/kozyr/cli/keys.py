@@ -1,0 +1,93 @@
+"""`kozyr keys`: applications' keys. It works beside a running server."""
+
+import asyncio
+import re
+import sys
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
+from typing import Annotated, TypeVar
+
+import typer
+
+from kozyr.api.credentials import new_key
+from kozyr.cli.common import DEFAULT_DB, Database, fail, new_command
+from kozyr.errors import quoted
+from kozyr.storage.interface import CannotOpenError, Store, UnavailableError
+from kozyr.storage.opening import open_store, sqlite_path
+from kozyr.tables.room import now
+
+T = TypeVar("T")
+
+app = new_command()
+
+_NAME = re.compile(r"\w[\w.-]{0,63}")
+
+
+@app.callback(no_args_is_help=True)
+def keys() -> None:
+    """Add, list and revoke applications' keys."""
+
+
+@app.command()
+def add(
+    application: Annotated[str, typer.Argument(help="Keys of one name share their tables.")],
+    db: Database = DEFAULT_DB,
+) -> None:
+    """Make a key, and print it this once."""
+    if not _NAME.fullmatch(application):
+        fail("An application's name is up to 64 letters, digits, dots, hyphens and underscores.")
+    text, key = new_key(application)
+    _with_store(db, lambda store: store.add_key(key), may_create=True)
+    print(text)
+    print(f"Key {key.id} for {application}. Keep it: it cannot be shown again.", file=sys.stderr)
+
+
+@app.command("list")
+def list_keys(db: Database = DEFAULT_DB) -> None:
+    """Show every key's id, application and dates."""
+    found = _with_store(db, lambda store: store.keys())
+    width = max([len("APPLICATION"), *(len(key.application) for key in found)])
+    print(f"{'ID':8}  {'APPLICATION':{width}}  {'CREATED':20}  STATUS")
+    for key in found:
+        status = f"revoked {_date(key.revoked)}" if key.revoked else "active"
+        print(f"{key.id}  {key.application:{width}}  {_date(key.created)}  {status}")
+
+
+@app.command()
+def revoke(
+    key: Annotated[str, typer.Argument(help="A key's id, or an application to revoke all of.")],
+    db: Database = DEFAULT_DB,
+) -> None:
+    """Kill a key and its streams. Its tables stay, for the application's other keys."""
+
+    async def revoke_matching(store: Store) -> list[str]:
+        stored = await store.keys()
+        ids = [each.id for each in stored if key in (each.id, each.application)]
+        for id in ids:
+            await store.revoke_key(id, now())
+        return ids
+
+    if not (ids := _with_store(db, revoke_matching)):
+        fail(f"There is no key or application {quoted(key, 16)}. See `kozyr keys list`.")
+    print(f"Revoked {', '.join(ids)}.")
+
+
+def _with_store(db: str, work: Callable[[Store], Awaitable[T]], *, may_create: bool = False) -> T:
+    if (path := sqlite_path(db)) and not may_create and not path.exists():
+        fail(f"There is no database at {path}. Name one with --db.")
+
+    async def run() -> T:
+        store = await open_store(db, serving=False)
+        try:
+            return await work(store)
+        finally:
+            await store.close()
+
+    try:
+        return asyncio.run(run())
+    except (CannotOpenError, UnavailableError) as error:
+        fail(str(error))
+
+
+def _date(milliseconds: int) -> str:
+    return f"{datetime.fromtimestamp(milliseconds // 1000, UTC):%Y-%m-%dT%H:%M:%SZ}"

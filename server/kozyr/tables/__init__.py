@@ -1,0 +1,1 @@
+"""A table's life: seats, the log, clocks and streams. Knows no transport and no SQL."""

@@ -1,0 +1,146 @@
+"""The node's rounds: heartbeats, presence, other nodes' entries, overdue turns and expiry."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+import structlog
+from msgspec import Struct
+
+from kozyr.errors import KozyrError
+from kozyr.storage.interface import Peers, Status, UnavailableError
+from kozyr.tables.hall import Hall
+from kozyr.tables.room import Room, now
+from kozyr.tables.turns import OUTAGE, Turns
+
+log = structlog.get_logger()
+
+_GRACE = 1000  # how long an overdue turn is left to the node that timed it
+_CLAIM = 5000  # how long a node has to play a turn that it claimed
+_LEASE = 5000  # how long a dead node's players still show as connected
+_BATCH = 200
+
+
+class Periods(Struct, frozen=True):
+    """In milliseconds."""
+
+    heartbeat: int
+    keep_abandoned: int | None
+    keep_finished: int | None
+
+
+class Upkeep:
+    def __init__(self, hall: Hall, turns: Turns, periods: Periods) -> None:
+        self._hall = hall
+        self._store = hall.store
+        self._turns = turns
+        self._periods = periods
+        self._rounds: list[asyncio.Task[None]] = []
+        self._catching_up: set[str] = set()
+        self.healthy = True
+
+    async def start(self) -> None:
+        await self._beat()
+        self.every(1, self._beat)
+        self.every(0.25, self._tell_watchers)
+        self.every(0.5, self._claim_turns)
+        self.every(1, self._expire)
+        if peers := self._store.peers:
+            peers.listen(self._hear)
+            self.every(1, lambda: self._poll(peers))
+            self.every(1, lambda: self._share_presence(peers))
+
+    def every(self, seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+        self._rounds.append(asyncio.create_task(_repeat(seconds, chore)))
+
+    async def stop(self) -> None:
+        for task in self._rounds:
+            task.cancel()
+        await asyncio.gather(*self._rounds, return_exceptions=True)
+
+    async def _beat(self) -> None:
+        uptime, at = self._hall.uptime, now()
+        try:
+            uptime.since, uptime.confirmed = await self._store.heartbeat(at, OUTAGE), at
+        except UnavailableError as error:
+            if self.healthy:
+                log.error("database unavailable", cause=str(error))
+            self.healthy = False
+            raise
+        if not self.healthy:
+            log.info("database available")
+        self.healthy = True
+
+    def _watched(self) -> list[Room]:
+        return [room for room in self._hall.rooms.values() if room.watches]
+
+    async def _tell_watchers(self) -> None:
+        """A change of presence waits for this round, so that a flapping phone costs little."""
+        quiet_since = now() - self._periods.heartbeat
+        for room in self._watched():
+            if room.presence_is_news or room.told_at <= quiet_since:
+                room.publish(room.update(room.table))
+
+    async def _claim_turns(self) -> None:
+        while True:
+            claimed = await self._store.claim_due(now() - _GRACE, now() + _CLAIM, _BATCH)
+            for table_id in claimed:
+                with suppress(KozyrError):
+                    room = await self._hall.room(table_id)
+                    await self._hall.refresh(room)
+                    self._turns.schedule(room)
+            if len(claimed) < _BATCH:
+                return
+
+    async def _expire(self) -> None:
+        for statuses, keep in (
+            ((Status.WAITING, Status.PLAYING), self._periods.keep_abandoned),
+            ((Status.FINISHED, Status.ABORTED), self._periods.keep_finished),
+        ):
+            if keep is None:
+                continue
+            since = now() - keep
+            for table_id in await self._store.idle(statuses, since, _BATCH):
+                with suppress(KozyrError):
+                    room = await self._hall.room(table_id)
+                    await self._hall.refresh(room)
+                    await self._hall.delete(room, if_idle_since=since)
+                    if room.deleted:
+                        log.info("table expired", table=table_id)
+
+    def _hear(self, table_id: str) -> None:
+        room = self._hall.rooms.get(table_id)
+        if room and room.watches and table_id not in self._catching_up:
+            self._catching_up.add(table_id)
+            self._hall.spawn(self._catch_up(room))
+
+    async def _catch_up(self, room: Room) -> None:
+        async with room.lock:
+            self._catching_up.discard(room.id)  # a hint from now on may be for a later entry
+            with suppress(KozyrError, UnavailableError):
+                await room.catch_up()
+
+    async def _poll(self, peers: Peers) -> None:
+        """Hints can be lost."""
+        if rooms := self._watched():
+            heads = await peers.heads([room.id for room in rooms])
+            for room in rooms:
+                if room.id not in heads or heads[room.id] > room.table.seq:
+                    self._hear(room.id)
+
+    async def _share_presence(self, peers: Peers) -> None:
+        here = {room.id: room.connected_here for room in self._watched()}
+        elsewhere = await peers.lease_presence(here, now(), now() + _LEASE)
+        for room in list(self._hall.rooms.values()):
+            room.hear_of(frozenset(elsewhere.get(room.id, ())))
+
+
+async def _repeat(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        await asyncio.sleep(seconds)
+        try:
+            await chore()
+        except UnavailableError:
+            pass  # the heartbeat reports it, and the next round tries again
+        except Exception as error:
+            log.error("upkeep failed", exc_info=error)
