@@ -1,17 +1,21 @@
 """Raspisnoy poker and its relatives, with all that a house rule for them needs."""
 
-from kozyr_variants.poker.fixed_trump import FIXED_TRUMP_POKER, FixedTrump, FixedTrumpOptions
-from kozyr_variants.poker.georgian import GEORGIAN_POKER, Georgian, GeorgianOptions
+from kozyr_variants.poker.fixed_trump import FIXED_TRUMP_POKER, FixedTrumpOptions, FixedTrumpRules
+from kozyr_variants.poker.georgian import GEORGIAN_POKER, GeorgianOptions, GeorgianRules
 from kozyr_variants.poker.georgian_joker import GEORGIAN_JOKER, GeorgianJokerOptions
-from kozyr_variants.poker.georgian_nines import GEORGIAN_NINES, GeorgianNines, GeorgianNinesOptions
+from kozyr_variants.poker.georgian_nines import (
+    GEORGIAN_NINES,
+    GeorgianNinesOptions,
+    GeorgianNinesRules,
+)
 from kozyr_variants.poker.options import DealPlan, Kind, PokerOptions, Schedule
 from kozyr_variants.poker.per_move_trump import (
     PER_MOVE_TRUMP_POKER,
-    PerMoveTrump,
     PerMoveTrumpOptions,
+    PerMoveTrumpRules,
 )
-from kozyr_variants.poker.raspisnoy import RASPISNOY, Raspisnoy, RaspisnoyOptions
-from kozyr_variants.poker.rules import Poker
+from kozyr_variants.poker.raspisnoy import RASPISNOY, RaspisnoyOptions, RaspisnoyRules
+from kozyr_variants.poker.rules import PokerRules
 from kozyr_variants.poker.state import Entry, Phase, Play, PokerState, Trick
 
 __all__ = [
@@ -23,23 +27,23 @@ __all__ = [
     "RASPISNOY",
     "DealPlan",
     "Entry",
-    "FixedTrump",
     "FixedTrumpOptions",
-    "Georgian",
+    "FixedTrumpRules",
     "GeorgianJokerOptions",
-    "GeorgianNines",
     "GeorgianNinesOptions",
+    "GeorgianNinesRules",
     "GeorgianOptions",
+    "GeorgianRules",
     "Kind",
-    "PerMoveTrump",
     "PerMoveTrumpOptions",
+    "PerMoveTrumpRules",
     "Phase",
     "Play",
-    "Poker",
     "PokerOptions",
+    "PokerRules",
     "PokerState",
-    "Raspisnoy",
     "RaspisnoyOptions",
+    "RaspisnoyRules",
     "Schedule",
     "Trick",
 ]

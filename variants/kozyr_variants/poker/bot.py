@@ -1,7 +1,93 @@
-"""The `basic` bot."""
+"""The `basic` bot: it bids what its cards are worth, then steers for exactly that many tricks."""
 
-from kozyr.game import Move, Sight
+from collections.abc import Callable, Sequence
+from typing import cast
+
+from kozyr.game import Card, Move, Sight, Suit, without
+from kozyr_variants.poker.odds import Odds, spread
+from kozyr_variants.poker.options import Kind
+from kozyr_variants.poker.rules import PokerRules
+from kozyr_variants.poker.state import NONE, Play, Trick
+
+_SPARE_TRICK = 0.06  # what a trick is worth, where a bid made is worth 1
+_AMBITION = 0.25  # how much more a bid made is worth for each trick in it
 
 
 def basic_bot(sight: Sight) -> Move:
-    return sight.legal_moves[0]
+    player = _Player(sight)
+    judges = {"trump": player.judge_call, "bid": player.judge_bid, "play": player.judge_play}
+    # A house rule's own verbs are used only when nothing else is legal.
+    moves = [move for move in sight.legal_moves if move.verb in judges]
+    if len(moves) < 2:
+        return (moves or sight.legal_moves)[0]
+    return max(moves, key=lambda move: judges[move.verb](move))
+
+
+class _Player:
+    def __init__(self, sight: Sight) -> None:
+        self.rules = rules = cast("PokerRules", sight.rules)
+        self.seat = sight.seat
+        self.view = view = sight.view
+        self.hand = view.cards_in("hand", sight.seat)
+        self.unseen = without(rules.deck(), {*self.hand, *_shown_this_deal(sight)})
+        self.odds = Odds(rules, self.hand, self.unseen, _suit(view.facts.get("trump")))
+        self.chances = self._chances(self.odds)
+
+    def judge_call(self, move: Move) -> float:
+        odds = Odds(self.rules, self.hand, self.unseen, _suit(move.words[0]))
+        return sum(self._chances(odds).values())
+
+    def judge_bid(self, move: Move) -> float:
+        bid = int(move.words[0])
+        if not self.hand:  # in the dark, every seat can expect an even share
+            return spread([1 / self.rules.seats] * int(self.view.facts["cards"]))[bid]
+        return self._prospects(self.hand, lambda tricks: tricks == bid) * (1 + _AMBITION * bid)
+
+    def judge_play(self, move: Move) -> float:
+        wins = self.odds.now((*self._trick(), self.rules.play_of(self.seat, move)))
+        rest = without(self.hand, move.cards)
+        if_won = self._prospects(rest, lambda tricks: self._worth(tricks + 1))
+        return wins * if_won + (1 - wins) * self._prospects(rest, self._worth)
+
+    def _worth(self, more: int) -> float:
+        """How good it is to take so many more tricks in this deal."""
+        own = self.view.players[self.seat]
+        if "bid" not in own:
+            return -more if self.view.facts["kind"] == Kind.MISERE else more
+        return (int(own["tricks"]) + more == int(own["bid"])) + _SPARE_TRICK * more
+
+    def _prospects(self, cards: Sequence[Card], worth: Callable[[int], float]) -> float:
+        """The worth to expect from these cards. Each joker takes a trick only if that helps."""
+        chances = [self.chances[card] for card in cards if card in self.chances]
+        jokers = len(cards) - len(chances)
+        worths = [worth(tricks) for tricks in range(len(cards) + 1)]
+        odds = enumerate(spread(chances))
+        return sum(chance * max(worths[tricks : tricks + jokers + 1]) for tricks, chance in odds)
+
+    def _chances(self, odds: Odds) -> dict[Card, float]:
+        suits = {card: self.rules.suit_of(card) for card in self.hand}
+        return {card: odds.later(card, suit) for card, suit in suits.items() if suit}
+
+    def _trick(self) -> Trick:
+        plays = []
+        for zone in self.view.zones:
+            if zone.name == "trick":
+                card, call = zone.cards[0], zone.facts.get("call")
+                suit = _suit(zone.facts.get("suit")) if call else card.suit
+                plays.append(Play(zone.seat or 0, card, suit, call))
+        return tuple(plays)
+
+
+def _shown_this_deal(sight: Sight) -> set[Card]:
+    """The cards that are out of the game: those played, and one turned from the stock."""
+    shown: set[Card] = set()
+    for event in reversed(sight.history):
+        if event.kind == "deal_started":
+            break
+        if not (event.kind == "trump_turned" and event.source and event.source.name == "hand"):
+            shown.update(event.cards)
+    return shown
+
+
+def _suit(fact: str | None) -> Suit | None:
+    return None if fact is None or fact == NONE else Suit(fact)

@@ -3,16 +3,16 @@
 from msgspec.structs import replace
 
 from kozyr.game import EVERYONE, Card, Cards, Place, Rank, Step, Suit, only, without
-from kozyr_variants.poker.options import Kind
-from kozyr_variants.poker.setting import Setting
-from kozyr_variants.poker.state import NONE, Phase, PokerState
+from kozyr_variants.poker.options import Kind, OptionsT
+from kozyr_variants.poker.setting import SettingRules
+from kozyr_variants.poker.state import NONE, Phase, StateT
 
 CARDS_TO_CALL_FROM = 3
 
 STOCK = Place("stock")
 
 
-class Dealing(Setting):
+class DealingRules(SettingRules[StateT, OptionsT]):
     def first_dealer(self, step: Step) -> int:
         """Unless one is chosen, cards are turned up seat by seat and the first ace deals."""
         if self.options.first_dealer is not None:
@@ -26,7 +26,7 @@ class Dealing(Setting):
         step.announce("ace_drawn", dealer, turned, seen_by=EVERYONE, fleeting=True, first=first)
         return dealer
 
-    def next_dealer(self, state: PokerState) -> int:
+    def next_dealer(self, state: StateT) -> int:
         """Who deals after the deal that has just been scored."""
         left = self.left_of(state.dealer)
         _, coming = self.deals[state.deal]
@@ -36,39 +36,39 @@ class Dealing(Setting):
         points = state.sheet[-1].points
         return max(self.clockwise_from(left), key=lambda seat: points[seat])
 
-    def has_bids(self, state: PokerState) -> bool:
+    def has_bids(self, state: StateT) -> bool:
         """Whether this deal is bid."""
         return state.kind not in (Kind.GOLDEN, Kind.MISERE)
 
-    def in_the_dark(self, state: PokerState) -> bool:
+    def in_the_dark(self, state: StateT) -> bool:
         """Whether every card is still face down, as it is until a dark deal has been bid."""
         return state.phase is Phase.BIDDING and state.kind is Kind.DARK
 
-    def cards_seen(self, state: PokerState, seat: int) -> Cards:
+    def cards_seen(self, state: StateT, seat: int) -> Cards:
         """The cards of his own hand that a player may look at now."""
         hand = state.hands[seat]
         if state.phase is Phase.CALLING and state.kind is not Kind.CALLED:
             return hand[:CARDS_TO_CALL_FROM] if seat == state.turn else ()
         return () if self.in_the_dark(state) else hand
 
-    def trump_is_called(self, state: PokerState) -> bool:
+    def trump_is_called(self, state: StateT) -> bool:
         """Whether the seat left of the dealer names this deal's trump."""
         if state.kind in (Kind.DARK, Kind.NO_TRUMP):
             return False
         full_deal_is_called = not state.stock and self.options.full_deal_trump == "called"
         return state.kind is Kind.CALLED or full_deal_is_called
 
-    def trump_card(self, state: PokerState) -> Card | None:
+    def trump_card(self, state: StateT) -> Card | None:
         """The card that is turned for trump, if any. Not asked in no-trump and called deals."""
         if state.stock:
             return state.stock[0]
         return None if self.options.full_deal_trump == "none" else state.hands[state.dealer][-1]
 
-    def trump_without_card(self, state: PokerState) -> Suit | None:
+    def trump_without_card(self, state: StateT) -> Suit | None:
         """The trump when `trump_card` turns nothing."""
         return None
 
-    def deal_cards(self, state: PokerState, dealer: int, step: Step) -> PokerState:
+    def deal_cards(self, state: StateT, dealer: int, step: Step) -> StateT:
         """Begin the next deal of the schedule."""
         number, plan = self.deals[state.deal]
         dealt = step.chance.deal(self.deck(), seats=self.seats, dealer=dealer, each=plan.cards)
@@ -96,12 +96,12 @@ class Dealing(Setting):
         self._announce_deal(state, step)
         return state if called else self._find_trump(state, step)
 
-    def call_trump(self, state: PokerState, trump: Suit | None, step: Step) -> PokerState:
+    def call_trump(self, state: StateT, trump: Suit | None, step: Step) -> StateT:
         """The seat in turn names the trump."""
         step.announce("trump_called", state.turn, trump=trump or NONE)
         return self.begin(self._after_trump(state), _with_trump(state, trump), step)
 
-    def begin(self, phase: Phase, state: PokerState, step: Step) -> PokerState:
+    def begin(self, phase: Phase, state: StateT, step: Step) -> StateT:
         """Move on to a phase, and show whatever was face down until then."""
         after = replace(state, phase=phase, turn=self.left_of(state.dealer))
         for seat in self.clockwise_from(after.turn):
@@ -111,10 +111,10 @@ class Dealing(Setting):
                 step.announce("revealed", seat, cards, seen_by=only(seat), destination=hand)
         return after if after.opening_trump else self._find_trump(after, step)
 
-    def _after_trump(self, state: PokerState) -> Phase:
+    def _after_trump(self, state: StateT) -> Phase:
         return Phase.BIDDING if self.has_bids(state) else Phase.PLAYING
 
-    def _announce_deal(self, state: PokerState, step: Step) -> None:
+    def _announce_deal(self, state: StateT, step: Step) -> None:
         step.announce(
             "deal_started",
             state.dealer,
@@ -128,7 +128,7 @@ class Dealing(Setting):
             cards, hand = state.hands[seat], Place("hand", seat)
             step.announce("dealt", seat, cards, shown=shown, source=STOCK, destination=hand)
 
-    def _find_trump(self, state: PokerState, step: Step) -> PokerState:
+    def _find_trump(self, state: StateT, step: Step) -> StateT:
         if state.kind is Kind.NO_TRUMP:
             return _declare_trump(state, None, step)
         card = self.trump_card(state)
@@ -149,10 +149,10 @@ class Dealing(Setting):
         return _with_trump(state, trump, card)
 
 
-def _declare_trump(state: PokerState, trump: Suit | None, step: Step) -> PokerState:
+def _declare_trump(state: StateT, trump: Suit | None, step: Step) -> StateT:
     step.announce("trump_set", trump=trump or NONE)
     return _with_trump(state, trump)
 
 
-def _with_trump(state: PokerState, trump: Suit | None, turned: Card | None = None) -> PokerState:
+def _with_trump(state: StateT, trump: Suit | None, turned: Card | None = None) -> StateT:
     return replace(state, turned=turned, opening_trump=trump or NONE, trump=trump)

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from kozyr.game import Card, Suit, Variant, hookimpl
-from kozyr_variants.poker.raspisnoy import RASPISNOY, Raspisnoy, RaspisnoyOptions
+from kozyr_variants.poker.raspisnoy import RASPISNOY, RaspisnoyOptions, RaspisnoyRules
 from kozyr_variants.poker.state import PokerState
 
 
@@ -15,9 +15,7 @@ class FixedTrumpOptions(RaspisnoyOptions, frozen=True):
     trump_suit: Annotated[Suit, Meta(description="The suit that is always trump.")] = Suit.HEARTS
 
 
-class FixedTrump(Raspisnoy):
-    options: FixedTrumpOptions
-
+class FixedTrumpRules(RaspisnoyRules[PokerState, FixedTrumpOptions]):
     def trump_card(self, state: PokerState) -> Card | None:
         return None
 
@@ -28,7 +26,7 @@ class FixedTrump(Raspisnoy):
 FIXED_TRUMP_POKER = RASPISNOY.derive(
     id="fixed-trump-poker",
     title="Fixed-trump poker",
-    rules=FixedTrump,
+    rules=FixedTrumpRules,
     options=FixedTrumpOptions,
     rules_text=f"{RASPISNOY.rules_text}\n\nIn this game no card is turned: hearts, or the suit "
     "that the table chose, are trump in all but no-trump and called deals.",

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta
+from typing_extensions import TypeVar
 
 from kozyr.game import Fact, Facts, OptionError, Variant, hookimpl
 from kozyr_variants.poker.bot import basic_bot
 from kozyr_variants.poker.english import ENGLISH, HOW_TO_PLAY
 from kozyr_variants.poker.options import MAX_DEALS, DealPlan, Kind, PokerOptions, Schedule
-from kozyr_variants.poker.rules import Poker
+from kozyr_variants.poker.rules import PokerRules
 from kozyr_variants.poker.russian import RUSSIAN
-from kozyr_variants.poker.state import Entry, PokerState
+from kozyr_variants.poker.state import Entry, StateT
 
 Khisht = Annotated[
     tuple[Annotated[int, Meta(ge=0, le=10_000)], ...],
@@ -35,9 +36,10 @@ class GeorgianOptions(PokerOptions, frozen=True):
     ] = False
 
 
-class Georgian(Poker):
-    options: GeorgianOptions
+OptionsT = TypeVar("OptionsT", bound=GeorgianOptions, default=GeorgianOptions)
 
+
+class GeorgianRules(PokerRules[StateT, OptionsT]):
     def check_options(self) -> None:
         if self.seats not in (4, 6):
             raise OptionError(f"Georgian games need 4 or 6 seats, not {self.seats}.", "seats")
@@ -56,13 +58,13 @@ class Georgian(Poker):
         full = (DealPlan(most),) * self.seats
         return rising, full, rising[::-1], full
 
-    def points(self, state: PokerState, seat: int) -> int:
+    def points(self, state: StateT, seat: int) -> int:
         bid, taken = state.bids[seat], state.tricks[seat]
         if taken == bid:
             return 100 * taken if taken == state.hand_size else 50 + 50 * taken
         return 10 * taken if taken else -self.khisht(state)
 
-    def khisht(self, state: PokerState) -> int:
+    def khisht(self, state: StateT) -> int:
         """What it costs in this set to bid and take nothing."""
         by_set = self.options.khisht
         return by_set[min(state.set, len(by_set)) - 1]
@@ -94,11 +96,11 @@ class Georgian(Poker):
             return super().places(totals)
         return super().places(_team_totals(totals)) * 2
 
-    def player_facts(self, state: PokerState, seat: int) -> dict[str, Fact]:
+    def player_facts(self, state: StateT, seat: int) -> dict[str, Fact]:
         facts = super().player_facts(state, seat)
         return {**facts, "team": seat % 2} if self.options.teams else facts
 
-    def result_facts(self, state: PokerState) -> Facts:
+    def result_facts(self, state: StateT) -> Facts:
         totals = _team_totals(state.totals) if self.options.teams else ()
         return {f"team_{team}_total": total for team, total in enumerate(totals)}
 
@@ -118,7 +120,7 @@ card, and full deals again."""
 GEORGIAN_POKER = Variant(
     id="georgian-poker",
     title="Georgian poker",
-    rules=Georgian,
+    rules=GeorgianRules,
     options=GeorgianOptions,
     min_seats=4,
     max_seats=6,

@@ -1,9 +1,10 @@
 """Georgian joker with nothing but nine-card deals."""
 
 from kozyr.game import OptionError, Variant, hookimpl
-from kozyr_variants.poker.georgian import Georgian, Khisht
+from kozyr_variants.poker.georgian import GeorgianRules, Khisht, OptionsT
 from kozyr_variants.poker.georgian_joker import GEORGIAN_JOKER, GeorgianJokerOptions
 from kozyr_variants.poker.options import DealPlan, Schedule
+from kozyr_variants.poker.state import StateT
 
 NINE = 9
 
@@ -12,7 +13,7 @@ class GeorgianNinesOptions(GeorgianJokerOptions, frozen=True):
     khisht: Khisht = (500,)
 
 
-class GeorgianNines(Georgian):
+class GeorgianNinesRules(GeorgianRules[StateT, OptionsT]):
     def check_options(self) -> None:
         cards, max_hand = len(self.deck()), self.options.max_hand
         if cards < NINE * self.seats:
@@ -30,7 +31,7 @@ class GeorgianNines(Georgian):
 GEORGIAN_NINES = GEORGIAN_JOKER.derive(
     id="georgian-nines",
     title="Georgian nines",
-    rules=GeorgianNines,
+    rules=GeorgianNinesRules,
     options=GeorgianNinesOptions,
     max_seats=4,
     rules_text=f"{GEORGIAN_JOKER.rules_text}\n\nNines keeps only the full deals: each of its four "

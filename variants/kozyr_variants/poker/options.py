@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from typing_extensions import TypeVar
 
 from kozyr.game import Card, Cards, Options
 
@@ -73,3 +74,6 @@ class PokerOptions(Options, frozen=True):
     low_call_forces_lowest: Annotated[
         bool, Meta(description="A joker led low draws each player's lowest card of its suit.")
     ] = False
+
+
+OptionsT = TypeVar("OptionsT", bound=PokerOptions, default=PokerOptions)

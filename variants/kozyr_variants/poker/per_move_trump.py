@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from kozyr.game import Card, Suit, Variant, hookimpl
 from kozyr_variants.poker.options import Kind
-from kozyr_variants.poker.raspisnoy import RASPISNOY, Raspisnoy, RaspisnoyOptions
+from kozyr_variants.poker.raspisnoy import RASPISNOY, RaspisnoyOptions, RaspisnoyRules
 from kozyr_variants.poker.state import PokerState
 
 SUIT_AFTER: dict[Suit | None, Suit] = dict(zip(Suit, map(Suit, "CDHS"), strict=True))
@@ -21,9 +21,7 @@ class PerMoveTrumpOptions(RaspisnoyOptions, frozen=True):
     ] = "after_lead"
 
 
-class PerMoveTrump(Raspisnoy):
-    options: PerMoveTrumpOptions
-
+class PerMoveTrumpRules(RaspisnoyRules[PokerState, PerMoveTrumpOptions]):
     def trump_card(self, state: PokerState) -> Card | None:
         return None
 
@@ -37,7 +35,7 @@ class PerMoveTrump(Raspisnoy):
 PER_MOVE_TRUMP_POKER = RASPISNOY.derive(
     id="per-move-trump-poker",
     title="Per-move-trump poker",
-    rules=PerMoveTrump,
+    rules=PerMoveTrumpRules,
     options=PerMoveTrumpOptions,
     rules_text=f"{RASPISNOY.rules_text}\n\nIn this game no card is turned. The first trick has no "
     "trump. Then it is the suit after the one just led: spades, clubs, diamonds, hearts.",

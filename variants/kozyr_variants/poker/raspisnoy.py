@@ -3,14 +3,15 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta
+from typing_extensions import TypeVar
 
 from kozyr.game import OptionError, Variant, hookimpl
 from kozyr_variants.poker.bot import basic_bot
 from kozyr_variants.poker.english import ENGLISH, HOW_TO_PLAY
 from kozyr_variants.poker.options import DealPlan, Kind, PokerOptions, Schedule
-from kozyr_variants.poker.rules import Poker
+from kozyr_variants.poker.rules import PokerRules
 from kozyr_variants.poker.russian import RUSSIAN
-from kozyr_variants.poker.state import PokerState
+from kozyr_variants.poker.state import StateT
 
 
 class RaspisnoyOptions(PokerOptions, frozen=True):
@@ -36,9 +37,10 @@ class RaspisnoyOptions(PokerOptions, frozen=True):
     ] = 1
 
 
-class Raspisnoy(Poker):
-    options: RaspisnoyOptions
+OptionsT = TypeVar("OptionsT", bound=RaspisnoyOptions, default=RaspisnoyOptions)
 
+
+class RaspisnoyRules(PokerRules[StateT, OptionsT]):
     def check_options(self) -> None:
         if self.options.specials and self.options.schedule is not None:
             message = "specials cannot be added to your own schedule: give its deals a kind."
@@ -52,7 +54,7 @@ class Raspisnoy(Poker):
         full = tuple(DealPlan(most, kind) for kind in kinds for _ in range(self.seats))
         return rising, full, rising[::-1]
 
-    def points(self, state: PokerState, seat: int) -> int:
+    def points(self, state: StateT, seat: int) -> int:
         bid, taken = state.bids[seat], state.tricks[seat]
         if bid is None:
             return taken * self.trick_value(state)
@@ -66,12 +68,12 @@ class Raspisnoy(Poker):
             return taken
         return -10 * (bid if self.options.undertrick == "hard" else bid - taken)
 
-    def trick_value(self, state: PokerState) -> int:
+    def trick_value(self, state: StateT) -> int:
         """The points for each trick of a deal that has no bids."""
         misere = state.kind is Kind.MISERE
         return self.options.misere_points if misere else self.options.golden_points
 
-    def multiplier(self, state: PokerState) -> int:
+    def multiplier(self, state: StateT) -> int:
         """What this deal's `bid_points` are multiplied by."""
         if state.kind is Kind.DARK:
             return self.options.dark_multiplier
@@ -90,7 +92,7 @@ have no bids: each trick gains 10, or costs 10."""
 RASPISNOY = Variant(
     id="raspisnoy",
     title="Raspisnoy poker",
-    rules=Raspisnoy,
+    rules=RaspisnoyRules,
     options=RaspisnoyOptions,
     min_seats=2,
     max_seats=8,

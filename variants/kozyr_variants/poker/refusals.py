@@ -2,14 +2,15 @@
 
 from kozyr.game import Card, Move, Refusal
 from kozyr_variants.poker.english import ENGLISH
-from kozyr_variants.poker.state import HIGH, Phase, PokerState
-from kozyr_variants.poker.tricks import Tricks
+from kozyr_variants.poker.options import OptionsT
+from kozyr_variants.poker.state import HIGH, Phase, StateT
+from kozyr_variants.poker.tricks import TrickRules
 
 _VERBS = ("trump", "bid", "pass", "play")
 
 
-class Explaining(Tricks):
-    def explain(self, state: PokerState, seat: int, move: Move) -> Refusal | None:
+class RefusalRules(TrickRules[StateT, OptionsT]):
+    def explain(self, state: StateT, seat: int, move: Move) -> Refusal | None:
         if move.verb not in _VERBS:
             return None
         # Hands are looked at only in play, when every seat sees its own.
@@ -19,7 +20,7 @@ class Explaining(Tricks):
             return self._explain_bid(state, seat, move)
         return _refusal("must_call_trump")
 
-    def _explain_bid(self, state: PokerState, seat: int, move: Move) -> Refusal | None:
+    def _explain_bid(self, state: StateT, seat: int, move: Move) -> Refusal | None:
         size = state.hand_size
         others = sum(bid or 0 for bid in state.bids)
         if move.verb == "pass":
@@ -40,7 +41,7 @@ class Explaining(Tricks):
             return _refusal("dealer_cannot_pass", total=size)
         return _refusal("dealer_cannot_bid", total=size, bid=bid)
 
-    def _explain_play(self, state: PokerState, seat: int, move: Move) -> Refusal | None:
+    def _explain_play(self, state: StateT, seat: int, move: Move) -> Refusal | None:
         if move.verb != "play":
             return _refusal("must_play")
         if len(move.cards) != 1 or move.target:
@@ -55,7 +56,7 @@ class Explaining(Tricks):
             return _refusal(rule, card=card)
         return _refusal("not_a_joker", card=card) if move.words else None
 
-    def _explain_card(self, state: PokerState, seat: int, card: Card) -> Refusal | None:
+    def _explain_card(self, state: StateT, seat: int, card: Card) -> Refusal | None:
         if not state.trick or (led := state.trick[0].suit) is None:
             return None
         hand, lead = state.hands[seat], state.trick[0]

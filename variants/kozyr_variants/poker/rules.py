@@ -2,41 +2,44 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import ClassVar, TypeVar
+from typing import ClassVar, TypeVar, cast
 
 from msgspec.structs import replace
 
 from kozyr.game import EVERYONE, Move, Place, Step, Suit
-from kozyr_variants.poker.refusals import Explaining
-from kozyr_variants.poker.scene import Showing
-from kozyr_variants.poker.scoring import Scoring
-from kozyr_variants.poker.state import HIGH, NONE, Phase, Play, PokerState
+from kozyr_variants.poker.options import OptionsT
+from kozyr_variants.poker.refusals import RefusalRules
+from kozyr_variants.poker.scene import SceneRules
+from kozyr_variants.poker.scoring import ScoringRules
+from kozyr_variants.poker.state import HIGH, NONE, Phase, Play, PokerState, StateT
 
 T = TypeVar("T")
 
 _TRUMP_CALLS = tuple(Move("trump", words=(word,)) for word in (*Suit, NONE))
 
 
-class Poker(Showing, Explaining, Scoring):
+class PokerRules(
+    SceneRules[StateT, OptionsT], RefusalRules[StateT, OptionsT], ScoringRules[StateT, OptionsT]
+):
     """What the whole family shares. A game of it adds a `schedule` and its `points`."""
 
     state_type: ClassVar[type[PokerState]] = PokerState
 
-    def start(self, step: Step) -> PokerState:
-        state = self.state_type(totals=(0,) * self.seats)
+    def start(self, step: Step) -> StateT:
+        state = cast("StateT", self.state_type(totals=(0,) * self.seats))
         return self.deal_cards(state, self.first_dealer(step), step)
 
-    def waiting_for(self, state: PokerState) -> tuple[int, ...]:
+    def waiting_for(self, state: StateT) -> tuple[int, ...]:
         return () if state.phase is Phase.OVER else (state.turn,)
 
-    def legal_moves(self, state: PokerState, seat: int) -> Sequence[Move]:
+    def legal_moves(self, state: StateT, seat: int) -> Sequence[Move]:
         if state.phase is Phase.PLAYING:
             return self.play_moves(state, seat)
         if state.phase is Phase.BIDDING:
             return [_bid_move(bid) for bid in self.allowed_bids(state, seat)]
         return _TRUMP_CALLS
 
-    def apply(self, state: PokerState, seat: int, move: Move, step: Step) -> PokerState:
+    def apply(self, state: StateT, seat: int, move: Move, step: Step) -> StateT:
         if move.verb == "play":
             return self.play_card(state, self.play_of(seat, move), step)
         word = move.words[0]
@@ -44,7 +47,7 @@ class Poker(Showing, Explaining, Scoring):
             return self.make_bid(state, seat, int(word), step)
         return self.call_trump(state, None if word == NONE else Suit(word), step)
 
-    def fallback(self, state: PokerState, seat: int) -> Move:
+    def fallback(self, state: StateT, seat: int) -> Move:
         """No trump, the lowest bid, or the lowest card. Trumps and jokers are kept longest."""
         moves = self.legal_moves(state, seat)
         if _TRUMP_CALLS[-1] in moves:
@@ -56,7 +59,7 @@ class Poker(Showing, Explaining, Scoring):
 
         return min([move for move in moves if move.verb == "play"], key=worth, default=moves[0])
 
-    def allowed_bids(self, state: PokerState, seat: int) -> Sequence[int]:
+    def allowed_bids(self, state: StateT, seat: int) -> Sequence[int]:
         """Up to the hand size. The dealer may not bring the total to exactly that."""
         bids = range(state.hand_size + 1)
         if seat != state.dealer:
@@ -64,13 +67,13 @@ class Poker(Showing, Explaining, Scoring):
         unclaimed = state.hand_size - sum([bid or 0 for bid in state.bids])
         return [bid for bid in bids if bid != unclaimed]
 
-    def make_bid(self, state: PokerState, seat: int, bid: int, step: Step) -> PokerState:
+    def make_bid(self, state: StateT, seat: int, bid: int, step: Step) -> StateT:
         """Note a bid. Play begins after the dealer's."""
         step.announce("bid", seat, bid=bid)
         state = replace(state, bids=_put(state.bids, seat, bid), turn=self.left_of(seat))
         return self.begin(Phase.PLAYING, state, step) if seat == state.dealer else state
 
-    def play_card(self, state: PokerState, play: Play, step: Step) -> PokerState:
+    def play_card(self, state: StateT, play: Play, step: Step) -> StateT:
         """Put a card in the trick, which is taken once every seat has played."""
         seat, order = play.seat, len(state.trick)
         hand = state.hands[seat]
@@ -90,11 +93,12 @@ class Poker(Showing, Explaining, Scoring):
             source=Place("hand", seat),
             destination=Place("trick", seat, order),
             fleeting=not any(state.hands),  # the next deal sweeps it away in this same step
-            **({"call": play.call, "suit": play.suit} if play.call else {}),
+            call=play.call,
+            suit=play.suit if play.call else None,
         )
         return self.take_trick(state, step) if order + 1 == self.seats else state
 
-    def take_trick(self, state: PokerState, step: Step) -> PokerState:
+    def take_trick(self, state: StateT, step: Step) -> StateT:
         """Give a full trick to its winner, who leads to the next."""
         winner = self.winning_play(state.trick, state.trump).seat
         cards = tuple([play.card for play in state.trick])
@@ -124,7 +128,7 @@ class Poker(Showing, Explaining, Scoring):
         step.announce("trump_set", trump=trump or NONE)
         return replace(state, trump=trump)
 
-    def end_deal(self, state: PokerState, step: Step) -> PokerState:
+    def end_deal(self, state: StateT, step: Step) -> StateT:
         """Score the deal, then deal again unless the schedule is done."""
         state = self.score_deal(state, step)
         if state.deal == len(self.deals):

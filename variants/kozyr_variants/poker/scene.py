@@ -1,17 +1,18 @@
 """The table as it lies: its zones and its facts."""
 
 from kozyr.game import EVERYONE, Fact, Layout, Scene, Zone, only
-from kozyr_variants.poker.dealing import Dealing
-from kozyr_variants.poker.state import NONE, PokerState, Trick
+from kozyr_variants.poker.dealing import DealingRules
+from kozyr_variants.poker.options import OptionsT
+from kozyr_variants.poker.state import NONE, StateT, Trick
 
 
-class Showing(Dealing):
-    def scene(self, state: PokerState) -> Scene:
+class SceneRules(DealingRules[StateT, OptionsT]):
+    def scene(self, state: StateT) -> Scene:
         seats = range(self.seats)
         turned = (state.turned,) if state.turned else ()
         zones = (
             *[self._hand(state, seat) for seat in seats],
-            Zone("stock", state.stock, layout=Layout.PILE),
+            Zone("stock", state.stock[::-1], layout=Layout.PILE),
             Zone("trump", turned, seen_by=EVERYONE, mirror=True),
             *_trick("trick", state.trick, mirror=False),
             *_trick("last_trick", state.last_trick, mirror=True),
@@ -20,7 +21,7 @@ class Showing(Dealing):
         players = tuple([self.player_facts(state, seat) for seat in seats])
         return Scene(zones, self.table_facts(state), players, state.totals)
 
-    def table_facts(self, state: PokerState) -> dict[str, Fact]:
+    def table_facts(self, state: StateT) -> dict[str, Fact]:
         """What everyone knows about the deal."""
         return {
             "deal": state.deal,
@@ -33,11 +34,11 @@ class Showing(Dealing):
             "trump": (state.trump or NONE) if state.opening_trump else None,
         }
 
-    def player_facts(self, state: PokerState, seat: int) -> dict[str, Fact]:
+    def player_facts(self, state: StateT, seat: int) -> dict[str, Fact]:
         """What everyone knows about a seat."""
         return {"bid": state.bids[seat], "tricks": state.tricks[seat]}
 
-    def _hand(self, state: PokerState, seat: int) -> Zone:
+    def _hand(self, state: StateT, seat: int) -> Zone:
         cards, seen = self.arranged(state.hands[seat]), self.cards_seen(state, seat)
         if len(seen) == len(cards):
             return Zone("hand", cards, seat, seen_by=only(seat), layout=Layout.FAN)

@@ -7,13 +7,14 @@ from operator import add
 from msgspec.structs import replace
 
 from kozyr.game import Cell, Facts, Result, Row, Step, places_by
-from kozyr_variants.poker.setting import Setting
-from kozyr_variants.poker.state import Entry, Phase, PokerState
+from kozyr_variants.poker.options import OptionsT
+from kozyr_variants.poker.setting import SettingRules
+from kozyr_variants.poker.state import Entry, Phase, StateT
 
 
-class Scoring(Setting):
+class ScoringRules(SettingRules[StateT, OptionsT]):
     @abstractmethod
-    def points(self, state: PokerState, seat: int) -> int:
+    def points(self, state: StateT, seat: int) -> int:
         """What a seat scores for the deal whose last trick has just been taken."""
 
     def premiums(self, deals: Sequence[Entry]) -> tuple[int, ...]:
@@ -28,11 +29,11 @@ class Scoring(Setting):
         """Every pair of seats settles the difference between its totals."""
         return tuple(self.seats * total - sum(totals) for total in totals)
 
-    def result_facts(self, state: PokerState) -> Facts:
+    def result_facts(self, state: StateT) -> Facts:
         """Anything else that the result should say."""
         return {}
 
-    def result(self, state: PokerState) -> Result | None:
+    def result(self, state: StateT) -> Result | None:
         if state.phase is not Phase.OVER:
             return None
         return Result(
@@ -43,7 +44,7 @@ class Scoring(Setting):
             facts=self.result_facts(state),
         )
 
-    def score_deal(self, state: PokerState, step: Step) -> PokerState:
+    def score_deal(self, state: StateT, step: Step) -> StateT:
         """Write the deal on the sheet, with the premiums if it ends a set."""
         points = tuple([self.points(state, seat) for seat in range(self.seats)])
         totals = tuple(map(add, state.totals, points))
@@ -55,7 +56,7 @@ class Scoring(Setting):
         set_goes_on = state.deal < len(self.deals) and self.deals[state.deal][0] == state.set
         return state if set_goes_on else self._score_set(state, step)
 
-    def _score_set(self, state: PokerState, step: Step) -> PokerState:
+    def _score_set(self, state: StateT, step: Step) -> StateT:
         premiums = self.premiums([entry for entry in state.sheet if entry.set == state.set])
         if not premiums:
             return state
@@ -67,7 +68,7 @@ class Scoring(Setting):
         *earlier, last = state.sheet
         return replace(state, totals=totals, sheet=(*earlier, replace(last, premiums=premiums)))
 
-    def score_sheet(self, state: PokerState) -> Sequence[Row]:
+    def score_sheet(self, state: StateT) -> Sequence[Row]:
         rows = []
         totals = (0,) * self.seats
         for entry in state.sheet:
@@ -87,11 +88,11 @@ class Scoring(Setting):
         return rows
 
 
-def _under_way(state: PokerState) -> bool:
+def _under_way(state: StateT) -> bool:
     return bool(state.trick or state.last_trick) or any(bid is not None for bid in state.bids)
 
 
-def _entry(state: PokerState, points: tuple[int, ...]) -> Entry:
+def _entry(state: StateT, points: tuple[int, ...]) -> Entry:
     return Entry(
         deal=state.deal,
         set=state.set,

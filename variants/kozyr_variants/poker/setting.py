@@ -3,14 +3,14 @@
 from abc import abstractmethod
 
 from kozyr.game import PICTURE_JOKERS, Card, Cards, OptionError, Rules, Suit, deck_of
-from kozyr_variants.poker.options import MAX_DEALS, PokerOptions, Schedule
-from kozyr_variants.poker.state import PokerState
+from kozyr_variants.poker.options import MAX_DEALS, OptionsT, Schedule
+from kozyr_variants.poker.state import StateT
 
 MOST_SEATS_FOR_A_SHORT_DECK = 6
 
 
-class Setting(Rules[PokerState, PokerOptions]):
-    def __init__(self, seats: int, options: PokerOptions) -> None:
+class SettingRules(Rules[StateT, OptionsT]):
+    def __init__(self, seats: int, options: OptionsT) -> None:
         super().__init__(seats, options)
         self.jokers = frozenset(options.jokers)
         sets = self.schedule() if options.schedule is None else options.schedule

@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from msgspec import Struct
+from typing_extensions import TypeVar
 
 from kozyr.game import Card, Cards, Suit
 from kozyr_variants.poker.options import Kind
@@ -75,3 +76,6 @@ class PokerState(Struct, frozen=True, kw_only=True):
 
     bids: tuple[int | None, ...] = ()  # by seat
     tricks: tuple[int, ...] = ()  # by seat
+
+
+StateT = TypeVar("StateT", bound=PokerState, default=PokerState)

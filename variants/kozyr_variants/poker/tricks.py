@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from functools import cache
 
 from kozyr.game import Card, Cards, Move, Suit
-from kozyr_variants.poker.setting import Setting
-from kozyr_variants.poker.state import HIGH, LOW, Play, PokerState, Trick
+from kozyr_variants.poker.options import OptionsT
+from kozyr_variants.poker.setting import SettingRules
+from kozyr_variants.poker.state import HIGH, LOW, Play, StateT, Trick
 
 
-class Tricks(Setting):
-    def playable_cards(self, state: PokerState, seat: int) -> Cards:
+class TrickRules(SettingRules[StateT, OptionsT]):
+    def playable_cards(self, state: StateT, seat: int) -> Cards:
         """Follow suit, or else trump, or else play anything. A joker may always be played."""
         hand = state.hands[seat]
         if not state.trick:
@@ -47,7 +48,7 @@ class Tricks(Setting):
             return play.suit in (lead.suit, trump)
         return play.card > best.card if play.suit == best.suit else play.suit == trump
 
-    def next_trump(self, state: PokerState) -> Suit | None:
+    def next_trump(self, state: StateT) -> Suit | None:
         """The trump for the trick after `state.last_trick`."""
         return state.trump
 
@@ -56,7 +57,7 @@ class Tricks(Setting):
         jokers = self.jokers
         return tuple([card for card in cards if card.suit is suit and card not in jokers])
 
-    def play_moves(self, state: PokerState, seat: int) -> Sequence[Move]:
+    def play_moves(self, state: StateT, seat: int) -> Sequence[Move]:
         """Each playable card, and each call that a joker may make."""
         moves: list[Move] = []
         for card in self.arranged(self.playable_cards(state, seat)):
