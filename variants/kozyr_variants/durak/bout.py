@@ -143,7 +143,6 @@ class BoutRules(TurnRules[StateT, OptionsT]):
             seen_by=EVERYONE,
             source=Place("hand", seat),
             destination=Place("bout", index=len(bout.attacks)),
-            fleeting=bout.taken,  # they may be picked up in this very step
         )
         defences = bout.defences + (None,) * len(cards)
         bout = replace(bout, attacks=bout.attacks + cards, defences=defences)
@@ -161,7 +160,6 @@ class BoutRules(TurnRules[StateT, OptionsT]):
             seen_by=EVERYONE,
             source=Place("hand", bout.defender),
             destination=Place("bout", index=pair),
-            fleeting=all(defences),  # it may be discarded in this very step
         )
         hands = state.hands_without(bout.defender, (card,))
         return replace(state, hands=hands, bout=replace(bout, defences=defences, passed=()))
@@ -179,8 +177,7 @@ class BoutRules(TurnRules[StateT, OptionsT]):
     def still_stands(self, move: Move, missed: Sequence[EventView]) -> bool:
         if self.options.throw_order != "free" or move.verb not in _SURVIVES:
             return False
-        kinds = {event.kind for event in missed if not event.kind.startswith("table_")}
-        return kinds <= _SURVIVES[move.verb]
+        return {event.kind for event in missed} <= _SURVIVES[move.verb]
 
     # Why other moves are refused
 

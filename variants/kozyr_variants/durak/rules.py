@@ -1,6 +1,5 @@
 """A game of throw-in Durak: the start, what follows each bout, and the end."""
 
-from collections.abc import Sequence
 from typing import ClassVar, cast
 
 from msgspec.structs import replace
@@ -27,6 +26,7 @@ from kozyr_variants.durak.tactics import Appraiser
 from kozyr_variants.durak.turns import team_of
 
 _STOCK = Place("stock")
+_BOUT = Place("bout")
 
 
 class DurakRules(BoutRules[StateT, OptionsT]):
@@ -134,14 +134,17 @@ class DurakRules(BoutRules[StateT, OptionsT]):
 
     def pick_up(self, state: StateT, step: Step) -> StateT:
         """After a taken bout, the defender gets every card on the table."""
-        bout = state.bout
-        _announce_clearing("picked_up", bout, Place("hand", bout.defender), step)
-        return replace(state, hands=state.hands_with(bout.defender, bout.cards))
+        seat, cards = state.bout.defender, state.bout.cards
+        hand = Place("hand", seat)
+        step.announce("picked_up", seat, cards, seen_by=EVERYONE, source=_BOUT, destination=hand)
+        return replace(state, hands=state.hands_with(seat, cards))
 
     def discard(self, state: StateT, step: Step) -> StateT:
         """After a beaten bout, its cards leave the game face down."""
-        _announce_clearing("discarded", state.bout, Place("discard"), step)
-        return replace(state, discard=state.discard + state.bout.cards)
+        seat, cards = state.bout.defender, state.bout.cards
+        pile = Place("discard")
+        step.announce("discarded", seat, cards, seen_by=EVERYONE, source=_BOUT, destination=pile)
+        return replace(state, discard=state.discard + cards)
 
     def refill(self, state: StateT, step: Step) -> StateT:
         """Fill each hand to six while the stock lasts, one seat at a time."""
@@ -228,7 +231,7 @@ class DurakRules(BoutRules[StateT, OptionsT]):
 
     def fallback(self, state: StateT, seat: int) -> Move:
         """Pass; or beat the attack cheaply if all of it can be beaten; or lead the worst card."""
-        moves: Sequence[Move] = self.legal_moves(state, seat)
+        moves = self.legal_moves(state, seat)
         if PASS in moves:
             return PASS
         appraiser = Appraiser(self, state.trump)
@@ -236,15 +239,3 @@ class DurakRules(BoutRules[StateT, OptionsT]):
             plan = appraiser.plan_defence(moves, state.bout.unbeaten)
             return plan[0] if plan else TAKE
         return min(moves, key=lambda move: (len(move.cards), appraiser.cost(move)))
-
-
-def _announce_clearing(event: str, bout: Bout, destination: Place, step: Step) -> None:
-    step.announce(
-        event,
-        bout.defender,
-        bout.cards,
-        seen_by=EVERYONE,
-        source=Place("bout"),
-        destination=destination,
-        fleeting=True,  # the last of them may have been played in this very step
-    )
