@@ -1,0 +1,142 @@
+// Reads, names and draws cards.
+
+import { h, svg } from "./dom.js";
+import { t, translate } from "./words/language.js";
+import { OF_SUIT, RANK_NAMES, SUIT_NAMES } from "./words/texts.js";
+
+const RANKS = "23456789TJQKA";
+// Black and red in turn, so that neighbours in a sorted hand are easy to tell apart.
+const SUITS = "SHCD";
+/** @type {Record<string, string>} */
+const SYMBOLS = { S: "♠", C: "♣", D: "♦", H: "♥" };
+const INDEXES = { T: ["10", "10"], J: ["J", "В"], Q: ["Q", "Д"], K: ["K", "К"], A: ["A", "Т"] };
+
+/** @type {Record<string, number[][]>} The heights of the pips: down each side, down the middle. */
+const PIPS = {
+  2: [[], [36, 104]],
+  3: [[], [36, 70, 104]],
+  4: [[40, 100], []],
+  5: [[40, 100], [70]],
+  6: [[40, 70, 100], []],
+  7: [[40, 70, 100], [55]],
+  8: [
+    [40, 70, 100],
+    [55, 85],
+  ],
+  9: [[37, 59, 81, 103], [70]],
+  T: [
+    [37, 59, 81, 103],
+    [48, 92],
+  ],
+};
+
+/** @param {string} text */
+export const isSuit = (text) => Object.hasOwn(SYMBOLS, text);
+
+/** @param {string} text */
+export const isCard = (text) => /^([2-9TJQKA][SCDH]|X[1-3])$/.test(text);
+
+/** @param {string} card or suit */
+const colour = (card) => (/[DH2]$/.test(card) ? "red" : "black");
+
+/** @param {string} card */
+const index = ([rank]) => translate(INDEXES, rank) ?? rank;
+
+/**
+ * By suit and rank, with trumps and then jokers last.
+ * @param {string[]} cards
+ * @param {string | undefined} trump
+ * @param {string[]} jokers
+ */
+export function sorted(cards, trump, jokers) {
+  /** @param {string} card */
+  const order = (card) => {
+    if (card[0] === "X" || jokers.includes(card)) return 200;
+    return (card[1] === trump ? 100 : 20 * SUITS.indexOf(card[1])) + RANKS.indexOf(card[0]);
+  };
+  return [...cards].sort((a, b) => order(a) - order(b));
+}
+
+/** @param {string} card */
+export function cardName(card) {
+  if (card[0] === "X") return t("joker");
+  const rank = translate(RANK_NAMES, card[0]) ?? index(card);
+  return t("cardName", { rank, suit: translate(OF_SUIT, card[1]) ?? "" });
+}
+
+/**
+ * A card within a sentence.
+ * @param {string} card
+ */
+export function cardWord(card) {
+  const text = card[0] === "X" ? t("joker") : index(card) + SYMBOLS[card[1]];
+  return h(
+    "span",
+    { class: ["pip", colour(card)], role: "img", "aria-label": cardName(card) },
+    text,
+  );
+}
+
+/**
+ * A suit within a sentence.
+ * @param {string} suit
+ */
+export function suitWord(suit) {
+  const name = translate(SUIT_NAMES, suit);
+  const attributes = { class: ["pip suit", colour(suit)], role: "img", "aria-label": name };
+  return h("span", { ...attributes, title: name }, SYMBOLS[suit]);
+}
+
+/**
+ * The picture on a card. The shapes are in index.html.
+ * @param {string} card
+ * @param {boolean} [wild] whether this card of the deck serves as a joker
+ */
+export function face(card, wild = false) {
+  const [rank, suit] = card;
+  const corner =
+    rank === "X"
+      ? [shape("star", 15, 17, 22)]
+      : [
+          svg("text", { x: 15, y: 25, class: rank === "T" && "ten" }, index(card)),
+          shape(suit, 15, 39, 19),
+          wild && shape("star", 15, 60, 19),
+        ];
+  const corners = svg("g", {}, corner);
+  return svg(
+    "svg",
+    { viewBox: "0 0 100 140", class: ["face", colour(card)], "aria-hidden": "true" },
+    corners,
+    svg("g", { transform: "rotate(180 50 70)" }, corners.cloneNode(true)),
+    middle(wild ? "X" : rank, suit),
+  );
+}
+
+/**
+ * @param {string} rank
+ * @param {string} suit
+ */
+function middle(rank, suit) {
+  if (rank === "A") return [shape(suit, 50, 70, 48)];
+  if (!PIPS[rank]) return [svg("use", { href: `#court-${rank}` })];
+  const [sides, centre] = PIPS[rank];
+  const spots = [
+    ...sides.flatMap((y) => [
+      [36, y],
+      [64, y],
+    ]),
+    ...centre.map((y) => [50, y]),
+  ];
+  return spots.map(([x, y]) => shape(suit, x, y, 18, y > 70));
+}
+
+/**
+ * @param {string} name
+ * @param {number} x
+ * @param {number} y
+ * @param {number} size
+ */
+function shape(name, x, y, size, upsideDown = false) {
+  const transform = `translate(${x} ${y}) scale(${((upsideDown ? -1 : 1) * size) / 100})`;
+  return svg("use", { href: `#shape-${name}`, transform });
+}

@@ -1,0 +1,12 @@
+// The page's addresses. They live in the fragment, which a browser never sends to a server.
+
+/** @param {{invite?: string, table?: string, token?: string}} parts */
+export function link(parts) {
+  const fragment = new URLSearchParams(parts);
+  return `${location.origin}${location.pathname}#${fragment}`;
+}
+
+/** @param {string} tableId */
+export function goToTable(tableId) {
+  location.assign(link({ table: tableId }));
+}

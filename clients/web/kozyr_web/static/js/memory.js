@@ -1,0 +1,92 @@
+// What the browser remembers: preferences, and the tokens of the tables it has been at.
+
+/**
+ * @typedef {object} Pass
+ * @property {string} tableId
+ * @property {string} variant
+ * @property {string} [seatToken]
+ * @property {string} [hostToken]
+ * @property {string} [watchToken]
+ * @property {string} [inviteCode]
+ */
+
+const MOST_TABLES = 50;
+
+/** Stands in where storage is blocked or full, until the page is closed. */
+const unsaved = new Map();
+
+/**
+ * @param {string} name
+ * @param {"localStorage" | "sessionStorage"} where
+ */
+export function recall(name, where = "localStorage") {
+  if (unsaved.has(where + name)) return unsaved.get(where + name);
+  try {
+    return JSON.parse(window[where].getItem(`kozyr.${name}`) ?? "null") ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {unknown} value
+ * @param {"localStorage" | "sessionStorage"} where
+ */
+export function remember(name, value, where = "localStorage") {
+  try {
+    window[where].setItem(`kozyr.${name}`, JSON.stringify(value));
+  } catch {
+    unsaved.set(where + name, value);
+  }
+}
+
+/** @returns {Pass[]} newest first */
+export function passes() {
+  return recall("tables") ?? [];
+}
+
+/**
+ * This tab's own pass comes first, so that two tabs can hold two seats at one table.
+ * @param {string} tableId
+ * @returns {Pass | undefined}
+ */
+export function passFor(tableId) {
+  const own = recall(`table.${tableId}`, "sessionStorage");
+  return own ?? passes().find((pass) => pass.tableId === tableId);
+}
+
+/** @param {Pass} pass */
+export function keepPass(pass) {
+  remember(`table.${pass.tableId}`, pass, "sessionStorage");
+  const known = passes().find(({ tableId }) => tableId === pass.tableId);
+  const others = passes().filter(({ tableId }) => tableId !== pass.tableId);
+  // A second seat, taken in another tab, must not push out the first.
+  const seatToken = known?.seatToken ?? pass.seatToken;
+  remember("tables", [{ ...known, ...pass, seatToken }, ...others].slice(0, MOST_TABLES));
+}
+
+/**
+ * Forgets a token that has died, and its table if no other is left.
+ * @param {string} tableId
+ * @param {string} token
+ */
+export function dropToken(tableId, token) {
+  /** @param {Pass} pass */
+  const without = (pass) => {
+    const kept = Object.entries(pass).filter(([, value]) => value !== token);
+    const rest = /** @type {Pass} */ (Object.fromEntries(kept));
+    return tokenOf(rest) ? [rest] : [];
+  };
+  const own = passFor(tableId);
+  remember(`table.${tableId}`, (own && without(own)[0]) ?? null, "sessionStorage");
+  remember("tables", passes().flatMap(without));
+}
+
+/**
+ * The token that sees most.
+ * @param {Pass} pass
+ */
+export function tokenOf(pass) {
+  return pass.seatToken ?? pass.hostToken ?? pass.watchToken ?? "";
+}

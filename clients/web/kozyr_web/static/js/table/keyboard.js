@@ -1,0 +1,52 @@
+// Arrow keys among the cards and moves, and a focus that follows the game.
+
+import { all } from "../dom.js";
+
+const CONTROLS = ".felt button.card, .moves button";
+
+/**
+ * @param {HTMLElement} root
+ * @param {KeyboardEvent} event
+ */
+export function steer(root, event) {
+  if (event.altKey || event.ctrlKey || event.metaKey || !focusIsAtTable(root)) return;
+  const controls = all(root, CONTROLS);
+  const at = controls.indexOf(/** @type {HTMLElement} */ (document.activeElement));
+  /** @type {Record<string, HTMLElement | undefined>} */
+  const reach = {
+    ArrowLeft: controls.at(Math.max(at, 0) - 1),
+    ArrowRight: controls[(at + 1) % controls.length],
+    ArrowUp: first(root, ".card.target", ".moves button"),
+    ArrowDown: first(root, ".own .playable", ".own button"),
+  };
+  const wanted = reach[event.key];
+  if (!wanted) return;
+  wanted.focus();
+  event.preventDefault();
+}
+
+/**
+ * Puts the focus on the likeliest next thing to press, unless it is busy somewhere else.
+ * @param {HTMLElement} root
+ * @param {boolean} begun whether a move is half made
+ */
+export function offerFocus(root, begun) {
+  if (!focusIsAtTable(root)) return;
+  const likely = begun ? [".card.target", ".move", "[aria-pressed=true]"] : [".playable", ".move"];
+  first(root, ".result", ...likely)?.focus({ preventScroll: true });
+}
+
+/** @param {HTMLElement} root */
+function focusIsAtTable(root) {
+  const focused = document.activeElement;
+  return focused === document.body || all(root, CONTROLS).some((control) => control === focused);
+}
+
+/**
+ * @param {HTMLElement} root
+ * @param {...string} selectors
+ * @returns {HTMLElement | undefined}
+ */
+function first(root, ...selectors) {
+  return selectors.flatMap((selector) => all(root, selector))[0];
+}
