@@ -18,14 +18,19 @@ lint: $(READY)
 	$(BIN)/buf lint proto
 	$(BIN)/buf format --diff --exit-code proto
 	$(BIN)/python scripts/generate.py --check
+	$(BIN)/python scripts/api_docs.py --check
 
 format: $(READY)
 	$(BIN)/ruff check --fix --quiet --exit-zero
 	$(BIN)/ruff format
 	$(BIN)/buf format --write proto
 
+soak: $(READY)
+	$(BIN)/python -m tests.soak.random_games $(ARGS)
+
 generate: $(READY)
 	$(BIN)/python scripts/generate.py
+	$(BIN)/python scripts/api_docs.py
 
 pins: $(READY)
 	$(BIN)/uv pip compile pyproject.toml --group dev --all-extras --universal --python-version 3.11 \

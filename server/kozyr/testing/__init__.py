@@ -1,5 +1,16 @@
-"""For plugin authors: one call that checks a variant, and scripted games."""
+"""For plugin authors: a check of any variant, and scripted games. See docs/plugins.md."""
 
 from kozyr.testing.conformance import CheckError, Report, check_variant
+from kozyr.testing.scenarios import Scenario, ScenarioError, read_scenario, run_scenario
+from kozyr.testing.scripted import check_scenario
 
-__all__ = ["CheckError", "Report", "check_variant"]
+__all__ = [
+    "CheckError",
+    "Report",
+    "Scenario",
+    "ScenarioError",
+    "check_scenario",
+    "check_variant",
+    "read_scenario",
+    "run_scenario",
+]

@@ -2,22 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from difflib import unified_diff
 from itertools import islice
 from pathlib import Path
 
 from msgspec import Struct
 
-from kozyr.game import Move, SceneView, Variant
+from kozyr.game import Move, Variant
 from kozyr.plugins import load_catalogue
 from kozyr.testing.conformance import determinism, moves, secrecy, shapes
 from kozyr.testing.conformance.cases import Case, cases
-from kozyr.testing.conformance.exposure import Visibility, check_exposure
+from kozyr.testing.conformance.exposure import Onlooker, Visibility, check_exposure
 from kozyr.testing.conformance.failures import CheckError, reporting
-from kozyr.testing.conformance.faults import after
+from kozyr.testing.conformance.faults import Turn, after
 from kozyr.testing.conformance.invariants import check_cards
 from kozyr.testing.conformance.labels import LabelCheck
-from kozyr.testing.conformance.playouts import MAX_MOVES, Playout, play_out, viewers_of
+from kozyr.testing.conformance.playouts import MAX_MOVES, Playout, play_out
 from kozyr.testing.conformance.second_process import check_in_other_processes, refuse_to_recurse
 
 GAMES = 30
@@ -52,8 +51,8 @@ def check_variant(
     """Play seeded random games of a variant, or of the installed one with this id.
 
     Unless they are given, seat counts are all those allowed, and options are sampled from the
-    schema. `golden` is a file that pins `Report.visibility`. Raises `CheckError` at the first
-    fault.
+    schema. `golden` is a file with every line that `Report.visibility` may have. Raises
+    `CheckError` at the first fault.
     """
     __tracebackhide__ = True
     refuse_to_recurse()
@@ -90,29 +89,39 @@ def check_variant(
     )
 
 
+def visibility_of(variant: Variant) -> str:
+    """What `check_variant(variant)` would report, without the checks."""
+    visibility = Visibility()
+    for case in islice(cases(variant, SEED), GAMES):
+        turns: list[Turn] = []
+        with reporting(case), after(turns):
+            for game in play_out(case, turns):
+                visibility.note(game)
+    return str(visibility)
+
+
 def _check_game(case: Case, max_moves: int, visibility: Visibility) -> tuple[Playout, Counter[str]]:
     playout = Playout(case, [], [])
     with after(playout.turns):
         with determinism.without_random():
-            views, snapshots = _play(playout, max_moves, visibility)
+            snapshots = _play(playout, max_moves, visibility)
+        determinism.check_unchanged(playout, snapshots)
+        determinism.check_replay(playout)
         shapes.check_rematch(playout.positions[-1])
         _look_closely(playout)
-        determinism.check_replay(playout, snapshots)
-        for viewer, seen in views.items():
-            check_exposure(playout, viewer, seen)
-        return playout, secrecy.check_secrecy(playout, views)
+        onlookers = [Onlooker(playout, viewer) for viewer in (*range(case.seats), None)]
+        for onlooker in onlookers:
+            check_exposure(playout, onlooker)
+        return playout, secrecy.check_secrecy(playout, onlookers)
 
 
-def _play(
-    playout: Playout, max_moves: int, visibility: Visibility
-) -> tuple[secrecy.Views, list[str]]:
-    """Fills the playout, making the checks that suit every position."""
-    views: dict[int | None, list[SceneView]] = {}
+def _play(playout: Playout, max_moves: int, visibility: Visibility) -> list[int]:
+    """Fills the playout, with the checks that suit every position, and a snapshot of each."""
     snapshots = []
     labels, readable = LabelCheck(playout.case.variant), set[Move]()
     for game in play_out(playout.case, playout.turns, max_moves):
         playout.positions.append(game)
-        snapshots.append(repr(game.state))
+        snapshots.append(determinism.snapshot(game))
         shapes.check_immutable(game.state)
         shapes.check_scene(game)
         shapes.check_events(game)
@@ -120,10 +129,8 @@ def _play(
         moves.check_texts(game, readable)
         labels.check(game)
         visibility.note(game)
-        for viewer in viewers_of(game):
-            views.setdefault(viewer, []).append(game.view(viewer))
     shapes.check_sheet(playout.positions[-1])
-    return views, snapshots
+    return snapshots
 
 
 def _look_closely(playout: Playout) -> None:
@@ -156,10 +163,10 @@ def _check_golden(variant: Variant, visibility: str, file: Path) -> None:
             f"{file} was missing, and has been written. If this is who should see the cards of "
             f"{variant.id}, keep it and run the check again.\n{visibility}"
         )
-    pinned = file.read_text(encoding="utf-8-sig").strip().splitlines()
-    if changes := list(unified_diff(pinned, visibility.splitlines(), lineterm="", n=0))[2:]:
-        lines = "\n".join(line for line in changes if not line.startswith("@@"))
+    # A pinned line may go unused, so that the file holds for any seed and number of games.
+    pinned = {line.strip() for line in file.read_text(encoding="utf-8-sig").splitlines()}
+    if new := [line for line in visibility.splitlines() if line not in pinned]:
         raise CheckError(
-            f"{variant.id} failed the check. Who sees its cards is not as pinned in {file}. "
-            f"If you meant the change, edit or delete that file.\n{lines}"
+            f"{variant.id} failed the check. It shows its cards in ways that {file} does not "
+            "list. If you meant them, add these lines to it:\n" + "\n".join(new)
         )

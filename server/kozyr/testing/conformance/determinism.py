@@ -24,14 +24,19 @@ def without_random() -> Iterator[None]:
         raise FaultError(f"The rules use the `random` module, so no game replays. {_ADVICE}")
 
 
-def check_replay(playout: Playout, snapshots: Sequence[str]) -> None:
-    """`snapshots` has each state's repr from when it was new. Call this after the other checks."""
-    positions, turns = playout.positions, playout.turns
-    for at, game in enumerate(positions):
-        if repr(game.state) != snapshots[at]:
-            with after(turns[: at + 1]):
+def check_unchanged(playout: Playout, snapshots: Sequence[int]) -> None:
+    for at, game in enumerate(playout.positions):
+        if snapshot(game) != snapshots[at]:
+            with after(playout.turns[: at + 1]):
                 raise FaultError("The rules mutated a state. Return a changed copy instead.")
 
+
+def snapshot(game: Game) -> int:
+    return hash(repr(game.state))
+
+
+def check_replay(playout: Playout) -> None:
+    positions, turns = playout.positions, playout.turns
     done: list[Turn] = []
     with after(done):
         _check_same(positions[0], again := playout.case.start())

@@ -1,25 +1,37 @@
 """Cards that are declared visible. Exchanging hidden cards cannot show that one should not be."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-
-from kozyr.game import Audience, Card, Event, Game, Place, SceneView, ZoneView
-from kozyr.game.views import view_event
+from kozyr.game import Audience, Cards, Event, Game, Place, ZoneView
+from kozyr.game.views import view_event, view_zone
 from kozyr.testing.conformance.faults import FaultError, after, who
 from kozyr.testing.conformance.playouts import Playout
 
 ZoneKind = tuple[str, bool]  # its name, and whether it is the viewer's own
 
 
-def check_exposure(playout: Playout, viewer: int | None, views: Sequence[SceneView]) -> None:
+class Onlooker:
+    """What one viewer has seen of a game."""
+
+    def __init__(self, playout: Playout, viewer: int | None) -> None:
+        self.viewer = viewer
+        self.in_scene: list[Cards] = []  # by position
+        wholly: set[ZoneKind] = set()
+        partly: set[ZoneKind] = set()
+        for game in playout.positions:
+            zones = [view_zone(zone, viewer) for zone in game.scene.zones if zone.cards]
+            self.in_scene.append(tuple([card for zone in zones for card in zone.cards]))
+            for zone in zones:
+                (wholly if len(zone.cards) == zone.count else partly).add(_kind(zone, viewer))
+        self.always_open = wholly - partly
+
+
+def check_exposure(playout: Playout, onlooker: Onlooker) -> None:
     """An event may show only cards that the viewer sees in the scene before or the scene after."""
-    open_kinds = _always_open(views, viewer)
-    before: set[Card] = set()
-    for at, (game, view) in enumerate(zip(playout.positions, views, strict=True)):
-        now = cards_in_view(view)
+    viewer = onlooker.viewer
+    for at, game in enumerate(playout.positions):
+        scenes = onlooker.in_scene[max(at - 1, 0) : at + 1]
         for event in game.events:
-            stray = set(view_event(event, viewer).cards) - before - now
-            if stray and not _is_excused(event, viewer, open_kinds):
+            stray = set(view_event(event, viewer).cards).difference(*scenes)
+            if stray and not _is_excused(event, onlooker):
                 with after(playout.turns[:at]):
                     raise FaultError(
                         f"A leak through an event: {event.kind} shows {who(viewer)} the card "
@@ -27,27 +39,12 @@ def check_exposure(playout: Playout, viewer: int | None, views: Sequence[SceneVi
                         "after. Narrow the event's seen_by, or if the rules show the card on "
                         "purpose, announce it with fleeting=True."
                     )
-        before = now
 
 
-def cards_in_view(view: SceneView) -> set[Card]:
-    return {card for zone in view.zones for card in zone.cards}
-
-
-def _always_open(views: Sequence[SceneView], viewer: int | None) -> set[ZoneKind]:
-    wholly: set[ZoneKind] = set()
-    partly: set[ZoneKind] = set()
-    for view in views:
-        for zone in view.zones:
-            if zone.count:
-                (wholly if len(zone.cards) == zone.count else partly).add(_kind(zone, viewer))
-    return wholly - partly
-
-
-def _is_excused(event: Event, viewer: int | None, open_kinds: set[ZoneKind]) -> bool:
+def _is_excused(event: Event, onlooker: Onlooker) -> bool:
     """A card can pass through an open zone within one step, as the last card of a trick does."""
-    ends = [_kind(place, viewer) for place in (event.source, event.destination) if place]
-    return event.fleeting or not open_kinds.isdisjoint(ends)
+    ends = [_kind(place, onlooker.viewer) for place in (event.source, event.destination) if place]
+    return event.fleeting or not onlooker.always_open.isdisjoint(ends)
 
 
 def _kind(zone: ZoneView | Place, viewer: int | None) -> ZoneKind:
@@ -58,29 +55,26 @@ class Visibility:
     """Who was declared to see what, in words, for a person to read and pin."""
 
     def __init__(self) -> None:
-        self._in_play: defaultdict[str, set[str]] = defaultdict(set)
-        self._at_the_end: defaultdict[str, set[str]] = defaultdict(set)
+        self._in_play: set[str] = set()
+        self._at_the_end: set[str] = set()
         self._declared: set[str] = set()
 
     def note(self, game: Game) -> None:
         seats = game.rules.seats
-        found = self._at_the_end if game.result else self._in_play
+        lines = self._at_the_end if game.result else self._in_play
         for zone in game.scene.zones:
             shown = {card: seen for card, seen in (zone.shown or {}).items() if card in zone.cards}
-            if len(shown) < len(zone.cards):
-                found[zone.name].add(_in_words(zone.seen_by, zone.seat, seats))
+            if any(card not in shown for card in zone.cards):
+                lines.add(f"zone {zone.name}: {_in_words(zone.seen_by, zone.seat, seats)}")
             for audience in shown.values():
-                found[zone.name].add(f"single cards, {_in_words(audience, zone.seat, seats)}")
+                lines.add(f"zone {zone.name}: {_in_words(audience, zone.seat, seats)}, some cards")
         self._declared.update(f"fleeting {event.kind}" for event in game.events if event.fleeting)
         self._declared.update(f"disclosed {name}" for name, _ in game.step.disclosures)
 
     def __str__(self) -> str:
-        lines = []
-        for name in sorted({*self._in_play, *self._at_the_end}):
-            usual = self._in_play[name]
-            late = [f"at the end, {words}" for words in sorted(self._at_the_end[name] - usual)]
-            lines.append(f"zone {name}: {'; '.join([*sorted(usual), *late])}")
-        return "".join(f"{line}\n" for line in [*lines, *sorted(self._declared)])
+        late = [f"{line}, at the end" for line in self._at_the_end - self._in_play]
+        lines = [*sorted([*self._in_play, *late]), *sorted(self._declared)]
+        return "".join(f"{line}\n" for line in lines)
 
 
 def _in_words(audience: Audience, owner: int | None, seats: int) -> str:

@@ -10,6 +10,7 @@ from tempfile import mkdtemp
 from kozyr.game import Deal, write_cards
 from kozyr.testing.conformance.cases import Case
 from kozyr.testing.conformance.faults import FaultError, Turn
+from kozyr.testing.scenarios import Rig, RiggedDeal, Scenario, Step, write_scenario
 
 
 class CheckError(AssertionError):
@@ -33,7 +34,8 @@ def reporting(case: Case) -> Iterator[None]:
 def _failure(case: Case, fault: FaultError) -> CheckError:
     id, turns = case.variant.id, fault.turns or ()
     folder = Path(mkdtemp(prefix="kozyr-check-"))
-    scenario = _write_scenario(folder / f"{id}.json", case, fault.problem, turns)
+    title = fault.problem.splitlines()[0]
+    scenario = _write_scenario(folder / f"{id}.json", case, title, turns)
     options = json.dumps(case.options, ensure_ascii=False)
     again = ["kozyr", "check", id, "--games", "1", "--seed", case.seed, "--seats", str(case.seats)]
     when = f"move {len(turns)}: seat {turns[-1][0]}, {turns[-1][1]}" if turns else "the start"
@@ -58,22 +60,16 @@ def _failure(case: Case, fault: FaultError) -> CheckError:
 def _write_scenario(
     file: Path, case: Case, title: str, turns: Sequence[Turn], deals: Sequence[Deal] = ()
 ) -> Path:
-    rig: dict[str, object] = {"seed": case.seed}
-    if deals:
-        rig["deals"] = [
-            {"hands": list(map(write_cards, deal.hands)), "stock": write_cards(deal.stock)}
-            for deal in deals
-        ]
-    head = {
-        "title": title,
-        "variant": case.variant.id,
-        "seats": case.seats,
-        "options": case.options,
-        "rig": rig,
-    }
-    # A step to a line, so that expectations are easy to add by hand.
-    steps = [{"seat": seat, "move": move.text} for seat, move in turns]
-    lines = ",\n".join(f"    {json.dumps(step)}" for step in steps or [{"expect": {}}])
-    opening = json.dumps(head, indent=2, ensure_ascii=False).removesuffix("\n}")
-    file.write_text(f'{opening},\n  "steps": [\n{lines}\n  ]\n}}\n', encoding="utf-8")
+    rigged = [
+        RiggedDeal(list(map(write_cards, deal.hands)), write_cards(deal.stock)) for deal in deals
+    ]
+    scenario = Scenario(
+        title=title,
+        variant=case.variant.id,
+        seats=case.seats,
+        options=dict(case.options),
+        rig=Rig(case.seed, rigged or ()),
+        steps=[Step(seat=seat, move=move.text) for seat, move in turns],
+    )
+    file.write_text(write_scenario(scenario), encoding="utf-8")
     return file

@@ -55,13 +55,15 @@ def check_stand_ins(playout: Playout, at: int, random: Random) -> None:
     game = playout.positions[at]
     history = [event for position in playout.positions[: at + 1] for event in position.events]
     for seat in able_seats(game):
-        choices = {}
+        legal, choices = game.legal_moves(seat), {}
         if seat in game.waiting_for:
             choices["fallback()"] = game.rules.fallback(game.state, seat)
         for name, bot in playout.case.variant.bots.items():
             choices[f"The bot {name}"] = bot(game.sight(seat, history, random))
+        if guide := playout.case.variant.playout:
+            choices["The variant's playout"] = guide(game.rules, game.state, seat, legal)
         for chooser, move in choices.items():
-            if move not in game.legal_moves(seat):
+            if move not in legal:
                 raise FaultError(f"{chooser} gives '{move}', which seat {seat} may not play.")
 
 

@@ -46,7 +46,3 @@ def able_seats(game: Game) -> tuple[int, ...]:
     if not game.may_act:
         return game.waiting_for
     return (*game.waiting_for, *filter(game.legal_moves, game.may_act))
-
-
-def viewers_of(game: Game) -> tuple[int | None, ...]:
-    return (*range(game.rules.seats), None)

@@ -48,7 +48,7 @@ def refuse_to_recurse() -> None:
 
 
 def _pack(variant: Variant, playouts: Sequence[Playout]) -> bytes:
-    bare = replace(variant, bots={}, labels={})
+    bare = replace(variant, bots={}, playout=None)  # they may be lambdas, and are not needed
     games = [(replace(playout.case, variant=bare), playout.turns) for playout in playouts]
     modules = [sys.modules.get(kind.__module__) for kind in (variant.rules, variant.options)]
     files = {module.__name__: getattr(module, "__file__", None) for module in modules if module}

@@ -1,53 +1,52 @@
 """If two cards that a viewer has not seen change places, nothing that he is sent may change."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from random import Random
 
-from kozyr.game import Card, Game, SceneView
+from kozyr.game import Card, Game
 from kozyr.game.views import view_event
 from kozyr.testing.conformance.exchanges import Exchange, Shuffle, Twin, shuffles_of
-from kozyr.testing.conformance.exposure import cards_in_view
+from kozyr.testing.conformance.exposure import Onlooker
 from kozyr.testing.conformance.faults import FaultError, who
 from kozyr.testing.conformance.moves import probes
 from kozyr.testing.conformance.playouts import Playout, able_seats
 from kozyr.testing.conformance.received import difference
 
-Views = Mapping[int | None, Sequence[SceneView]]
-
 COMPARED, ILLEGAL, DISCLOSED = "compared", "illegal", "disclosed"
 
 _EXCHANGES_A_GAME = 20
+_ENDINGS_SHARE = 0.15  # of the exchanges; only the last position has a result
 _PROBED_SHARE = 0.1  # of a replay's positions, beside its last; refusals are slow
 
 
-def check_secrecy(playout: Playout, views: Views) -> Counter[str]:
-    """Tries some exchanges, and counts those compared to the end and those skipped."""
+def check_secrecy(playout: Playout, onlookers: Sequence[Onlooker]) -> Counter[str]:
+    """Tries some exchanges, and counts their outcomes. `onlookers` is by seat, spectator last."""
     random = playout.case.random("secrecy")
     shuffles = shuffles_of(playout)
     outcomes: Counter[str] = Counter()
     for _ in range(_EXCHANGES_A_GAME if shuffles else 0):
+        end = len(playout.turns)
+        until = end if random.random() < _ENDINGS_SHARE else random.randint(shuffles[0].at, end)
         # Mostly a seat that is about to move, since only that one has moves and refusals to see.
-        until = random.randrange(shuffles[0].at, len(playout.positions))
-        viewer = random.choice([*views, *able_seats(playout.positions[until]) * len(views)])
+        movers = [onlookers[seat] for seat in able_seats(playout.positions[until])]
+        onlooker = random.choice([*onlookers, *movers * len(onlookers)])
         made = [shuffle for shuffle in shuffles if shuffle.at <= until]
         shuffle = random.choice(made[-3:]) if random.random() < 0.25 else made[-1]
-        unseen = _unseen(playout, views[viewer], viewer, shuffle, until)
+        unseen = _unseen(playout, onlooker, shuffle, until)
         if pair := _pick_pair(unseen, shuffle, playout.positions[until], random):
             twin = Twin(playout, shuffles, Exchange(shuffle, pair))
             with twin.named_in_faults():
-                outcomes[_compare(twin, viewer, until, random)] += 1
+                outcomes[_compare(twin, onlooker.viewer, until, random)] += 1
     return outcomes
 
 
-def _unseen(
-    playout: Playout, views: Sequence[SceneView], viewer: int | None, shuffle: Shuffle, until: int
-) -> set[Card]:
+def _unseen(playout: Playout, onlooker: Onlooker, shuffle: Shuffle, until: int) -> set[Card]:
     unseen = set(shuffle.order)
     for at in range(shuffle.at, until + 1):
-        unseen -= cards_in_view(views[at])
+        unseen.difference_update(onlooker.in_scene[at])
         for event in playout.positions[at].events:
-            unseen.difference_update(view_event(event, viewer).cards)
+            unseen.difference_update(view_event(event, onlooker.viewer).cards)
     return unseen
 
 

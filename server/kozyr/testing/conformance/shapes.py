@@ -36,6 +36,7 @@ def check_immutable(value: object, path: str = "state") -> None:
 
 def check_scene(game: Game) -> None:
     scene, seats = game.scene, game.rules.seats
+    game.view(None)  # refuses a fact that is a card
     places = Counter((zone.name, zone.seat, zone.index) for zone in scene.zones)
     for zone in scene.zones:
         if places[zone.name, zone.seat, zone.index] > 1:

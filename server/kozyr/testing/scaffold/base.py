@@ -1,0 +1,75 @@
+"""How a house rule's source can name the installed variant that it builds on."""
+
+import inspect
+import sys
+from collections.abc import Callable, Iterator
+from importlib.metadata import EntryPoint, entry_points
+
+from kozyr.game import Rules, Variant
+from kozyr.plugins import Catalogue
+from kozyr.plugins.loading import ENTRY_POINT_GROUP
+
+
+class Base:
+    """`variant` and `rules` are expressions that work once the `imports` have run."""
+
+    def __init__(self, catalogue: Catalogue, id: str, taken: set[str]) -> None:
+        base = self._base = catalogue.newest(id)
+        entry = _entry_of(catalogue.listings[base.id, base.version].origin)
+        self.package = entry.dist.name if entry.dist else "kozyr"
+        self._taken = taken
+        self._imports: dict[str, list[str]] = {}
+        self.variant = self._import(base, entry.module, "BASE") or self._ask_plugin(entry, base)
+        rules = self._import(base.rules, base.rules.__module__, "BaseRules")
+        self.rules = rules or f"{self.variant}.rules"
+
+    @property
+    def imports(self) -> str:
+        return "\n".join(
+            f"from {module} import {', '.join(names)}"
+            for module, names in sorted(self._imports.items())
+        )
+
+    @property
+    def overridable(self) -> str:
+        """A Markdown list of the base's rules, its own before those of every game."""
+        methods = inspect.getmembers(self._base.rules, inspect.isfunction)
+        public = [(name, rule) for name, rule in methods if not name.startswith("_")]
+        public.sort(key=lambda method: hasattr(Rules, method[0]))
+        return "\n".join(_describe(name, rule) for name, rule in public)
+
+    def _import(self, wanted: object, module: str, alias: str) -> str:
+        """Its name in the outermost package that offers it, or "" if it has none."""
+        for package in _packages(module):
+            for name, value in vars(sys.modules[package]).items():
+                if value is wanted and not name.startswith("_"):
+                    clashes = name in self._taken
+                    imported = f"{name} as {alias}" if clashes else name
+                    self._imports.setdefault(package, []).append(imported)
+                    return alias if clashes else name
+        return ""
+
+    def _ask_plugin(self, entry: EntryPoint, base: Variant) -> str:
+        """For a variant that is made inside `register_variants`."""
+        name = entry.attr.partition(".")[0] if entry.attr else "register_variants"
+        self._imports.setdefault(entry.module, []).append(f"{name} as base_plugin")
+        hook = f"{entry.attr.removeprefix(name)}.register_variants" if entry.attr else ""
+        wanted = f'(base.id, base.version) == ("{base.id}", {base.version})'
+        return f"next(base for base in base_plugin{hook}() if {wanted})"
+
+
+def _entry_of(origin: str) -> EntryPoint:
+    entries = entry_points(group=ENTRY_POINT_GROUP)
+    return next(entry for entry in entries if origin.endswith(f"({entry.value})"))
+
+
+def _packages(module: str) -> Iterator[str]:
+    parts = module.split(".")
+    names = (".".join(parts[:length]) for length in range(1, len(parts) + 1))
+    return (name for name in names if name in sys.modules)
+
+
+def _describe(name: str, rule: Callable[..., object]) -> str:
+    parameters = ", ".join(list(inspect.signature(rule).parameters)[1:])
+    contract = (inspect.getdoc(rule) or "").partition("\n")[0]
+    return f"- `{name}({parameters})` {contract}".rstrip()
