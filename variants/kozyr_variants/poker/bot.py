@@ -14,13 +14,12 @@ _AMBITION = 0.25  # how much more a bid made is worth for each trick in it
 
 
 def basic_bot(sight: Sight) -> Move:
-    player = _Player(sight)
-    judges = {"trump": player.judge_call, "bid": player.judge_bid, "play": player.judge_play}
     # A house rule's own verbs are used only when nothing else is legal.
-    moves = [move for move in sight.legal_moves if move.verb in judges]
+    moves = [move for move in sight.legal_moves if move.verb in _JUDGES]
     if len(moves) < 2:
         return (moves or sight.legal_moves)[0]
-    return max(moves, key=lambda move: judges[move.verb](move))
+    player = _Player(sight)
+    return max(moves, key=lambda move: _JUDGES[move.verb](player, move))
 
 
 class _Player:
@@ -40,7 +39,7 @@ class _Player:
     def judge_bid(self, move: Move) -> float:
         bid = int(move.words[0])
         if not self.hand:  # in the dark, every seat can expect an even share
-            return spread([1 / self.rules.seats] * int(self.view.facts["cards"]))[bid]
+            return -abs(bid - int(self.view.facts["cards"]) / self.rules.seats)
         return self._prospects(self.hand, lambda tricks: tricks == bid) * (1 + _AMBITION * bid)
 
     def judge_play(self, move: Move) -> float:
@@ -76,6 +75,9 @@ class _Player:
                 suit = _suit(zone.facts.get("suit")) if call else card.suit
                 plays.append(Play(zone.seat or 0, card, suit, call))
         return tuple(plays)
+
+
+_JUDGES = {"trump": _Player.judge_call, "bid": _Player.judge_bid, "play": _Player.judge_play}
 
 
 def _shown_this_deal(sight: Sight) -> set[Card]:

@@ -1,9 +1,9 @@
 """The family's words in English, the sentences of its refusals included."""
 
 HOW_TO_PLAY = """\
-Say how many tricks you will take, then take exactly that many. After each deal a card is turned \
-for trump; a joker means no trump. Bids go clockwise from the dealer's left, and a pass is a bid \
-of 0. The dealer bids last, and may not make the bids add up to the number of tricks.
+Say how many tricks you will take, then take exactly that many. Once the hands are dealt, a card \
+is turned for trump; a joker means no trump. Bids go clockwise from the dealer's left, and a \
+pass is a bid of 0. The dealer bids last, and may not make the bids add up to the number of tricks.
 
 The player left of the dealer leads, and then the winner of each trick. Follow suit if you can, \
 trump if you cannot, and otherwise play anything. The highest trump wins, or else the highest card \
@@ -57,9 +57,15 @@ ENGLISH = {
     "fact.call.high": "high",
     "fact.call.low": "low",
     "fact.suit": "Suit named",
+    "fact.suit.S": "spades",
+    "fact.suit.C": "clubs",
+    "fact.suit.D": "diamonds",
+    "fact.suit.H": "hearts",
     "fact.team": "Team",
-    "fact.team_0_total": "Seats 0 and 2",
-    "fact.team_1_total": "Seats 1 and 3",
+    "fact.team.0": "Even seats",
+    "fact.team.1": "Odd seats",
+    "fact.team_0_total": "Even seats",
+    "fact.team_1_total": "Odd seats",
     "event.ace_drawn": "{seat} draws the first ace and deals: {cards}",
     "event.deal_started": "Deal {deal}: {seat} deals {each} each",
     "event.dealt": "{seat} is dealt a hand of {count}",
@@ -95,6 +101,9 @@ ENGLISH = {
     "result.all_deals_played": "Every deal has been played",
     "option.first_dealer": "First dealer",
     "option.deck": "Deck",
+    "option.deck.32": "32 cards",
+    "option.deck.36": "36 cards",
+    "option.deck.52": "52 cards",
     "option.jokers": "Jokers",
     "option.max_hand": "Largest hand",
     "option.schedule": "Own schedule",

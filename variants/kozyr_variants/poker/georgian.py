@@ -10,6 +10,7 @@ from kozyr.game import Fact, Facts, OptionError, Variant, hookimpl
 from kozyr_variants.poker.bot import basic_bot
 from kozyr_variants.poker.english import ENGLISH, HOW_TO_PLAY
 from kozyr_variants.poker.options import MAX_DEALS, DealPlan, Kind, PokerOptions, Schedule
+from kozyr_variants.poker.playout import playout
 from kozyr_variants.poker.rules import PokerRules
 from kozyr_variants.poker.russian import RUSSIAN
 from kozyr_variants.poker.state import Entry, StateT
@@ -130,6 +131,7 @@ GEORGIAN_POKER = Variant(
         "ru": {**RUSSIAN, "title": "Грузинский покер"},
     },
     bots={"basic": basic_bot},
+    playout=playout,
 )
 
 

@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from kozyr.game import Card, Suit, Variant, hookimpl
 from kozyr_variants.poker.options import Kind
+from kozyr_variants.poker.per_move_labels import LABELS, WHAT_CHANGES
 from kozyr_variants.poker.raspisnoy import RASPISNOY, RaspisnoyOptions, RaspisnoyRules
 from kozyr_variants.poker.state import PokerState
 
@@ -37,21 +38,8 @@ PER_MOVE_TRUMP_POKER = RASPISNOY.derive(
     title="Per-move-trump poker",
     rules=PerMoveTrumpRules,
     options=PerMoveTrumpOptions,
-    rules_text=f"{RASPISNOY.rules_text}\n\nIn this game no card is turned. The first trick has no "
-    "trump. Then it is the suit after the one just led: spades, clubs, diamonds, hearts.",
-    labels={
-        "en": {
-            "option.rotation": "Next trump",
-            "option.rotation.after_lead": "The suit after the one led",
-            "option.rotation.step": "The suit after the last trump",
-        },
-        "ru": {
-            "title": "Покер со сменой козыря",
-            "option.rotation": "Следующий козырь",
-            "option.rotation.after_lead": "Масть после масти захода",
-            "option.rotation.step": "Масть после прошлого козыря",
-        },
-    },
+    rules_text=f"{RASPISNOY.rules_text}\n\n{WHAT_CHANGES}",
+    labels=LABELS,
 )
 
 

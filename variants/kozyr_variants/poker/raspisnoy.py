@@ -9,6 +9,7 @@ from kozyr.game import OptionError, Variant, hookimpl
 from kozyr_variants.poker.bot import basic_bot
 from kozyr_variants.poker.english import ENGLISH, HOW_TO_PLAY
 from kozyr_variants.poker.options import DealPlan, Kind, PokerOptions, Schedule
+from kozyr_variants.poker.playout import playout
 from kozyr_variants.poker.rules import PokerRules
 from kozyr_variants.poker.russian import RUSSIAN
 from kozyr_variants.poker.state import StateT
@@ -102,6 +103,7 @@ RASPISNOY = Variant(
         "ru": {**RUSSIAN, "title": "Расписной покер"},
     },
     bots={"basic": basic_bot},
+    playout=playout,
 )
 
 

@@ -15,7 +15,8 @@ from kozyr_variants.poker.state import HIGH, NONE, Phase, Play, PokerState, Stat
 
 T = TypeVar("T")
 
-_TRUMP_CALLS = tuple(Move("trump", words=(word,)) for word in (*Suit, NONE))
+_NO_TRUMP = Move("trump", words=(NONE,))
+_TRUMP_CALLS = (*[Move("trump", words=(suit,)) for suit in Suit], _NO_TRUMP)
 
 
 class PokerRules(
@@ -50,8 +51,8 @@ class PokerRules(
     def fallback(self, state: StateT, seat: int) -> Move:
         """No trump, the lowest bid, or the lowest card. Trumps and jokers are kept longest."""
         moves = self.legal_moves(state, seat)
-        if _TRUMP_CALLS[-1] in moves:
-            return _TRUMP_CALLS[-1]
+        if _NO_TRUMP in moves:
+            return _NO_TRUMP
 
         def worth(move: Move) -> tuple[int, ...]:
             card = move.cards[0]
@@ -92,7 +93,6 @@ class PokerRules(
             seen_by=EVERYONE,
             source=Place("hand", seat),
             destination=Place("trick", seat, order),
-            fleeting=not any(state.hands),  # the next deal sweeps it away in this same step
             call=play.call,
             suit=play.suit if play.call else None,
         )
@@ -102,7 +102,6 @@ class PokerRules(
         """Give a full trick to its winner, who leads to the next."""
         winner = self.winning_play(state.trick, state.trump).seat
         cards = tuple([play.card for play in state.trick])
-        was_last = not state.hands[winner]
         step.announce(
             "trick_taken",
             winner,
@@ -110,7 +109,6 @@ class PokerRules(
             seen_by=EVERYONE,
             source=Place("trick"),
             destination=Place("won", winner),
-            fleeting=was_last,
         )
         state = replace(
             state,
@@ -120,7 +118,7 @@ class PokerRules(
             last_trick=state.trick,
             turn=winner,
         )
-        if was_last:
+        if not state.hands[winner]:
             return self.end_deal(state, step)
         trump = self.next_trump(state)
         if trump is state.trump:
