@@ -14,6 +14,7 @@ from kozyr.game import (
     Seed,
     Suit,
     read_cards,
+    read_deal,
     read_move,
 )
 from kozyr.game.options import write_options
@@ -202,3 +203,17 @@ def test_the_most_specials_fit_in_a_schedule(seats):
 def test_stored_options_read_back_the_same(variant):
     rules = some_game(variant, "stored").rules
     assert variant.set_up(rules.seats, write_options(rules.options)).options == rules.options
+
+
+@pytest.mark.parametrize(
+    ("hand", "lead"), [("7S 6C KH 9D", "9D"), ("7S AC 8C X1", "8C"), ("7S X1", "7S low S")]
+)
+def test_a_player_out_of_time_calls_nothing_passes_and_spares_his_best_cards(hand, lead):
+    schedule = [[{"cards": len(hand.split()), "kind": "called"}]]
+    options = {"first_dealer": 1, "jokers": ["7S", "X1"], "schedule": schedule}
+    game = Game.start(poker.RASPISNOY, 2, options, Seed("late"), [read_deal([hand], "")])
+    assert game.rules.fallback(game.state, 0).text == "trump none"
+    game = game.play(0, read_move("trump C"))
+    assert game.rules.fallback(game.state, 0).text == "bid 0"
+    game = game.play(0, read_move("bid 0")).play(1, read_move("bid 0"))
+    assert game.rules.fallback(game.state, 0).text == f"play {lead}"
