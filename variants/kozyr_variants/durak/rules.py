@@ -36,9 +36,9 @@ class DurakRules(BoutRules[StateT, OptionsT]):
     hand_size: ClassVar[int] = 6
 
     def check_options(self) -> None:
-        options, seats = self.options, self.seats
-        if seats > (most := len(self.deck()) // self.hand_size):
-            message = f"A deck of {options.deck} cards serves at most {most} seats, not {seats}."
+        options, seats, cards = self.options, self.seats, len(self.deck())
+        if seats > (most := cards // self.hand_size):
+            message = f"A deck of {cards} cards serves at most {most} seats, not {seats}."
             raise OptionError(message, "deck", "seats")
         if options.teams and seats not in (4, 6):
             raise OptionError(f"teams needs 4 or 6 seats, not {seats}.", "teams", "seats")

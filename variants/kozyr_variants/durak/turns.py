@@ -1,6 +1,7 @@
 """Who attacks, who defends, and who throws in."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from kozyr.game import Rules
 from kozyr_variants.durak.state import Bout, OptionsT, StateT
@@ -51,12 +52,9 @@ class TurnRules(Rules[StateT, OptionsT]):
             seats = [bout.attacker]
         return [seat for seat in seats if state.hands[seat]]
 
-    def opponents(self, bout: Bout, starting_at: int) -> list[int]:
+    def opponents(self, bout: Bout, starting_at: int) -> Sequence[int]:
         """Every seat but the defender and his partners, clockwise."""
-        seats = self.clockwise_from(starting_at)
-        if self.options.teams:
-            return [seat for seat in seats if team_of(seat) != team_of(bout.defender)]
-        return [seat for seat in seats if seat != bout.defender]
+        return _opponents(self.seats, self.options.teams, bout.defender, starting_at)
 
     def drawing_order(self, state: StateT) -> Sequence[int]:
         """Who draws when after a bout: the attacker, the rest clockwise, the defender last."""
@@ -67,3 +65,9 @@ class TurnRules(Rules[StateT, OptionsT]):
 
 def team_of(seat: int) -> int:
     return seat % 2
+
+
+@cache
+def _opponents(seats: int, teams: bool, defender: int, first: int) -> tuple[int, ...]:
+    own_side = range(team_of(defender), seats, 2) if teams else (defender,)
+    return tuple([seat for seat in (*range(first, seats), *range(first)) if seat not in own_side])
