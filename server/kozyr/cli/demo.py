@@ -3,6 +3,7 @@
 import random
 import secrets
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Annotated
 
 import typer
@@ -12,7 +13,7 @@ from rich.text import Text
 from kozyr.cli.common import PluginFiles, fail, new_command
 from kozyr.cli.terminal import flags
 from kozyr.cli.terminal.sheet import print_ending
-from kozyr.cli.terminal.text import inert, new_console
+from kozyr.cli.terminal.text import new_console
 from kozyr.cli.terminal.words import Words
 from kozyr.v1.game_service_pb2 import JoinTableResponse
 from kozyr.v1.table_pb2 import Event, Move, State
@@ -38,7 +39,7 @@ def demo(
     variant, seed = flags.choose_variant(variant, plugins), seed or secrets.token_hex(4)
     with (
         flags.plain_failures(),
-        private_server(*flags.plugin_flags(plugins)) as server,
+        private_server("--bot-workers=0", *flags.plugin_flags(plugins)) as server,
         Client(server.address) as client,
     ):
         table = client.create_table(variant, seats, chosen, rig={"seed": seed})
@@ -49,7 +50,7 @@ def demo(
             client.list_variants()[state.variant], console, flags.choose_language(language)
         )
         console.print(words.say("demo", title=words.say("title"), name=names[0]), style="bold")
-        console.print(inert(f"--seed {seed}", "dim"), "")
+        console.print(words.say("seed", seed=seed), style="dim", end="\n\n")
         state = _play(console, words, client, players, random.Random(seed))
         print_ending(console, words, client.get_score_sheet(table), state)
 
@@ -62,7 +63,7 @@ def _play(
     chance: random.Random,
 ) -> State:
     """Each seat reads its own state and picks from `legal_moves`. The first also watches."""
-    state, line = State(), list[Text]()
+    state, line = State(), list[Event]()
     latest = moves = 0
     for update in client.watch_table(players[0], after_seq=0):
         state = update.state
@@ -85,13 +86,15 @@ def _choose(moves: Sequence[Move], chance: random.Random) -> Move:
     return chance.choices(moves, [0.6**at for at in range(len(moves))])[0]
 
 
-def _narrate(console: Console, words: Words, events: Sequence[Event], line: list[Text]) -> None:
-    """Plain moves run on in one line, and a move with consequences ends it, such as a trick."""
-    line += map(words.event, events)
+def _narrate(console: Console, words: Words, events: Sequence[Event], line: list[Event]) -> None:
+    """Plain moves run on in `line`, until one has consequences, such as the end of a trick."""
     if len(events) <= 1:
+        line += events
         return
-    together = len(line) - len(events) + 2 if len(line) > len(events) else 0
-    paragraphs = [line[:together], *[[sentence] for sentence in line[together:]]]
-    for sentences in filter(None, paragraphs):
-        console.print(Text(". ").join(sentences) + ".", soft_wrap=not console.is_terminal)
+    paragraphs = [[*line, *events[:2]]] if line else []
+    rest = events[2:] if line else events
+    paragraphs += [list(alike) for _, alike in groupby(rest, key=lambda event: event.kind)]
+    for paragraph in paragraphs:
+        sentences = Text(". ").join(map(words.event, paragraph)) + "."
+        console.print(sentences, soft_wrap=not console.is_terminal)
     line.clear()

@@ -24,7 +24,9 @@ def shootout(
             metavar="ENTRANTS", help="One name a line, or CSV with the columns name and bot."
         ),
     ],
-    variant: Annotated[str, typer.Option(help="The game.")] = "raspisnoy",
+    variant: Annotated[
+        str | None, typer.Option(show_default="raspisnoy, or the one in --plugin", help="The game.")
+    ] = None,
     table_size: Annotated[int, typer.Option(max=100, help="The seats at each table.")] = 4,
     advance: Annotated[int, typer.Option(help="How many go on from each table.")] = 1,
     options: flags.OptionFlags = None,
@@ -63,7 +65,7 @@ def shootout(
     console = new_console()
     state = state or file.with_suffix(".shootout.json")
     format = Format(
-        variant=flags.choose_variant(variant, plugins),
+        variant=flags.choose_variant(variant, plugins, usual="raspisnoy"),
         table_size=table_size,
         advance=advance,
         options=flags.read_options(options),

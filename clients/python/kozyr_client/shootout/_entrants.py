@@ -70,12 +70,20 @@ def _read_text(path: Path, encoding: str) -> str:
 def _entrants(text: str) -> Iterator[tuple[int, Entrant]]:
     readings = [_rows(text, delimiter) for delimiter in _DELIMITERS]
     headed = [(rows, at) for rows in readings if (at := _header_at(rows)) is not None]
-    if headed:
-        rows, at = max(headed, key=lambda reading: len(reading[0][reading[1]][1]))
-        if len(rows[at][1]) > 1:
-            return _table(rows[at][1], rows[at + 1 :])
-        return _list(readings, after_line=rows[at][0])
-    return _list(readings, after_line=0)
+    if not headed:
+        return _list(readings, after_line=0)
+    rows, at = max(headed, key=lambda reading: len(reading[0][reading[1]][1]))
+    line, header = rows[at]
+    if not _NAME_HEADS.intersection(map(_head, header)):
+        raise ShootoutError(f"the header on line {line} has no column called name.")
+    if len(header) > 1:
+        return _table(header, rows[at + 1 :])
+    if at:
+        raise ShootoutError(
+            f"line {line} looks like a header, and the lines above it could be a title or names. "
+            "Remove the header, or start the title with # and a space."
+        )
+    return _list(readings, after_line=line)
 
 
 def _rows(text: str, delimiter: str) -> Rows:
@@ -83,7 +91,7 @@ def _rows(text: str, delimiter: str) -> Rows:
     rows, line = [], 1
     for raw in reader:
         cells = [_tidy(cell) for cell in raw]
-        if any(cells) and not re.match(r"#( |$)|sep=.?$", cells[0]):
+        if any(cells) and not re.match(r"#( |$)|sep=.?$|```", cells[0]):
             rows.append((line, cells))
         line = reader.line_num + 1
     return rows
@@ -99,7 +107,7 @@ def _header_at(rows: Rows) -> int | None:
     for at, (_, cells) in enumerate(rows[:10]):
         if _NAME_HEADS.intersection(map(_head, cells)):
             return at
-    return None
+    return 0 if rows and _BOT_HEADS.intersection(map(_head, rows[0][1][:1])) else None
 
 
 def _head(cell: str) -> str:
@@ -112,6 +120,8 @@ def _table(header: list[str], rows: Rows) -> Iterator[tuple[int, Entrant]]:
     bot_at = next((at for at, head in enumerate(heads) if head in _BOT_HEADS), None)
     for line, cells in rows:
         if cells == header:  # two files joined end to end
+            continue
+        if line == rows[-1][0] and _head(cells[0]) in ("total", "итого"):
             continue
         if any(cells[len(header) :]):
             raise ShootoutError(f"line {line} has more columns than the header. Quote the name.")

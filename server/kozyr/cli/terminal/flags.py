@@ -17,7 +17,6 @@ from kozyr.plugins import load_catalogue
 from kozyr_client import CallError, Client, ServerStartError, UnavailableError
 from kozyr_client.shootout import ShootoutError
 
-_DEFAULT_VARIANT = "durak"
 _FIRST_CONTACT = 5  # seconds: a mistyped address should fail quickly
 
 VariantId = Annotated[
@@ -81,10 +80,10 @@ def choose_language(asked: Language | None) -> Language:
     return asked or (Language.RUSSIAN if locale.startswith("ru") else Language.ENGLISH)
 
 
-def choose_variant(asked: str | None, plugins: Sequence[Path] | None) -> str:
+def choose_variant(asked: str | None, plugins: Sequence[Path] | None, usual: str = "durak") -> str:
     """Loads the plugin files here too, since a private server only logs their failures."""
     if not plugins:
-        return asked or _DEFAULT_VARIANT
+        return asked or usual
     catalogue, files = load_catalogue(plugins), set(map(str, plugins))
     for failure in catalogue.failures:
         if failure.origin in files:

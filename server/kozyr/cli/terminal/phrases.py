@@ -36,6 +36,7 @@ _PHRASES = {
         "{title}, played at random, as {name} sees it",
         "{title}: случайная игра, смотрит {name}",
     ),
+    "seed": ("To see it again, add --seed {seed}", "Повторить эту игру: --seed {seed}"),
     "seat": ("Seat {number}", "Место {number}"),
     "you": ("you", "вы"),
     "bot": ("bot", "бот"),

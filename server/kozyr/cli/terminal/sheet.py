@@ -60,7 +60,7 @@ def _cells(rows: Sequence[Row], with_points: bool) -> list[list[Text]]:
 def _parts(cell: Cell) -> tuple[str, str, str]:
     numbers = {field.name: number for field, number in cell.ListFields()}
     tricks = f"{numbers.get('bid', '-')}/{numbers.get('tricks', '-')}"
-    points = f"{numbers['points']:+}" if "points" in numbers else ""
+    points = f"{numbers['points']:+}" if numbers.get("points") else str(numbers.get("points", ""))
     return "" if tricks == "-/-" else tricks, points, str(numbers.get("total", ""))
 
 

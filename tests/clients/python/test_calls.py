@@ -1,0 +1,181 @@
+import json
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import grpc
+import pytest
+import trustme
+
+from kozyr.v1 import game_service_pb2 as pb
+from kozyr.v1 import table_pb2
+from kozyr_client import Access, AsyncClient, CallError, Client, UnavailableError
+from kozyr_client.shootout import Entrant, Format, run_shootout
+from tests.clients.python.games import durak_for_two, make_moves
+from tests.support.server import Server, run_kozyr
+
+
+@pytest.mark.parametrize("kind", [Client, AsyncClient])
+def test_every_call_of_the_service_has_a_method(kind):
+    for method in pb.DESCRIPTOR.services_by_name["GameService"].methods:
+        assert callable(getattr(kind(), re.sub("(?<=.)(?=[A-Z])", "_", method.name).lower()))
+
+
+def test_a_game_from_start_to_rematch(server, connect):
+    client = connect(server.address)
+    assert client.list_variants()["durak"].min_seats == 2
+    host, players = durak_for_two(client, hints=True)
+    assert client.get_table(host).options["first_dealer"] == 1
+    assert client.get_hint(players[0]).move in client.get_state(players[0]).legal_moves
+
+    end = make_moves(client, players)
+    assert end.status == table_pb2.TABLE_STATUS_FINISHED
+    assert {event.seq for event in client.list_events(host)} == set(range(1, end.seq + 1))
+    assert client.get_score_sheet(host) == []
+    assert json.loads(client.export_game(host))["variant"] == "durak"
+
+    again = [client.rematch(player) for player in players]
+    assert client.get_state(again[1]).seat == 1
+    assert client.get_state(again[1]).status == table_pb2.TABLE_STATUS_PLAYING
+
+
+def test_the_lobby_and_the_clock(server, connect):
+    client = connect(server.address)
+    host = client.create_table("durak", 5, move_time=600, max_timeouts=1, bot_delay=30)
+    anna, boris, _ = [client.join_table(host.invite_code, name) for name in ("Anna", "Boris", "V")]
+    assert client.change_seat(anna, 4).seat == 4
+    client.leave_table(boris)
+    assert [player.name for player in client.remove_player(host, 2).players] == ["Anna"]
+    gleb = client.join_table(host.invite_code, "Gleb", seat=1)
+    waited_for = client.start_table(host).waiting_for[0]
+    late = [gleb, anna][waited_for]
+    assert client.advance_clock(host, 601).players[waited_for].away
+    assert not client.reclaim_seat(late).players[waited_for].away
+    assert client.resign(late).players[waited_for].resigned
+    assert client.abort_table(host).status == table_pb2.TABLE_STATUS_ABORTED
+    client.delete_table(host)
+    with pytest.raises(CallError) as gone:
+        client.delete_table(host)
+    assert gone.value.reason == "TABLE_NOT_FOUND"
+
+
+def test_a_long_history_comes_whole_by_pages_and_by_stream(server):
+    with Client(server.address) as client:
+        host = client.create_table("georgian-poker", 4)
+        for _ in range(4):
+            client.add_bot(host, "random")
+        streamed = [event for update in client.watch_table(host, 0) for event in update.events]
+        assert len(streamed) > 500  # the size of a page
+        assert client.list_events(host) == streamed
+
+
+def test_a_refusal_has_its_reason_and_values(server, connect):
+    client = connect(server.address)
+    _, (anna, boris) = durak_for_two(client)
+    before = client.get_state(anna)
+    with pytest.raises(CallError) as refused:
+        client.make_move(anna, "attack AS")
+    error = refused.value
+    assert (error.code, error.reason) == (grpc.StatusCode.FAILED_PRECONDITION, "ILLEGAL_MOVE")
+    assert (error.values["rule"], str(error)) == ("not_held", "You do not hold AS.")
+
+    client.make_move(anna, "attack 7S", seen=before)
+    client.make_move(boris, "defend AS on 7S")
+    with pytest.raises(CallError) as late:
+        client.make_move(anna, "pass", seen=before)
+    assert late.value.reason == "STALE_MOVE"
+
+
+def test_a_mangled_token_is_refused_plainly(server, connect):
+    with pytest.raises(CallError, match="Copy it again"):
+        connect(server.address).get_state(Access("table", "ключ"))
+
+
+def test_the_batched_stream(server, connect):
+    client = connect(server.address)
+    _, (anna, _) = durak_for_two(client)
+    moves = [pb.MakeMoveRequest(table_id=anna.table_id, move=m) for m in ("attack 7S", "attack 8S")]
+    batch = pb.PlayRequest(commands=[pb.Command(id=n, move=move) for n, move in enumerate(moves)])
+    answers = [answer for response in client.play([batch], anna) for answer in response.answers]
+    assert [(answer.id, answer.HasField("error")) for answer in answers] == [(0, False), (1, True)]
+
+
+@pytest.fixture(scope="module")
+def guarded(tmp_path_factory):
+    """A server behind TLS and a key, with what a client needs to use it."""
+    folder = tmp_path_factory.mktemp("guarded")
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(folder / "ca.pem")
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(folder / "s.pem")
+    key = run_kozyr("keys", "add", "site", "--db", folder / "kozyr.db").stdout
+    server = Server(folder, "--tls-cert", folder / "s.pem", "--tls-key", folder / "s.pem")
+    yield {"address": server.address, "key": key, "tls": folder / "ca.pem"}
+    server.kill()
+
+
+def test_an_application_acts_for_its_users(guarded, connect):
+    client = connect(**guarded)
+    table_id = client.create_table("durak", 2).table_id
+    for user in ("u1", "u2"):
+        client.join_table(table_id=table_id, user_id=user)
+    assert client.get_state(Access(table_id, user_id="u2")).seat == 1
+    assert [table.table_id for table in client.list_tables(user_id="u1").tables] == [table_id]
+
+    browser = Access(table_id, client.mint_seat_token(table_id, "u1"))
+    assert client.get_state(browser).seat == 0
+    client.revoke_seat_tokens(table_id, "u1")
+    with pytest.raises(CallError) as revoked:
+        next(client.watch_table(browser))
+    assert revoked.value.reason == "TOKEN_REVOKED"
+
+
+def test_a_certificate_from_an_unknown_authority_is_refused(guarded, connect):
+    with pytest.raises(UnavailableError, match=r"(?i)handshake|certificate"):
+        connect(guarded["address"], tls=True, patience=0).list_variants()
+
+
+def test_an_application_runs_a_shootout(guarded, tmp_path):
+    format, entrants = Format(variant="durak", table_size=2), [Entrant("A"), Entrant("B", "")]
+    with Client(**guarded) as client:
+        for bracket in run_shootout(client, tmp_path / "cup.json", format, entrants):
+            if (heat := bracket.rounds[0][0]).table_id and not heat.ranking:
+                client.resign(Access(heat.table_id, heat.seat_tokens[0]))
+    assert [place.entrant.name for place in bracket.places()] == ["B", "A"]
+
+
+def test_closing_ends_a_watch_that_is_waiting(server, connect):
+    client = connect(server.address)
+    updates = client.watch_table(client.create_table("durak"))
+    next(updates)
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(next, updates)
+        client.close()
+        with pytest.raises(CallError, match="closed"):
+            waiting.result()
+
+
+def test_a_link_holds_a_seat_and_a_repr_does_not():
+    access = Access("t1", "se+cret=")
+    assert Access("t1", "abc").link("http://h:1/") == "http://h:1/#table=t1&token=abc"
+    assert Access.from_link(access.link("http://h")) == access
+    assert "cret" not in repr(access)
+
+
+@pytest.mark.parametrize(
+    ("page", "prints"),
+    [
+        ("python-client", r"Places: \[\d, \d\]\nILLEGAL_MOVE not_held You do not.*table_finished"),
+        ("shootouts", r"1 Bot . 700\n2 Bot . 300\n3 Bot . 0\n3 Bot . 0\n5 Bot . 0\n"),
+    ],
+    ids=["python-client", "shootouts"],
+)
+def test_the_code_in_the_manual_runs(tmp_path, page, prints):
+    manual = (Path(__file__).parents[3] / f"docs/{page}.md").read_text("utf-8")
+    code = "\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL))
+    done = subprocess.run(
+        [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    assert re.match(prints, done.stdout, re.DOTALL)
