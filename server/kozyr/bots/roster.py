@@ -9,11 +9,12 @@ from kozyr.game.views import view_event
 
 RANDOM = "random"
 BASIC = "basic"
+STRONG = "strong"
 
 
 def bot_names(variant: Variant) -> list[str]:
     """Every bot that can play this variant."""
-    return list(dict.fromkeys([RANDOM, *variant.bots]))
+    return list(dict.fromkeys([RANDOM, *variant.bots, STRONG]))
 
 
 def default_bot(variant: Variant) -> str:
@@ -23,7 +24,12 @@ def default_bot(variant: Variant) -> str:
 
 def best_bot(variant: Variant) -> str:
     """The bot that gives hints."""
-    return default_bot(variant)
+    return STRONG
+
+
+def searches(name: str, variant: Variant) -> bool:
+    """Whether this is the engine's strong bot. A variant's own bot of that name replaces it."""
+    return name == STRONG and name not in variant.bots
 
 
 def quick_move(name: str, game: Game, seat: int, events: Sequence[Event], random: Random) -> Move:

@@ -25,6 +25,13 @@ class Sight(Struct, frozen=True, kw_only=True):
 Bot = Callable[[Sight], Move]
 """Picks one of `sight.legal_moves`, quickly: it runs on the server's event loop."""
 
+Playout = Callable[[Any, Any, int, Sequence[Move]], Move]
+"""Given the rules, a state, a seat and some of its legal moves, picks a good one in microseconds.
+
+The `strong` bot plays its imagined games with this, for every seat, and tries first the moves that
+it prefers. The state is a redeal, never the real one. The same arguments must give the same move.
+"""
+
 
 def random_bot(sight: Sight) -> Move:
     return sight.random.choice(sight.legal_moves)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from kozyr.errors import KozyrError, Reason
-from kozyr.game.bots import Bot
+from kozyr.game.bots import Bot, Playout
 from kozyr.game.errors import OptionError
 from kozyr.game.moves import Move, is_common_word, unreadable
 from kozyr.game.options import Options, read_options
@@ -42,6 +42,7 @@ class Variant(Struct, frozen=True, kw_only=True):
     rules_text: str = ""  # how to play, in a few plain paragraphs
     labels: Labels = {}
     bots: Mapping[str, Bot] = {}  # beside those that every variant gets
+    playout: Playout | None = None  # guides the `strong` bot, which otherwise imagines random play
 
     def __post_init__(self) -> None:
         if not _ID.fullmatch(self.id):

@@ -4,6 +4,7 @@ from kozyr.game import Variant, hookimpl
 from kozyr_variants.durak.bot import basic
 from kozyr_variants.durak.labels import ENGLISH, RULES_TEXT, RUSSIAN
 from kozyr_variants.durak.options import DurakOptions
+from kozyr_variants.durak.playout import playout
 from kozyr_variants.durak.rules import DurakRules
 
 DURAK = Variant(
@@ -16,6 +17,7 @@ DURAK = Variant(
     rules_text=RULES_TEXT,
     labels={"en": ENGLISH, "ru": RUSSIAN},
     bots={"basic": basic},
+    playout=playout,
 )
 
 

@@ -1,0 +1,59 @@
+"""Moving cards about: within any state, and into places that will not take every card."""
+
+from collections.abc import Container, Mapping, Sequence
+from random import Random
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from kozyr.game import Card
+
+_SWAPS_A_CARD = 6
+
+
+def exchanged(value: Any, swaps: Mapping[Card, Card]) -> Any:
+    """A state, or a part of one, with each card in `swaps` replaced."""
+    if isinstance(value, Card):
+        return swaps.get(value, value)
+    if type(value) in (tuple, frozenset):
+        return type(value)([exchanged(item, swaps) for item in value])
+    if isinstance(value, Struct):
+        fields = value.__struct_fields__
+        return replace(value, **{name: exchanged(getattr(value, name), swaps) for name in fields})
+    return value
+
+
+def shuffled_avoiding(
+    cards: Sequence[Card], barred: Sequence[Container[Card]], random: Random
+) -> list[Card] | None:
+    """The cards in a random order with none of `barred[i]` at `i`, or None if there is none."""
+    if len(cards) != len(barred):
+        return None
+    order = random.sample(cards, len(cards))
+    if not any(barred):
+        return order
+
+    places: dict[Card, int] = {}
+
+    def fill(place: int, tried: set[Card]) -> bool:
+        """Give this place a card, moving others along if need be: an augmenting path."""
+        allowed = [card for card in order if card not in barred[place]]
+        for card in sorted(allowed, key=places.__contains__):
+            if card not in tried:
+                tried.add(card)
+                if card not in places or fill(places[card], tried):
+                    places[card] = place
+                    return True
+        return False
+
+    size = len(order)
+    if not all(fill(place, set()) for place in sorted(range(size), key=lambda at: not barred[at])):
+        return None
+    order.sort(key=places.__getitem__)
+    # The matching favours some orders, and random swaps even that out.
+    for _ in range(_SWAPS_A_CARD * size):
+        one, other = divmod(int(random.random() * size * size), size)
+        if order[one] not in barred[other] and order[other] not in barred[one]:
+            order[one], order[other] = order[other], order[one]
+    return order

@@ -1,0 +1,159 @@
+"""The processes that the strong bot thinks in."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+from random import Random
+
+from msgspec import Struct
+
+from kozyr.bots.strong import Budget, strong_move
+from kozyr.game import Deal, Game, Move, Seed
+from kozyr.game.options import write_options
+from kozyr.game.referee import Setup
+from kozyr.plugins import Catalogue, load_catalogue
+
+_NICENESS = 10
+_STARTING_SECONDS = 30
+_GRACE_SECONDS = 5
+
+
+class WorkerError(Exception):
+    """No move came. The text is the name of an exception's type, and safe to log."""
+
+
+class _Question(Struct, frozen=True):
+    variant: tuple[str, int]
+    seats: int
+    options: dict[str, object]
+    seed: Seed  # for rebuilding what the seat has seen; the search never gets it
+    rig: Sequence[Deal]
+    moves: Sequence[tuple[int, Move]]
+    seat: int
+
+
+class Workers:
+    """Each starts when it is first needed, and is replaced if it dies or hangs."""
+
+    def __init__(self, plugin_files: Sequence[Path], count: int, budget: Budget) -> None:
+        self._all = [_Worker(list(plugin_files), budget) for _ in range(count)]
+        self._idle = self._all.copy()
+        self._threads = ThreadPoolExecutor(max(count, 1), thread_name_prefix="kozyr-bot")
+
+    async def ask(self, game: Game, seat: int, moves: Sequence[tuple[int, Move]]) -> Move | None:
+        """The strong bot's move, or None if it has none or every worker is busy."""
+        if not self._idle:
+            return None
+        setup, rules = game.setup, game.rules
+        variant, options = (setup.variant.id, setup.variant.version), write_options(rules.options)
+        question = _Question(variant, rules.seats, options, setup.seed, setup.rig, [*moves], seat)
+        worker = self._idle.pop()
+        answer = self._threads.submit(worker.ask, question)
+        # A worker is busy until it has answered, even if its caller stopped waiting.
+        answer.add_done_callback(lambda _: self._idle.append(worker))
+        return await asyncio.wrap_future(answer)
+
+    def close(self) -> None:
+        for worker in self._all:
+            worker.close()
+        self._threads.shutdown()
+        self._idle.clear()
+
+
+class _Worker:
+    """The server's end of one process. `ask` blocks, so it runs on a thread."""
+
+    def __init__(self, plugin_files: list[Path], budget: Budget) -> None:
+        self._plugin_files = plugin_files
+        self._budget = budget
+        self._lock = threading.Lock()  # keeps `close` from missing a process that is starting
+        self._closed = False
+        self._running: tuple[BaseProcess, Connection] | None = None
+
+    def ask(self, question: _Question) -> Move | None:
+        patience = self._budget.wall_seconds + _GRACE_SECONDS
+        try:
+            if self._running is None:
+                patience += _STARTING_SECONDS
+            pipe = self._pipe()
+            pipe.send(question)
+            if not pipe.poll(patience):
+                raise TimeoutError
+            answer: Move | str | None = pipe.recv()
+        except (OSError, EOFError) as error:
+            self._end()
+            raise WorkerError(type(error).__name__) from None
+        if isinstance(answer, str):
+            raise WorkerError(answer)
+        return answer
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            if self._running:
+                self._running[0].kill()
+                self._running[0].join()
+
+    def _pipe(self) -> Connection:
+        with self._lock:
+            if self._closed:
+                raise BrokenPipeError
+            if self._running is None:
+                # A forked child would inherit the server's sockets.
+                context = multiprocessing.get_context("spawn")
+                ours, theirs = context.Pipe()
+                arguments = (theirs, self._plugin_files, self._budget)
+                process = context.Process(target=_work, args=arguments, daemon=True)
+                with theirs:
+                    process.start()
+                self._running = process, ours
+            return self._running[1]
+
+    def _end(self) -> None:
+        with self._lock:
+            if self._running:
+                (process, pipe), self._running = self._running, None
+                process.kill()
+                process.join()
+                pipe.close()
+
+
+def _work(pipe: Connection, plugin_files: list[Path], budget: Budget) -> None:
+    follow_parent()
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
+    catalogue = load_catalogue(plugin_files)
+    with suppress(EOFError, OSError):
+        while True:
+            pipe.send(_answer(pipe.recv(), catalogue, budget))
+
+
+def _answer(question: _Question, catalogue: Catalogue, budget: Budget) -> Move | str | None:
+    try:
+        variant = catalogue.listings[question.variant].variant
+        rules = variant.set_up(question.seats, question.options)
+        setup = Setup(variant, rules, question.seed, question.rig)
+        return strong_move(setup, question.moves, question.seat, budget, Random())
+    except Exception as error:
+        return type(error).__name__  # its text may hold cards
+
+
+def follow_parent() -> None:
+    """Leave Ctrl-C to the parent process, and end when it does, however it ends."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def follow() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(0)
+
+    threading.Thread(target=follow, daemon=True).start()

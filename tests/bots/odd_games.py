@@ -1,0 +1,97 @@
+"""A plugin of small games that are unlike the built-in ones, and of bots that misbehave."""
+
+import time
+from multiprocessing import parent_process
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from kozyr import game
+from kozyr.game import EVERYONE, Card, Move, Zone, only
+from kozyr_variants.durak import DURAK
+from kozyr_variants.poker import RASPISNOY, RaspisnoyRules
+
+
+class State(Struct, frozen=True):
+    hands: tuple[frozenset[Card], ...]
+    buried: tuple[Card, ...] = ()
+    shown: tuple[Card, ...] = ()
+
+
+class Bury(game.Rules):
+    """Each buries one of three cards, then must show the higher of the rest. The highest wins."""
+
+    def deck(self):
+        return game.deck_of(12)[: 3 * self.seats]
+
+    def start(self, step):
+        deal = step.chance.deal(self.deck(), seats=self.seats, dealer=0, each=3)
+        for seat, hand in enumerate(deal.hands):
+            step.announce("dealt", seat, hand, seen_by=only(seat))
+        return State(tuple(map(frozenset, deal.hands)))
+
+    def waiting_for(self, state):
+        return ((len(state.buried) + len(state.shown)) % self.seats,)
+
+    def legal_moves(self, state, seat):
+        if len(state.buried) < self.seats:
+            return [Move("bury", (card,)) for card in sorted(state.hands[seat])]
+        return [Move("show", (max(state.hands[seat]),))]
+
+    def apply(self, state, seat, move, step):
+        hands = tuple(hand.difference(move.cards) for hand in state.hands)
+        if move.verb == "bury":
+            step.announce("buried", seat, move.cards, seen_by=only(seat))
+            return replace(state, hands=hands, buried=state.buried + move.cards)
+        step.announce("shown", seat, move.cards, seen_by=EVERYONE)
+        return replace(state, hands=hands, shown=state.shown + move.cards)
+
+    def scene(self, state):
+        hands = [
+            Zone("hand", tuple(sorted(hand)), seat, seen_by=only(seat))
+            for seat, hand in enumerate(state.hands)
+        ]
+        shown = Zone("shown", state.shown, seen_by=EVERYONE)
+        return game.Scene((*hands, Zone("buried", state.buried), shown))
+
+    def result(self, state):
+        if len(state.shown) == self.seats:
+            return game.Result(places=game.places_by(state.shown), reason="highest")
+        return None
+
+
+class Perverse(RaspisnoyRules):
+    """A bid costs a point a trick and nothing else counts, which the playout policy cannot know."""
+
+    def points(self, state, seat):
+        return -state.bids[seat]
+
+
+def raising(*arguments):
+    raise LookupError("the secret is AS")
+
+
+def hanging(*arguments):
+    if parent_process():
+        time.sleep(60)
+
+
+BOTS = {
+    **DURAK.bots,
+    "raising": raising,
+    "illegal": lambda sight: Move("cheat"),
+    "last": lambda sight: sight.legal_moves[-1],
+}
+
+
+@game.hookimpl
+def register_variants():
+    last = {"basic": BOTS["last"]}
+    return [
+        game.Variant(id="bury", title="Bury", rules=Bury, min_seats=2, max_seats=4),
+        RASPISNOY.derive(id="perverse", title="Perverse", rules=Perverse),
+        DURAK.derive(id="odd-bots", title="Odd bots", bots=BOTS),
+        DURAK.derive(id="plain-basic", title="A predictable basic", bots=last),
+        DURAK.derive(id="raising-playout", title="Raises", bots=last, playout=raising),
+        DURAK.derive(id="hanging-playout", title="Hangs", bots=last, playout=hanging),
+    ]
