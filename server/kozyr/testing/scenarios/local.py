@@ -27,7 +27,7 @@ class LocalTable:
 
     def move(self, seat: int, text: str, missed: int) -> None:
         move = read_move(text)
-        if missed:
+        if missed and not self.game.result:
             unseen = [view_event(e, seat) for events in self._history[-missed:] for e in events]
             if not self.game.rules.still_stands(move, unseen):
                 raise KozyrError(Reason.STALE_MOVE, "The table has moved on since you looked.")

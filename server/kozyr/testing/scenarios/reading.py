@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.inspect import CollectionType, StructType, Type, UnionType, type_info
 
 from kozyr.errors import quoted
-from kozyr.testing.scenarios.format import Part, Scenario, ScenarioError
+from kozyr.testing.scenarios.format import Scenario, ScenarioError
 
 MAX_BYTES = 8 * 2**20
 MAX_DEPTH = 32
 MAX_NUMBER = 2**53  # past it, JSON readers disagree
 
-_KEYS = {key for part in Part.__subclasses__() for key in part.__struct_encode_fields__}
 _TOO_DEEP = f"It is nested more than {MAX_DEPTH} deep."
 
 
@@ -118,7 +118,7 @@ def _reword(complaint: str) -> str:
         if placed[2]:
             fault = "Each key must be a seat's number"
     if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", fault, re.DOTALL):
-        fault = _unknown_key(unknown[1])
+        fault = _unknown_key(unknown[1], list(_keys_at(path)))
     else:
         fault = fault.replace("Object missing required field", "It needs the key") + "."
     if step := re.fullmatch(r"steps\[(\d+)\]\.?(.*)", path):
@@ -126,8 +126,25 @@ def _reword(complaint: str) -> str:
     return f"In {path}: {fault}" if path else fault
 
 
-def _unknown_key(key: str) -> str:
-    if key in _KEYS:
-        return f"The key {quoted(key)} does not belong here."
-    close = get_close_matches(key[:40].lower(), _KEYS, n=1)
-    return f"There is no key {quoted(key)}." + (f" Did you mean {close[0]}?" if close else "")
+def _unknown_key(key: str, known: list[str]) -> str:
+    close = get_close_matches(key[:40].lower(), known, n=1)
+    advice = f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(known)}."
+    return f"There is no key {quoted(key)}. {advice}"
+
+
+def _keys_at(path: str) -> dict[str, Type]:
+    keys = _keys_of(type_info(Scenario))
+    for key in re.findall("[a-z_]+", path):
+        keys = _keys_of(keys[key]) if key in keys else {}
+    return keys
+
+
+def _keys_of(kind: Type) -> dict[str, Type]:
+    match kind:
+        case StructType():
+            return {field.encode_name: field.type for field in kind.fields}
+        case CollectionType():
+            return _keys_of(kind.item_type)
+        case UnionType():
+            return {key: inner for one in kind.types for key, inner in _keys_of(one).items()}
+    return {}

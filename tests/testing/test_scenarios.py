@@ -1,0 +1,194 @@
+"""Scenarios run alike in process and over the wire."""
+
+import json
+import re
+import socket
+from functools import partial
+from pathlib import Path
+
+import jsonschema
+import msgspec
+import pytest
+from msgspec.structs import replace
+
+from kozyr.game import read_cards, read_move, write_cards
+from kozyr.plugins import load_catalogue
+from kozyr.testing.scenarios import (
+    Expect,
+    Rig,
+    RiggedDeal,
+    Scenario,
+    ScenarioError,
+    Step,
+    read_scenario,
+    run_scenario,
+    write_scenario,
+)
+from kozyr.testing.scenarios.reading import parse_scenario
+from kozyr.testing.scenarios.remote import run_on_server
+from tests.support.server import run_kozyr
+
+ROOT = Path(__file__).parents[2]
+FILES = sorted(ROOT.glob("tests/scenarios/**/*.json"))
+MISTAKES = read_scenario(ROOT / "tests/testing/mistakes.json")
+PAGE = (ROOT / "docs/scenarios.md").read_text("utf-8")
+EXAMPLE = re.search(r"```json\n(.*?)```", PAGE, re.DOTALL)[1]
+SCHEMA = jsonschema.Draft202012Validator(
+    json.loads((ROOT / "docs/scenario.schema.json").read_bytes())
+)
+CATALOGUE = load_catalogue()
+
+every_file = pytest.mark.parametrize("file", FILES, ids=lambda f: f"{f.parent.name}/{f.stem}")
+
+
+@pytest.fixture(params=["in process", "over gRPC"])
+def run(request):
+    if request.param == "in process":
+        return partial(run_scenario, catalogue=CATALOGUE)
+    return partial(run_on_server, channel=request.getfixturevalue("server").channel)
+
+
+def true_steps(steps):
+    return [step for step in steps if not step.note]
+
+
+def test_there_are_scenarios_for_every_built_in_variant():
+    built_in = {id for (id, _), it in CATALOGUE.listings.items() if it.origin.startswith("kozyr ")}
+    assert set() < built_in <= {read_scenario(file).variant for file in FILES}
+
+
+@every_file
+def test_a_scenario_holds(file, run):
+    run(read_scenario(file))
+
+
+@every_file
+def test_a_scenario_fits_the_schema_is_canonical_and_can_be_written_back(file):
+    SCHEMA.validate(json.loads(file.read_bytes()))
+    scenario = read_scenario(file)
+    assert parse_scenario(write_scenario(scenario).encode()) == scenario
+    for expect in filter(None, (step.expect for step in scenario.steps)):
+        for moves in expect.legal_moves.values():
+            assert moves == [read_move(move).text for move in moves]
+        listed = [part.cards for part in (*expect.zones, *expect.events)]
+        for cards in filter(None, [*expect.hands.values(), *listed]):
+            assert cards == write_cards(read_cards(cards))
+
+
+@pytest.mark.parametrize(
+    "step", [{"mvoe": "pass"}, {"seat": "0"}, {"expect": {"zones": [{"count": 1}]}}]
+)
+def test_the_schema_refuses_a_wrong_step(step):
+    assert not SCHEMA.is_valid({"variant": "durak", "seats": 2, "steps": [step]})
+
+
+def test_every_kind_of_expectation_can_hold(run):
+    steps = true_steps(MISTAKES.steps)
+    used = {key for step in steps for key in msgspec.to_builtins(step.expect or {})}
+    assert used == set(Expect.__struct_fields__)
+    run(replace(MISTAKES, steps=steps))
+
+
+@pytest.mark.parametrize("index", [i for i, step in enumerate(MISTAKES.steps) if step.note])
+def test_every_kind_of_expectation_can_fail(index, run):
+    steps = [*true_steps(MISTAKES.steps[:index]), MISTAKES.steps[index]]
+    with pytest.raises(ScenarioError, match=rf"^At step {len(steps)}\b") as failure:
+        run(replace(MISTAKES, steps=steps))
+    assert steps[-1].note in str(failure.value)
+
+
+@pytest.mark.parametrize(
+    ("changes", "complaint"),
+    [
+        ({"refused": "INVALID_OPTION"}, "refused as INVALID_OPTION, but it was accepted"),
+        ({"seats": 40}, "to be accepted, but it was refused as INVALID_SEATS"),
+        ({"variant": "durac"}, "Did you mean durak?"),
+        ({"options": {"dekc": 36}, "refused": "INVALID_OPTION"}, "refused as UNKNOWN_OPTION"),
+        ({"options": {"deck": 7}, "refused": "INVALID_OPTION", "says": "joker"}, "say 'joker'"),
+        ({"rig": Rig(deals=[RiggedDeal(["6S", "6S"])])}, "6S more than once"),
+        ({"rules_version": 999}, "rules version 999"),
+        ({"steps": [Step(expect=Expect(hands={0: "6Z"}))]}, "'6Z' is not a card"),
+    ],
+)
+def test_a_table_that_is_not_as_the_file_says(changes, complaint, run):
+    with pytest.raises(ScenarioError, match=re.escape(complaint)):
+        run(replace(Scenario(variant="durak", seats=2), **changes))
+
+
+def test_cards_and_facts_may_be_written_as_people_write_them(run):
+    typed = (
+        EXAMPLE.replace("TS", "10♠")
+        .replace('"trump": "H"', '"trump": "♥", "dealer": 1, "attacker": 0.0')
+        .replace("defend 7H on AS", "Defend  7h ON a♠️")
+        .replace("AS 7H", "7♥, as")
+    )
+    run(parse_scenario(typed.encode()))
+    with pytest.raises(ScenarioError, match='fact dealer: expected "true", found "1"'):
+        run(parse_scenario(typed.replace('"dealer": 1', '"dealer": true').encode()))
+
+
+class TestCommand:
+    @pytest.fixture
+    def folder(self, tmp_path):
+        (tmp_path / "trump.json").write_text(EXAMPLE)
+        return tmp_path
+
+    def test_it_passes_the_documented_example(self, folder, server):
+        for flags in [], ["--server", server.address]:
+            done = run_kozyr("scenario", ".", *flags, cwd=folder)
+            assert (done.returncode, done.stdout) == (0, "ok   trump.json\n1 passed, 0 failed\n")
+
+    def test_it_fails_as_documented(self, folder):
+        (folder / "trump.json").write_text(EXAMPLE.replace('"take", ', ""))
+        done = run_kozyr("scenario", "trump.json", cwd=folder)
+        assert done.returncode == 1
+        assert f"```text\n{done.stdout}```" in PAGE
+
+    def test_it_goes_on_after_a_bad_file_and_prints_text_as_text(self, folder):
+        steps = [{"expect": {"zones": [{"name": "\x1b[2J[red]", "count": 1}]}}]
+        (folder / "a.json").write_text(json.dumps(json.loads(EXAMPLE) | {"steps": steps}))
+        done = run_kozyr("scenario", "absent.json", ".", cwd=folder)
+        assert "FAIL absent.json\n  It cannot be read: No such file" in done.stdout
+        assert r"zone \x1b[2J[red], count" in done.stdout
+        assert done.stdout.endswith("1 passed, 2 failed\n")
+
+    def test_an_empty_folder_is_not_a_pass(self, tmp_path):
+        done = run_kozyr("scenario", tmp_path)
+        assert done.returncode == 1
+        assert "no .json file" in done.stderr
+
+    def test_it_shows_where_a_plugin_raised(self, folder):
+        (folder / "broken.py").write_text(BROKEN_PLUGIN)
+        (folder / "trump.json").write_text(EXAMPLE.replace('"durak"', '"broken"'))
+        done = run_kozyr("scenario", "trump.json", "--plugin", "broken.py", cwd=folder)
+        assert "At step 3" in done.stdout
+        assert "the rules raised KeyError('oops')" in done.stdout
+        assert 'broken.py", line' in done.stdout
+
+    def test_it_says_when_no_server_answers(self, folder):
+        with socket.socket() as deaf:
+            deaf.bind(("127.0.0.1", 0))
+            address = f"127.0.0.1:{deaf.getsockname()[1]}"
+            done = run_kozyr("scenario", folder, "--server", address)
+        assert done.returncode == 1
+        assert done.stderr.startswith(f"kozyr: No Kozyr server answers gRPC at {address}.")
+
+    def test_it_says_when_the_server_takes_no_rigs(self, folder, start_server):
+        done = run_kozyr("scenario", folder, "--server", start_server().address)
+        assert "refused as TESTING_ONLY" in done.stdout
+
+
+BROKEN_PLUGIN = """
+from kozyr.game import hookimpl
+from kozyr_variants.durak import throw_in
+
+[durak] = throw_in.register_variants()
+
+class Broken(durak.rules):
+    def apply(self, state, seat, move, step):
+        raise KeyError("oops")
+
+@hookimpl
+def register_variants():
+    return [durak.derive(id="broken", title="Broken", rules=Broken)]
+"""

@@ -1,0 +1,134 @@
+"""`kozyr verify` on real exports, and the vectors of docs/shuffle.md."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from kozyr.game import Game, Seed, read_cards, write_cards
+from kozyr.game.seed import commitment_to
+from kozyr.plugins import load_catalogue
+from kozyr.testing.scenarios import ScenarioError, run_scenario
+from kozyr.testing.scenarios.reading import parse_scenario
+from kozyr.testing.scenarios.remote import run_on_server
+from kozyr.testing.scenarios.verifying import verify_export
+from kozyr.v1 import game_service_pb2 as service
+from tests.support.server import run_kozyr
+
+CATALOGUE = load_catalogue()
+THREE_DEALS = {"schedule": [[{"cards": 2}, {"cards": 3, "kind": "dark"}, {"cards": 1}]]}
+
+
+def play_and_export(server, variant, options, rig=None):
+    """The commitment and the export of a game whose players joined out of seat order."""
+    stub = server.stub
+    request = service.CreateTableRequest(variant=variant, seats=3, options=options, rig=rig)
+    made = stub.CreateTable(request)
+    tokens = {}
+    for seat, entropy in (2, "козырь"), (0, "first"), (1, ""):
+        join = service.JoinTableRequest(invite_code=made.invite_code, seat=seat, entropy=entropy)
+        joined = stub.JoinTable(join)
+        tokens[seat] = [("authorization", f"Bearer {joined.seat_token}")]
+
+    state, table = joined.state, {"table_id": made.table_id}
+    while state.waiting_for:
+        token = tokens[state.waiting_for[0]]
+        state = stub.GetState(service.GetStateRequest(**table), metadata=token).state
+        move = service.MakeMoveRequest(**table, move=state.legal_moves[0].text)
+        state = stub.MakeMove(move, metadata=token).state
+    export = stub.ExportGame(service.ExportGameRequest(**table), metadata=tokens[0])
+    return made.seed_commitment, export.scenario
+
+
+@pytest.fixture(scope="module")
+def poker(server):
+    return play_and_export(server, "raspisnoy", THREE_DEALS)
+
+
+def test_an_export_verifies_and_is_a_scenario(server):
+    commitment, text = play_and_export(server, "durak", {})
+    export = parse_scenario(text.encode())
+    verdict = verify_export(export, CATALOGUE, commitment)
+    assert (verdict.deals, verdict.moves) == (1, len(export.steps) - 1)
+    run_scenario(export, CATALOGUE)
+    run_on_server(export, server.channel)
+
+
+def test_the_command_says_what_it_found(poker, tmp_path):
+    commitment, text = poker
+    (tmp_path / "game.json").write_text(text, "utf-16")
+    done = run_kozyr("verify", tmp_path / "game.json", "--commitment", commitment.upper())
+    assert done.returncode == 0, done.stderr
+    # Three seats bid in three deals, and play 2 + 3 + 1 cards each.
+    for line in commitment, "Entropy of seat 2: 'козырь'", "Deals: 3,", "Moves: 27,":
+        assert line in done.stdout
+
+    done = run_kozyr("verify", tmp_path / "game.json", "--commitment", commitment_to("other"))
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "is not verified. Your commitment is" in done.stderr
+
+
+def swap_hidden_cards(export):
+    """Two that nobody ever saw, so that every move stays legal."""
+    deal = export["rig"]["deals"][1]
+    *rest, one, other = deal["stock"].split()
+    deal["stock"] = " ".join([*rest, other, one])
+
+
+def change_a_card(export):
+    deal = export["rig"]["deals"][2]
+    deal["hands"][1] = deal["stock"].split()[-1]
+
+
+def forge_the_seed(export):
+    export["rig"]["seed"] = "forged"
+    export["proof"]["commitment"] = commitment_to("forged")
+
+
+FORGERIES = {
+    r"In deal 3:\n  the file gives seat 1 ..\n  the seed gives seat 1 ..$": change_a_card,
+    r"In deal 2:\n  the file gives the stock": swap_hidden_cards,
+    r"In deal 1:\n  the file gives seat": forge_the_seed,
+    r"In deal 1:\n  the file gives the stock nothing": lambda e: e["rig"]["deals"][0].pop("stock"),
+    "In deal 1": lambda e: e["proof"]["entropy"].reverse(),
+    r"In deal 3:\n.* leaves it out": lambda e: e["rig"]["deals"].pop(),
+    "The file has 4 deals": lambda e: e["rig"]["deals"].append({}),
+    "The file's commitment is": lambda e: e["rig"].update(seed="forged"),
+    "no `proof`": lambda e: e.pop("proof"),
+    "rules version 99": lambda e: e.update(rules_version=99),
+    "At step 1 ": lambda e: e["steps"][0].update(move="bid 9"),
+    "stop before the game is over": lambda e: e.update(steps=e["steps"][:-2]),
+    "does not state the result": lambda e: e["steps"].pop(),
+    "result, scores": lambda e: e["steps"][-1]["expect"]["result"].update(scores=[999, 0, 0]),
+}
+
+
+@pytest.mark.parametrize("complaint", FORGERIES)
+def test_a_forgery_fails(poker, complaint):
+    export = json.loads(poker[1])
+    FORGERIES[complaint](export)
+    with pytest.raises(ScenarioError, match=complaint):
+        verify_export(parse_scenario(json.dumps(export).encode()), CATALOGUE)
+
+
+def test_a_server_that_stacked_the_deck_is_caught(server):
+    rig = {"seed": "honest", "deals": [{"hands": ["AS AH"]}]}
+    commitment, text = play_and_export(server, "raspisnoy", THREE_DEALS, rig)
+    with pytest.raises(ScenarioError, match="the file gives seat 0 AS AH"):
+        verify_export(parse_scenario(text.encode()), CATALOGUE, commitment)
+
+
+def test_the_documented_vectors():
+    page = (Path(__file__).parents[2] / "docs/shuffle.md").read_text("utf-8")
+    vectors = json.loads(re.search(r"```json\n(.*?)```", page, re.DOTALL)[1])
+    seed = Seed(vectors["seed"], vectors["entropy"])
+    assert commitment_to(vectors["seed"]) == vectors["commitment"]
+    for draw in vectors["draws"]:
+        stream = draw["purpose"], draw["counter"]
+        if cards := draw.get("shuffle"):
+            assert write_cards(seed.shuffled(read_cards(cards), *stream)) == cards
+        else:
+            assert seed.below(draw["below"], *stream) == draw["lot"]
+    [deal] = Game.start(CATALOGUE.newest("durak"), 3, {}, seed).step.chance.deals
+    assert list(map(write_cards, deal.hands)) == vectors["durak_hands"]
