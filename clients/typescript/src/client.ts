@@ -1,0 +1,117 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { type Client, createClient, type Interceptor } from "@connectrpc/connect";
+import { createConnectTransport } from "@connectrpc/connect-web";
+import { GameService, type JoinTableRequestSchema } from "./gen/kozyr/v1/game_service_pb.js";
+import type { Move, State } from "./gen/kozyr/v1/table_pb.js";
+import { randomHex, retrying } from "./retry.js";
+import { resuming, type TableUpdate, type WatchOptions } from "./watch.js";
+
+export interface KozyrOptions {
+  /** An application's key, or a seat, host or watch token. Never give a browser a key. */
+  token?: string;
+  /** The time for one attempt at a call. 10 seconds by default. */
+  timeoutMs?: number;
+  /** How long a call or a stream is retried after it first fails. 60 seconds by default. */
+  patienceMs?: number;
+  fetch?: typeof globalThis.fetch;
+}
+
+/** Every unary call of the service. Each is retried safely, and throws `KozyrError`. */
+export type Rpc = Omit<Client<typeof GameService>, "play" | "watchTable">;
+
+/** A server, as seen with one credential or none. */
+export class Kozyr {
+  readonly rpc: Rpc;
+  readonly #url: string;
+  readonly #options: KozyrOptions;
+  readonly #client: Client<typeof GameService>;
+  readonly #patienceMs: number;
+
+  /** `url` is the server's HTTP port, such as `http://127.0.0.1:8080`. */
+  constructor(url: string, options: KozyrOptions = {}) {
+    if (!/^(https?:\/)?\//i.test(url)) throw new TypeError(`${url} is not an http or https URL.`);
+    const { token, timeoutMs = 10_000, patienceMs = 60_000, fetch } = options;
+    const transport = createConnectTransport({
+      baseUrl: url,
+      useBinaryFormat: true,
+      defaultTimeoutMs: timeoutMs,
+      interceptors: token ? [bearer(token)] : [],
+      fetch,
+    });
+    this.rpc = this.#client = createClient(GameService, retrying(transport, patienceMs));
+    this.#url = url;
+    this.#options = options;
+    this.#patienceMs = patienceMs;
+  }
+
+  /** The same server, with another credential. */
+  as(token: string): Kozyr {
+    return new Kozyr(this.#url, { ...this.#options, token });
+  }
+
+  /** Takes a seat, adding random entropy to the shuffle unless the request brings its own. */
+  async join(request: MessageInitShape<typeof JoinTableRequestSchema>): Promise<TableClient> {
+    const entropy = request.entropy ?? randomHex();
+    const { tableId, seatToken } = await this.rpc.joinTable({ ...request, entropy });
+    return this.table(tableId, seatToken);
+  }
+
+  /** A table by a token that was kept: a seat's after a reload, the host's or a spectator's. */
+  table(tableId: string, token: string): TableClient {
+    return new TableClient(this.as(token), tableId, token);
+  }
+
+  /** The state now, then every change until the game ends, with no gap or repeat. */
+  watch(
+    request: { tableId: string; userId?: string },
+    options: WatchOptions = {},
+  ): AsyncGenerator<TableUpdate, void> {
+    const open = (afterSeq: number | undefined, signal: AbortSignal) =>
+      this.#client.watchTable({ ...request, afterSeq }, { signal, timeoutMs: 0 });
+    return resuming(open, this.#patienceMs, options);
+  }
+}
+
+/** One table, as seen with one token. Keep `tableId` and `token` to come back to it. */
+export class TableClient {
+  readonly rpc: Rpc;
+  readonly #server: Kozyr;
+
+  constructor(
+    server: Kozyr,
+    readonly tableId: string,
+    readonly token: string,
+  ) {
+    this.#server = server;
+    this.rpc = server.rpc;
+  }
+
+  async state(): Promise<State> {
+    return present((await this.rpc.getState({ tableId: this.tableId })).state);
+  }
+
+  /** With the `seq` of the state that the player saw, a move that comes too late is STALE_MOVE. */
+  async move(move: Move | string, seenSeq?: number): Promise<TableUpdate> {
+    const text = typeof move === "string" ? move : move.text;
+    const answer = await this.rpc.makeMove({ tableId: this.tableId, move: text, seenSeq });
+    return { state: present(answer.state), events: answer.events };
+  }
+
+  watch(options?: WatchOptions): AsyncGenerator<TableUpdate, void> {
+    return this.#server.watch({ tableId: this.tableId }, options);
+  }
+}
+
+function bearer(token: string): Interceptor {
+  // Made now, so that a token that cannot be a header fails at once and is not retried.
+  const value = new Headers({ authorization: `Bearer ${token}` }).get("authorization") ?? "";
+  return (next) => (request) => {
+    request.header.set("authorization", value);
+    return next(request);
+  };
+}
+
+function present(state: State | undefined): State {
+  if (!state) throw new TypeError("The server's answer has no state.");
+  return state;
+}

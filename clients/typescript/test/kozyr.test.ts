@@ -1,0 +1,183 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { after, describe, mock, test } from "node:test";
+import { Code, Kozyr, KozyrError, type TableClient, TableStatus } from "kozyr-client";
+import { runScenario, type Scenario, SeatedTable, type Step } from "./scenario.js";
+import { startServer } from "./server.js";
+
+const TESTS = new URL("../../../tests/", import.meta.url);
+const DURAK = { variant: "durak", seats: 2 };
+
+const server = await startServer();
+after(server.stop);
+const kozyr = new Kozyr(server.url);
+const { variants } = await kozyr.rpc.listVariants({});
+
+describe("scenarios", { concurrency: 4 }, () => {
+  const files = readdirSync(new URL("scenarios", TESTS), { recursive: true, encoding: "utf8" });
+  const names = files.filter((name) => name.endsWith(".json"));
+  test("there are some", () => assert.notEqual(names.length, 0));
+  for (const name of names) test(name, () => runScenario(kozyr, read(`scenarios/${name}`)));
+
+  test("every kind of mistake is noticed", async () => {
+    const mistakes = read("testing/mistakes.json");
+    const steps: Step[] = [];
+    for (const step of mistakes.steps ?? []) {
+      const run = () => runScenario(kozyr, { ...mistakes, steps: [...steps, step] });
+      if (step.note) await assert.rejects(run, RegExp(`step ${steps.length + 1}\\b`), step.note);
+      else steps.push(step);
+    }
+    await runScenario(kozyr, { ...mistakes, steps });
+  });
+});
+
+describe("a whole game from legal moves alone", { concurrency: 4 }, () => {
+  for (const { id, minSeats } of variants) {
+    test(id, async () => {
+      const table = await SeatedTable.lay(kozyr, { variant: id, seats: minSeats });
+      assert.equal((await playOut(table)).result?.places.length, minSeats);
+    });
+  }
+});
+
+describe("errors", () => {
+  test("a refusal has a code, a reason, values and a sentence", async () => {
+    await assert.rejects(kozyr.rpc.createTable({ variant: "durac" }), (error) => {
+      assert.ok(error instanceof KozyrError);
+      assert.equal(error.code, Code.NotFound);
+      assert.equal(error.reason, "UNKNOWN_VARIANT");
+      assert.equal(error.values.variant, "durac");
+      assert.match(error.message, /^There is no variant/);
+      return true;
+    });
+  });
+
+  test("a refusal is not retried, from a call or a stream", async () => {
+    const network = mock.fn((request: Request) => fetch(request));
+    const table = through(network).table("none", "forged");
+    await assert.rejects(table.state(), { reason: "INVALID_TOKEN" });
+    await assert.rejects(table.watch().next(), { reason: "INVALID_TOKEN" });
+    assert.equal(network.mock.callCount(), 2);
+  });
+
+  test("a server that never answers ends in an error with no reason", async () => {
+    const lost = new Kozyr(server.url, { patienceMs: 200, fetch: unplugged });
+    await assert.rejects(lost.rpc.listVariants({}), { name: "KozyrError", reason: undefined });
+  });
+
+  test("a signal stops the retries", async () => {
+    const signal = AbortSignal.timeout(50);
+    const call = through(unplugged).rpc.listVariants({}, { signal });
+    await assert.rejects(call, { name: "TimeoutError" });
+  });
+
+  test("an address that is not a URL is refused at once", () => {
+    assert.throws(() => new Kozyr("localhost:8080"), /not an http or https URL/);
+  });
+});
+
+describe("a bad network", () => {
+  test("calls whose answers are lost act once", async () => {
+    let calls = 0;
+    const lossy = through(async (request) => {
+      const response = await fetch(request);
+      return calls++ % 2 ? response : unplugged();
+    });
+    const table = await SeatedTable.lay(lossy, DURAK);
+    const { seq, waitingFor } = await table.view();
+    const [move] = (await table.view(waitingFor[0])).legalMoves;
+    await table.move(waitingFor[0], move?.text ?? "");
+    assert.equal((await table.view()).seq, seq + 1);
+  });
+
+  for (const fault of ["cut", "silent"] as const) {
+    test(`a stream that is ${fault} again and again has no gap or repeat`, async () => {
+      const table = await SeatedTable.lay(kozyr, DURAK);
+      const { tableId, token } = table.client(0);
+      const network = mock.fn(async (request: Request) => failing(await fetch(request), fault));
+      const flaky = through(network).table(tableId, token);
+      const seen = [];
+      for await (const update of flaky.watch({ afterSeq: 0, silenceMs: 300 })) {
+        seen.push(...update.events);
+        if (update.state.result) break;
+        await playOut(table, 15);
+      }
+      assert.ok(network.mock.callCount() > 2);
+      assert.deepEqual(seen, await history(table.client(0)));
+    });
+  }
+});
+
+describe("watching", () => {
+  test("a stream ends with the result", async () => {
+    const { tableId, hostToken } = await kozyr.rpc.createTable(DURAK);
+    const host = kozyr.table(tableId, hostToken);
+    const statuses = new Set<TableStatus>();
+    for await (const { state } of host.watch()) {
+      if (!statuses.size) for (const seat of [0, 1]) await host.rpc.addBot({ tableId, seat });
+      statuses.add(state.status);
+    }
+    assert.equal([...statuses].at(-1), TableStatus.FINISHED);
+  });
+
+  test("a signal stops it", async () => {
+    const { spectator } = await SeatedTable.lay(kozyr, DURAK);
+    const stop = new AbortController();
+    const updates = spectator.watch({ signal: stop.signal });
+    await updates.next();
+    const next = updates.next();
+    stop.abort();
+    await assert.rejects(next, { name: "AbortError" });
+  });
+});
+
+function read(path: string): Scenario {
+  return JSON.parse(readFileSync(new URL(path, TESTS), "utf8"));
+}
+
+/** Plays to the end, or for so many moves. The choice varies, and is the same on every run. */
+async function playOut(table: SeatedTable, moves = Infinity) {
+  let state = await table.view();
+  for (let made = 0; made < moves && !state.result; made++) {
+    const { seat, seq, legalMoves } = await table.view(state.waitingFor[0]);
+    state = await table.move(seat, legalMoves[seq % legalMoves.length]?.text ?? "");
+  }
+  return state;
+}
+
+async function history({ rpc, tableId }: TableClient) {
+  return (await rpc.listEvents({ tableId, pageSize: 2000 })).events;
+}
+
+function through(network: (request: Request) => Promise<Response>): Kozyr {
+  return new Kozyr(server.url, {
+    fetch: async (url, init) => {
+      const response = await network(new Request(url, init));
+      // As a real response does, the body fails when its request is aborted.
+      const signal = init?.signal ?? undefined;
+      return new Response(response.body?.pipeThrough(new TransformStream(), { signal }), response);
+    },
+  });
+}
+
+function unplugged(): Promise<never> {
+  return Promise.reject(new TypeError("fetch failed"));
+}
+
+/** The response up to the end of its first message, and then a broken or silent connection. */
+function failing(response: Response, fault: "cut" | "silent"): Response {
+  let received = Buffer.alloc(0);
+  let passed = false;
+  const body = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, controller) {
+      if (passed && fault === "cut") throw new TypeError("terminated");
+      received = Buffer.concat([received, chunk]);
+      const end = received.length < 5 ? Infinity : 5 + received.readUInt32BE(1);
+      if (passed || received.length < end) return;
+      controller.enqueue(received.subarray(0, end));
+      passed = true;
+    },
+    flush: () => (fault === "cut" ? unplugged() : new Promise<void>(() => {})),
+  });
+  return new Response(response.body?.pipeThrough(body), response);
+}
