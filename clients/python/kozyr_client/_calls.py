@@ -80,7 +80,8 @@ class Calls(Core):
             user_id=user_id,
             request_id=_id(request_id),
         )
-        return self._ask(pb.JoinTableResponse, request)
+        # With no user, the invite code is the credential, and the server would refuse a key.
+        return self._ask(pb.JoinTableResponse, request, anonymous=not (user_id or table_id))
 
     @call
     def make_move(

@@ -73,10 +73,12 @@ class Core:
         request: Message,
         who: Who | None = None,
         *,
+        anonymous: bool = False,
         done_if: Collection[str] = (),
     ) -> Plan[Answer]:
         """One call and its retries. A refusal in `done_if` shows that a lost try has acted."""
-        send = Send(answer.__name__.removesuffix("Response"), request, self._metadata(who))
+        metadata = () if anonymous else self._metadata(who)
+        send = Send(answer.__name__.removesuffix("Response"), request, metadata)
         retries = Retries(self.address, self._patience, getattr(request, "request_id", ""))
         while True:
             try:

@@ -72,8 +72,9 @@ def play(
     variant = flags.choose_variant(variant, plugins)
     name = _login() if name is None else name
     trust = str(authority.resolve()) if authority else tls
-    saved = find_seat(resume) if resume else SavedSeat(tls=trust, listen=listen)
-    saved.server = saved.server if resume and not saved.server else server or saved.server
+    saved = (
+        find_seat(resume) if resume else SavedSeat(server=server or "", tls=trust, listen=listen)
+    )
     saved.flags += flags.plugin_flags(plugins)
 
     with flags.plain_failures(), _client_for(saved, key, sharing=bool(friends)) as client:
@@ -121,24 +122,24 @@ def _client_for(saved: SavedSeat, key: str, sharing: bool) -> Iterator[Client]:
 def _visit(client: Client, saved: SavedSeat, language: Language, plain: bool) -> bool:
     """Sit at the saved table until the player leaves it, and say whether for a rematch."""
     assert saved.seat
+    console = new_console()
+    sitting = None
     try:
         table = client.get_table(saved.seat)
+        saved.save()
+        variant = client.list_variants().get(table.variant, Variant(title=table.variant))
+        words = Words(variant, console, language)
+        invitation = _invitation(client.address, table.invite_code, bool(saved.tls))
+        sitting = Sitting(client, saved.seat, saved.host, words, invitation)
+        _run(console, sitting, plain)
     except CallError as error:
-        if error.reason in ("TABLE_NOT_FOUND", "TOKEN_REVOKED") or not saved.folder.exists():
+        if error.reason in ("TABLE_NOT_FOUND", "TOKEN_REVOKED"):
             saved.seat = None
         raise
-    saved.save()
-    console = new_console()
-    variant = client.list_variants().get(table.variant, Variant(title=table.variant))
-    words = Words(variant, console, language)
-    invitation = _invitation(client.address, table.invite_code, bool(saved.tls))
-    sitting = Sitting(client, saved.seat, saved.host, words, invitation)
-    try:
-        _run(console, sitting, plain)
     finally:
-        if sitting.over or sitting.gave_up_seat:
+        if sitting and (sitting.over or sitting.gave_up_seat):
             saved.seat, saved.host = sitting.rematch, None
-        else:
+        elif sitting and saved.seat:
             command = f"kozyr play --resume {saved.id}"
             console.print(words.say("resume", command=command), soft_wrap=True)
     if sitting.over:

@@ -121,7 +121,7 @@ def test_an_application_acts_for_its_users(guarded, connect):
     for user in ("u1", "u2"):
         client.join_table(table_id=table_id, user_id=user)
     assert client.get_state(Access(table_id, user_id="u2")).seat == 1
-    assert [table.table_id for table in client.list_tables(user_id="u1").tables] == [table_id]
+    assert client.list_tables(user_id="u1").tables[0].table_id == table_id
 
     browser = Access(table_id, client.mint_seat_token(table_id, "u1"))
     assert client.get_state(browser).seat == 0

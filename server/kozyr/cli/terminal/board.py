@@ -1,6 +1,6 @@
 """Draws a table from its zones, facts and legal moves."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 
 from rich import box
 from rich.columns import Columns
@@ -10,17 +10,18 @@ from rich.table import Table
 from rich.text import Text
 
 from kozyr.cli.terminal.choices import numbered
-from kozyr.cli.terminal.words import SEAT_FACTS, Words, is_red
+from kozyr.cli.terminal.words import SEAT_FACTS, SUIT_SYMBOLS, Words, is_red
 from kozyr.v1.table_pb2 import LAYOUT_OVERLAP, LAYOUT_PILE, Player, State, Zone
 
 _FELT = "grey93 on color(22)"
-_RIM = "color(137)"
+_RIM = "color(180)"
 
 
 def draw_table(words: Words, state: State) -> Panel:
     """The felt: the facts, a line for each seat, and the cards that lie between them."""
-    facts = {name: fact for name, fact in state.facts.items() if name not in SEAT_FACTS}
-    parts: list[RenderableType] = [words.listed(words.facts(facts))] if facts else []
+    parts: list[RenderableType] = (
+        [Columns(_facts(words, state), padding=(0, 3))] if state.facts else []
+    )
     parts.append(_seats(words, state))
     if shared := _shared(words, [zone for zone in state.zones if not zone.HasField("seat")]):
         parts += ["", Columns(shared, padding=(0, 3))]
@@ -31,21 +32,18 @@ def draw_table(words: Words, state: State) -> Panel:
     return panel
 
 
-def draw_hand(words: Words, state: State) -> Columns:
-    """The viewer's own cards, large. Those that no legal move plays are greyed on his turn."""
+def draw_hand(words: Words, state: State, width: int) -> Columns:
+    """The viewer's own cards, large if they fit a row. Those that no move plays are greyed."""
+    seat = state.seat if state.HasField("seat") else None
+    zones = [zone for zone in state.zones if zone.name == "hand" and zone.seat == seat]
+    large = words.coloured and sum(zone.count for zone in zones) * 6 <= width
     playable = {card for move in state.legal_moves for card in move.cards}
-    cards: list[RenderableType] = []
-    for zone in state.zones:
-        if zone.name != "hand" or not state.HasField("seat") or zone.seat != state.seat:
-            continue
+    cards = []
+    for zone in zones:
         for card in zone.cards:
-            if not words.coloured:
-                cards.append(_chip(words, card))
-                continue
-            rank, suit = words.face(card)
-            face = f"{rank + suit:<5}\n{suit:^5}\n{suit + rank:>5}"
-            cards.append(Text(face, _paper(card, dull=bool(playable) and card not in playable)))
-        cards += [_backs(words, 3) for _ in range(zone.count - len(zone.cards))]
+            dull = bool(playable) and card not in playable
+            cards.append(_large(words, card, dull) if large else _chip(words, card, dull))
+        cards += [_backs(words, 3 if large else 1) for _ in range(zone.count - len(zone.cards))]
     return Columns(cards, padding=(0, 1))
 
 
@@ -55,6 +53,15 @@ def draw_moves(words: Words, state: State) -> Columns:
         for number, move in numbered(state).items()
     ]
     return Columns(moves, padding=(0, 2))
+
+
+def _facts(words: Words, state: State) -> Iterator[Text]:
+    """Red ink is lost on green, so a suit is given its name instead."""
+    for name in words.in_order(state.facts.keys() - SEAT_FACTS):
+        for fact in words.facts({name: state.facts[name]}):
+            key = f"fact.{name}.{state.facts[name]}"
+            named = key in words.labels and state.facts[name] in SUIT_SYMBOLS
+            yield Text(f"{fact} {words.label(key)}", "bold") if named else Text(fact.plain)
 
 
 def _seats(words: Words, state: State) -> Table:
@@ -102,7 +109,7 @@ def _hand(words: Words, state: State, own: Sequence[Zone]) -> Text:
     return Text(" ").join([_backs(words, 1), Text(str(count)), *shown]) if count else Text()
 
 
-def _notes(state: State, player: Player) -> Iterable[str]:
+def _notes(state: State, player: Player) -> Iterator[str]:
     if state.HasField("seat") and player.seat == state.seat:
         yield "you"
     elif player.expected:
@@ -141,9 +148,14 @@ def _zone(words: Words, zone: Zone) -> Text:
     return Text(" ").join(filter(None, parts))
 
 
-def _chip(words: Words, card: str) -> Text:
+def _chip(words: Words, card: str, dull: bool = False) -> Text:
     face = "".join(words.face(card))
-    return Text.assemble((f" {face} ", _paper(card)) if words.coloured else f"[{face}]")
+    return Text.assemble((f"{face:>3} ", _paper(card, dull)) if words.coloured else f"[{face}]")
+
+
+def _large(words: Words, card: str, dull: bool) -> Text:
+    rank, suit = words.face(card)
+    return Text(f"{rank:<5}\n{suit:^5}\n{rank:>5}", _paper(card, dull))
 
 
 def _backs(words: Words, height: int) -> Text:
@@ -153,6 +165,6 @@ def _backs(words: Words, height: int) -> Text:
     return Text.assemble(("\n".join(rows), "color(153) on color(25)"))
 
 
-def _paper(card: str, dull: bool = False) -> str:
+def _paper(card: str, dull: bool) -> str:
     ink = "color(160)" if is_red(card) else "color(16)"
     return f"bold {ink} on color({246 if dull else 231})"

@@ -7,6 +7,7 @@ import time
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.live import Live
+from rich.padding import Padding
 from rich.segment import Segment, SegmentLines
 from rich.text import Text
 
@@ -107,19 +108,21 @@ class Screen:
         prompt = Text.assemble(
             ("> ", "bold"), inert(self._typed), (" ", "reverse"), (advice, "dim")
         )
-        status = Text.assemble(sitting.status(), self.clock(), "  ", self._note)
-        status.stylize("bold yellow" if sitting.my_turn else "", 0, len(status) - len(self._note))
+        status = sitting.status() + self.clock()
+        status.stylize("bold yellow" if sitting.my_turn else "")
+        status += Text("  ") + self._note
         if self._page:
             foot = lines(status, prompt)
             page, room = lines(self._page.body), max(height - len(foot), 0)
             self._scroll = max(0, min(self._scroll, len(page) - room))
             head, middle = page[self._scroll : self._scroll + room], []
         else:
-            finished = state.HasField("result")
-            own = draw_result(words, state.result) if finished else draw_hand(words, state)
-            foot = lines(own, status, draw_moves(words, state), prompt)
+            own: RenderableType = draw_hand(words, state, options.max_width - 1)
+            if state.HasField("result"):
+                own = draw_result(words, state.result)
+            foot = lines(Padding(own, (0, 1)), status, draw_moves(words, state), prompt)
             head = lines(draw_table(words, state))
-            middle = lines(*list(sitting.log)[-height:])
+            middle = lines(Padding(Group(*list(sitting.log)[-height:]), (0, 2, 1, 2)))
         # The prompt and the moves always fit; the log gives way first, and then the table.
         head = head[: max(height - len(foot), 0)]
         room = max(height - len(foot) - len(head), 0)

@@ -35,7 +35,7 @@ def draw_sheet(words: Words, rows: Sequence[Row], width: int) -> Table:
             columns.append(column)
     for seat in seats:
         size = len(cells[0][0]) + max(room, 0) // len(seats)
-        table.add_column(words.name(seat), justify="right", overflow="fold", max_width=size)
+        table.add_column(words.name(seat), overflow="fold", max_width=size)
     for at, row in enumerate(rows):
         if at and row.facts.get("set") != rows[at - 1].facts.get("set"):
             table.add_section()

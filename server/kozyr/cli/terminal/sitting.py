@@ -71,7 +71,7 @@ class Sitting:
         self.log += news
         return news
 
-    def status(self) -> Text:
+    def status(self, can_type: bool = True) -> Text:
         """What the table is waiting for."""
         state, say = self.state, self.words.say
         if state.suspension:
@@ -80,7 +80,7 @@ class Sitting:
             return say("over")
         if state.status == TABLE_STATUS_WAITING and len(state.players) < state.seats:
             lines = [say("invite", command=self._invitation)] if self._invitation else []
-            return Text("\n").join(lines + ([say("fill")] if self._host else []))
+            return Text("\n").join(lines + ([say("fill")] if self._host and can_type else []))
         if self.me and self.me.away:
             return say("standing_in")
         if state.legal_moves:

@@ -20,7 +20,7 @@ def play_by_lines(console: Console, sitting: Sitting) -> None:
             for line in news if number else news[-_LINES_TO_CATCH_UP:]:
                 console.print(line, soft_wrap=True)
             if update.state.suspension or (update.state.status == TABLE_STATUS_WAITING and news):
-                console.print(sitting.status(), soft_wrap=True)
+                console.print(sitting.status(can_type=False), soft_wrap=True)
             if sitting.my_turn and update.state.seq > sitting.done_with:
                 _ask(console, sitting)
             if sitting.leaving:
@@ -29,7 +29,8 @@ def play_by_lines(console: Console, sitting: Sitting) -> None:
 
 def _ask(console: Console, sitting: Sitting) -> None:
     words, state = sitting.words, sitting.state
-    console.print(draw_table(words, state), draw_hand(words, state), draw_moves(words, state))
+    console.print(draw_table(words, state), draw_hand(words, state, console.width))
+    console.print(draw_moves(words, state))
     while state.seq > sitting.done_with and not sitting.leaving:
         console.print(words.say("your_move"), end="> ")
         typed = sys.stdin.readline()

@@ -12,8 +12,8 @@ from kozyr.v1.table_pb2 import Event, Move, State, Variant
 from kozyr_client import CallError
 
 SEAT_FACTS = ("dealer", "attacker", "defender")
+SUIT_SYMBOLS = dict(zip("SCDH", "♠♣♦♥", strict=True))
 
-_SYMBOLS = dict(zip("SCDH", "♠♣♦♥", strict=True))
 _CARD = r"(?:[2-9TJQKA][SCDH]|X[1-3])"
 _CARDS = re.compile(f"{_CARD}( {_CARD})*")
 _SLOT = re.compile(r"\{(\w+)\}")
@@ -51,11 +51,11 @@ class Words:
         return self.say("seat", number=seat + 1)
 
     def suit(self, suit: str) -> str:
-        return _SYMBOLS.get(suit, suit) if self.fancy else suit
+        return SUIT_SYMBOLS.get(suit, suit) if self.fancy else suit
 
     def face(self, card: str) -> tuple[str, str]:
         """A card's rank and suit as they are shown. A picture joker is all rank."""
-        if card[1:] in _SYMBOLS:
+        if card[1:] in SUIT_SYMBOLS:
             return escaped(card[0].replace("T", "10")), self.suit(card[1])
         return escaped(card), ""
 
@@ -64,7 +64,7 @@ class Words:
 
     def value(self, name: str, value: str) -> Text:
         """The value of a fact, or one that fills a template."""
-        if value in _SYMBOLS:
+        if value in SUIT_SYMBOLS:
             return inert(self.suit(value), _ink(value))
         if _CARDS.fullmatch(value):
             return self.cards(value.split())

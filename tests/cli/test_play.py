@@ -1,0 +1,130 @@
+import os
+import re
+import select
+import subprocess
+
+import pytest
+
+from kozyr_client import Access, Client
+from tests.clients.python.games import durak_for_two, eventually
+from tests.support.server import KOZYR, clean_environment
+
+
+@pytest.fixture
+def environment(tmp_path):
+    home = {"HOME": str(tmp_path), "XDG_CONFIG_HOME": str(tmp_path)}
+    screen = {"TERM": "xterm-256color", "COLUMNS": "100", "LINES": "30", "LC_ALL": "C.UTF-8"}
+    return clean_environment(**home, **screen)
+
+
+@pytest.fixture
+def play(environment):
+    def play(*args, typed=""):
+        command = [*KOZYR, "play", *args]
+        return subprocess.run(command, input=typed, capture_output=True, text=True, env=environment)
+
+    return play
+
+
+@pytest.fixture
+def client(server):
+    with Client(server.address) as client:
+        yield client
+
+
+def test_a_private_game_is_left_resumed_and_finished(play, tmp_path):
+    left = play("--name=[red]x", "--bot-delay=0", typed="1\n")
+    assert left.returncode == 0, left.stderr
+    dealt = re.search(r"\[red\]x is dealt 6 cards \(.*\)", left.stdout)[0]
+    seat_id = re.search(r"kozyr play --resume (\w+)", left.stdout)[1]
+
+    resumed = play("--resume", seat_id, typed="log\nresign\n")
+    assert dealt in resumed.stdout
+    assert re.search(r"\[red\]x resigns.*The game is over.*Place", resumed.stdout, re.DOTALL)
+    assert not list(tmp_path.rglob("kozyr.db"))
+    assert "No game is unfinished" in play("--resume=last").stderr
+
+
+def test_a_whole_game_by_numbers_on_a_remote_server(play, server):
+    schedule = 'schedule=[[{"cards": 1}, {"cards": 1}]]'
+    flags = ["--server", server.address, "--bot-delay=0", "-o", schedule, "--lang=ru"]
+    done = play("raspisnoy", *flags, typed="0\n1\n" * 10)
+    assert done.returncode == 0, done.stderr
+    assert re.search(r"Ваш ход.*Игра окончена.*Раздача.*Расчёт", done.stdout, re.DOTALL)
+
+
+def test_typed_moves_hints_and_refusals_by_a_link(play, server, client):
+    host, (anna, boris) = durak_for_two(client, hints=True)
+    client.resign(boris)
+    link = Access(anna.table_id, anna.seat_token).link(server.http_url)
+    typed = "as\n99\nfold\nsheet\nhint\n10s\nquit\n"
+    said = play("--server", server.address, "--link", link, typed=typed).stdout
+    for part in (
+        "not hold A♠",
+        "no move 99",
+        "'fold' is not a move",
+        "no score sheet",
+        "Hint: Att",
+    ):
+        assert part in said
+    assert [list(e.cards) for e in client.list_events(host) if e.kind == "attacked"] == [["TS"]]
+
+
+@pytest.mark.parametrize(
+    ("args", "says"),
+    [
+        (["--join=ABCD2345"], "invite code"),
+        (["--link=http://x/"], "#table="),
+        (["--bot=x"], "no bot"),
+    ],
+)
+def test_mistakes_get_a_sentence_and_keep_no_seat(play, server, tmp_path, args, says):
+    done = play("--server", server.address, *args)
+    assert done.returncode == 1
+    assert says in done.stderr and "Traceback" not in done.stderr
+    assert not list(tmp_path.rglob("seat.json"))
+
+
+def test_hosting_a_friend_on_the_full_screen(server, client, environment):
+    termios = pytest.importorskip("termios")
+    ours, theirs = os.openpty()
+    settings = termios.tcgetattr(theirs)
+    command = [*KOZYR, "play", "--server", server.address, "--friends=2", "--bot-delay=0"]
+    game = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment)
+    raw = bytearray()
+
+    def expect(pattern, after_typing=""):
+        start = len(raw)
+        os.write(ours, after_typing.encode())
+
+        def look():
+            ended = game.poll() is not None
+            while select.select([ours], [], [], 0)[0]:
+                raw.extend(os.read(ours, 65536))
+            text = raw[start:].decode(errors="replace")
+            found = re.search(pattern, re.sub(r"\x1b\[[0-9;]*m", "", text))
+            assert found or not ended, text
+            return found
+
+        return eventually(look)
+
+    try:
+        code = expect(r"--join (\w{8})")[1]
+        friend = client.join_table(code, "\x1b]0;x\x07<b>")
+        expect(re.escape(r"\x1b]0;x\x07<b> sits down"))
+        expect("Stock", after_typing="bots\n")
+        expect("leave, keeping your seat", after_typing="helq\x7fp\n")
+        client.resign(friend)
+        expect("Type rematch", after_typing="resign\n")
+        expect("Waiting for", after_typing="rematch\n")
+        assert client.get_state(friend).rematch_table_id
+        game.terminate()
+        expect("kozyr play --resume")
+        game.wait(60)
+        assert b"\x1b]0;" not in raw
+        assert termios.tcgetattr(theirs) == settings
+    finally:
+        game.kill()
+        game.wait()
+        os.close(ours)
+        os.close(theirs)
