@@ -1,6 +1,7 @@
 """`kozyr check`."""
 
 import json
+import shlex
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -53,7 +54,10 @@ def check(
             golden=golden,
         )
     except CheckError as error:
-        sys.exit(str(error))
+        # The report of one game ends with the command that plays it again, which needs these too.
+        more = [part for file in plugin or () for part in ("--plugin", str(file))]
+        more += ["--max-moves", str(max_moves)] if max_moves != MAX_MOVES else []
+        sys.exit(f"{error} {shlex.join(more)}".rstrip() if error.scenario else str(error))
     except (OSError, UnicodeError) as error:
         fail(str(error))
     print(f"{id} passed.")

@@ -1,6 +1,5 @@
 """`kozyr new-variant`."""
 
-import sys
 from typing import Annotated
 
 import typer
@@ -29,7 +28,6 @@ def new_variant(
     ] = None,
 ) -> None:
     """Write a plugin package, with its tests, in a new folder."""
-    sys.dont_write_bytecode = True  # the new module is run once, and should leave no cache
     catalogue = load_catalogue()
     warn_of_failures(catalogue)
     try:

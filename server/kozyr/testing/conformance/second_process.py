@@ -64,7 +64,7 @@ def _pack(variant: Variant, playouts: Sequence[Playout]) -> bytes:
 def _run(variant: Variant, job: Path, hash_seed: str) -> list[list[Fingerprint]]:
     answer = job.with_name("answer")
     environment = {**os.environ, "PYTHONHASHSEED": hash_seed, _MARKER: "1"}
-    command = [sys.executable, "-c", _START, str(job), str(answer)]
+    command = [sys.executable, "-P", "-c", _START, str(job), str(answer)]
     done = subprocess.run(command, env=environment, capture_output=True, stdin=subprocess.DEVNULL)
     if done.returncode:
         complaint = done.stderr.decode(errors="replace")[-2000:]

@@ -18,6 +18,7 @@ class Base:
         entry = _entry_of(catalogue.listings[base.id, base.version].origin)
         self.package = entry.dist.name if entry.dist else "kozyr"
         self._taken = taken
+        self._modules: list[str] = []
         self._imports: dict[str, list[str]] = {}
         self.variant = self._import(base, entry.module, "BASE") or self._ask_plugin(entry, base)
         rules = self._import(base.rules, base.rules.__module__, "BaseRules")
@@ -25,10 +26,10 @@ class Base:
 
     @property
     def imports(self) -> str:
-        return "\n".join(
-            f"from {module} import {', '.join(names)}"
-            for module, names in sorted(self._imports.items())
-        )
+        lines = [f"import {module}" for module in self._modules]
+        for module, names in sorted(self._imports.items()):
+            lines.append(f"from {module} import {', '.join(names)}")
+        return "\n".join(lines)
 
     @property
     def overridable(self) -> str:
@@ -51,11 +52,11 @@ class Base:
 
     def _ask_plugin(self, entry: EntryPoint, base: Variant) -> str:
         """For a variant that is made inside `register_variants`."""
-        name = entry.attr.partition(".")[0] if entry.attr else "register_variants"
-        self._imports.setdefault(entry.module, []).append(f"{name} as base_plugin")
-        hook = f"{entry.attr.removeprefix(name)}.register_variants" if entry.attr else ""
+        # The module, not its hook: pluggy would take an imported hook for one of the new plugin's.
+        self._modules.append(entry.module)
+        plugin = f"{entry.module}.{entry.attr}" if entry.attr else entry.module
         wanted = f'(base.id, base.version) == ("{base.id}", {base.version})'
-        return f"next(base for base in base_plugin{hook}() if {wanted})"
+        return f"next(base for base in {plugin}.register_variants() if {wanted})"
 
 
 def _entry_of(origin: str) -> EntryPoint:

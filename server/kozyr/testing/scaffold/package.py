@@ -6,6 +6,7 @@ from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
 from string import Template
+from tempfile import TemporaryDirectory
 
 from kozyr.errors import quoted
 from kozyr.plugins import Catalogue, load_catalogue
@@ -43,20 +44,31 @@ def write_package(name: str, base_id: str | None, catalogue: Catalogue) -> Path:
             "overridable": f"\n## Rules to override\n\n{base.overridable}\n",
         }
 
+    # Made aside and then copied, so that a failure leaves nothing behind.
+    with TemporaryDirectory() as draft:
+        _write_files(Path(draft), "game" if base_id is None else "house_rule", values)
+        for part in Path(draft).rglob("*"):
+            if part.is_file() and part.suffix != ".pyc":
+                file = folder / part.relative_to(draft)
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_bytes(part.read_bytes())
+    return folder
+
+
+def _write_files(folder: Path, kind: str, values: dict[str, str]) -> None:
+    id, module = values["id"], values["module"]
     source, tests = folder / f"{module}.py", folder / "tests"
     (tests / "scenarios").mkdir(parents=True)
-    _fill("house_rule.py" if base_id else "game.py", source, values)
+    _fill(f"{kind}.py", source, values)
     _fill("pyproject.toml", folder / "pyproject.toml", values)
     _fill("README.md", folder / "README.md", values)
-    _fill("test.py", tests / f"test_{'_'.join(words)}.py", values)
+    _fill("test.py", tests / f"test_{id.replace('-', '_')}.py", values)
 
     variant = load_catalogue([source]).newest(id)
     first = next(cases(variant, SEED))
     values |= {"seats": str(first.seats), "options": json.dumps(first.options)}
-    scenario = "house_rule.json" if base_id else "game.json"
-    _fill(scenario, tests / "scenarios" / "first.json", values)
+    _fill(f"{kind}.json", tests / "scenarios" / "first.json", values)
     (tests / "visibility.txt").write_text(visibility_of(variant), encoding="utf-8")
-    return folder
 
 
 def _id_of(name: str, catalogue: Catalogue) -> str:

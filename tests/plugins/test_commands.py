@@ -1,0 +1,163 @@
+"""`kozyr variants`, `kozyr check` and `kozyr new-variant`."""
+
+import re
+import shlex
+import sys
+
+import pytest
+
+from kozyr.cli.app import main
+from kozyr.plugins import load_catalogue
+from kozyr.testing import check_scenario
+from tests.plugins.examples import FILES
+from tests.plugins.installing import house_rules, install
+
+LOSES_THE_DISCARD = "def discard(self, state, step): return state"
+
+
+@pytest.fixture
+def kozyr(tmp_path, monkeypatch, capsys):
+    """Runs a command in an empty folder, and gives its exit code and all that it printed."""
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["kozyr", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        code, printed = stopped.value.code, "".join(capsys.readouterr())
+        return (1, printed + code) if isinstance(code, str) else (code, printed)
+
+    return run
+
+
+@pytest.fixture
+def installed(tmp_path, monkeypatch):
+    modules = []
+
+    def add(name, source):
+        install(tmp_path / "site", name, source)
+        monkeypatch.syspath_prepend(tmp_path / "site")
+        modules.append(name.replace("-", "_"))
+
+    yield add
+    for module in modules:
+        sys.modules.pop(module, None)
+
+
+def test_variants_lists_origins_versions_and_failures(kozyr, installed):
+    installed("broken", "raise RuntimeError('[bold]no')")
+    installed("mine", house_rules(("mine", 1, ""), ("mine", 2, "")))
+    code, printed = kozyr("variants", "--plugin", FILES["crazy-eights"])
+    rows = [re.split(r" {2,}", line) for line in printed.splitlines()]
+    assert code == 0
+    assert ["durak", "1", "2-8", "Durak", "kozyr (kozyr_variants.durak.throw_in)"] in rows
+    assert ["crazy-eights", "1", "2-7", "Crazy Eights", str(FILES["crazy-eights"])] in rows
+    assert [row[1] for row in rows if row[0] == "mine"] == ["1", "2"]
+    assert ["Failed to load broken (broken): RuntimeError: [bold]no"] in rows
+
+
+def test_variants_shows_the_options_of_one(kozyr):
+    code, printed = kozyr("variants", "fixed-trump-poker")
+    rows = [re.split(r" {2,}", line)[:3] for line in printed.splitlines()]
+    assert code == 0
+    assert ["trump_suit", '"H"', "C, D, H, S"] in rows
+    assert ["deck", "36", "32, 36, 52"] in rows
+    assert "full_deal_trump" not in printed
+
+
+def test_check_passes_a_plugin_file(kozyr):
+    flags = ["--plugin", FILES["crazy-eights"], "--games", 2, "--seats", 3, "--seats", 5]
+    code, printed = kozyr("check", "crazy-eights", *flags)
+    assert code == 0
+    assert "seats:   3, 5" in printed
+    assert "zone hand: its owner" in printed
+
+
+def test_the_command_and_scenario_that_a_failure_prints_work(kozyr, tmp_path):
+    file = tmp_path / "my rules.py"
+    file.write_text(house_rules(("lossy", 1, LOSES_THE_DISCARD)))
+    code, printed = kozyr("check", "lossy", "--plugin", file)
+    assert code == 1
+    assert "Cards are lost" in printed
+    details = dict(re.findall(r"^  (\w+): +(.*)$", printed, re.MULTILINE))
+    assert kozyr("scenario", details["scenario"], "--plugin", file)[0] == 0
+    _, again = kozyr(*shlex.split(details["again"])[1:])
+    assert again.splitlines()[:5] == printed.splitlines()[:5]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "says"),
+    [
+        (["variants", "durac"], "Did you mean durak?"),
+        (["check", "durac"], "Did you mean durak?"),
+        (["check", "durak", "--options", "deck=52"], "takes a JSON object"),
+        (["check", "durak", "--options", '{"deck": 5}'], "The option deck is not valid"),
+        (["check", "durak", "--games", 1, "--golden", "no/such/folder"], "No such file"),
+        (["new-variant", "mine", "--from", "durac"], "Did you mean durak?"),
+        (["new-variant", "durak"], "write --from durak"),
+        (["new-variant", "client"], "kozyr_client exists already"),
+        (["new-variant", "../mine"], "cannot be a variant's id"),
+        (["new-variant", "дурак"], "Latin letters"),
+        (["new-variant", " - "], "cannot be a variant's id"),
+        (["new-variant", "x" * 300], "up to 60"),
+    ],
+)
+def test_a_mistake_is_explained_and_leaves_nothing_behind(kozyr, tmp_path, arguments, says):
+    code, printed = kozyr(*arguments)
+    assert code == 1
+    assert says in printed
+    assert not list((tmp_path / "work").iterdir())
+
+
+def test_new_variant_never_overwrites(kozyr, tmp_path):
+    mine = tmp_path / "work" / "mine" / "README.md"
+    mine.parent.mkdir()
+    mine.write_text("mine")
+    assert kozyr("new-variant", "mine") == (
+        1,
+        "kozyr: ./mine already exists. Choose another name, or move it.",
+    )
+    assert mine.read_text() == "mine"
+
+
+def made_by(kozyr, tmp_path, name, *flags):
+    code, printed = kozyr("new-variant", name, *flags)
+    assert code == 0, printed
+    (folder,) = (tmp_path / "work").iterdir()
+    (source,) = folder.glob("*.py")
+    variant = load_catalogue([source]).newest(folder.name)
+    check_scenario(folder / "tests" / "scenarios" / "first.json", variant)
+    assert "zone hand: its owner\n" in (folder / "tests" / "visibility.txt").read_text()
+    return variant
+
+
+@pytest.mark.parametrize(("name", "id"), [("My  Game_two", "my-game-two"), ("101", "101")])
+def test_a_name_is_made_into_an_id(kozyr, tmp_path, name, id):
+    assert made_by(kozyr, tmp_path, name).id == id
+
+
+@pytest.mark.parametrize(
+    ("name", "base"), [("mine", "georgian-nines"), ("transfer", "transfer-durak")]
+)
+def test_a_house_rule_subclasses_its_base(kozyr, tmp_path, name, base):
+    variant, base = made_by(kozyr, tmp_path, name, "--from", base), load_catalogue().newest(base)
+    assert variant.rules.__bases__ == (base.rules,)
+    assert (variant.options, variant.max_seats) == (base.options, base.max_seats)
+
+
+def test_the_base_may_be_another_package_that_gives_it_no_name(kozyr, tmp_path, installed):
+    installed("their-pack", house_rules(("theirs", 1, ""), ("theirs", 2, "hand_size = 5")))
+    assert made_by(kozyr, tmp_path, "mine", "--from", "theirs").rules.hand_size == 5
+    project = (tmp_path / "work" / "mine" / "pyproject.toml").read_text()
+    assert 'dependencies = ["kozyr", "their-pack"]' in project
+
+
+def test_the_base_may_itself_have_come_from_new_variant(kozyr, tmp_path, installed):
+    first = made_by(kozyr, tmp_path, "first")
+    folder = (tmp_path / "work" / "first").rename(tmp_path / "first")
+    installed("kozyr-first", (folder / "kozyr_first.py").read_text())
+    second = made_by(kozyr, tmp_path, "second", "--from", "first")
+    assert (second.id, second.rules_text) == ("second", first.rules_text)

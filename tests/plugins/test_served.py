@@ -1,0 +1,166 @@
+"""Plugins that break, go away and change, on a real server."""
+
+import json
+
+import pytest
+
+from kozyr.v1.table_pb2 import TABLE_STATUS_SUSPENDED as SUSPENDED
+from tests.plugins.installing import house_rules, install, uninstall
+from tests.support.party import FINISHED, PLAYING, Party, call, refused
+
+RAISES = {
+    "apply": """
+        def apply(self, state, seat, move, step):
+            if move.verb == "take":
+                raise ValueError(f"secret {state.hands}")
+            return super().apply(state, seat, move, step)
+        """,
+    "scene": """
+        def scene(self, state):
+            if state.bout.taken:
+                raise ValueError(f"secret {state.hands}")
+            return super().scene(state)
+        """,
+    "legal_moves": """
+        def legal_moves(self, state, seat):
+            if state.bout.taken:
+                raise ValueError(f"secret {state.hands}")
+            return super().legal_moves(state, seat)
+        """,
+}
+RAISING = {f"raises-in-{rule.replace('_', '-')}": rule for rule in RAISES}
+FIVE_CARDS = "hand_size = 5"
+
+
+@pytest.fixture
+def site(tmp_path):
+    return tmp_path / "site"
+
+
+@pytest.fixture
+def serve(start_server, site):
+    return lambda *flags: start_server(*flags, env={"PYTHONPATH": str(site)})
+
+
+def attacked(server, variant):
+    """A table where seat 0 has attacked, and seat 1 may take."""
+    party = Party(server, variant, options={"first_attacker": 0})
+    party.move(0, party.state(0).legal_moves[0].text)
+    return party
+
+
+def all_of(party):
+    return [(party.state(who), party.events(who)) for who in (0, 1, None)]
+
+
+def logged(server, event):
+    lines = map(json.loads, server.log().splitlines())
+    return [line for line in lines if line["event"] == event]
+
+
+def offered(server):
+    return {variant.id: variant for variant in call(server, "ListVariants").variants}
+
+
+def test_a_plugin_that_raises_harms_neither_its_table_nor_another(serve, site):
+    install(site, "mine", house_rules(*[(id, 1, RAISES[rule]) for id, rule in RAISING.items()]))
+    server = serve()
+    other = attacked(server, "durak")
+    parties = [attacked(server, id) for id in RAISING]
+    before = list(map(all_of, parties))
+    for party in parties:
+        with refused("PLUGIN_FAILED") as refusal:
+            party.move(1, "take")
+        assert refusal.code == "INTERNAL"
+        assert "secret" not in repr(refusal)
+    assert list(map(all_of, parties)) == before
+    assert other.move(1, "take").state.waiting_for == [0]
+
+    failures = logged(server, "plugin failed")
+    assert [line["error"] for line in failures] == ["ValueError"] * 3
+    assert [line["frames"][-1].split()[-1] for line in failures] == list(RAISES)
+    assert "secret" not in server.log()
+
+    server.restart("--testing")
+    assert list(map(all_of, parties)) == before
+    with refused("PLUGIN_FAILED"):
+        parties[0].move(1, "take")
+    assert logged(server, "plugin failed")[-1]["detail"].startswith("secret")
+
+    install(site, "mine", house_rules(*[(id, 1, "") for id in RAISING]))
+    server.restart()
+    for party in parties:
+        assert party.move(1, "take").state.waiting_for == [0]
+
+
+def test_a_broken_import_or_a_repeated_id_leaves_the_others_served(serve, site, tmp_path):
+    install(site, "a-broken", "import no_such_module")
+    install(site, "an-impostor", house_rules(("durak", 1, FIVE_CARDS), ("its-own", 1, "")))
+    install(site, "sound", house_rules(("sound", 1, "")))
+    file = tmp_path / "one file.py"
+    file.write_text(house_rules(("from-a-file", 1, ""), ("sound", 1, FIVE_CARDS)))
+    server = serve("--plugin", file)
+
+    assert {"durak", "raspisnoy", "its-own", "sound", "from-a-file"} <= set(offered(server))
+    for id in ("durak", "sound", "from-a-file"):
+        assert [zone.count for zone in Party(server, id).state().zones][:2] == [6, 6]
+    problems = {line["origin"]: line["problem"] for line in logged(server, "plugin not loaded")}
+    assert "no_such_module" in problems.pop("a-broken (a_broken)")
+    assert "durak version 1 is already given" in problems.pop("an-impostor (an_impostor)")
+    assert problems == {str(file): "sound version 1 is already given by sound (sound)"}
+
+
+def test_tables_outlive_the_removal_or_change_of_their_plugin(serve, site):
+    original = house_rules(("mine", 1, ""))
+    install(site, "mine", original)
+    server = serve("--testing")
+    running = attacked(server, "mine")
+    finished = Party(server, "mine", options={"deck": 24}, rig={"seed": "short"})
+    assert finished.play_out().status == FINISHED
+    ended, under_way = all_of(finished), all_of(running)
+
+    uninstall(site, "mine")
+    server.restart()
+    assert "mine" not in offered(server)
+    assert all_of(finished) == ended
+    assert not finished.ask("GetScoreSheet", 0).rows
+    assert_suspended(running, "is not installed")
+    assert running.events(0) == under_way[0][1]
+
+    install(site, "mine", house_rules(("mine", 1, FIVE_CARDS)))
+    server.restart()
+    assert all_of(finished) == ended
+    assert_suspended(running, "does not play entry 2 as it was stored")
+
+    install(site, "mine", original)
+    server.restart()
+    assert all_of(running) == under_way
+    assert running.move(1, "take").state.status == PLAYING
+
+
+def assert_suspended(party, why):
+    state = party.state(1)
+    assert (state.status, list(state.legal_moves)) == (SUSPENDED, [])
+    assert why in state.suspension
+    with refused("TABLE_SUSPENDED"):
+        party.move(1, "take")
+
+
+def test_two_rules_versions_stand_side_by_side_and_the_operator_chooses_the_offer(serve, site):
+    install(site, "mine", house_rules(("mine", 1, "")))
+    server = serve()
+    old, durak = attacked(server, "mine"), attacked(server, "durak")
+
+    install(site, "mine", house_rules(("mine", 2, FIVE_CARDS), ("mine", 1, "")))
+    server.restart("--variant", "mine")
+    assert {id: variant.rules_version for id, variant in offered(server).items()} == {"mine": 2}
+    new = attacked(server, "mine")
+    for party, version, hand_size in ((old, 1, 6), (new, 2, 5)):
+        assert party.ask("GetTable", 0).table.rules_version == version
+        party.move(1, "take")
+        hands = [zone.count for zone in party.move(0, "pass").state.zones if zone.name == "hand"]
+        assert hands == [hand_size, hand_size + 1]
+
+    assert durak.move(1, "take").state.status == PLAYING
+    with refused("UNKNOWN_VARIANT"):
+        Party(server, "durak")
