@@ -1,7 +1,8 @@
 """A plugin of small games that are unlike the built-in ones, and of bots that misbehave."""
 
+import os
 import time
-from multiprocessing import parent_process
+from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -71,27 +72,31 @@ def raising(*arguments):
     raise LookupError("the secret is AS")
 
 
-def hanging(*arguments):
-    if parent_process():
-        time.sleep(60)
+def gated(rules, state, seat, moves):
+    """Signs in with its process id, and thinks for as long as the gate is shut."""
+    gate = Path(os.environ["BOT_GATE"])
+    (gate / f"{os.getpid()}.pid").touch()
+    give_up = time.monotonic() + 200
+    while (gate / "shut").exists() and time.monotonic() < give_up:
+        time.sleep(0.01)
+    return moves[0]
 
 
-BOTS = {
-    **DURAK.bots,
-    "raising": raising,
-    "illegal": lambda sight: Move("cheat"),
-    "last": lambda sight: sight.legal_moves[-1],
-}
+def last(sight):
+    return sight.legal_moves[-1]
 
 
 @game.hookimpl
 def register_variants():
-    last = {"basic": BOTS["last"]}
+    # Here `basic` makes the highest bid and `strong` the lowest, so a move shows who made it.
+    perverse = RASPISNOY.derive(
+        id="perverse", title="Perverse", rules=Perverse, bots={"basic": last}
+    )
+    odd_bots = {"raising": raising, "illegal": lambda sight: Move("cheat"), "strong": last}
     return [
         game.Variant(id="bury", title="Bury", rules=Bury, min_seats=2, max_seats=4),
-        RASPISNOY.derive(id="perverse", title="Perverse", rules=Perverse),
-        DURAK.derive(id="odd-bots", title="Odd bots", bots=BOTS),
-        DURAK.derive(id="plain-basic", title="A predictable basic", bots=last),
-        DURAK.derive(id="raising-playout", title="Raises", bots=last, playout=raising),
-        DURAK.derive(id="hanging-playout", title="Hangs", bots=last, playout=hanging),
+        perverse,
+        perverse.derive(id="gated", title="Gated", playout=gated),
+        perverse.derive(id="raising-playout", title="A playout that raises", playout=raising),
+        DURAK.derive(id="odd-bots", title="Odd bots", bots=odd_bots),
     ]

@@ -42,7 +42,7 @@ class Memory(Struct, frozen=True, kw_only=True):
     before: Any  # the state before the first turn, whose cards have all been gathered in since
     turns: list[Turn]
     view: SceneView
-    legal_moves: tuple[Move, ...]
+    legal_moves: tuple[Move, ...]  # none if it is not the seat's turn
 
 
 def remember(setup: Setup, moves: Sequence[tuple[int, Move]], seat: int) -> Memory:
@@ -57,7 +57,7 @@ def remember(setup: Setup, moves: Sequence[tuple[int, Move]], seat: int) -> Memo
     for index, record in enumerate(records):
         draws: list[Order | int] = []
         # What was drawn before the last full shuffle no longer matters, and is replayed as it was.
-        settled = record.full_shuffle or 0 if index == 0 else 0
+        settled = record.full_shuffle or 0
         for number, draw in enumerate(record.draws):
             drawn += 1
             outcome = draw.outcome
@@ -75,13 +75,14 @@ def remember(setup: Setup, moves: Sequence[tuple[int, Move]], seat: int) -> Memo
         )
 
     now = records[-1].after
+    acts = seat in rules.waiting_for(now) or seat in rules.may_act(now)
     return Memory(
         rules=rules,
         seat=seat,
         before=records[0].before,
         turns=turns,
         view=view_scene(rules.scene(now), seat),
-        legal_moves=tuple(rules.legal_moves(now, seat)),
+        legal_moves=tuple(rules.legal_moves(now, seat)) if acts else (),
     )
 
 

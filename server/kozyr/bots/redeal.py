@@ -20,6 +20,7 @@ Slot = tuple[int, int]
 
 _INQUIRIES = 3  # into one turn; what they cannot explain is left to trial and error
 _NO_SEED = Seed("")
+_NO_CARDS: frozenset[Card] = frozenset()
 
 
 class MismatchError(Exception):
@@ -49,7 +50,9 @@ class Redealer:
         rules, seat = memory.rules, memory.seat
         if view_scene(rules.scene(state), seat) != memory.view:
             return None
-        return state if tuple(rules.legal_moves(state, seat)) == memory.legal_moves else None
+        if memory.legal_moves and tuple(rules.legal_moves(state, seat)) != memory.legal_moves:
+            return None
+        return state
 
     def _repeat(self, turn: Turn, state: Any, chance: "_Rechance") -> Any:
         rules, viewer = self._memory.rules, self._memory.seat
@@ -140,7 +143,7 @@ class _Rechance(Chance):
         number = self._shuffles = self._shuffles + 1
         spare = sorted(given.difference(order))
         barred = [
-            self._barred.get((number, position), frozenset())
+            self._barred.get((number, position), _NO_CARDS)
             for position, card in enumerate(order)
             if card is None
         ]
