@@ -25,6 +25,9 @@ format: $(READY)
 	$(BIN)/ruff format
 	$(BIN)/buf format --write proto
 
+faults: $(READY)
+	FAULTS=$(or $(FAULTS),200) $(BIN)/pytest -s tests/faults/test_storm.py $(ARGS)
+
 soak: $(READY)
 	$(BIN)/python -m tests.soak.random_games $(ARGS)
 

@@ -1,13 +1,16 @@
 """A TCP relay on loopback that can be cut, or go silent."""
 
+import random
 import socket
 import threading
 from contextlib import contextmanager, suppress
 
 
 class Cable:
-    def __init__(self, to_port):
-        self._to_port = to_port
+    """Given several ports, it sends each connection to one of them by lot."""
+
+    def __init__(self, *to_ports):
+        self._to_ports = to_ports
         self._door = socket.create_server(("127.0.0.1", 0))
         self.port = self._door.getsockname()[1]
         self._sockets = set()
@@ -15,6 +18,10 @@ class Cable:
         self._silent = False
         self._mute = False
         threading.Thread(target=self._accept, daemon=True).start()
+
+    def carry(self, url):
+        """The same URL, by way of this cable."""
+        return url.replace(f":{self._to_ports[0]}/", f":{self.port}/")
 
     def cut(self):
         """Close every connection. New ones work."""
@@ -60,7 +67,7 @@ class Cable:
                 threading.Thread(target=self._relay, args=(client,), daemon=True).start()
 
     def _relay(self, client):
-        address = "127.0.0.1", self._to_port
+        address = "127.0.0.1", random.choice(self._to_ports)
         with suppress(OSError), client, socket.create_connection(address) as server:
             ends = {client, server}
             for end in ends:
@@ -98,11 +105,6 @@ class DeafCable(Cable):
                     self.lost += 1
                 else:
                     yield head + body
-
-
-def through(cable, postgres, url):
-    """The same database's URL, by way of the cable."""
-    return postgres.url(url.rpartition("/")[2], cable.port) + "?sslmode=disable"
 
 
 def _hang_up(end):

@@ -1,7 +1,7 @@
 import pytest
 
 from kozyr.storage.opening import open_store
-from tests.support.postgres import postgres  # noqa: F401
+from tests.support.postgres import location, postgres  # noqa: F401
 
 
 @pytest.fixture
@@ -12,13 +12,6 @@ def anyio_backend():
 @pytest.fixture
 def path(tmp_path):
     return tmp_path / "kozyr.db"
-
-
-@pytest.fixture(params=["sqlite", "postgres"])
-def location(request, path):
-    if request.param == "sqlite":
-        return str(path)
-    return request.getfixturevalue("postgres").new_database()
 
 
 @pytest.fixture
@@ -36,5 +29,5 @@ async def open_():
 
 
 @pytest.fixture
-async def store(location, open_):
+async def store(location, open_):  # noqa: F811
     return await open_(location)

@@ -7,7 +7,7 @@ import pytest
 
 from kozyr.storage import postgres_peers, postgres_pool
 from kozyr.storage.interface import CannotOpenError, ConflictError, UnavailableError
-from tests.faults.cable import Cable, through
+from tests.faults.cable import Cable
 from tests.storage.samples import change, entry, outcomes, table
 from tests.support.postgres import PASSWORD
 
@@ -37,20 +37,21 @@ async def test_nodes_that_start_together_migrate_once(postgres, url, open_):
     assert postgres.sql(url, "SELECT count(*) FROM deployment") == "1"
 
 
-async def test_a_foreign_schema_is_left_alone_and_another_can_be_named(postgres, url, open_):
+async def test_a_foreign_schema_is_left_alone_and_another_can_be_named(postgres, open_):
+    postgres.sql(postgres.url("postgres"), "CREATE DATABASE kitchen")
+    url = postgres.url("kitchen")
     postgres.sql(url, "CREATE TABLE recipes (name text); CREATE SCHEMA cards")
-    with pytest.raises(CannotOpenError, match=r"/test\d+ is not a Kozyr database.*'recipes'"):
+    with pytest.raises(CannotOpenError, match=r"/kitchen is not a Kozyr database.*'recipes'"):
         await open_(url)
 
-    await (await open_(url + "?search_path=cards")).create(table("t"))
+    await (await open_(url + "&search_path=cards")).create(table("t"))
     assert postgres.sql(url, "SELECT id FROM cards.tables") == "t"
     public = "SELECT tablename FROM pg_tables WHERE schemaname = 'public'"
     assert postgres.sql(url, public) == "recipes"
 
 
 async def test_commits_are_durable_even_if_the_database_says_otherwise(postgres, url, open_):
-    postgres.sql(url, f"ALTER DATABASE {url.rpartition('/')[2]} SET synchronous_commit = off")
-    store = await open_(url)
+    store = await open_(url + "&synchronous_commit=off")
     await store.create(table("t"))
     with postgres.down(), pytest.raises(UnavailableError):
         await store.append(change("t", 0))
@@ -129,10 +130,10 @@ async def test_nodes_hear_of_each_others_changes_but_not_their_own(postgres, url
 
 
 @pytest.mark.parametrize("fault", ["cut", "silent"])
-async def test_the_listener_comes_back(postgres, url, cable, open_, monkeypatch, fault):
+async def test_the_listener_comes_back(url, cable, open_, monkeypatch, fault):
     monkeypatch.setattr(postgres_peers, "PING_SECONDS", 0.1)
     here = await open_(url)
-    heard = hints(await open_(through(cable, postgres, url)))
+    heard = hints(await open_(cable.carry(url)))
     await here.create(table("t"))
     monkeypatch.setattr(postgres_pool, "CALL_SECONDS", 1)
     with cable.silent():
@@ -147,9 +148,9 @@ async def test_the_listener_comes_back(postgres, url, cable, open_, monkeypatch,
 
 
 async def test_behind_a_silent_cable_every_call_fails_and_none_hangs(
-    postgres, url, cable, open_, monkeypatch
+    url, cable, open_, monkeypatch
 ):
-    store = await open_(through(cable, postgres, url))
+    store = await open_(cable.carry(url))
     await store.create(table("t"))
     await asyncio.gather(*(store.load("t") for _ in range(9)))
 
@@ -167,7 +168,7 @@ async def test_behind_a_silent_cable_every_call_fails_and_none_hangs(
         )
         assert set(results) == {UnavailableError}
         with pytest.raises(CannotOpenError, match="no answer"):
-            await open_(through(cable, postgres, url))
+            await open_(cable.carry(url))
 
     await store.append(change("t", 0))
     assert await store.read("t", 0) == [entry(1)]
@@ -184,6 +185,7 @@ async def test_presence_is_a_lease(url, open_):
     assert await c(watching, 10, 30) == {"t": {1, 12}}
     await a({"t": [3], "u": []}, 11, 40)
     assert await c(watching, 12, 30) == {"t": {1, 3, 12}}
+    assert await second.peers.presence(["t", "u"], 12) == {"t": {3}}
     await second.close()
     assert await c(watching, 12, 30) == {"t": {3}}
 

@@ -40,9 +40,9 @@ def free_port():
 
 
 class Postgres:
-    def __init__(self, programs, folder):
+    def __init__(self, programs, folder, fsync):
         self.port = free_port()
-        self._programs, self._folder = programs, folder
+        self._programs, self._folder, self._fsync = programs, folder, fsync
         self._numbers = itertools.count(1)
         self._process = None
         self._as_user = {}
@@ -60,22 +60,22 @@ class Postgres:
             **self._as_user,
         )
 
-    def url(self, database, port=None):
-        return f"postgresql://{USER}:{PASSWORD}@127.0.0.1:{port or self.port}/{database}"
+    def url(self, database):
+        return f"postgresql://{USER}:{PASSWORD}@127.0.0.1:{self.port}/{database}?sslmode=disable"
 
     def new_database(self):
-        """The URL of an empty database."""
+        """The URL of an empty schema, which is far quicker to make and remove than a database."""
         name = f"test{next(self._numbers)}"
-        self.sql(self.url("postgres"), f"CREATE DATABASE {name}")
-        return self.url(name)
+        self.sql(self.url("postgres"), f"CREATE SCHEMA {name}")
+        return f"{self.url('postgres')}&options=-csearch_path%3D{name}"
 
     def sql(self, url, command):
         psql = [self._programs / "psql", "-XAtq", "-c", command, url]
         return subprocess.run(psql, check=True, capture_output=True, text=True).stdout.strip()
 
     def start(self):
-        # Only a crash of the machine could tell that fsync is off.
-        flags = f"-D data -h 127.0.0.1 -p {self.port} -c unix_socket_directories= -c fsync=off"
+        flags = f"-D data -h 127.0.0.1 -p {self.port} -c unix_socket_directories="
+        flags += f" -c fsync={self._fsync}"
         log = self._folder / "log"
         with log.open("a") as output:
             self._process = subprocess.Popen(
@@ -106,16 +106,30 @@ class Postgres:
             self.start()
 
 
-@pytest.fixture(scope="session")
-def postgres():
-    """Import this into a conftest.py to use it."""
+@contextmanager
+def throwaway_postgres(*, fsync):
     programs = find_programs()
     need(programs is not None, "PostgreSQL")
     # Not pytest's folder, which another user could not enter.
     with tempfile.TemporaryDirectory(prefix="kozyr-postgres-") as folder:
-        server = Postgres(programs, Path(folder))
+        server = Postgres(programs, Path(folder), fsync)
         try:
             server.start()
             yield server
         finally:
             server.stop()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """Import this into a conftest.py to use it."""
+    with throwaway_postgres(fsync=False) as server:  # only a power cut could tell
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def location(request, tmp_path):
+    """An empty database of each kind in turn. Import it together with `postgres`."""
+    if request.param == "sqlite":
+        return str(tmp_path / "kozyr.db")
+    return request.getfixturevalue("postgres").new_database()

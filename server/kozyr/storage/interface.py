@@ -87,6 +87,9 @@ class Peers(Protocol):
     async def heads(self, table_ids: Collection[str]) -> Mapping[str, int]:
         """The last seq of each of these tables that still exists."""
 
+    async def presence(self, table_ids: Collection[str], now: int) -> Presence:
+        """The other nodes' unexpired presence at these tables."""
+
     async def lease_presence(self, here: Presence, now: int, until: int) -> Presence:
         """Replace this node's presence, and return the others' unexpired, at the same tables.
 

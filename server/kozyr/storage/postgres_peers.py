@@ -66,12 +66,15 @@ class PostgresPeers:
 
     async def lease_presence(self, here: Presence, now: int, until: int) -> Presence:
         occupied = {id: ",".join(map(str, sorted(here[id]))) for id in here if here[id]}
-        watched = list(here)
         async with self._pool.borrow() as db:
             await db.execute(RENEW, self._node, until)
             await db.execute(REPLACE, self._node, list(occupied), list(occupied.values()))
             await db.execute(SWEEP, now - SWEEP_AFTER)
-            rows = await db.fetch(ELSEWHERE, watched, self._node, now)
+        return await self.presence(here, now)
+
+    async def presence(self, table_ids: Collection[str], now: int) -> Presence:
+        async with self._pool.borrow() as db:
+            rows = await db.fetch(ELSEWHERE, list(table_ids), self._node, now)
         elsewhere: dict[str, set[int]] = {}
         for table_id, players in rows:
             elsewhere.setdefault(table_id, set()).update(map(int, players.split(",")))

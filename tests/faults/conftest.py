@@ -1,0 +1,11 @@
+from contextlib import ExitStack
+
+import pytest
+
+from tests.support.postgres import location, postgres  # noqa: F401
+
+
+@pytest.fixture
+def cleanup():
+    with ExitStack() as stack:
+        yield stack

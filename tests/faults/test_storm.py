@@ -1,0 +1,81 @@
+"""The seeded fault test. It has each kind of fault once; `make faults` has 200 on each store."""
+
+import asyncio
+import os
+import random
+
+import pytest
+
+from kozyr.storage.opening import open_store
+from kozyr.tables.actions import PlayerMove
+from kozyr.tables.log import read_entries
+from kozyr.v1.table_pb2 import TABLE_STATUS_FINISHED
+from kozyr_client import Client
+from tests.faults.cluster import Cluster
+from tests.faults.crowd import TABLES, Crowd
+
+FAULTS = int(os.environ.get("FAULTS", 0))
+SEED = os.environ.get("SEED", "storm")
+PAUSE = float(os.environ.get("PAUSE", 0.5))  # a player's mean seconds to think
+
+
+@pytest.mark.timeout(300 + 30 * FAULTS)
+def test_no_fault_loses_or_repeats_a_move(request, start_server, cleanup, location):
+    postgres = request.getfixturevalue("postgres") if "://" in location else None
+    rng = random.Random(SEED)
+    cluster = Cluster(start_server, cleanup, location, postgres, rng)
+    plan = cluster.plan(FAULTS or len(cluster.faults))
+
+    crowd = asyncio.run(play_through(plan, cluster, rng))
+
+    cluster.kill_every_node()  # so that the answers below come from the database alone
+    logs = asyncio.run(read_logs(location, crowd.games))
+    with Client(cluster.nodes[0].address) as client:
+        for game, log in zip(crowd.games, logs, strict=True):
+            check(game, log, client)
+    assert len(crowd.games) >= TABLES
+    for node in cluster.nodes:
+        lines = node.log().splitlines()
+        assert not [line for line in lines if '"frames"' in line or "Traceback" in line]
+    print(f"seed {SEED!r}: {len(plan)} faults, {len(crowd.games)} games, {crowd.moves} moves")
+
+
+async def play_through(plan, cluster, rng):
+    crowd = Crowd(cluster.address, SEED, PAUSE)
+    async with asyncio.TaskGroup() as tasks:
+        tasks.create_task(crowd.play())
+        for number, fault in enumerate(plan, 1):
+            # Each fault must meet play in full swing, which also shows that the last one healed.
+            goal = crowd.moves + rng.randrange(40, 80)
+            async with asyncio.timeout(120):
+                while crowd.moves < goal:  # noqa: ASYNC110
+                    await asyncio.sleep(0.01)
+            print(f"fault {number}, after {crowd.moves} moves: {fault.__name__}", flush=True)
+            await asyncio.to_thread(fault)
+        crowd.finish()
+    return crowd
+
+
+async def read_logs(location, games):
+    store = await open_store(location, serving=False)
+    try:
+        return [read_entries(await store.read(game.table_id, 0)) for game in games]
+    finally:
+        await store.close()
+
+
+def check(game, log, client):
+    assert [entry.seq for entry in log] == list(range(1, len(log) + 1))
+    # The clients retry until they are answered, so the log has these moves and no others.
+    stored = [
+        (e.seq, e.action.seat, e.action.text) for e in log if isinstance(e.action, PlayerMove)
+    ]
+    assert sorted(game.acknowledged) == stored
+
+    history = [(entry.seq, event.kind) for entry in log for event in entry.events]
+    for viewer in game.viewers:
+        assert [(event.seq, event.kind) for event in viewer.events] == history
+        assert viewer.events == client.list_events(viewer.who)
+        final = client.get_state(viewer.who)
+        assert viewer.state.status == final.status == TABLE_STATUS_FINISHED
+        assert (viewer.state.seq, viewer.state.result) == (len(log), final.result)
