@@ -16,8 +16,9 @@ READY = re.compile(r"kozyr listening grpc=(\S+:(\d+)) http=(\S+:(\d+))\n")
 
 
 def clean_environment(**extra):
-    """Without the developer's own KOZYR_* settings."""
-    return {**{k: v for k, v in os.environ.items() if not k.startswith("KOZYR_")}, **extra}
+    """Without the developer's own KOZYR_* settings, and with bytecode kept for quick starts."""
+    unwanted = ("KOZYR_", "PYTHONDONTWRITEBYTECODE")
+    return {**{k: v for k, v in os.environ.items() if not k.startswith(unwanted)}, **extra}
 
 
 def run_kozyr(*args, cwd=None, **env):

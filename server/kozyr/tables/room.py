@@ -15,6 +15,7 @@ from kozyr.tables import history
 from kozyr.tables.feeds import Update, Watch
 from kozyr.tables.log import Entry, RequestIndex, read_entries
 from kozyr.tables.table import Header, Table
+from kozyr.tables.turnstile import Turnstile
 
 _RECENT_ENTRIES = 4
 _NOBODY: frozenset[int] = frozenset()
@@ -51,7 +52,7 @@ class Room:
         self.id = header.id
         self.variant = variant
         self.table = history.restore(header, entries, variant)
-        self.lock = asyncio.Lock()
+        self.lock = Turnstile()
         self.requests = RequestIndex()
         self.doubtful = False  # a write failed, and may yet have been stored
         self.deleted = False

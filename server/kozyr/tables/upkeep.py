@@ -115,10 +115,12 @@ class Upkeep:
             self._hall.spawn(self._catch_up(room))
 
     async def _catch_up(self, room: Room) -> None:
-        async with room.lock:
-            self._catching_up.discard(room.id)  # a hint from now on may be for a later entry
-            with suppress(KozyrError, UnavailableError):
+        try:
+            async with room.lock:
+                self._catching_up.discard(room.id)  # a hint from now on may be for a later entry
                 await room.catch_up()
+        except (KozyrError, UnavailableError):
+            self._catching_up.discard(room.id)
 
     async def _poll(self, peers: Peers) -> None:
         """Hints can be lost."""

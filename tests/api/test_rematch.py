@@ -1,0 +1,59 @@
+from tests.support.party import FINISHED, PLAYING, WAITING, Party, at_once, call, refused
+
+
+def game_with_a_fool(server, **request):
+    games = (Party(server, seats=3, rig={"seed": str(seed)}, **request) for seed in range(20))
+    return next(party for party in games if party.play_out().result.losers)
+
+
+def test_a_rematch_keeps_seats_and_options_and_the_fool_deals(server):
+    party = game_with_a_fool(server, options={"deck": 24}, settings={"hints": True})
+    (fool,) = party.state().result.losers
+    with refused("NO_REMATCH"):
+        party.ask("Rematch", party.spectator)
+
+    first, twin, second = at_once(*[lambda s=seat: party.ask("Rematch", s) for seat in (0, 0, 1)])
+    assert first.table_id == second.table_id == party.state().rematch_table_id != party.id
+    assert first.seat_token == twin.seat_token != party.tokens[0]
+    assert not first.host_token
+    waiting = call(server, "GetState", first.seat_token).state
+    assert waiting.status == WAITING
+    assert [player.expected for player in waiting.players] == [False, False, True]
+
+    state = party.ask("Rematch", 2).state
+    assert (state.status, state.seat, state.rigged) == (PLAYING, 2, False)
+    assert state.facts["dealer"] == str(fool)
+    table = call(server, "GetTable", party.ask("Rematch", party.host).host_token).table
+    assert (table.options["deck"], table.settings.hints) == (24, True)
+    assert table.seed_commitment != party.made.seed_commitment
+    following = party.ask("Rematch", party.spectator)
+    assert following.watch_token and not following.host_token and not following.seat_token
+    with refused("WRONG_TABLE"):
+        call(server, "GetState", party.tokens[0], table_id=first.table_id)
+
+
+def test_a_rematch_waits_for_the_end(server):
+    with refused("NOT_FINISHED"):
+        Party(server).ask("Rematch", 0)
+
+
+def test_the_host_can_give_an_absent_players_seat_to_a_bot(server):
+    party = Party(server)
+    party.ask("AbortTable", party.host)
+    party.ask("Rematch", 0)
+    host = party.ask("Rematch", party.host).host_token
+
+    call(server, "RemovePlayer", host, seat=1)
+    assert call(server, "AddBot", host).state.status == PLAYING
+    with refused("TOKEN_REVOKED"):
+        party.ask("Rematch", 1)
+
+
+def test_bots_come_along(server):
+    party = Party(server, join=0)
+    for bot in "random", "basic":
+        party.ask("AddBot", party.host, bot=bot)
+    list(party.watch())
+
+    last = list(call(server, "WatchTable", party.ask("Rematch", party.host).watch_token))[-1].state
+    assert (last.status, [player.bot for player in last.players]) == (FINISHED, ["random", "basic"])

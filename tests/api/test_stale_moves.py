@@ -1,0 +1,67 @@
+from tests.support.party import Party, at_once, reasons, refused
+
+
+def free_bout(server, **options):
+    """Four seats, with 7S led. Seats 0, 2 and 3 each hold another seven."""
+    party = Party.rigged(server, 4, {"throw_order": "free", **options})
+    return party, party.move(0, "attack 7S").state.seq
+
+
+def test_any_later_move_makes_a_move_stale(server):
+    party = Party(server, "georgian-poker", 4, options={"first_dealer": 3})
+    seen = party.state().seq
+    party.move(0, "bid 0", seen_seq=seen)
+
+    with refused("STALE_MOVE") as refusal:
+        party.move(1, "bid 0", seen_seq=seen)
+    assert (refusal.code, refusal.values["seq"]) == ("ABORTED", str(seen + 1))
+    with refused("INVALID_REQUEST"):
+        party.move(1, "bid 0", seen_seq=seen + 2)
+
+
+def test_an_entry_that_is_no_move_makes_nothing_stale(server):
+    party = Party.rigged(server, 3, settings={"bot_delay": {"seconds": 600}})
+    seen = party.state().seq
+    party.ask("Resign", 2)
+    assert party.move(0, "attack 7S", seen_seq=seen).state.seq == seen + 2
+
+
+def test_a_move_chosen_before_the_deal_is_stale(server):
+    with refused("STALE_MOVE"):
+        Party.rigged(server, options={"throw_order": "free"}).move(0, "attack 7S", seen_seq=1)
+
+
+def test_two_free_throws_made_at_once_both_land(server):
+    party, seen = free_bout(server)
+    results = at_once(
+        lambda: party.move(2, "attack 7D", seen_seq=seen),
+        lambda: party.move(3, "attack 7H", seen_seq=seen),
+    )
+
+    assert reasons(results) == ["OK", "OK"]
+    on_table = {card for zone in party.state().zones if zone.name == "bout" for card in zone.cards}
+    assert on_table == {"7S", "7D", "7H"}
+
+
+def test_exactly_one_throw_gets_the_last_slot(server):
+    party, seen = free_bout(server, first_bout_limit=2)
+    results = at_once(
+        lambda: party.move(0, "attack 7C", seen_seq=seen),
+        lambda: party.move(2, "attack 7D", seen_seq=seen),
+        lambda: party.move(3, "attack 7H", seen_seq=seen),
+    )
+
+    assert reasons(results).count("OK") == 1
+    assert sum(zone.count for zone in party.state().zones if zone.name == "bout") == 2
+
+
+def test_a_late_pass_never_lands_in_the_next_bout(server):
+    party, _ = free_bout(server, first_bout_limit=2)
+    seen = party.move(1, "take").state.seq
+    party.move(2, "attack 7D")  # the limit ends the bout, and seat 2 attacks seat 3
+    party.move(2, "attack 8S")
+    party.move(3, "defend KS on 8S")
+    assert "pass" in [move.text for move in party.state(0).legal_moves]
+
+    with refused("STALE_MOVE"):
+        party.move(0, "pass", seen_seq=seen)
