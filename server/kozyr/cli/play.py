@@ -143,7 +143,7 @@ def _visit(client: Client, saved: SavedSeat, language: Language, plain: bool) ->
             command = f"kozyr play --resume {saved.id}"
             console.print(words.say("resume", command=command), soft_wrap=True)
     if sitting.over:
-        print_ending(console, words, client.get_score_sheet(sitting.seat), sitting.state)
+        print_ending(console, words, sitting.final_sheet, sitting.state)
     return sitting.rematch is not None
 
 

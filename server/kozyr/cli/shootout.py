@@ -83,7 +83,10 @@ def shootout(
             return
         if server:
             client = flags.connect(server, str(authority) if authority else tls, key)
-            web = web or f"http://{client.address.rpartition(':')[0]}:8080"
+            web = (
+                web
+                or f"{'https' if tls or authority else 'http'}://{client.address.rpartition(':')[0]}:8080"
+            )
         else:
             words = [f"--db={state.with_suffix('.db')}", *flags.plugin_flags(plugins)]
             private = stack.enter_context(private_server(*words))

@@ -81,7 +81,7 @@ def places_from_tables(states, names, tables_by_round, advance):
         going_on = advance if count > 1 else 0
         left = {name for ranking in rankings for name in ranking[:going_on]}
         out[:0] = [[r[rank] for r in rankings if rank < len(r)] for rank in range(going_on, 4)]
-    assert not states, "a table was played twice"
+    assert not states, "there were more tables than the rules give"
     return {name: 1 + sum(map(len, out[:at])) for at, group in enumerate(out) for name in group}
 
 

@@ -16,6 +16,7 @@ from kozyr.v1.table_pb2 import (
     TABLE_STATUS_FINISHED,
     TABLE_STATUS_WAITING,
     Player,
+    Row,
     State,
 )
 from kozyr_client import Access, CallError, Client, UnavailableError
@@ -43,6 +44,7 @@ class Sitting:
         self.words = words
         self.state = State()
         self.log: deque[Text] = deque(maxlen=_LOG_LINES)
+        self.final_sheet: list[Row] = []
         self.done_with = -1  # the last seq that the player need not be asked about
         self.leaving = False
         self.gave_up_seat = False
@@ -67,6 +69,8 @@ class Sitting:
     def see(self, update: WatchTableResponse) -> list[Text]:
         self.state = update.state
         self.words.meet(update.state)
+        if self.over:  # now, since a friend's private server stops when he quits
+            self.final_sheet = self.client.get_score_sheet(self.seat)
         news = [self.words.event(event) for event in update.events[-_LOG_LINES:]]
         self.log += news
         return news
@@ -116,7 +120,7 @@ class Sitting:
             case "log":
                 reply = Page(Group(*self.log), from_end=True)
             case "sheet":
-                rows = client.get_score_sheet(self.seat)
+                rows = self.final_sheet if self.over else client.get_score_sheet(self.seat)
                 reply = (
                     Page(draw_sheet(words, rows, width), True) if rows else words.say("no_sheet")
                 )
