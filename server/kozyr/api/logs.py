@@ -1,9 +1,11 @@
 """Structured logs on standard error. They never hold a hidden card, a token or a move's text."""
 
 import logging
+import os
 import sys
 import time
 import traceback
+from contextlib import suppress
 from contextvars import ContextVar
 from functools import lru_cache, partial
 from typing import Any
@@ -19,21 +21,24 @@ current_call: ContextVar[Call | None] = ContextVar("current_call", default=None)
 
 def configure_logs(level: str, *, testing: bool) -> None:
     """JSON lines, or plain ones for a person at a terminal."""
-    on_terminal = sys.stderr.isatty()
+    for_people = structlog.dev.ConsoleRenderer(timestamp_key="time", repr_native_str=True)
     structlog.configure(
-        processors=[
-            partial(_complete, testing),
-            structlog.dev.ConsoleRenderer(timestamp_key="time", repr_native_str=True)
-            if on_terminal
-            else _as_json,
-        ],
+        processors=[partial(_complete, testing), for_people if sys.stderr.isatty() else _as_json],
         wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr)
-        if on_terminal
-        else structlog.BytesLoggerFactory(sys.stderr.buffer),
+        logger_factory=_StandardError,
         cache_logger_on_first_use=True,
     )
     logging.basicConfig(level=logging.WARNING, handlers=[_Libraries()], force=True)
+
+
+class _StandardError:
+    """Drops a line that cannot be written: a full disk must not fail the call it describes."""
+
+    def info(self, line: str | bytes) -> None:
+        with suppress(OSError):
+            os.write(2, (line if isinstance(line, bytes) else line.encode()) + b"\n")
+
+    warning = error = info
 
 
 def _complete(testing: bool, logger: object, level: str, line: EventDict) -> EventDict:

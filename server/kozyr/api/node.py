@@ -46,11 +46,11 @@ class Node:
         """Refuse new calls, tell streams to resume elsewhere, and finish the commits under way."""
         self.draining = True
         self.turns.stop()
+        self._bots.close()  # a bot that is thinking plays a quick move instead
         await self.upkeep.stop()
         await self.hall.finish()
         for feed in list(self.feeds):
             feed.close(shutting_down())
-        self._bots.close()
 
     @property
     def healthy(self) -> bool:

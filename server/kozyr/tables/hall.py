@@ -68,6 +68,11 @@ class Hall:
                 await room.catch_up()
         return room.table
 
+    async def ask_who_is_connected(self, room: Room) -> None:
+        """`Upkeep` does so only for the tables that are watched here."""
+        if self.store.peers and not room.watches:
+            room.hear_of(await self.store.peers.presence([room.id], now()))
+
     async def create(self, header: Header, actions: Sequence[StoredAction] = ()) -> None:
         """Raises `ConflictError` if its id or invite code is taken."""
         variant = self.catalogue.find(header.variant, header.version)

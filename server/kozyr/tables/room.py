@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from kozyr.errors import KozyrError, Reason
 from kozyr.game import Variant
-from kozyr.storage.interface import Store
+from kozyr.storage.interface import Presence, Store
 from kozyr.tables import history
 from kozyr.tables.feeds import Update, Watch
 from kozyr.tables.log import Entry, RequestIndex, read_entries
@@ -59,7 +59,7 @@ class Room:
         self.timer: asyncio.TimerHandle | None = None
 
         self.watches: dict[Watch, None] = {}
-        self.connected_here = self.connected_elsewhere = self._connected = _NOBODY
+        self.connected_here = self._connected_elsewhere = self._connected = _NOBODY
         self._told_connected = _NOBODY
         self.told_at = 0
 
@@ -119,9 +119,9 @@ class Room:
         if len(self.watches) == 1:
             self._told_connected, self.told_at = self._connected, now()
 
-    def hear_of(self, connected_elsewhere: frozenset[int]) -> None:
-        self.connected_elsewhere = connected_elsewhere
-        self._connected = self.connected_here | connected_elsewhere
+    def hear_of(self, elsewhere: Presence) -> None:
+        self._connected_elsewhere = frozenset(elsewhere.get(self.id, ()))
+        self._connected = self.connected_here | self._connected_elsewhere
 
     @property
     def presence_is_news(self) -> bool:
@@ -139,7 +139,7 @@ class Room:
 
     def _count_heads(self) -> None:
         self.connected_here = frozenset(w.player_id for w in self.watches if w.player_id)
-        self.hear_of(self.connected_elsewhere)
+        self._connected = self.connected_here | self._connected_elsewhere
 
     def _remember(self, entries: Sequence[Entry]) -> None:
         for entry in entries:

@@ -51,6 +51,7 @@ class Turns:
         self._hall = hall
         self._bots = bots
         self._stories: WeakKeyDictionary[Room, _Story] = WeakKeyDictionary()
+        self._attending: set[tuple[str, int]] = set()
         self._stopped = False
         hall.after_commit.append(lambda room, _: self.schedule(room))
 
@@ -85,7 +86,9 @@ class Turns:
 
     def _ring(self, room: Room, seq: int) -> None:
         room.timer = None
-        if not self._stopped:
+        # `Upkeep` rings again for a turn that is overdue, though a bot may be thinking about it.
+        if not self._stopped and (room.id, seq) not in self._attending:
+            self._attending.add((room.id, seq))
             self._hall.spawn(self._attend(room, seq))
 
     async def _attend(self, room: Room, seq: int) -> None:
@@ -100,6 +103,8 @@ class Turns:
             pass
         except Exception as error:
             log.error("turn not played", table=room.id, exc_info=error)
+        finally:
+            self._attending.remove((room.id, seq))
 
     async def _play_if_due(self, room: Room) -> bool:
         table, uptime = room.table, self._hall.uptime

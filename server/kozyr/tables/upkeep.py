@@ -131,10 +131,11 @@ class Upkeep:
                     self._hear(room.id)
 
     async def _share_presence(self, peers: Peers) -> None:
-        here = {room.id: room.connected_here for room in self._watched()}
+        rooms = self._watched()
+        here = {room.id: room.connected_here for room in rooms}
         elsewhere = await peers.lease_presence(here, now(), now() + _LEASE)
-        for room in list(self._hall.rooms.values()):
-            room.hear_of(frozenset(elsewhere.get(room.id, ())))
+        for room in rooms:
+            room.hear_of(elsewhere)
 
 
 async def _repeat(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:

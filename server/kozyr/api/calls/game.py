@@ -38,6 +38,7 @@ def move_in(call: Call, room: Room, request: pb.MakeMoveRequest) -> Decide:
 
 async def get_state(call: Call, request: pb.GetStateRequest) -> pb.GetStateResponse:
     room = await call.read(request.table_id)
+    await call.node.hall.ask_who_is_connected(room)
     seat = call.seat(room.table, request.user_id)
     return pb.GetStateResponse(state=call.state(room.update(room.table), seat))
 

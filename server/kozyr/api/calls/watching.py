@@ -49,6 +49,7 @@ def new_watch(call: Call, request: pb.WatchTableRequest, feed: Feed, id: int) ->
 
 async def subscribe(call: Call, request: pb.WatchTableRequest, watch: Watch) -> None:
     room = await call.read(request.table_id)
+    await call.node.hall.ask_who_is_connected(room)
     player = call.viewer(room.table, request.user_id)
     watch.player_id = player.id if player else None
     after_seq = request.after_seq if request.HasField("after_seq") else None
