@@ -13,20 +13,20 @@ const INDEXES = { T: ["10", "10"], J: ["J", "В"], Q: ["Q", "Д"], K: ["K", "К"
 
 /** @type {Record<string, number[][]>} The heights of the pips: down each side, down the middle. */
 const PIPS = {
-  2: [[], [36, 104]],
-  3: [[], [36, 70, 104]],
-  4: [[40, 100], []],
-  5: [[40, 100], [70]],
-  6: [[40, 70, 100], []],
-  7: [[40, 70, 100], [55]],
+  2: [[], [30, 110]],
+  3: [[], [30, 70, 110]],
+  4: [[30, 110], []],
+  5: [[30, 110], [70]],
+  6: [[30, 70, 110], []],
+  7: [[30, 70, 110], [50]],
   8: [
-    [40, 70, 100],
-    [55, 85],
+    [30, 70, 110],
+    [50, 90],
   ],
-  9: [[37, 59, 81, 103], [70]],
+  9: [[28, 56, 84, 112], [70]],
   T: [
-    [37, 59, 81, 103],
-    [48, 92],
+    [28, 56, 84, 112],
+    [42, 98],
   ],
 };
 
@@ -98,9 +98,9 @@ export function face(card, wild = false) {
     rank === "X"
       ? [shape("star", 15, 17, 22)]
       : [
-          svg("text", { x: 15, y: 25, class: rank === "T" && "ten" }, index(card)),
-          shape(suit, 15, 39, 19),
-          wild && shape("star", 15, 60, 19),
+          svg("text", { x: 14, y: 24, class: rank === "T" && "ten" }, index(card)),
+          shape(suit, 14, 36, 15),
+          wild && shape("star", 14, 55, 17),
         ];
   const corners = svg("g", {}, corner);
   return svg(
@@ -109,6 +109,21 @@ export function face(card, wild = false) {
     corners,
     svg("g", { transform: "rotate(180 50 70)" }, corners.cloneNode(true)),
     middle(wild ? "X" : rank, suit),
+  );
+}
+
+/**
+ * A face that can be read on a very small card.
+ * @param {string} card
+ * @param {boolean} wild
+ */
+export function smallFace(card, wild) {
+  const [rank, suit] = card;
+  return svg(
+    "svg",
+    { viewBox: "0 0 100 140", class: ["face small", colour(card)], "aria-hidden": "true" },
+    rank !== "X" && svg("text", { x: 50, y: 60 }, index(card)),
+    rank === "X" || wild ? shape("star", 50, 98, 62) : shape(suit, 50, 100, 56),
   );
 }
 
@@ -122,12 +137,12 @@ function middle(rank, suit) {
   const [sides, centre] = PIPS[rank];
   const spots = [
     ...sides.flatMap((y) => [
-      [36, y],
-      [64, y],
+      [37, y],
+      [63, y],
     ]),
     ...centre.map((y) => [50, y]),
   ];
-  return spots.map(([x, y]) => shape(suit, x, y, 18, y > 70));
+  return spots.map(([x, y]) => shape(suit, x, y, 20, y > 70));
 }
 
 /**

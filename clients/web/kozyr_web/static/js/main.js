@@ -60,8 +60,9 @@ function drawBar() {
   all(document, "#brand span")[0].textContent = t("brand");
   all(document, "#tools")[0].replaceChildren();
   const [other] = all(document, "#language");
-  other.textContent = t("otherLanguage");
   other.lang = language() === "en" ? "ru" : "en";
+  other.textContent = other.lang.toUpperCase();
+  other.title = t("otherLanguage");
 }
 
 all(document, "#language")[0].onclick = () => {

@@ -36,6 +36,7 @@ export function recall(name, where = "localStorage") {
 export function remember(name, value, where = "localStorage") {
   try {
     window[where].setItem(`kozyr.${name}`, JSON.stringify(value));
+    unsaved.delete(where + name);
   } catch {
     unsaved.set(where + name, value);
   }

@@ -49,8 +49,9 @@ export function optionsForm(variant, labels) {
   });
   const fields = controls.map(({ name, schema, element }) => {
     const label = labels.say(`option.${name}`);
-    // Descriptions come in English only.
-    const help = language() === "en" && schema.description;
+    // Descriptions come in English only, and are written for programmers.
+    const help =
+      language() === "en" && schema.description?.replace(/\bnull\b/gi, `“${t("unset")}”`);
     if (!(element instanceof HTMLFieldSetElement)) {
       return h("div", {}, field(label, element), help && h("small", {}, help));
     }

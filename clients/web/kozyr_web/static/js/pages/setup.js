@@ -11,6 +11,7 @@ import { optionsForm } from "./options.js";
 
 /** @import {Variant} from "../server/messages.js" */
 
+const USUAL_SEATS = 4;
 const MOVE_SECONDS = [10, 20, 30, 60, 120];
 const BOT_SECONDS = [0, 0.4, 0.8, 1.5, 3];
 
@@ -24,7 +25,7 @@ export function setupForm(variant) {
   const seats = select(
     "seats",
     counts.map((count) => [count, count]),
-    String(minSeats),
+    String(Math.min(Math.max(USUAL_SEATS, minSeats), maxSeats)),
   );
   const options = optionsForm(variant, labels);
   const moveTime = select("move_time", [["0s", t("noClock")], ...durations(MOVE_SECONDS)], "0s");

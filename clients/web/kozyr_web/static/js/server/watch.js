@@ -16,13 +16,14 @@ import { hasEnded, readEvent, readState } from "./messages.js";
 // Longer than the gap between the server's heartbeats.
 const SILENCE_MS = 45_000;
 const CATCH_UP_MS = 3000;
-const REMATCH_POLL_MS = 2000;
+const REMATCH_POLL_MS = { least: 1500, most: 15_000, growth: 1.05 };
 
 export class Watch {
   #seq = 0;
   #failures = 0;
   #connection = new AbortController();
   #timer = 0;
+  #poll = REMATCH_POLL_MS.least;
 
   /**
    * @param {string} tableId
@@ -99,6 +100,7 @@ export class Watch {
     }
     // A stream ends with its game, but a rematch may be called after that.
     if (state && hasEnded(state) && state.rematchTableId) clearTimeout(this.#timer);
-    else this.#reopenIn(REMATCH_POLL_MS);
+    else this.#reopenIn(this.#poll);
+    this.#poll = Math.min(this.#poll * REMATCH_POLL_MS.growth, REMATCH_POLL_MS.most);
   }
 }

@@ -32,7 +32,12 @@ export function drawBoard(sitting) {
       "div",
       { class: "aside left" },
       (stock || turned) && drawStock(sitting, stock, turned),
-      suits.sort().map(([name, text]) => drawSuit(sitting, name, text)),
+      suits
+        .sort(
+          ([a, one], [b, other]) =>
+            Number(one === "true") - Number(other === "true") || a.localeCompare(b),
+        )
+        .map(([name, text]) => drawSuit(sitting, name, text)),
     ),
     h(
       "div",
@@ -108,7 +113,7 @@ function drawCentre(sitting, zones) {
   const { state } = sitting;
   const cards = zones.map((zone) => {
     const angle = (2 * Math.PI * ((zone.seat ?? 0) - (state.seat ?? 0))) / state.seats;
-    return drawZone(sitting, zone, { x: -Math.sin(angle), y: Math.cos(angle) });
+    return drawOwned(sitting, zone, { x: -Math.sin(angle), y: Math.cos(angle) });
   });
   return h(
     "div",
@@ -125,20 +130,29 @@ function drawGroup(sitting, zones) {
   const [{ name }] = zones;
   const drawn = [...zones]
     .sort((a, b) => a.index - b.index)
-    .map((zone) => {
-      const owner = zone.seat !== undefined && nameAt(sitting.state, zone.seat);
-      const caption = owner && h("small", { "aria-hidden": "true" }, owner);
-      return h(
-        "div",
-        { "data-key": `${zone.seat}/${zone.index}` },
-        drawZone(sitting, zone),
-        caption,
-      );
-    });
+    .map((zone) => drawOwned(sitting, zone));
   return h(
     "figure",
     { class: "group", "data-key": name },
     h("div", { class: "zones" }, drawn),
     h("figcaption", {}, sitting.labels.say(`zone.${name}`)),
+  );
+}
+
+/**
+ * A zone, over the name of its seat if it has one.
+ * @param {Sitting} sitting
+ * @param {Zone} zone
+ * @param {Record<string, number>} [vars]
+ */
+function drawOwned(sitting, zone, vars = {}) {
+  const owner =
+    zone.seat !== undefined &&
+    h("small", { "aria-hidden": "true" }, nameAt(sitting.state, zone.seat));
+  return h(
+    "div",
+    { class: "owned", "data-key": `${zone.seat}/${zone.index}`, vars },
+    drawZone(sitting, zone),
+    owner,
   );
 }

@@ -39,7 +39,9 @@ export class Projector {
     const before = this.#latest;
     this.#latest = state;
     this.#queue.push(
-      ...(before && live ? frames(before, state, events) : [{ state, events, live }]),
+      ...(before?.status === "playing" && live
+        ? frames(before, state, events)
+        : [{ state, events, live }]),
     );
     if (!this.#pause) this.#run();
     while (this.#queue.filter((frame) => frame.sweep).length > MOST_PAUSES_QUEUED) this.skip();

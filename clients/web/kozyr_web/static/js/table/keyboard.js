@@ -4,12 +4,23 @@ import { all } from "../dom.js";
 
 const CONTROLS = ".felt button.card, .moves button";
 
+// Someone who taps has no use for a focus ring that moves by itself.
+let typing = false;
+document.addEventListener("keydown", () => {
+  typing = true;
+});
+document.addEventListener("pointerdown", () => {
+  typing = false;
+});
+
 /**
  * @param {HTMLElement} root
  * @param {KeyboardEvent} event
  */
 export function steer(root, event) {
   if (event.altKey || event.ctrlKey || event.metaKey || !focusIsAtTable(root)) return;
+  // The focus moves on after each move, so a key held down would play the whole hand.
+  if (event.repeat && event.key === "Enter") return event.preventDefault();
   const controls = all(root, CONTROLS);
   const at = controls.indexOf(/** @type {HTMLElement} */ (document.activeElement));
   /** @type {Record<string, HTMLElement | undefined>} */
@@ -33,7 +44,7 @@ export function steer(root, event) {
 export function offerFocus(root, begun) {
   if (!focusIsAtTable(root)) return;
   const likely = begun ? [".card.target", ".move", "[aria-pressed=true]"] : [".playable", ".move"];
-  first(root, ".result", ...likely)?.focus({ preventScroll: true });
+  first(root, ".result", ...(typing ? likely : []))?.focus({ preventScroll: true });
 }
 
 /** @param {HTMLElement} root */

@@ -90,7 +90,7 @@ function drawQuestion(sitting, { verb, ways }) {
   /** @param {Part[]} parts */
   const say = (parts) =>
     parts.map(({ kind, value }) => (kind === "target" ? onCard(value) : labels.word(value)));
-  const head = [
+  const head = () => [
     labels.say(`verb.${verb}`),
     ...choice.cards.map(cardWord),
     ...say(choice.parts.slice(1)),
@@ -99,11 +99,11 @@ function drawQuestion(sitting, { verb, ways }) {
     const key = [verb, ...choice.parts.slice(1), ...parts].map((part) =>
       typeof part === "string" ? part : part.value,
     );
-    const words = ways.length > 1 && parts.length ? say(parts) : [...head, ...say(parts)];
+    const words = ways.length > 1 && parts.length ? say(parts) : [...head(), ...say(parts)];
     const go = () => (next instanceof Choice ? sitting.choose(next) : sitting.play(next.text));
     return button(key.join(" "), spaced(words), go, "move");
   });
-  const heading = h("span", { class: "verb" }, spaced(head));
+  const heading = h("span", { class: "verb" }, spaced(head()));
   const group = { class: "question", role: "group", "aria-label": heading.textContent };
   return h("div", { ...group, "data-key": verb }, ways.length > 1 && heading, buttons);
 }

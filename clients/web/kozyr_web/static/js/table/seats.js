@@ -1,6 +1,6 @@
 // The felt, with the seats round it clockwise, and each player's plate.
 
-import { button, h } from "../dom.js";
+import { button, h, svg } from "../dom.js";
 import { playerAt } from "../server/messages.js";
 import { nameAt, namesSeat } from "../words/labels.js";
 import { t } from "../words/language.js";
@@ -104,7 +104,9 @@ export function drawPlate(sitting, player, beside) {
         role: "img",
         "aria-label": t(presence),
       },
-      initial?.segment.toUpperCase(),
+      bot
+        ? svg("svg", { viewBox: "0 0 24 24" }, svg("use", { href: "#bot" }))
+        : initial?.segment.toUpperCase(),
     ),
     h(
       "span",

@@ -29,6 +29,7 @@ import { drawTools } from "./tools.js";
 /** @import {Frame} from "./frames.js" */
 
 const TICK_MS = 200;
+const DEAD_FOR_GOOD = ["TOKEN_REVOKED", "TABLE_NOT_FOUND"];
 
 /**
  * The page for a table. It lives until `signal` aborts.
@@ -57,7 +58,7 @@ export async function openTable(pass, variant, signal) {
  * @param {Pass} pass
  */
 function passAfter(error, pass) {
-  if (!(error instanceof Refusal) || !["unauthenticated", "not_found"].includes(error.code)) return;
+  if (!(error instanceof Refusal) || !DEAD_FOR_GOOD.includes(error.reason)) return;
   dropToken(pass.tableId, tokenOf(pass));
   return passFor(pass.tableId);
 }
@@ -94,8 +95,8 @@ export class Sitting {
     this.jokers = Array.isArray(table.options?.jokers) ? table.options.jokers : [];
     this.log = new Log(this.labels);
     this.sheet = new Sheet(this.labels, tokenOf(pass));
-    const notes = h("aside", { class: "notes" }, this.sheet.element, this.log.element);
-    this.page = h("div", { class: "room" }, this.#stage, notes);
+    this.notes = h("aside", { class: "notes" }, this.sheet.element, this.log.element);
+    this.page = h("div", { class: "room" }, this.#stage, this.notes);
 
     /** @type {import("../server/watch.js").Watcher} */
     const watcher = {

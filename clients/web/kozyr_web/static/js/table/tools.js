@@ -25,6 +25,8 @@ export function drawTools(sitting) {
       state.rigged && h("span", {}, t("rigged")),
       !me && h("span", {}, t("watching")),
     ),
+    state.status !== "waiting" &&
+      button("notes", t("notes"), () => sitting.notes.scrollIntoView(), "quiet to-notes"),
     button("about", t("rules"), () => showAbout(sitting), "quiet"),
     mayResign && button("resign", t("resign"), () => sitting.resign(), "quiet"),
     pass.hostToken &&

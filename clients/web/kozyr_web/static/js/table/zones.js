@@ -1,6 +1,6 @@
 // Draws zones and their cards.
 
-import { cardName, face, sorted } from "../cards.js";
+import { cardName, face, smallFace, sorted } from "../cards.js";
 import { h } from "../dom.js";
 import { placeKey } from "../server/messages.js";
 import { nameAt, spaced } from "../words/labels.js";
@@ -16,9 +16,8 @@ const MOST_FANNED = 10;
 /**
  * @param {Sitting} sitting
  * @param {Zone} zone
- * @param {Record<string, number>} [vars]
  */
-export function drawZone(sitting, zone, vars = {}) {
+export function drawZone(sitting, zone) {
   const { labels, state } = sitting;
   const { layout, count } = zone;
   const own = layout === "fan" && zone.seat === state.seat;
@@ -28,7 +27,7 @@ export function drawZone(sitting, zone, vars = {}) {
   const all = [...Array(backs).fill(""), ...faces];
   const lying = layout === "pile" ? all.slice(-PILE_DEPTH) : all;
   const cards = lying.map((card, index) => {
-    const element = drawCard(sitting, card, own);
+    const element = drawCard(sitting, card, own, zone.mirror && zone.seat !== undefined);
     const turn = lying.length > MOST_FANNED && own ? 0 : index - (lying.length - 1) / 2;
     element.style.setProperty("--turn", String(turn));
     element.style.setProperty("--nth", String(index));
@@ -51,7 +50,7 @@ export function drawZone(sitting, zone, vars = {}) {
       "aria-label": name.filter(Boolean).join(", "),
       "data-key": placeKey(zone),
       "data-zone": zone.name,
-      vars: { ...vars, count: lying.length },
+      vars: { count: lying.length },
     },
     cards,
     counted && count > 0 && h("span", { class: "count", "aria-hidden": "true" }, String(count)),
@@ -69,18 +68,20 @@ export function drawZone(sitting, zone, vars = {}) {
  * @param {Sitting} sitting
  * @param {string} card or "" for one that lies face down
  * @param {boolean} own
+ * @param {boolean} [small]
  */
-export function drawCard(sitting, card, own) {
+export function drawCard(sitting, card, own, small = false) {
   if (!card) return h("span", { class: "card back" });
   const { choice, hint } = sitting;
   const wild = sitting.jokers.includes(card);
   const name = wild && card[0] !== "X" ? `${cardName(card)}, ${t("joker")}` : cardName(card);
   const hinted = hint && (hint.cards.includes(card) || hint.target === card) && "hinted";
   const common = { "data-key": card, "data-card": card, "aria-label": name };
+  const picture = (small ? smallFace : face)(card, wild);
   const playable = choice.canPlay(card);
   const target = choice.canAim(card);
   if (!own && !playable && !target) {
-    return h("span", { class: ["card", hinted], role: "img", ...common }, face(card, wild));
+    return h("span", { class: ["card", hinted], role: "img", ...common }, picture);
   }
   const choosing = choice.legal.some((move) => move.cards.length);
   const attributes = {
@@ -96,5 +97,5 @@ export function drawCard(sitting, card, own) {
     tabindex: !playable && !target && -1,
     onclick: () => sitting.tap(card),
   };
-  return h("button", { ...attributes, ...common }, face(card, wild));
+  return h("button", { ...attributes, ...common }, picture);
 }

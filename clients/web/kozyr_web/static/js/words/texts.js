@@ -49,7 +49,7 @@ export const TEXTS = /** @type {const} */ ({
   removeName: ["Remove {name}", "Убрать: {name}"],
   leave: ["Leave the seat", "Встать из-за стола"],
   startEarly: ["Start with {count}", "Начать, игроков: {count}"],
-  abort: ["Close the table", "Закрыть стол"],
+  abort: ["Abort", "Прервать"],
   seatsTaken: ["{count} of {seats} seats taken", "Занято мест: {count} из {seats}"],
   awaitingRematch: ["Waiting for everyone to accept the rematch", "Ждём, пока все примут реванш"],
   commitment: ["The shuffle's commitment", "Отпечаток тасовки"],
@@ -79,8 +79,8 @@ export const TEXTS = /** @type {const} */ ({
   resign: ["Resign", "Сдаться"],
   confirmResign: ["A bot will play your seat to the end. Resign?", "За вас доиграет бот. Сдаться?"],
   confirmAbort: [
-    "The game ends for everyone, with no result. Close the table?",
-    "Игра закончится для всех без результата. Закрыть стол?",
+    "The game ends for everyone, with no result. Abort it?",
+    "Игра закончится для всех без результата. Прервать её?",
   ],
   confirmRemove: [
     "A bot will play for {name} to the end. Remove this player?",
@@ -98,6 +98,7 @@ export const TEXTS = /** @type {const} */ ({
 
   log: ["Log", "Ход игры"],
   sheet: ["Score sheet", "Роспись"],
+  notes: ["Notes", "Записи"],
   sheetKey: ["bid / taken · points, total", "заказ / взял · очки, итог"],
   deal: ["Deal", "Раздача"],
   total: ["Total", "Итого"],
@@ -106,7 +107,7 @@ export const TEXTS = /** @type {const} */ ({
   youWin: ["You win!", "Вы выиграли!"],
   youLose: ["You lose", "Вы проиграли"],
   draw: ["A draw", "Ничья"],
-  aborted: ["The host closed the table", "Хозяин закрыл стол"],
+  aborted: ["The host aborted the game", "Хозяин прервал игру"],
   place: ["Place", "Место"],
   player: ["Player", "Игрок"],
   settlement: ["Nets", "Расчёт"],

@@ -1,0 +1,53 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.needs import need
+from tests.support.server import Server
+from tests.web.visitor import DESKTOP, PATIENCE_MS, Visitor
+
+CRAZY_EIGHTS = Path(__file__).parents[2] / "variants/examples/crazy-eights/kozyr_crazy_eights.py"
+OFF_THE_NETWORK = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+# Playwright keeps an event loop running, so it must stop before another folder's tests start.
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    need(chromium, "chromium on PATH")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=OFF_THE_NETWORK)
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    server = Server(tmp_path_factory.mktemp("site"), "--testing", "--plugin", CRAZY_EIGHTS)
+    yield server
+    server.kill()
+
+
+@pytest.fixture
+def visit(browser, site):
+    """Opens browser contexts, and fails the test if any of their consoles shows an error."""
+    visitors = []
+
+    def visit(server=site, **options):
+        options = {"locale": "en-GB", "reduced_motion": "reduce", **DESKTOP, **options}
+        visitors.append(Visitor(browser.new_context(**options), server))
+        return visitors[-1]
+
+    yield visit
+    complaints = [complaint for visitor in visitors for complaint in visitor.complaints]
+    for visitor in visitors:
+        visitor.context.close()
+    assert complaints == []
