@@ -3,7 +3,7 @@ import { type Client, createClient, type Interceptor } from "@connectrpc/connect
 import { createConnectTransport } from "@connectrpc/connect-web";
 import { GameService, type JoinTableRequestSchema } from "./gen/kozyr/v1/game_service_pb.js";
 import type { Move, State } from "./gen/kozyr/v1/table_pb.js";
-import { randomHex, retrying } from "./retry.js";
+import { retrying } from "./retry.js";
 import { resuming, type TableUpdate, type WatchOptions } from "./watch.js";
 
 export interface KozyrOptions {
@@ -11,7 +11,7 @@ export interface KozyrOptions {
   token?: string;
   /** The time for one attempt at a call. 10 seconds by default. */
   timeoutMs?: number;
-  /** How long a call or a stream is retried after it first fails. 60 seconds by default. */
+  /** How long a call or a stream is retried after it first fails. 30 seconds by default. */
   patienceMs?: number;
   fetch?: typeof globalThis.fetch;
 }
@@ -30,7 +30,7 @@ export class Kozyr {
   /** `url` is the server's HTTP port, such as `http://127.0.0.1:8080`. */
   constructor(url: string, options: KozyrOptions = {}) {
     if (!/^(https?:\/)?\//i.test(url)) throw new TypeError(`${url} is not an http or https URL.`);
-    const { token, timeoutMs = 10_000, patienceMs = 60_000, fetch } = options;
+    const { token, timeoutMs = 10_000, patienceMs = 30_000, fetch } = options;
     const transport = createConnectTransport({
       baseUrl: url,
       useBinaryFormat: true,
@@ -49,10 +49,9 @@ export class Kozyr {
     return new Kozyr(this.#url, { ...this.#options, token });
   }
 
-  /** Takes a seat, adding random entropy to the shuffle unless the request brings its own. */
+  /** Takes a seat. To check the shuffle afterwards, give random `entropy` and keep it. */
   async join(request: MessageInitShape<typeof JoinTableRequestSchema>): Promise<TableClient> {
-    const entropy = request.entropy ?? randomHex();
-    const { tableId, seatToken } = await this.rpc.joinTable({ ...request, entropy });
+    const { tableId, seatToken } = await this.rpc.joinTable(request);
     return this.table(tableId, seatToken);
   }
 

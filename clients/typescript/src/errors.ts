@@ -13,8 +13,10 @@ export class KozyrError extends Error {
 
   constructor(cause: unknown) {
     const error = ConnectError.from(cause);
-    super(error.rawMessage, { cause });
     const info = error.findDetails(ErrorInfoSchema).find(({ domain }) => domain === "kozyr");
+    super(info ? error.rawMessage : `The call to the server failed: ${error.rawMessage}`, {
+      cause,
+    });
     this.code = error.code;
     this.reason = info?.reason as Reason | undefined;
     this.values = info?.metadata ?? {};

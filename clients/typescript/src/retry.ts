@@ -1,4 +1,4 @@
-import type { DescMethod } from "@bufbuild/protobuf";
+import { create, type DescMethod } from "@bufbuild/protobuf";
 import { Code, type Transport } from "@connectrpc/connect";
 import { KozyrError } from "./errors.js";
 
@@ -29,7 +29,8 @@ export function retrying(transport: Transport, patienceMs: number): Transport {
   return {
     stream: transport.stream,
     async unary(method, signal, timeoutMs, headers, input, context) {
-      const request = withRequestId(method, input);
+      // Built once, so that a malformed request throws here and is not retried.
+      const request = create(method.input, withRequestId(method, input));
       let backoff: Backoff | undefined;
       for (;;) {
         try {
@@ -44,7 +45,7 @@ export function retrying(transport: Transport, patienceMs: number): Transport {
   };
 }
 
-export function randomHex(): string {
+function randomHex(): string {
   // Not randomUUID, which a page served over plain HTTP does not have.
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -56,10 +57,11 @@ function withRequestId<Request extends object>(method: DescMethod, request: Requ
   return given || !method.input.field.requestId ? request : { ...request, requestId: randomHex() };
 }
 
-function mayPass({ code, reason }: KozyrError): boolean {
-  // A broken connection comes out of fetch as Unknown.
-  const unanswered = !reason && (code === Code.Unknown || code === Code.DeadlineExceeded);
-  return unanswered || code === Code.Unavailable || reason === "RATE_LIMITED";
+function mayPass({ code, reason, message }: KozyrError): boolean {
+  if (reason) return code === Code.Unavailable || reason === "RATE_LIMITED";
+  // A broken connection is Unknown. A stream that ends inside a message has no code of its own.
+  const unanswered = [Code.Unknown, Code.Unavailable, Code.DeadlineExceeded].includes(code);
+  return unanswered || message.includes("incomplete envelope");
 }
 
 function sleep(ms: number, signal?: AbortSignal): Promise<void> {

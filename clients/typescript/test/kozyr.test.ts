@@ -6,6 +6,7 @@ import { runScenario, type Scenario, SeatedTable, type Step } from "./scenario.j
 import { startServer } from "./server.js";
 
 const TESTS = new URL("../../../tests/", import.meta.url);
+const FAULTS = ["cut", "truncated", "silent"] as const;
 const DURAK = { variant: "durak", seats: 2 };
 
 const server = await startServer();
@@ -90,7 +91,19 @@ describe("a bad network", () => {
     assert.equal((await table.view()).seq, seq + 1);
   });
 
-  for (const fault of ["cut", "silent"] as const) {
+  test("a call that is rate limited waits and goes through", async (t) => {
+    const strict = await startServer("--calls-per-second", "5");
+    t.after(strict.stop);
+    const network = mock.fn(fetch);
+    const { rpc } = new Kozyr(strict.url, { fetch: network });
+    let calls = 0;
+    for (; calls === network.mock.callCount() && calls < 1000; calls += 10) {
+      await Promise.all(Array.from({ length: 10 }, () => rpc.listVariants({})));
+    }
+    assert.ok(network.mock.callCount() > calls);
+  });
+
+  for (const fault of FAULTS) {
     test(`a stream that is ${fault} again and again has no gap or repeat`, async () => {
       const table = await SeatedTable.lay(kozyr, DURAK);
       const { tableId, token } = table.client(0);
@@ -164,20 +177,28 @@ function unplugged(): Promise<never> {
   return Promise.reject(new TypeError("fetch failed"));
 }
 
-/** The response up to the end of its first message, and then a broken or silent connection. */
-function failing(response: Response, fault: "cut" | "silent"): Response {
+/** The response up to the end of its first message, and then the fault. */
+function failing(response: Response, fault: (typeof FAULTS)[number]): Response {
   let received = Buffer.alloc(0);
   let passed = false;
+  const truncate = (controller: TransformStreamDefaultController<Uint8Array>) => {
+    controller.enqueue(received.subarray(0, 7));
+    controller.terminate();
+  };
   const body = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, controller) {
       if (passed && fault === "cut") throw new TypeError("terminated");
+      if (passed && fault === "truncated") truncate(controller);
       received = Buffer.concat([received, chunk]);
       const end = received.length < 5 ? Infinity : 5 + received.readUInt32BE(1);
       if (passed || received.length < end) return;
       controller.enqueue(received.subarray(0, end));
       passed = true;
     },
-    flush: () => (fault === "cut" ? unplugged() : new Promise<void>(() => {})),
+    async flush(controller) {
+      if (fault === "truncated") truncate(controller);
+      else await (fault === "cut" ? unplugged() : new Promise(() => {}));
+    },
   });
   return new Response(response.body?.pipeThrough(body), response);
 }

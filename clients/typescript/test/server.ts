@@ -6,10 +6,12 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 
 /** Starts `kozyr serve --testing` on free ports and a database of its own. */
-export async function startServer(): Promise<{ url: string; stop(): Promise<void> }> {
+export async function startServer(
+  ...more: string[]
+): Promise<{ url: string; stop(): Promise<void> }> {
   const folder = await mkdtemp(join(tmpdir(), "kozyr-"));
   const flags = ["--testing", "--port", "0", "--http-port", "0", "--db", join(folder, "kozyr.db")];
-  const server = spawn(process.env.KOZYR || "kozyr", ["serve", ...flags]);
+  const server = spawn(process.env.KOZYR || "kozyr", ["serve", ...flags, ...more]);
   let log = "";
   server.stderr.on("data", (chunk) => {
     log = (log + chunk).slice(-4000);
