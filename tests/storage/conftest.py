@@ -19,8 +19,8 @@ async def open_():
     """Opens stores, and closes them after the test."""
     stores = []
 
-    async def open_(location, serving=True):
-        stores.append(await open_store(str(location), serving=serving))
+    async def open_(where, serving=True):
+        stores.append(await open_store(str(where), serving=serving))
         return stores[-1]
 
     yield open_

@@ -70,10 +70,9 @@ def measure_delay(title, here, there, count):
         stream.until_seq(game.move(here, 0, "attack 6S").state.seq)
         delays.append((time.perf_counter() - start) * 1000)
         stream.cancel()
+    median = statistics.median(delays)
     slow = statistics.quantiles(delays, n=100, method="inclusive")[-1]
-    print(
-        f"{title}: median {statistics.median(delays):.1f} ms, 99% {slow:.1f}, most {max(delays):.1f}"
-    )
+    print(f"{title}: median {median:.1f} ms, 99% {slow:.1f}, most {max(delays):.1f}")
 
 
 def main():

@@ -174,6 +174,20 @@ async def test_behind_a_silent_cable_every_call_fails_and_none_hangs(
     assert await store.read("t", 0) == [entry(1)]
 
 
+async def test_a_caller_who_hangs_up_does_not_cost_a_connection(url, open_):
+    store = await open_(url)
+    [(backend,)] = await store._fetch("SELECT pg_backend_pid()")
+    with suppress(TimeoutError):
+        async with asyncio.timeout(0.05):
+            await store._fetch("SELECT pg_sleep(0.2)")
+
+    state = "SELECT state FROM pg_stat_activity WHERE pid = $1"
+    other = await open_(url, serving=False)
+    while (found := await other._fetch(state, backend)) == [("active",)]:  # noqa: ASYNC110
+        await asyncio.sleep(0.01)
+    assert found == [("idle",)]
+
+
 async def test_presence_is_a_lease(url, open_):
     first, second, third = stores = [await open_(url) for _ in range(3)]
     a, b, c = (store.peers.lease_presence for store in stores)

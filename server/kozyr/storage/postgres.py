@@ -83,8 +83,7 @@ class PostgresStore(SqlStore):
         self._peers.tell([table_id])
 
     async def claim_due(self, due_by: int, again_at: int, limit: int) -> list[str]:
-        async with self._pool.borrow() as db:
-            return [row[0] for row in await db.fetch(CLAIM, due_by, again_at, limit)]
+        return [row[0] for row in await self._pool.fetch(CLAIM, due_by, again_at, limit)]
 
     async def is_served(self) -> bool:
         [(free,)] = await self._fetch(f"SELECT pg_try_advisory_xact_lock({SERVING_LOCK})")
@@ -134,8 +133,7 @@ class PostgresStore(SqlStore):
     async def _fetch(self, sql: str, *values: object) -> Sequence[Row]:
         if any(isinstance(value, str) and "\0" in value for value in values):
             return []  # PostgreSQL refuses such text, and so holds none
-        async with self._pool.borrow() as db:
-            return [tuple(row) for row in await db.fetch(sql, *values)]
+        return [tuple(row) for row in await self._pool.fetch(sql, *values)]
 
     async def _transact(self, *statements: Statement) -> None:
         # No `db.transaction()`: after a timeout it would wait to roll back.

@@ -61,8 +61,7 @@ class PostgresPeers:
 
     async def heads(self, table_ids: Collection[str]) -> Mapping[str, int]:
         query = "SELECT id, seq FROM tables WHERE id = ANY($1) AND seq IS NOT NULL"
-        async with self._pool.borrow() as db:
-            return {row[0]: row[1] for row in await db.fetch(query, list(table_ids))}
+        return {row[0]: row[1] for row in await self._pool.fetch(query, list(table_ids))}
 
     async def lease_presence(self, here: Presence, now: int, until: int) -> Presence:
         occupied = {id: ",".join(map(str, sorted(here[id]))) for id in here if here[id]}
@@ -73,8 +72,7 @@ class PostgresPeers:
         return await self.presence(here, now)
 
     async def presence(self, table_ids: Collection[str], now: int) -> Presence:
-        async with self._pool.borrow() as db:
-            rows = await db.fetch(ELSEWHERE, list(table_ids), self._node, now)
+        rows = await self._pool.fetch(ELSEWHERE, list(table_ids), self._node, now)
         elsewhere: dict[str, set[int]] = {}
         for table_id, players in rows:
             elsewhere.setdefault(table_id, set()).update(map(int, players.split(",")))

@@ -67,7 +67,15 @@ class Pool:
         self._url = url
         self._free = asyncio.Semaphore(size)
         self._idle: list[Connection] = []
+        self._queries: set[asyncio.Task[list[asyncpg.Record]]] = set()
         self._closed = False
+
+    async def fetch(self, sql: str, *values: object) -> list[asyncpg.Record]:
+        """It runs to its end: a caller who hangs up would otherwise cost us the connection."""
+        query = asyncio.create_task(self._fetch(sql, *values))
+        self._queries.add(query)
+        query.add_done_callback(self._forget)
+        return await asyncio.shield(query)
 
     @asynccontextmanager
     async def borrow(self, *, patient: bool = False) -> AsyncIterator[Connection]:
@@ -101,6 +109,15 @@ class Pool:
     def close(self) -> None:
         self._closed = True
         self._drop_idle()
+
+    async def _fetch(self, sql: str, *values: object) -> list[asyncpg.Record]:
+        async with self.borrow() as db:
+            return await db.fetch(sql, *values)
+
+    def _forget(self, query: asyncio.Task[list[asyncpg.Record]]) -> None:
+        self._queries.discard(query)
+        if not query.cancelled():
+            query.exception()  # or asyncio would log it as lost
 
     async def _take(self) -> Connection:
         while self._idle:
