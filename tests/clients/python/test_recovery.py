@@ -5,8 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import grpc
 import pytest
 
-from kozyr_client import CallError, Client, UnavailableError
-from kozyr_client._retries import Retries
+from kozyr.v1.game_service_pb2 import WatchTableResponse
+from kozyr_client import Access, CallError, Client, UnavailableError
+from kozyr_client._retries import Cursor, Retries
 from tests.clients.python.games import durak_for_two, eventually, make_moves, port_of
 from tests.faults.cable import Cable
 
@@ -129,11 +130,11 @@ def test_a_silent_connection_is_replaced(direct, cable, connect):
 
 def test_giving_up_names_the_request_to_repeat(direct, cable, connect):
     host, (anna, _) = durak_for_two(direct)
-    client = through(cable, connect, timeout=1, patience=0)
-    with cable.answers_lost():
-        with pytest.raises(UnavailableError) as unknown:
-            client.make_move(anna, "attack 7S")
-        eventually(lambda: attacks(direct, host))
+    client = through(cable, connect, patience=0)
+    with pytest.raises(UnavailableError) as unknown:
+        with_answer_lost(
+            cable, lambda: client.make_move(anna, "attack 7S"), lambda: attacks(direct, host)
+        )
     direct.make_move(anna, "attack 7S", request_id=unknown.value.request_id)
     assert attacks(direct, host) == [["7S"]]
 
@@ -153,3 +154,16 @@ def test_the_pause_is_at_least_what_the_server_asks():
         "", grpc.StatusCode.RESOURCE_EXHAUSTED, "RATE_LIMITED", {"retry_after_ms": "7000"}
     )
     assert Retries("", patience=600).pause_after(limited) >= 7
+
+
+def test_a_heartbeat_is_not_news_but_a_player_connecting_is():
+    def update(second, connected):
+        clock = {"server_time": {"seconds": second}}
+        return WatchTableResponse(
+            state={"seq": 4, "clock": clock, "players": [{"connected": connected}]}
+        )
+
+    cursor = Cursor(Access("table"), None, "", patience=0)
+    updates = [update(1, False), update(16, False), update(17, True)]
+    assert list(map(cursor.advance, updates)) == [True, False, True]
+    assert cursor.request.after_seq == 4

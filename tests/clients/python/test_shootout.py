@@ -103,7 +103,7 @@ def test_it_finishes_across_kills_of_the_server_and_the_command(
             eventually((tmp_path / "cup.shootout.json").exists)
             organiser.kill()  # as the first tables are being made
             organiser.start()
-            organiser.play_until(lambda: len(organiser.links(spectators=True)) >= tables[0])
+            eventually(lambda: len(organiser.links(spectators=True)) >= tables[0])
             first = organiser.links(spectators=False)[0]
             seq = client.get_state(first).seq
             organiser.play_until(lambda: client.get_state(first).seq > seq)
