@@ -26,7 +26,9 @@ def browser():
     need(chromium, "chromium on PATH")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=OFF_THE_NETWORK)
+        browser = playwright.chromium.launch(executable_path=chromium, args=OFF_THE_NETWORK)
+        yield browser
+        browser.close()
 
 
 @pytest.fixture(scope="session")

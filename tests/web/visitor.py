@@ -11,7 +11,8 @@ PATIENCE_MS = 60_000
 # Where the next tap of a move goes. It is near the left, where a card shows in a fan.
 NEXT_TAP = """() => {
   const begun = document.querySelector("[aria-pressed=true]");
-  const order = begun ? [".target", ".move", ".playable[aria-pressed=false]"] : [".playable", ".move"];
+  const card = ".playable[aria-pressed=false]";
+  const order = begun ? [".target", ".move", card] : [card, ".move"];
   const control = order.map((selector) => document.querySelector(selector)).find(Boolean);
   control?.scrollIntoView({ block: "nearest" });
   const box = control?.getBoundingClientRect();

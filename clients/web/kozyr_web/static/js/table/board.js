@@ -32,12 +32,7 @@ export function drawBoard(sitting) {
       "div",
       { class: "aside left" },
       (stock || turned) && drawStock(sitting, stock, turned),
-      suits
-        .sort(
-          ([a, one], [b, other]) =>
-            Number(one === "true") - Number(other === "true") || a.localeCompare(b),
-        )
-        .map(([name, text]) => drawSuit(sitting, name, text)),
+      suits.sort().map(([name, text]) => drawSuit(sitting, name, text)),
     ),
     h(
       "div",
@@ -66,6 +61,7 @@ export function drawFacts({ labels, state }, facts) {
   const tags = Object.entries(facts)
     .filter(([, text]) => text !== "false")
     .sort()
+    .sort(([, a], [, b]) => Number(a === "true") - Number(b === "true"))
     .map(([name, text]) =>
       h(
         "li",

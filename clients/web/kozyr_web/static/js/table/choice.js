@@ -68,7 +68,8 @@ export class Choice {
 
   /** @param {string} card */
   canAim(card) {
-    return this.cards.length > 0 && this.ready.some((move) => move.target === card);
+    const aimed = this.ready.filter((move) => move.target === card);
+    return this.cards.length > 0 && new Set(aimed.map((move) => move.verb)).size === 1;
   }
 
   /**
@@ -81,13 +82,10 @@ export class Choice {
     return new Choice(this.legal, this.canAdd(card) ? [...others, card] : [card]);
   }
 
-  /**
-   * Picks a target. The moves on other targets are left out until the choice is dropped.
-   * @param {string} card
-   */
+  /** @param {string} card */
   aim(card) {
-    const aimed = this.ready.filter((move) => move.target === card);
-    return new Choice(aimed, this.cards, this.parts);
+    const move = this.ready.find(({ target }) => target === card);
+    return move ? new Choice(this.legal, this.cards, partsOf(move).slice(0, 2)) : this;
   }
 
   /**

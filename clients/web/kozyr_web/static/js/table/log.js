@@ -6,11 +6,14 @@ import { t } from "../words/language.js";
 /** @import {State, TableEvent} from "../server/messages.js" */
 /** @import {Labels} from "../words/labels.js" */
 
-const NEAR_END_PX = 40;
-
 export class Log {
-  #lines = h("div", { class: "lines", role: "log", tabindex: 0, "aria-label": t("log") });
-  element = h("section", { class: "log" }, h("h2", {}, t("log")), this.#lines);
+  #lines = h("div");
+  element = h(
+    "section",
+    { class: "log" },
+    h("h2", {}, t("log")),
+    h("div", { class: "lines", role: "log", tabindex: 0, "aria-label": t("log") }, this.#lines),
+  );
 
   /** @param {Labels} labels */
   constructor(labels) {
@@ -23,18 +26,14 @@ export class Log {
    * @param {State} state
    */
   add(events, state) {
-    const lines = this.#lines;
     // The lobby's comings and goings have no label, since the seats themselves show them.
     const told = events.filter(
       ({ kind }) => !kind.startsWith("table_") || this.labels.find(`event.${kind}`),
     );
-    if (!told.length) return told;
-    const following = lines.scrollHeight - lines.scrollTop - lines.clientHeight < NEAR_END_PX;
     for (const event of told) {
       const own = event.seat !== undefined && event.seat === state.seat;
-      lines.append(h("p", { class: own && "mine" }, this.labels.event(event, state)));
+      this.#lines.append(h("p", { class: own && "mine" }, this.labels.event(event, state)));
     }
-    if (following) lines.scrollTop = lines.scrollHeight;
     return told;
   }
 }

@@ -23,6 +23,7 @@ const graphemes = new Intl.Segmenter();
 export function drawFelt({ seats }, nearest, draw, middle) {
   const others = Array.from({ length: seats - 1 }, (_, step) => (nearest + step + 1) % seats);
   const flank = others.length > 5 ? 2 : others.length > 1 ? 1 : 0;
+  const abreast = others.length === 4 || others.length > 6 ? 4 : 3; // in a row, on a phone
   /** @type {(where: string, seats: number[]) => HTMLElement} */
   const side = (where, along) =>
     h(
@@ -32,7 +33,7 @@ export function drawFelt({ seats }, nearest, draw, middle) {
     );
   return h(
     "div",
-    { class: ["felt", seats > 4 && "crowded"] },
+    { class: ["felt", seats > 4 && "crowded"], vars: { abreast } },
     h(
       "div",
       { class: "others" },

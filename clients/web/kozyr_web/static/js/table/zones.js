@@ -28,7 +28,7 @@ export function drawZone(sitting, zone) {
   const lying = layout === "pile" ? all.slice(-PILE_DEPTH) : all;
   const cards = lying.map((card, index) => {
     const element = drawCard(sitting, card, own, zone.mirror && zone.seat !== undefined);
-    const turn = lying.length > MOST_FANNED && own ? 0 : index - (lying.length - 1) / 2;
+    const turn = faces.length > MOST_FANNED ? 0 : index - (lying.length - 1) / 2;
     element.style.setProperty("--turn", String(turn));
     element.style.setProperty("--nth", String(index));
     return element;
