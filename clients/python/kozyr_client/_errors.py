@@ -37,6 +37,10 @@ class UnavailableError(CallError):
     request_id = ""
 
 
+class BrokenStreamError(CallError):
+    """UNKNOWN or INTERNAL that Kozyr did not send: how a proxy reports a node that has died."""
+
+
 class ServerStartError(Exception):
     """A private server did not start."""
 
@@ -50,4 +54,6 @@ def read_error(error: grpc.RpcError) -> CallError:
             info = ErrorInfo()
             if detail.Unpack(info) and info.domain == "kozyr":
                 return CallError(message, code, info.reason, info.metadata)
+    if code in (grpc.StatusCode.UNKNOWN, grpc.StatusCode.INTERNAL):
+        return BrokenStreamError(message, code)
     return CallError(message, code)

@@ -8,7 +8,7 @@ from grpc import StatusCode
 from kozyr.v1.game_service_pb2 import WatchTableRequest, WatchTableResponse
 from kozyr.v1.table_pb2 import TABLE_STATUS_ABORTED, TABLE_STATUS_FINISHED, State
 from kozyr_client._access import Access
-from kozyr_client._errors import CallError, UnavailableError
+from kozyr_client._errors import BrokenStreamError, CallError, UnavailableError
 
 _FIRST_PAUSE = 0.05
 _LONGEST_PAUSE = 2.0
@@ -33,7 +33,7 @@ class Retries:
         self._pause = min(self._pause * 2, _LONGEST_PAUSE)
         if error.reason == "RATE_LIMITED":
             pause += int(error.values.get("retry_after_ms", 0)) / 1000
-        elif error.code in _NO_ANSWER:
+        elif error.code in _NO_ANSWER or isinstance(error, BrokenStreamError):
             self.may_have_acted = True
         else:
             raise error

@@ -21,6 +21,7 @@ from kozyr_client import Client, private_server
 
 _NAMES = ("Anna", "Boris", "Vera", "Gleb", "Dina", "Egor", "Zoya", "Ilya")
 _MOST_MOVES = 20_000
+_LONGEST_LINE = 12  # events
 
 app = new_command()
 
@@ -88,7 +89,7 @@ def _choose(moves: Sequence[Move], chance: random.Random) -> Move:
 
 def _narrate(console: Console, words: Words, events: Sequence[Event], line: list[Event]) -> None:
     """Plain moves run on in `line`, until one has consequences, such as the end of a trick."""
-    if len(events) <= 1:
+    if len(events) <= 1 and len(line) < _LONGEST_LINE:
         line += events
         return
     paragraphs = [[*line, *events[:2]]] if line else []

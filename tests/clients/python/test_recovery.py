@@ -4,6 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import grpc
 import pytest
+from google.rpc.error_details_pb2 import ErrorInfo
+from google.rpc.status_pb2 import Status
+from grpc_status.rpc_status import to_status
 
 from kozyr.v1.game_service_pb2 import WatchTableResponse
 from kozyr_client import Access, CallError, Client, UnavailableError
@@ -167,3 +170,26 @@ def test_a_heartbeat_is_not_news_but_a_player_connecting_is():
     updates = [update(1, False), update(16, False), update(17, True)]
     assert list(map(cursor.advance, updates)) == [True, False, True]
     assert cursor.request.after_seq == 4
+
+
+def test_a_proxys_failures_are_retried_and_the_servers_own_fault_is_not(connect):
+    fault = Status(code=13, message="A fault.")
+    fault.details.add().Pack(ErrorInfo(domain="kozyr", reason="INTERNAL"))
+    broken = [grpc.StatusCode.UNKNOWN, grpc.StatusCode.INTERNAL]
+
+    def fail(_, context):
+        if broken:
+            context.abort(broken.pop(), "Stream removed")
+        context.abort_with_status(to_status(fault))
+
+    handlers = {"ListVariants": grpc.unary_unary_rpc_method_handler(fail)}
+    service = grpc.method_handlers_generic_handler("kozyr.v1.GameService", handlers)
+    proxy = grpc.server(ThreadPoolExecutor(), [service])
+    port = proxy.add_insecure_port("127.0.0.1:0")
+    proxy.start()
+    try:
+        with pytest.raises(CallError) as failed:
+            connect(f"127.0.0.1:{port}").list_variants()
+    finally:
+        proxy.stop(None).wait()
+    assert (type(failed.value), failed.value.message) == (CallError, "A fault.")
