@@ -3,6 +3,8 @@
 from enum import Enum, unique
 from typing import ClassVar
 
+__all__ = ["KozyrError", "Reason"]
+
 
 @unique
 class Reason(Enum):
@@ -13,7 +15,7 @@ class Reason(Enum):
     UNKNOWN_VARIANT = "NOT_FOUND", "This server has no such `variant`."
     UNKNOWN_OPTION = "INVALID_ARGUMENT", "The variant has no such `option`."
     INVALID_OPTION = "INVALID_ARGUMENT", "The `options` named have bad or contradictory values."
-    INVALID_SEATS = "INVALID_ARGUMENT", "The variant cannot be played with this many `seats`."
+    INVALID_SEATS = "INVALID_ARGUMENT", "The variant cannot be played with this many seats."
     INVALID_RIG = "INVALID_ARGUMENT", "A rigged deal does not fit the deck, seats or hand size."
     UNKNOWN_BOT = "INVALID_ARGUMENT", "The variant has no such `bot`."
     UNREADABLE_MOVE = "INVALID_ARGUMENT", "The move's text cannot be read, because of `word`."
@@ -67,6 +69,10 @@ class Reason(Enum):
 class KozyrError(Exception):
     """A refusal: a reason for programs, a sentence for players, and the values in it."""
 
+    reason: Reason
+    message: str
+    values: dict[str, str]
+
     def __init__(self, reason: Reason, message: str, /, **values: object) -> None:
         super().__init__(message)
         self.reason = reason
@@ -77,10 +83,10 @@ class KozyrError(Exception):
 class SpecificError(KozyrError):
     """A refusal whose class gives its reason, so that it can be caught by name."""
 
-    REASON: ClassVar[Reason]
+    _reason: ClassVar[Reason]
 
     def __init__(self, message: str, /, **values: object) -> None:
-        super().__init__(self.REASON, message, **values)
+        super().__init__(self._reason, message, **values)
 
 
 def quoted(text: str, limit: int = 40) -> str:

@@ -11,8 +11,9 @@ from kozyr.errors import KozyrError, Reason
 from kozyr.game.bots import Sight
 from kozyr.game.chance import Chance, Deal
 from kozyr.game.errors import OutOfTurnError
-from kozyr.game.moves import Move
+from kozyr.game.moves import Move, is_common_word, unreadable
 from kozyr.game.refusals import NOT_LISTED
+from kozyr.game.results import Result
 from kozyr.game.rules import Rules
 from kozyr.game.scene import Event, Scene
 from kozyr.game.seed import Seed
@@ -32,6 +33,12 @@ class Setup(Struct, frozen=True):
 
 class Game:
     """One position. `play` returns the next and leaves this one as it is."""
+
+    rules: Rules[Any, Any]
+    state: Any
+    result: Result | None
+    waiting_for: tuple[int, ...]
+    may_act: tuple[int, ...]
 
     def __init__(self, setup: Setup, state: Any, step: Step) -> None:
         self.setup = setup
@@ -103,7 +110,7 @@ class Game:
         )
 
     def _refuse(self, seat: int, move: Move) -> NoReturn:
-        self.setup.variant.check_words(move)
+        _check_words(self.setup.variant, move)
         if self.result:
             raise KozyrError(Reason.GAME_OVER, "The game is over.")
         if seat not in self.waiting_for and seat not in self.may_act:
@@ -114,3 +121,15 @@ class Game:
         if not refusal.cards <= {*seen, *move.cards, move.target}:
             refusal = NOT_LISTED
         raise refusal.as_error()
+
+
+def _check_words(variant: Variant, move: Move) -> None:
+    """Refuse as unreadable a verb or word that has no English label, if any verb has one."""
+    known = variant.labels.get("en", {})
+    if not any(key.startswith("verb.") for key in known):
+        return
+    if f"verb.{move.verb}" not in known:
+        raise unreadable(move.verb, f"is not a move in {variant.title}")
+    for word in move.words:
+        if not is_common_word(word) and f"word.{word}" not in known:
+            raise unreadable(word, f"is not a card or a word of {variant.title}")

@@ -24,6 +24,9 @@ class Rules(ABC, Generic[StateT, OptionsT]):
     sort them only for the scene, so that the engine can exchange them when it redeals.
     """
 
+    seats: int
+    options: OptionsT
+
     def __init__(self, seats: int, options: OptionsT) -> None:
         self.seats = seats
         self.options = options

@@ -20,6 +20,7 @@ class Step:
     def announce(
         self,
         kind: str,
+        /,
         seat: int | None = None,
         cards: Iterable[Card] = (),
         *,

@@ -8,10 +8,8 @@ import pluggy
 from msgspec import Struct
 from msgspec.structs import replace
 
-from kozyr.errors import KozyrError, Reason
 from kozyr.game.bots import Bot, Playout
 from kozyr.game.errors import OptionError
-from kozyr.game.moves import Move, is_common_word, unreadable
 from kozyr.game.options import Options, read_options
 from kozyr.game.rules import Rules
 
@@ -67,7 +65,7 @@ class Variant(Struct, frozen=True, kw_only=True):
         if not low <= seats <= high:
             allowed = f"{low}" if low == high else f"{low} to {high}"
             message = f"{self.title} is played with {allowed} seats, not {seats}."
-            raise KozyrError(Reason.INVALID_SEATS, message, seats=seats)
+            raise OptionError(message, "seats")
         chosen = read_options(self.options, options)
         if chosen.first_dealer is not None and chosen.first_dealer >= seats:
             message = f"first_dealer is {chosen.first_dealer}, but the seats are 0 to {seats - 1}."
@@ -75,14 +73,3 @@ class Variant(Struct, frozen=True, kw_only=True):
         rules = self.rules(seats, chosen)
         rules.check_options()
         return rules
-
-    def check_words(self, move: Move) -> None:
-        """Refuse as unreadable a verb or word that has no English label, if any verb has one."""
-        known = self.labels.get("en", {})
-        if not any(key.startswith("verb.") for key in known):
-            return
-        if f"verb.{move.verb}" not in known:
-            raise unreadable(move.verb, f"is not a move in {self.title}")
-        for word in move.words:
-            if not is_common_word(word) and f"word.{word}" not in known:
-                raise unreadable(word, f"is not a card or a word of {self.title}")
