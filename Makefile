@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: serve test lint format generate pins soak faults
+.PHONY: serve test lint format generate pins soak faults bench release
 
 serve: $(READY)
 	$(BIN)/kozyr serve $(ARGS)
@@ -16,6 +16,7 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/buf lint proto
+	$(BIN)/buf breaking proto --against proto/released.binpb
 	$(BIN)/buf format --diff --exit-code proto
 	$(BIN)/python scripts/generate.py --check
 	$(BIN)/python scripts/api_docs.py --check
@@ -30,6 +31,13 @@ faults: $(READY)
 
 soak: $(READY)
 	$(BIN)/python -m tests.soak.random_games $(ARGS)
+
+bench: $(READY)
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m tests.bench.run $(ARGS)
+
+release: lint
+	$(BIN)/python -m tests.release.pin
+	$(BIN)/buf build proto --exclude-source-info --output proto/released.binpb
 
 generate: $(READY)
 	$(BIN)/python scripts/generate.py

@@ -1,0 +1,76 @@
+"""Whether cost grows: with open streams, with stored tables, and as a game gets longer."""
+
+import asyncio
+import secrets
+import time
+from pathlib import Path
+
+from kozyr.storage.interface import Append, NewTable, Status
+from kozyr.storage.opening import open_store
+from tests.bench.medians import interleaved, ratio
+from tests.bench.sides import kozyr, kozyr_server, load, scratch
+from tests.support.party import Party
+
+COST = "server_cpu_us_per_move"
+
+
+def measure_memory(runs):
+    """One run: 2,500 tables of every age, all playing, each seat with a WatchTable stream."""
+
+    def crowd(seats_a_connection):
+        with kozyr_server("--tables-per-second", "0", "--calls-per-second", "0") as server:
+            return load(server, mode="unary", tables=2500, share=seats_a_connection, measure="15s")
+
+    crowds = {"50_connections": lambda: crowd(200), "10000_connections": lambda: crowd(1)}
+    peaks = interleaved(crowds, 1)
+    return {f"mib_on_{name}": round(peak["server_peak_mib"]) for name, peak in peaks.items()}
+
+
+def measure_growth(runs):
+    with scratch() as folder:
+        small, large = (_database_of(count, Path(folder)) for count in (10_000, 100_000))
+        medians = interleaved(
+            {
+                "10,000 stored": lambda: _start_and_play(small),
+                "100,000 stored": lambda: _start_and_play(large),
+                "first deal": lambda: kozyr(mode="batched", tables=100, nines=True),
+                "last deal": lambda: kozyr(mode="batched", tables=100, nines=True, last=True),
+            },
+            runs,
+        )
+    return {
+        "start_100k_vs_10k": ratio(medians, "100,000 stored", "10,000 stored", "start_s"),
+        "move_100k_vs_10k": ratio(medians, "100,000 stored", "10,000 stored", COST),
+        "last_deal_vs_first": ratio(medians, "last deal", "first deal", COST),
+    }
+
+
+def _start_and_play(db):
+    began = time.perf_counter()
+    with kozyr_server(db=db) as server:
+        return {"start_s": time.perf_counter() - began, **load(server, mode="batched")}
+
+
+def _database_of(count, folder):
+    """Copies of one finished game of Durak with 24 cards."""
+    db = folder / f"{count}.db"
+    with kozyr_server(db=db) as server:
+        party = Party(server, options={"deck": 24})
+        party.play_out()
+    asyncio.run(_copy_table(str(db), party.id, count - 1))
+    return db
+
+
+async def _copy_table(db, table_id, copies):
+    store = await open_store(db, serving=True)
+    original = await store.load(table_id)
+
+    def copy():
+        id = secrets.token_hex(12)
+        header = original.header.replace(table_id.encode(), id.encode())
+        log = Append(id, 0, original.entries, 0, Status.FINISHED, None)
+        return store.create(NewTable(id, None, "durak", header, log))
+
+    for done in range(0, copies, 500):
+        await asyncio.gather(*(copy() for _ in range(min(500, copies - done))))
+    await store.close()

@@ -1,0 +1,30 @@
+"""Identical runs can differ by half, so the sides take turns and their medians are compared."""
+
+import sys
+from statistics import median
+
+COLUMNS = (
+    *("moves_per_s", "p50_ms", "p99_ms", "server_cpu_us_per_move"),
+    *("server_busy", "driver_busy", "server_peak_mib", "start_s"),
+)
+
+
+def interleaved(contenders, runs):
+    """Prints each contender's medians, and returns them by name."""
+    results = {name: [] for name in contenders}
+    for run in range(runs):
+        for name, measure in contenders.items():
+            print(f"run {run + 1} of {runs}: {name}", file=sys.stderr)
+            results[name].append(measure())
+
+    medians = {}
+    for name, each in results.items():
+        medians[name] = {key: median(r[key] for r in each) for key in COLUMNS if key in each[0]}
+        figures = "  ".join(f"{key}={value:.5g}" for key, value in medians[name].items())
+        spread = "/".join(f"{result['moves_per_s']:.0f}" for result in each)
+        print(f"{name}\n    {figures}  each={spread}")
+    return medians
+
+
+def ratio(medians, ours, theirs, key="moves_per_s"):
+    return round(medians[ours][key] / medians[theirs][key], 2)

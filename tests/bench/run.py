@@ -1,0 +1,25 @@
+"""The benchmarks of docs/performance.md. Each prints its medians, then one line of JSON."""
+
+import argparse
+import json
+
+from tests.bench import growth, playouts, speed
+
+BENCHMARKS = {
+    "speed": speed.measure,
+    "memory": growth.measure_memory,
+    "growth": growth.measure_growth,
+    "playouts": playouts.measure,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("benchmark", nargs="?", choices=BENCHMARKS, default="speed")
+    parser.add_argument("--runs", type=int, default=3)
+    flags = parser.parse_args()
+    print(json.dumps(BENCHMARKS[flags.benchmark](flags.runs)))
+
+
+if __name__ == "__main__":
+    main()

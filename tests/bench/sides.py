@@ -1,0 +1,80 @@
+"""One run of either side: the server on one core and its load on the other. Linux only."""
+
+import json
+import os
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+from tests.support.server import Server
+
+HERE = Path(__file__).parent
+LOAD, PEER = HERE / "load", HERE / "boardgame-io"
+SERVER_CORE, LOAD_CORE = 0, 1
+
+
+@contextmanager
+def pinned(core):
+    """Processes started within inherit the core."""
+    before = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {core})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, before)
+
+
+def scratch():
+    """Under TMPDIR, which must be a real disk for a synced commit to mean anything."""
+    return tempfile.TemporaryDirectory(prefix="kozyr-bench-")
+
+
+@contextmanager
+def kozyr_server(*flags, db=None):
+    with scratch() as folder:
+        with pinned(SERVER_CORE):
+            server = Server(folder, *flags, db=db)
+        try:
+            yield server
+        finally:
+            server.stop()
+
+
+def load(server, **flags):
+    flags |= {"port": server.port, "pid": server.process.pid}
+    command = [_built_load(), *(f"-{k.replace('_', '-')}={v}" for k, v in flags.items())]
+    with pinned(LOAD_CORE):
+        return _last_line(command)
+
+
+def kozyr(db=None, **flags):
+    with kozyr_server(db=db) as server:
+        return load(server, **flags)
+
+
+def boardgame_io(**flags):
+    """Its harness pins both processes itself."""
+    _install_peer()
+    arguments = [f"--{name}={value}" for name, value in {"runs": 1, **flags}.items()]
+    return _last_line(["node", PEER / "bench.js", *arguments])
+
+
+@cache
+def _built_load():
+    subprocess.run(["go", "generate"], cwd=HERE.parents[1] / "clients/go", check=True)
+    subprocess.run(["go", "build", "-o", "load", "."], cwd=LOAD, check=True)
+    return LOAD / "load"
+
+
+@cache
+def _install_peer():
+    if not (PEER / "node_modules").exists():
+        install = ["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--silent"]
+        subprocess.run(install, cwd=PEER, check=True)
+
+
+def _last_line(command):
+    output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return json.loads(output.splitlines()[-1])

@@ -1,0 +1,40 @@
+"""Kozyr against boardgame.io, under the same load."""
+
+from itertools import count
+
+from tests.bench.medians import interleaved, ratio
+from tests.bench.sides import boardgame_io, kozyr
+from tests.support.postgres import throwaway_postgres
+
+
+def measure(runs):
+    with throwaway_postgres(fsync=True) as postgres:
+        numbers = count()
+
+        def new_database():
+            name = f"bench{next(numbers)}"
+            postgres.sql(postgres.url("postgres"), f"CREATE DATABASE {name}")
+            return postgres.url(name)
+
+        medians = interleaved(
+            {
+                "kozyr unary": lambda: kozyr(mode="unary"),
+                "boardgame.io flatfile": lambda: boardgame_io(store="flatfile"),
+                "kozyr stream": lambda: kozyr(mode="stream"),
+                "boardgame.io memory": lambda: boardgame_io(store="memory"),
+                "kozyr batched": lambda: kozyr(mode="batched"),
+                "kozyr postgres": lambda: kozyr(new_database(), mode="stream"),
+                "boardgame.io postgres": lambda: boardgame_io(store="postgres", pg=new_database()),
+                "kozyr alone": lambda: kozyr(mode="unary", tables=1),
+                "boardgame.io alone": lambda: boardgame_io(store="flatfile", matches=1),
+            },
+            runs,
+        )
+    return {
+        "unary_vs_flatfile": ratio(medians, "kozyr unary", "boardgame.io flatfile"),
+        "stream_vs_memory": ratio(medians, "kozyr stream", "boardgame.io memory"),
+        "batched_vs_memory": ratio(medians, "kozyr batched", "boardgame.io memory"),
+        "postgres_vs_postgres": ratio(medians, "kozyr postgres", "boardgame.io postgres"),
+        "alone_p50_vs_flatfile": ratio(medians, "kozyr alone", "boardgame.io alone", "p50_ms"),
+        "alone_p99_vs_flatfile": ratio(medians, "kozyr alone", "boardgame.io alone", "p99_ms"),
+    }
