@@ -27,7 +27,9 @@ def test_the_variant_passes_and_shows_its_cards_as_pinned(id):
 
 def test_the_deals_that_hide_cards_from_their_owner_leak_nothing():
     options = [{"schedule": DARK_AND_CALLED, "full_deal_trump": "called"}]
-    report = check_variant("raspisnoy", games=4, seats=[4], options=options)
+    report = check_variant(
+        "raspisnoy", games=4, seats=[4], options=options, golden=GOLDEN / "raspisnoy.txt"
+    )
     assert {"zone hand: nobody", "zone hand: its owner, some cards"} < set(
         report.visibility.splitlines()
     )

@@ -163,7 +163,7 @@ def _check_golden(variant: Variant, visibility: str, file: Path) -> None:
             f"{file} was missing, and has been written. If this is who should see the cards of "
             f"{variant.id}, keep it and run the check again.\n{visibility}"
         )
-    # A pinned line may go unused, so that the file holds for any seed and number of games.
+    # A pinned line may go unused, since a short run does not meet every option.
     pinned = {line.strip() for line in file.read_text(encoding="utf-8-sig").splitlines()}
     if new := [line for line in visibility.splitlines() if line not in pinned]:
         raise CheckError(
