@@ -87,6 +87,16 @@ def test_a_joker_is_led_with_a_call_and_a_suit(visit, site):
     assert anna.cards("[data-zone=last_trick]") == ["7S", "AH"]
 
 
+def test_a_trump_on_show_is_played_from_the_hand_and_not_from_its_mirror(visit, site):
+    hands = ["", "", "", "9S TS JS QS KS AH"]
+    table = RiggedTable(site, "durak", hands, "", deck=24, first_attacker=3)
+    dealer = table.seat(visit(), 3)
+    assert dealer.cards("[data-zone=trump]") == ["AH"]
+    expect(dealer.button("ace of hearts")).to_have_count(1)
+    dealer.tap("AH")
+    expect(dealer.find("[data-zone=bout] .card")).to_have_accessible_name("ace of hearts")
+
+
 def test_an_eight_names_a_suit(visit, site):
     hands = ["8S 2C 3C 4C 5C 6C 7C", "2D 3D 4D 5D 6D 7D 9D"]
     anna = RiggedTable(site, "crazy-eights", hands, "KH").seat(visit(), 0)

@@ -16,8 +16,9 @@ NEXT_TAP = """() => {
   const control = order.map((selector) => document.querySelector(selector)).find(Boolean);
   control?.scrollIntoView({ block: "nearest" });
   const box = control?.getBoundingClientRect();
+  const still = document.getAnimations().length === 0;
   return {
-    at: box && [box.x + 20, box.y + box.height * 0.3],
+    at: box && still && [box.x + 20, box.y + box.height * 0.3],
     paused: Boolean(document.querySelector(".room[data-paused]")),
     over: Boolean(document.querySelector(".result")),
   };

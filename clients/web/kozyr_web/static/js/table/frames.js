@@ -119,8 +119,7 @@ function moved(zones, { source, destination, cards, count }, known) {
 
   const target = rest.find((zone) => placeKey(zone) === placeKey(destination));
   if (target) {
-    const faceDown =
-      target.layout === "pile" ? !target.cards.length : !target.cards.length && target.count;
+    const faceDown = !target.cards.length && (target.layout === "pile" || target.count > 0);
     const shown = faceDown ? [] : [...target.cards, ...cards];
     const grown = { ...target, cards: shown, count: target.count + count };
     return rest.map((zone) => (zone === target ? grown : zone));

@@ -34,7 +34,7 @@ export function drawPrompt(sitting) {
     h(
       "div",
       { class: "moves", role: "group", "aria-label": t("yourMoves") },
-      unseen.map((card) => drawCard(sitting, card, false)),
+      unseen.map((card) => drawCard(sitting, card)),
       choice.questions.map((question) => drawQuestion(sitting, question)),
       playerAt(state, state.seat)?.away && button("back", t("comeBack"), () => sitting.comeBack()),
       choice.begun && button("cancel", t("cancel"), () => sitting.drop(), "quiet"),

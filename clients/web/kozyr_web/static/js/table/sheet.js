@@ -39,6 +39,8 @@ export class Sheet {
    */
   async follow(state) {
     this.#wanted = state;
+    // Shown before its rows come, so that the table does not shift under the player's finger.
+    if (state.scores.length) this.element.hidden = false;
     if (this.#reading) return;
     this.#reading = true;
     try {
@@ -74,7 +76,7 @@ export class Sheet {
       return h("tr", { class: opensSet && "new-set" }, heading, row.cells.map(drawCell));
     });
     const grew = lines.length > this.#lines.querySelectorAll("tbody tr").length;
-    this.element.hidden = !rows.length && !state.scores.length;
+    if (rows.length) this.element.hidden = false;
     update(
       this.#lines,
       h(

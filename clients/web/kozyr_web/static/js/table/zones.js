@@ -20,14 +20,14 @@ const MOST_FANNED = 10;
 export function drawZone(sitting, zone) {
   const { labels, state } = sitting;
   const { layout, count } = zone;
-  const own = layout === "fan" && zone.seat === state.seat;
+  const own = isOwnHand(sitting, zone);
   const faces =
     layout === "fan" ? sorted(zone.cards, state.facts.trump, sitting.jokers) : zone.cards;
   const backs = Math.min(count - faces.length, own ? count : MOST_BACKS);
   const all = [...Array(backs).fill(""), ...faces];
   const lying = layout === "pile" ? all.slice(-PILE_DEPTH) : all;
   const cards = lying.map((card, index) => {
-    const element = drawCard(sitting, card, own, zone.mirror && zone.seat !== undefined);
+    const element = drawCard(sitting, card, zone);
     const turn = faces.length > MOST_FANNED ? 0 : index - (lying.length - 1) / 2;
     element.style.setProperty("--turn", String(turn));
     element.style.setProperty("--nth", String(index));
@@ -64,23 +64,22 @@ export function drawZone(sitting, zone) {
 }
 
 /**
- * A card is a button if it is in the player's hand or part of a move.
+ * A card is a button if it is in the player's hand or part of a move, but its mirror image is not.
  * @param {Sitting} sitting
  * @param {string} card or "" for one that lies face down
- * @param {boolean} own
- * @param {boolean} [small]
+ * @param {Zone} [zone]
  */
-export function drawCard(sitting, card, own, small = false) {
+export function drawCard(sitting, card, zone) {
   if (!card) return h("span", { class: "card back" });
   const { choice, hint } = sitting;
   const wild = sitting.jokers.includes(card);
   const name = wild && card[0] !== "X" ? `${cardName(card)}, ${t("joker")}` : cardName(card);
   const hinted = hint && (hint.cards.includes(card) || hint.target === card) && "hinted";
   const common = { "data-key": card, "data-card": card, "aria-label": name };
-  const picture = (small ? smallFace : face)(card, wild);
+  const picture = (zone?.mirror && zone.seat !== undefined ? smallFace : face)(card, wild);
   const playable = choice.canPlay(card);
   const target = choice.canAim(card);
-  if (!own && !playable && !target) {
+  if (zone?.mirror || !(playable || target || isOwnHand(sitting, zone))) {
     return h("span", { class: ["card", hinted], role: "img", ...common }, picture);
   }
   const choosing = choice.legal.some((move) => move.cards.length);
@@ -98,4 +97,12 @@ export function drawCard(sitting, card, own, small = false) {
     onclick: () => sitting.tap(card),
   };
   return h("button", { ...attributes, ...common }, picture);
+}
+
+/**
+ * @param {Sitting} sitting
+ * @param {Zone} [zone]
+ */
+function isOwnHand({ state }, zone) {
+  return zone?.layout === "fan" && zone.seat !== undefined && zone.seat === state.seat;
 }
