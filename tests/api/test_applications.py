@@ -135,12 +135,16 @@ def test_a_revoked_key_dies_with_its_streams_and_another_takes_over(shared):
 def test_anonymous_tables_need_open_once_a_key_has_existed(start_server):
     server = start_server()
     earlier = Party(server, join=1)
-    add_key(server, "site")
+    theirs = call(server, "CreateTable", add_key(server, "site"), variant="durak")
     run_kozyr("keys", "revoke", "site", "--db", server.db)
 
     with refused("KEY_REQUIRED"):
         Party(server)
     assert earlier.join().state.status == PLAYING
+    for host in earlier.host, theirs.host_token:
+        call(server, "AbortTable", host)
+        with refused("KEY_REQUIRED"):
+            call(server, "Rematch", host)
     server.restart("--open")
     assert Party(server).state().status == PLAYING
 

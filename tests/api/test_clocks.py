@@ -129,3 +129,13 @@ def test_downtime_is_not_charged_to_the_player(start_server):
 def test_a_game_that_everyone_has_left_ends_by_itself(server):
     settings = {"move_time": {"nanos": 2_000_000}, "max_timeouts": 1}
     assert list(Party(server, settings=settings).watch())[-1].state.status == FINISHED
+
+
+def test_a_throw_that_ends_the_bout_gives_the_next_attacker_his_whole_time(server):
+    party = Party.rigged(server, 3, {"throw_order": "free", "first_bout_limit": 2}, settings=HOUR)
+    party.move(0, "attack 7S")
+    party.move(1, "take")
+    advance(party, 3000)
+
+    state = party.move(0, "attack 7C").state
+    assert (state.waiting_for, left(state)) == ([2], 3600)

@@ -48,6 +48,7 @@ def test_spectators_cannot_crowd_out_players(start_server):
     with refused("TOO_MANY_STREAMS"):
         next(party.watch())
     assert next(party.watch(0)).state.seat == 0
+    assert next(party.watch(party.host)).state.seq == 2
 
 
 def test_calls_are_limited_for_each_caller_even_under_testing_if_set(start_server):

@@ -188,3 +188,22 @@ def test_a_name_is_any_text_and_stays_text(server, name):
 
     assert party.state().players[0].name == party.events()[0].values["name"] == name
     assert all(json.loads(line) for line in server.log().splitlines()[-20:-1])
+
+
+def test_the_host_does_not_remove_someone_he_has_not_seen(server):
+    party = Party(server, seats=3, join=2)
+    seen = party.state().seq
+    party.ask("LeaveTable", 0)
+    party.join()
+
+    with refused("STALE_MOVE"):
+        party.ask("RemovePlayer", party.host, seat=0, seen_seq=seen)
+    assert len(party.ask("RemovePlayer", party.host, seat=1, seen_seq=seen).state.players) == 1
+
+
+def test_coming_and_going_cannot_grow_a_log_without_end(server):
+    party = Party(server, seats=3, join=2)
+    with refused("TOO_MANY_CHANGES"):
+        for turn in range(2000):
+            party.ask("ChangeSeat", 1, seat=2 - turn % 2)
+    assert party.ask("StartTable", party.host).state.seq == 1001

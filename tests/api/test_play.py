@@ -1,4 +1,10 @@
-from tests.support.party import FINISHED, Party, PlayStream, hand
+import asyncio
+
+import pytest
+
+from kozyr.errors import KozyrError
+from kozyr.tables.feeds import Feed, Watch
+from tests.support.party import FINISHED, HANDS, Party, PlayStream, add_key, call, hand
 
 
 def test_one_seat_on_the_streams_own_token(server):
@@ -89,3 +95,40 @@ def test_more_commands_than_can_be_in_flight_are_all_answered_before_the_stream_
         stream.finish_sending()
         answered = [answer.id for batch in stream.responses for answer in batch.answers]
     assert sorted(answered) == list(range(3000))
+
+
+def test_a_watch_a_move_and_an_unwatch_keep_their_order_whatever_their_credentials(
+    start_server, location
+):
+    server = start_server("--testing", db=location)
+    key = add_key(server, "site")
+    rig = {"deals": [{"hands": HANDS[:2]}]}
+    made = call(server, "CreateTable", key, variant="durak", options={"first_attacker": 0}, rig=rig)
+    table = {"table_id": made.table_id}
+    _, defender = (call(server, "JoinTable", key, user_id=user, **table) for user in "ab")
+    with PlayStream(server, key) as stream:
+        answers = stream.ask(
+            {"id": 1, "watch": table},
+            {"id": 2, "move": {**table, "user_id": "a", "move": "attack 7S"}},
+            {"id": 3, "token": defender.seat_token, "move": {"move": "take"}},
+            {"id": 4, "watch": table},
+            {"id": 5, "unwatch": 4},
+        )
+        stream.until(lambda: any(u.id == 1 and u.state.seq == 4 for u in stream.updates))
+        (again,) = stream.ask({"id": 4, "watch": table})
+
+    assert [answer.seq for answer in answers] == [0, 3, 4, 0, 0]
+    assert stream.updates[0].state.seq == 2
+    assert not again.HasField("error")
+
+
+def test_a_stream_that_is_cut_off_has_no_gap_in_any_of_its_watches():
+    feed = Feed(backlog=2)
+    watches = [feed.watches.setdefault(id, Watch(feed, id, bytes)) for id in range(3)]
+    for update in range(3):
+        for watch in watches:
+            feed.put(watch, update)
+
+    assert asyncio.run(feed.take()) == []
+    with pytest.raises(KozyrError, match="fell behind"):
+        asyncio.run(feed.take())

@@ -132,3 +132,28 @@ def test_flags_come_from_the_environment_too(start_server):
     assert Party.rigged(server).state().rigged
     with pytest.raises(grpc.RpcError, match="no variant"):
         Party(server, "georgian-poker", 4)
+
+
+UNSTORABLE = """
+from kozyr.game import Cell, Row, hookimpl
+from kozyr_variants.durak import DURAK, DurakRules
+
+class Halves(DurakRules):
+    def score_sheet(self, state):
+        return [Row((Cell(points=1 / 2),))]
+
+@hookimpl
+def register_variants():
+    return [DURAK.derive(id="halves", title="Halves", rules=Halves)]
+"""
+
+
+def test_an_entry_that_could_not_be_read_back_is_not_stored(start_server, tmp_path):
+    (plugin := tmp_path / "halves.py").write_text(UNSTORABLE)
+    party = Party(start_server("--plugin", plugin), "halves")
+    with refused("PLUGIN_FAILED"):
+        party.play_out()
+    before = party.state(0)
+
+    party.server.restart()
+    assert party.state(0) == before

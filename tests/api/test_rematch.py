@@ -9,6 +9,7 @@ def game_with_a_fool(server, **request):
 def test_a_rematch_keeps_seats_and_options_and_the_fool_deals(server):
     party = game_with_a_fool(server, options={"deck": 24}, settings={"hints": True})
     (fool,) = party.state().result.losers
+    promised = party.ask("GetTable", 0).table.rematch_seed_commitment
     with refused("NO_REMATCH"):
         party.ask("Rematch", party.spectator)
 
@@ -25,7 +26,7 @@ def test_a_rematch_keeps_seats_and_options_and_the_fool_deals(server):
     assert state.facts["dealer"] == str(fool)
     table = call(server, "GetTable", party.ask("Rematch", party.host).host_token).table
     assert (table.options["deck"], table.settings.hints) == (24, True)
-    assert table.seed_commitment != party.made.seed_commitment
+    assert table.seed_commitment == promised != party.made.seed_commitment
     following = party.ask("Rematch", party.spectator)
     assert following.watch_token and not following.host_token and not following.seat_token
     with refused("WRONG_TABLE"):

@@ -3,6 +3,7 @@ import pytest
 from kozyr.game import (
     EVERYONE,
     NOBODY,
+    Audience,
     Card,
     Event,
     Game,
@@ -10,6 +11,7 @@ from kozyr.game import (
     Refusal,
     Scene,
     Seed,
+    Variant,
     Zone,
     only,
     read_cards,
@@ -53,3 +55,18 @@ def test_a_refusal_that_names_an_unseen_card_is_withheld(named, rule):
     with pytest.raises(IllegalMoveError) as caught:
         game.play(0, read_move("take"))
     assert caught.value.values["rule"] == rule
+
+
+def test_no_seat_is_not_the_spectators():
+    with pytest.raises(TypeError):
+        only(None)
+    assert not Audience((None,)).includes(None)
+
+
+@pytest.mark.parametrize(
+    "slip", [{"labels": {"verb.go": "Go"}}, {"title": None}, {"version": "2"}, {"min_seats": 0}]
+)
+def test_a_variant_that_could_not_be_listed_is_refused_as_it_is_made(slip):
+    fields = {"id": "x", "title": "X", "rules": DURAK.rules, "min_seats": 2, "max_seats": 2}
+    with pytest.raises(TypeError, match=next(iter(slip))):
+        Variant(**fields | slip)

@@ -91,7 +91,7 @@ class Calls(Core):
         request = pb.MakeMoveRequest(
             **_user(who),
             move=move if isinstance(move, str) else move.text,
-            seen_seq=seen.seq if isinstance(seen, State) else seen,
+            seen_seq=_seq(seen),
             request_id=_id(request_id),
         )
         return self._ask(pb.MakeMoveResponse, request, who)
@@ -173,10 +173,12 @@ class Calls(Core):
         return self._ask(pb.AddBotResponse, request, host)
 
     @call
-    def remove_player(self, host: Who, seat: int, *, request_id: str = "") -> Plan[State]:
-        """Free a seat, or after the start hand it to a bot."""
+    def remove_player(
+        self, host: Who, seat: int, *, seen: State | int | None = None, request_id: str = ""
+    ) -> Plan[State]:
+        """Free a seat, or after the start hand it to a bot. `seen` guards against a newcomer."""
         request = pb.RemovePlayerRequest(
-            table_id=host.table_id, seat=seat, request_id=_id(request_id)
+            table_id=host.table_id, seat=seat, seen_seq=_seq(seen), request_id=_id(request_id)
         )
         return (yield from self._ask(pb.RemovePlayerResponse, request, host)).state
 
@@ -260,3 +262,7 @@ def _id(given: str) -> str:
 
 def _duration(seconds: float | None) -> timedelta | None:
     return None if seconds is None else timedelta(seconds=seconds)
+
+
+def _seq(seen: State | int | None) -> int | None:
+    return seen.seq if isinstance(seen, State) else seen

@@ -21,6 +21,7 @@ from kozyr.api.node import Node, shutting_down
 from kozyr.api.rendering import render
 from kozyr.errors import KozyrError, Reason
 from kozyr.tables.feeds import Update
+from kozyr.tables.hall import Decide
 from kozyr.tables.log import Receipt
 from kozyr.tables.opening import TABLE_ID
 from kozyr.tables.room import Room, no_such_table
@@ -30,6 +31,7 @@ from kozyr.v1.table_pb2 import State
 _PROCESS = secrets.token_hex(4)
 _numbers = count(1)
 
+_ONE_HOLDER = Who.SEAT, Who.HOST
 _NEEDS = {
     PLAYERS: "a seat token, or an application's key",
     HOSTS: "the host token, or an application's key",
@@ -95,9 +97,26 @@ class Call:
                     Reason.MISSING_TOKEN, f"{needs}, as `authorization: Bearer TOKEN`."
                 )
             raise KozyrError(Reason.NOT_ALLOWED, f"{needs}.")
+        node.calls.take(self._payer, self.share)
+
+    def charge_for(self, entries: int) -> None:
+        """Reading or replaying ten entries costs the server about as much as a call does."""
+        self.node.calls.charge(self._payer, self.share * entries / 10)
+
+    async def act(
+        self, room: Room, decide: Decide, request: Retriable, *, shielded: bool = True
+    ) -> Update:
+        hall = self.node.hall
+        act = hall.act if shielded else hall.act_unshielded
+        update = await act(room, decide, self.receipt(request))
+        if update.table.seq < room.table.seq - 1:  # a late retry, answered by replay
+            self.charge_for(update.table.seq)
+        return update
+
+    @property
+    def _payer(self) -> Hashable:
         # Spectators share one token, so each is known by his address.
-        alone = credential.who in (Who.SEAT, Who.HOST)
-        node.calls.take(credential if alone else self.outsider, self.share)
+        return self.credential if self.credential.who in _ONE_HOLDER else self.outsider
 
     async def enter(self, table_id: str) -> Room:
         """The table, if the caller's credential is for it. A token may leave the id out."""

@@ -55,6 +55,12 @@ def new_key(application: str) -> tuple[str, Key]:
     return text, Key(id, application, sha256(text.encode()).digest(), now())
 
 
+def table_named_by(token: str) -> str:
+    """What a token claims, unverified. A key names no table."""
+    parts = token.split("_", 2)
+    return parts[1] if len(parts) == 3 and not token.startswith(_KEY_PREFIX) else ""
+
+
 def revoked(what: str = "token") -> KozyrError:
     return KozyrError(Reason.TOKEN_REVOKED, f"This {what} is no longer good.")
 
@@ -101,6 +107,12 @@ class Credentials:
         if not self._keys:
             await self.reread_keys()
         return bool(self._keys)
+
+    async def has_live_key(self, application: str) -> bool:
+        await self.reread_keys()
+        return any(
+            key.application == application and not key.revoked for key in self._keys.values()
+        )
 
     async def reread_keys(self) -> None:
         keys = await self._store.keys()

@@ -128,7 +128,7 @@ def run(
         int, _limit("max-option-items", "In one list, such as a set of a schedule.")
     ] = 200,
     max_streams: Annotated[
-        int, _limit("max-streams", "On a table: for its spectators together, and for each player.")
+        int, _limit("max-streams", "On a table: for each player, its host, and its spectators.")
     ] = 200,
     max_stream_backlog: Annotated[
         int, _limit("max-stream-backlog", "Unsent updates before a slow reader is cut off.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
-from functools import cache
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -22,15 +22,17 @@ class Audience(Struct, frozen=True, omit_defaults=True, cache_hash=True):
 
     def includes(self, viewer: int | None) -> bool:
         """Whether this seat may look. A spectator is None."""
-        return self.public or viewer in self.seats
+        return self.public or (viewer is not None and viewer in self.seats)
 
 
 EVERYONE = Audience(public=True)
 NOBODY = Audience()
 
 
-@cache
+@lru_cache(maxsize=1024, typed=True)
 def only(*seats: int) -> Audience:
+    if any(type(seat) is not int for seat in seats):
+        raise TypeError("only() takes seats, and each is a number")
     return Audience(seats)
 
 

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Any
 
+import msgspec
 import pluggy
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from kozyr.game.bots import Bot, Playout
@@ -25,6 +26,13 @@ template may use `{seat}`, `{cards}`, `{count}` and its values.
 """
 
 _ID = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
+_Count = Annotated[int, Meta(ge=1, lt=2**31)]
+_SENT_AS: dict[str, Any] = {
+    **dict.fromkeys(("id", "title", "rules_text"), str),
+    **dict.fromkeys(("version", "min_seats", "max_seats"), _Count),
+    "labels": dict[str, dict[str, str]],
+    "bots": dict[str, Any],
+}
 
 
 class Variant(Struct, frozen=True, kw_only=True):
@@ -43,9 +51,15 @@ class Variant(Struct, frozen=True, kw_only=True):
     playout: Playout | None = None  # guides the `strong` bot, which otherwise imagines random play
 
     def __post_init__(self) -> None:
+        # A slip here would otherwise surface in ListVariants, and take every variant with it.
+        for name, kind in _SENT_AS.items():
+            try:
+                msgspec.convert(getattr(self, name), kind)
+            except msgspec.ValidationError as error:
+                raise TypeError(f"the variant's {name} is not valid: {error}") from None
         if not _ID.fullmatch(self.id):
             raise ValueError(f"the id {self.id!r} must be lower-case words joined by hyphens")
-        if not 1 <= self.min_seats <= self.max_seats:
+        if self.min_seats > self.max_seats:
             raise ValueError(f"{self.id} cannot seat {self.min_seats} to {self.max_seats}")
 
     def derive(

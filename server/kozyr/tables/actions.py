@@ -36,6 +36,7 @@ class Join(Action, frozen=True):
             seat=self.seat,
             name=self.name,
             id=self.id,
+            seated_at=table.seq + 1,
             user_id=self.user_id,
             bot=self.bot,
             entropy=self.entropy,
@@ -65,7 +66,7 @@ class ChangeSeat(Action, frozen=True):
 
     def take_effect(self, table: Table) -> Effect:
         players = [
-            replace(player, seat=self.new) if player.seat == self.old else player
+            _reseated(table, player, self.new) if player.seat == self.old else player
             for player in table.players
         ]
         return _seated(table, players), _told("seat_changed", self.new, **{"from": str(self.old)})
@@ -120,7 +121,7 @@ class RevokeTokens(Action, frozen=True):
 
 class Start(Action, frozen=True):
     def take_effect(self, table: Table) -> Effect:
-        players = tuple(replace(player, seat=seat) for seat, player in enumerate(table.players))
+        players = tuple(_reseated(table, player, seat) for seat, player in enumerate(table.players))
         return replace(table, players=players, seats=len(players), status=Status.PLAYING), ()
 
 
@@ -202,6 +203,10 @@ def _told(kind: str, seat: int | None = None, /, **values: str) -> tuple[Event, 
 
 def _seated(table: Table, players: Iterable[Player]) -> Table:
     return replace(table, players=tuple(sorted(players, key=attrgetter("seat"))))
+
+
+def _reseated(table: Table, player: Player, seat: int) -> Player:
+    return player if seat == player.seat else replace(player, seat=seat, seated_at=table.seq + 1)
 
 
 def _vacated(table: Table, seat: int) -> Table:

@@ -36,13 +36,14 @@ class Update:
 class Watch:
     """One viewer following one table."""
 
-    __slots__ = ("feed", "id", "leave", "player_id", "show", "spent")
+    __slots__ = ("crowd", "feed", "id", "leave", "player_id", "show", "spent")
 
     def __init__(self, feed: "Feed", id: int, show: Callable[[Update], bytes]) -> None:
         self.feed = feed
         self.id = id
         self.show = show  # the viewer's copy; raises once his credential is dead
         self.player_id: int | None = None
+        self.crowd: object = None  # those who share a limit on their streams
         self.spent = False  # nothing more is to be sent for it, even if queued
         self.leave: Callable[[Watch], None] | None = None
 
@@ -80,6 +81,8 @@ class Feed:
         self.closed = False
 
     def put(self, watch: Watch, news: Update | KozyrError) -> None:
+        if self.closed:
+            return  # anything sent now would follow a gap
         queued = len(self._news)
         if queued >= self._backlog and (
             queued >= self._backlog * len(self.watches) or queued >= _MOST_QUEUED

@@ -119,8 +119,7 @@ class Hall:
     async def watch(self, room: Room, watch: Watch, after_seq: int | None, most: int) -> None:
         """Queue the table as it is, with its entries after `after_seq`, and then every change."""
         async with room.lock:
-            # Counted for each player apart, so that a crowd of spectators locks none of them out.
-            if sum(other.player_id == watch.player_id for other in room.watches) >= most:
+            if sum(other.crowd == watch.crowd for other in room.watches) >= most:
                 message = f"This table already has {most} such streams open."
                 raise KozyrError(Reason.TOO_MANY_STREAMS, message, limit=most)
             table = room.table
@@ -132,9 +131,12 @@ class Hall:
                 watch.feed.put(watch, room.update(table, missed))
 
     async def delete(self, room: Room, *, if_idle_since: int | None = None) -> None:
+        await asyncio.shield(self.spawn(self._delete(room, if_idle_since)))
+
+    async def _delete(self, room: Room, if_idle_since: int | None) -> None:
         async with room.lock:
             if if_idle_since is None or room.table.at <= if_idle_since:
-                room.doubtful = True  # in case the store fails, or we are cancelled
+                room.doubtful = True  # in case the store fails
                 await self.store.delete(room.id)
                 room.close()
                 self._last_used.pop(room.id, None)
@@ -177,6 +179,7 @@ class Hall:
             update = room.update(table, (entry,), entry.at)
             self._rehearse(update)
             change = self._append(table, update.entries)
+            log.read_entries(change.entries)  # what cannot be read back must never be stored
         try:
             await self.store.append(change)
         except UnavailableError:

@@ -111,8 +111,8 @@ def _deadline(
         return None
     on_the_clock = _people_awaited(before, before.game) if before.game else set()
     if isinstance(action, AnyMove):
-        on_the_clock.discard(action.seat)
-    # Another's move buys no time for those who were already keeping the table waiting.
+        on_the_clock = set() if read_move(action.text).cards else on_the_clock - {action.seat}
+    # Another's pass buys no time for those who were keeping the table waiting. A card is news.
     return table.deadline if people <= on_the_clock else now + move_time
 
 

@@ -7,6 +7,9 @@ from kozyr.storage.interface import Status
 from kozyr.tables import actions
 from kozyr.tables.table import Player, Table
 
+MAX_LOBBY_ENTRIES = 1000
+"""Coming and going could otherwise make a log of any length."""
+
 
 def join(table: Table, seat: int | None, name: str, user_id: str, entropy: str) -> actions.Join:
     if user_id and (seated := table.player_for(user_id)):
@@ -30,6 +33,7 @@ def add_bot(
 
 def change_seat(table: Table, player: Player, seat: int) -> actions.ChangeSeat:
     _check_waiting(table)
+    _check_patience(table)
     return actions.ChangeSeat(player.seat, seat if seat == player.seat else _free_seat(table, seat))
 
 
@@ -38,10 +42,15 @@ def leave(table: Table, player: Player) -> actions.Leave:
     return actions.Leave(player.seat)
 
 
-def remove(table: Table, variant: Variant | None, seat: int) -> actions.Remove:
+def remove(
+    table: Table, variant: Variant | None, seat: int, seen_seq: int | None
+) -> actions.Remove:
     table.check_open()
-    if not table.player_at(seat):
+    if not (player := table.player_at(seat)):
         raise KozyrError(Reason.SEAT_EMPTY, f"Nobody has seat {seat}.", seat=seat)
+    if seen_seq is not None and player.seated_at > seen_seq:
+        message = f"Seat {seat} has changed hands since you looked."
+        raise KozyrError(Reason.STALE_MOVE, message, seq=table.seq)
     return actions.Remove(seat, default_bot(variant) if variant and table.game else "")
 
 
@@ -91,11 +100,18 @@ def _check_waiting(table: Table, advice: str = "") -> None:
         raise KozyrError(Reason.ALREADY_STARTED, f"The game has already started.{advice}")
 
 
+def _check_patience(table: Table) -> None:
+    if table.seq >= MAX_LOBBY_ENTRIES:
+        message = "The seats at this table have changed too often. Start it, or make a new one."
+        raise KozyrError(Reason.TOO_MANY_CHANGES, message, limit=MAX_LOBBY_ENTRIES)
+
+
 def _free_seat(table: Table, wanted: int | None) -> int:
     table.check_open()
     free = [seat for seat in range(table.seats) if not table.player_at(seat)]
     if not free:
         raise KozyrError(Reason.TABLE_FULL, "Every seat at this table is taken.")
+    _check_patience(table)
     if wanted is None:
         return free[0]
     if wanted >= table.seats:

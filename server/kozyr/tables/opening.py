@@ -70,6 +70,7 @@ def new_header(
         options=filled_in,
         settings=settings,
         seed=seed,
+        rematch_seed=new_secret(),
         rig=rig,
         content=content,
     )
@@ -130,7 +131,13 @@ def _rematch_header(hall: Hall, id: str, old: Table) -> Header:
             rules = variant.set_up(old.seats, options)
             options = write_options(rules.rematch_options(old.ending.result))
     return new_header(
-        id, variant, old.seats, options, header.settings, application=header.application
+        id,
+        variant,
+        old.seats,
+        options,
+        header.settings,
+        application=header.application,
+        seed=header.rematch_seed,
     )
 
 

@@ -36,6 +36,7 @@ class Header(Struct, frozen=True, kw_only=True):
     options: dict[str, Any]
     settings: Settings
     seed: str
+    rematch_seed: str  # drawn now, so that it is committed to before anyone adds entropy
     rig: tuple[Deal, ...] | None = None
     content: bytes = b""  # a digest of the request that made it, to tell a retry from a reuse
 
@@ -44,6 +45,7 @@ class Player(Struct, frozen=True, kw_only=True):
     seat: int
     name: str
     id: int | None = None  # names one person's occupancy; a bot has none
+    seated_at: int = 0  # the entry that gave him this seat
     user_id: str = ""
     bot: str = ""
     entropy: str = ""

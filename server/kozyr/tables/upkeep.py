@@ -1,8 +1,8 @@
 """The node's rounds: heartbeats, presence, other nodes' entries, overdue turns and expiry."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 
 import structlog
 from msgspec import Struct
@@ -54,9 +54,10 @@ class Upkeep:
         self._rounds.append(asyncio.create_task(_repeat(seconds, chore)))
 
     async def stop(self) -> None:
-        for task in self._rounds:
+        rounds, self._rounds = self._rounds, []
+        for task in rounds:
             task.cancel()
-        await asyncio.gather(*self._rounds, return_exceptions=True)
+        await asyncio.gather(*rounds, return_exceptions=True)
 
     async def _beat(self) -> None:
         uptime, at = self._hall.uptime, now()
@@ -85,7 +86,7 @@ class Upkeep:
         while True:
             claimed = await self._store.claim_due(now() - _GRACE, now() + _CLAIM, _BATCH)
             for table_id in claimed:
-                with suppress(KozyrError):
+                with _sparing_the_rest(table_id):
                     room = await self._hall.room(table_id)
                     await self._hall.refresh(room)
                     self._turns.schedule(room)
@@ -101,7 +102,7 @@ class Upkeep:
                 continue
             since = now() - keep
             for table_id in await self._store.idle(statuses, since, _BATCH):
-                with suppress(KozyrError):
+                with _sparing_the_rest(table_id):
                     room = await self._hall.room(table_id)
                     await self._hall.refresh(room)
                     await self._hall.delete(room, if_idle_since=since)
@@ -110,7 +111,7 @@ class Upkeep:
 
     def _hear(self, table_id: str) -> None:
         room = self._hall.rooms.get(table_id)
-        if room and room.watches and table_id not in self._catching_up:
+        if self._rounds and room and room.watches and table_id not in self._catching_up:
             self._catching_up.add(table_id)
             self._hall.spawn(self._catch_up(room))
 
@@ -136,6 +137,19 @@ class Upkeep:
         elsewhere = await peers.lease_presence(here, now(), now() + _LEASE)
         for room in rooms:
             room.hear_of(elsewhere)
+
+
+@contextmanager
+def _sparing_the_rest(table_id: str) -> Iterator[None]:
+    """One table's trouble must not end a round."""
+    try:
+        yield
+    except UnavailableError:
+        raise
+    except KozyrError:
+        pass  # it was deleted meanwhile
+    except Exception as error:
+        log.error("upkeep failed", table=table_id, exc_info=error)
 
 
 async def _repeat(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:

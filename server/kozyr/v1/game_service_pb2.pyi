@@ -298,14 +298,16 @@ class AddBotResponse(_message.Message):
     def __init__(self, seat: _Optional[int] = ..., state: _Optional[_Union[_table_pb2.State, _Mapping]] = ...) -> None: ...
 
 class RemovePlayerRequest(_message.Message):
-    __slots__ = ("table_id", "seat", "request_id")
+    __slots__ = ("table_id", "seat", "request_id", "seen_seq")
     TABLE_ID_FIELD_NUMBER: _ClassVar[int]
     SEAT_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    SEEN_SEQ_FIELD_NUMBER: _ClassVar[int]
     table_id: str
     seat: int
     request_id: str
-    def __init__(self, table_id: _Optional[str] = ..., seat: _Optional[int] = ..., request_id: _Optional[str] = ...) -> None: ...
+    seen_seq: int
+    def __init__(self, table_id: _Optional[str] = ..., seat: _Optional[int] = ..., request_id: _Optional[str] = ..., seen_seq: _Optional[int] = ...) -> None: ...
 
 class RemovePlayerResponse(_message.Message):
     __slots__ = ("state",)

@@ -323,7 +323,7 @@ class RiggedDeal(_message.Message):
     def __init__(self, hands: _Optional[_Iterable[str]] = ..., stock: _Optional[str] = ...) -> None: ...
 
 class Table(_message.Message):
-    __slots__ = ("table_id", "variant", "rules_version", "options", "settings", "create_time", "invite_code", "watch_token", "seed_commitment", "seed")
+    __slots__ = ("table_id", "variant", "rules_version", "options", "settings", "create_time", "invite_code", "watch_token", "seed_commitment", "seed", "rematch_seed_commitment")
     TABLE_ID_FIELD_NUMBER: _ClassVar[int]
     VARIANT_FIELD_NUMBER: _ClassVar[int]
     RULES_VERSION_FIELD_NUMBER: _ClassVar[int]
@@ -334,6 +334,7 @@ class Table(_message.Message):
     WATCH_TOKEN_FIELD_NUMBER: _ClassVar[int]
     SEED_COMMITMENT_FIELD_NUMBER: _ClassVar[int]
     SEED_FIELD_NUMBER: _ClassVar[int]
+    REMATCH_SEED_COMMITMENT_FIELD_NUMBER: _ClassVar[int]
     table_id: str
     variant: str
     rules_version: int
@@ -344,7 +345,8 @@ class Table(_message.Message):
     watch_token: str
     seed_commitment: str
     seed: str
-    def __init__(self, table_id: _Optional[str] = ..., variant: _Optional[str] = ..., rules_version: _Optional[int] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., settings: _Optional[_Union[TableSettings, _Mapping]] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., invite_code: _Optional[str] = ..., watch_token: _Optional[str] = ..., seed_commitment: _Optional[str] = ..., seed: _Optional[str] = ...) -> None: ...
+    rematch_seed_commitment: str
+    def __init__(self, table_id: _Optional[str] = ..., variant: _Optional[str] = ..., rules_version: _Optional[int] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., settings: _Optional[_Union[TableSettings, _Mapping]] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., invite_code: _Optional[str] = ..., watch_token: _Optional[str] = ..., seed_commitment: _Optional[str] = ..., seed: _Optional[str] = ..., rematch_seed_commitment: _Optional[str] = ...) -> None: ...
 
 class TableSummary(_message.Message):
     __slots__ = ("table_id", "variant", "status", "seq", "create_time", "update_time")

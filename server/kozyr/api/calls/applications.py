@@ -50,5 +50,5 @@ async def revoke_seat_tokens(
         player = call.player(table, request.user_id)
         return RevokeTokens(player.seat, player.generation + 1)
 
-    await call.node.hall.act(await call.enter(request.table_id), revoke, call.receipt(request))
+    await call.act(await call.enter(request.table_id), revoke, request)
     return pb.RevokeSeatTokensResponse()

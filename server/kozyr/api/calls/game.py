@@ -24,7 +24,7 @@ async def list_variants(call: Call, request: pb.ListVariantsRequest) -> bytes:
 
 async def make_move(call: Call, request: pb.MakeMoveRequest) -> bytes:
     room = await call.enter(request.table_id)
-    update = await call.node.hall.act(room, move_in(call, room, request), call.receipt(request))
+    update = await call.act(room, move_in(call, room, request), request)
     seat = call.seat_in(update, room, request.user_id)
     return render(update).state_and_events(seat, user_ids=call.by_application)
 
@@ -60,6 +60,7 @@ async def list_events(call: Call, request: pb.ListEventsRequest) -> pb.ListEvent
             break
         events += [messages.event(entry.seq, view_event(event, seat)) for event in entry.events]
         last = entry.seq
+    call.charge_for(len(events))
     token = f"{room.id}.{last}" if last < head else ""
     return pb.ListEventsResponse(events=events, next_page_token=token)
 
@@ -78,6 +79,7 @@ async def get_table(call: Call, request: pb.GetTableRequest) -> pb.GetTableRespo
             invite_code="" if call.credential.who is Who.WATCH else header.invite_code,
             watch_token=call.node.credentials.watch_token(header.id),
             seed_commitment=commitment_to(header.seed),
+            rematch_seed_commitment=commitment_to(header.rematch_seed),
             seed=header.seed if table.ending else "",
         )
     )
@@ -94,6 +96,7 @@ async def get_hint(call: Call, request: pb.GetHintRequest) -> pb.GetHintResponse
 
 async def export_game(call: Call, request: pb.ExportGameRequest) -> pb.ExportGameResponse:
     room = await call.read(request.table_id)
+    call.charge_for(room.table.seq)
     return pb.ExportGameResponse(scenario=await export.export_game(room))
 
 

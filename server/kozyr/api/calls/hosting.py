@@ -11,10 +11,8 @@ async def add_bot(call: Call, request: pb.AddBotRequest) -> pb.AddBotResponse:
     room = await call.enter(request.table_id)
     name = fields.read_name(request.name, call.node.limits)
     seat = request.seat if request.HasField("seat") else None
-    update = await call.node.hall.act(
-        room,
-        lambda table: lobby.add_bot(table, room.variant, seat, name, request.bot),
-        call.receipt(request),
+    update = await call.act(
+        room, lambda table: lobby.add_bot(table, room.variant, seat, name, request.bot), request
     )
     join = update.entries[0].action
     assert isinstance(join, Join)
@@ -23,21 +21,22 @@ async def add_bot(call: Call, request: pb.AddBotRequest) -> pb.AddBotResponse:
 
 async def remove_player(call: Call, request: pb.RemovePlayerRequest) -> pb.RemovePlayerResponse:
     room = await call.enter(request.table_id)
-    update = await call.node.hall.act(
-        room, lambda table: lobby.remove(table, room.variant, request.seat), call.receipt(request)
+    seen_seq = request.seen_seq if request.HasField("seen_seq") else None
+    update = await call.act(
+        room, lambda table: lobby.remove(table, room.variant, request.seat, seen_seq), request
     )
     return pb.RemovePlayerResponse(state=call.state(update))
 
 
 async def start_table(call: Call, request: pb.StartTableRequest) -> pb.StartTableResponse:
     room = await call.enter(request.table_id)
-    update = await call.node.hall.act(room, lobby.start, call.receipt(request))
+    update = await call.act(room, lobby.start, request)
     return pb.StartTableResponse(state=call.state(update))
 
 
 async def abort_table(call: Call, request: pb.AbortTableRequest) -> pb.AbortTableResponse:
     room = await call.enter(request.table_id)
-    update = await call.node.hall.act(room, lobby.abort, call.receipt(request))
+    update = await call.act(room, lobby.abort, request)
     return pb.AbortTableResponse(state=call.state(update))
 
 
@@ -50,8 +49,6 @@ async def advance_clock(call: Call, request: pb.AdvanceClockRequest) -> pb.Advan
     call.require_testing("AdvanceClock")
     room = await call.enter(request.table_id)
     by = fields.read_duration(request.duration, "duration")
-    await call.node.hall.act(
-        room, lambda table: lobby.advance_clock(table, by), call.receipt(request)
-    )
+    await call.act(room, lambda table: lobby.advance_clock(table, by), request)
     await call.node.turns.settle(room)
     return pb.AdvanceClockResponse(state=call.state(room.update(room.table)))

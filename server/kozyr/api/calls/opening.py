@@ -16,7 +16,7 @@ from kozyr.v1 import game_service_pb2 as pb
 async def create_table(call: Call, request: pb.CreateTableRequest) -> pb.CreateTableResponse:
     node = call.node
     if not call.by_application:
-        await _check_anonymous_welcome(call)
+        await _check_welcome(call, None)
     receipt = call.receipt(request, yields_token=True)
     content = receipt.content if receipt else b""
     id = opening.table_id_for(node.store, receipt.request if receipt else None)
@@ -94,6 +94,7 @@ async def rematch(call: Call, request: pb.RematchRequest) -> pb.RematchResponse:
     if not old.table.rematch_id:
         if spectator:
             raise KozyrError(Reason.NO_REMATCH, "Nobody has called for a rematch.")
+        await _check_welcome(call, old.table.header.application)
         node.new_tables.take(call.outsider, call.share)
 
     room = await opening.rematch(node.hall, old)
@@ -115,9 +116,13 @@ async def rematch(call: Call, request: pb.RematchRequest) -> pb.RematchResponse:
     return answer
 
 
-async def _check_anonymous_welcome(call: Call) -> None:
-    config = call.node.config
-    if not config.open and (not config.on_loopback or await call.node.credentials.has_had_keys()):
+async def _check_welcome(call: Call, application: str | None) -> None:
+    """Whether a table may be made for this application, or for none."""
+    config, credentials = call.node.config, call.node.credentials
+    if application is not None:
+        if not await credentials.has_live_key(application):
+            raise KozyrError(Reason.KEY_REQUIRED, "This table's application has no key any more.")
+    elif not config.open and (not config.on_loopback or await credentials.has_had_keys()):
         message = "This server runs without --open, so making a table needs an application's key."
         raise KozyrError(Reason.KEY_REQUIRED, message)
 

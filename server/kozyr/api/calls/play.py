@@ -1,6 +1,7 @@
 """The two-way stream: each command is a call of its own, and what comes back is batched."""
 
 import asyncio
+from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from functools import lru_cache
 
@@ -8,7 +9,7 @@ from kozyr.api import outcomes
 from kozyr.api.call import Call
 from kozyr.api.calls.game import move_in
 from kozyr.api.calls.watching import new_watch, open_feed, subscribe
-from kozyr.api.credentials import PLAYERS, VIEWERS
+from kozyr.api.credentials import PLAYERS, VIEWERS, table_named_by
 from kozyr.api.fields import invalid
 from kozyr.api.rendering import field
 from kozyr.errors import KozyrError, Reason
@@ -37,6 +38,8 @@ class _Stream:
         self._call = call
         self._feed = feed
         self._answers: list[bytes] = []
+        self._queues: dict[str, deque[tuple[Call, str | None, pb.Command]]] = {}
+        self._opening: dict[int, str] = {}  # the table of each unanswered watch, for its unwatch
         self._unanswered = 0
         self._answered = asyncio.Event()
         self._reading = True
@@ -54,7 +57,7 @@ class _Stream:
                         self._answered.clear()
                         await self._answered.wait()
                     self._unanswered += 1
-                    self._call.node.hall.spawn(self._answer(command))
+                    self._queue(command)
         except Exception as error:
             self._feed.close(outcomes.refusal_for(self._call, error))
         self._reading = False
@@ -69,9 +72,29 @@ class _Stream:
             if not watch.spent:
                 yield field(pb.PlayResponse.UPDATES_FIELD_NUMBER, _update(watch, news))
 
-    async def _answer(self, command: pb.Command) -> None:
+    def _queue(self, command: pb.Command) -> None:
+        """Each table's commands are taken in order, and no table waits for another."""
         kind = command.WhichOneof("action")
         call = self._call.inner(f"Play.{kind}", command.token)
+        if kind == "unwatch":
+            table_id = self._opening.get(command.unwatch, "")
+        else:
+            request = command.move if kind == "move" else command.watch
+            table_id = table_named_by(call.token) or request.table_id
+            if kind == "watch":
+                self._opening[command.id] = table_id
+        if table_id not in self._queues:
+            self._queues[table_id] = deque()
+            call.node.hall.spawn(self._work_through(table_id))
+        self._queues[table_id].append((call, kind, command))
+
+    async def _work_through(self, table_id: str) -> None:
+        queue = self._queues[table_id]
+        while queue:
+            await self._answer(*queue.popleft())
+        del self._queues[table_id]
+
+    async def _answer(self, call: Call, kind: str | None, command: pb.Command) -> None:
         answer = pb.Answer(id=command.id)
         try:
             with outcomes.Reported(call):
@@ -86,6 +109,7 @@ class _Stream:
                     raise invalid("action", "A command must be a watch, a move or an unwatch.")
         except KozyrError as error:
             answer.error.CopyFrom(outcomes.as_message(error))
+        self._opening.pop(command.id, None)
         self._answers.append(
             field(pb.PlayResponse.ANSWERS_FIELD_NUMBER, answer.SerializeToString())
         )
@@ -110,8 +134,7 @@ class _Stream:
 async def _move(call: Call, request: pb.MakeMoveRequest) -> int:
     await call.admit(PLAYERS)
     room = await call.enter(request.table_id)
-    receipt = call.receipt(request)
-    update = await call.node.hall.act_unshielded(room, move_in(call, room, request), receipt)
+    update = await call.act(room, move_in(call, room, request), request, shielded=False)
     return update.table.seq
 
 

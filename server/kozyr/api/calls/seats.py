@@ -25,10 +25,10 @@ async def reclaim_seat(call: Call, request: pb.ReclaimSeatRequest) -> pb.Reclaim
 
 async def leave_table(call: Call, request: pb.LeaveTableRequest) -> pb.LeaveTableResponse:
     # The answer is empty, so a retry may have it even though the token is dead by then.
-    await call.node.hall.act(
+    await call.act(
         await call.enter(request.table_id),
         lambda table: lobby.leave(table, call.player(table, request.user_id)),
-        call.receipt(request),
+        request,
     )
     return pb.LeaveTableResponse()
 
@@ -39,7 +39,5 @@ async def _act(
     decide: Callable[[Table, Player], StoredAction],
 ) -> State:
     room, user_id = await call.enter(request.table_id), request.user_id
-    update = await call.node.hall.act(
-        room, lambda table: decide(table, call.player(table, user_id)), call.receipt(request)
-    )
+    update = await call.act(room, lambda table: decide(table, call.player(table, user_id)), request)
     return call.state(update, call.seat_in(update, room, user_id))

@@ -52,6 +52,9 @@ async def subscribe(call: Call, request: pb.WatchTableRequest, watch: Watch) -> 
     await call.node.hall.ask_who_is_connected(room)
     player = call.viewer(room.table, request.user_id)
     watch.player_id = player.id if player else None
+    watch.crowd = watch.player_id or call.credential.who  # so spectators lock nobody else out
     after_seq = request.after_seq if request.HasField("after_seq") else None
     check_seq(room.table, after_seq or 0, "after_seq")
+    if after_seq is not None:
+        call.charge_for(room.table.seq - after_seq)
     await call.node.hall.watch(room, watch, after_seq, call.node.limits.streams)
