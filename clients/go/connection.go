@@ -10,11 +10,11 @@ import (
 	"google.golang.org/grpc/status"
 )
 
-// After UNAVAILABLE the outcome is unknown. Repeating a call is safe if it has a request id.
+// These codes leave the outcome unknown. Repeating a write is safe if it has a request id.
 const retries = `{"methodConfig": [{
 	"name": [{"service": "kozyr.v1.GameService"}],
 	"retryPolicy": {
-		"maxAttempts": 5, "retryableStatusCodes": ["UNAVAILABLE"],
+		"maxAttempts": 5, "retryableStatusCodes": ["UNAVAILABLE", "UNKNOWN", "INTERNAL"],
 		"initialBackoff": "0.2s", "maxBackoff": "2s", "backoffMultiplier": 2
 	}
 }]}`

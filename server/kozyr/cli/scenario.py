@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from kozyr.cli.common import PluginFiles, fail, new_command
+from kozyr.cli.variants import warn_of_failures
 from kozyr.plugins import Catalogue, load_catalogue
 from kozyr.testing.scenarios import Scenario, ScenarioError, read_scenario, run_scenario
 
@@ -41,8 +42,7 @@ def scenario(
 
 def catalogue_with(plugins: list[Path]) -> Catalogue:
     catalogue = load_catalogue(plugins)
-    for failure in catalogue.failures:
-        say(f"kozyr: {failure.origin} did not load: {failure.problem}", err=True)
+    warn_of_failures(catalogue)
     return catalogue
 
 

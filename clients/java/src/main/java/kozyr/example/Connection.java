@@ -18,13 +18,13 @@ import kozyr.v1.GameServiceGrpc.GameServiceBlockingStub;
 
 /** A channel to a Kozyr server. It has no TLS, which suits a server on this machine. */
 public final class Connection implements AutoCloseable {
-  // After UNAVAILABLE the outcome is unknown. Repeating a call is safe if it has a request id.
+  // These codes leave the outcome unknown. Repeating a write is safe if it has a request id.
   private static final String RETRIES =
       """
       {"methodConfig": [{
         "name": [{"service": "kozyr.v1.GameService"}],
         "retryPolicy": {
-          "maxAttempts": 5, "retryableStatusCodes": ["UNAVAILABLE"],
+          "maxAttempts": 5, "retryableStatusCodes": ["UNAVAILABLE", "UNKNOWN", "INTERNAL"],
           "initialBackoff": "0.2s", "maxBackoff": "2s", "backoffMultiplier": 2
         }
       }]}
