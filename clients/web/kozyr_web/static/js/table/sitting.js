@@ -206,9 +206,10 @@ export class Sitting {
 
   /** @param {Player} player */
   async remove({ seat, name }) {
-    const early = this.state.status === "waiting";
+    const { status, seq: seenSeq } = this.state;
+    const early = status === "waiting";
     if (early || (await confirmed(t("confirmRemove", { name }), t("remove")))) {
-      await this.host("RemovePlayer", { seat });
+      await this.host("RemovePlayer", { seat, seenSeq });
     }
   }
 
