@@ -40,6 +40,7 @@ export type Reason =
   | "NOT_ALLOWED"
   | "RATE_LIMITED"
   | "TOO_MANY_STREAMS"
+  | "TOO_MANY_CHANGES"
   | "SLOW_READER"
   | "SHUTTING_DOWN"
   | "STORAGE_UNAVAILABLE"
