@@ -25,6 +25,7 @@ from kozyr.plugins import Catalogue, load_catalogue
 _NICENESS = 10
 _STARTING_SECONDS = 30
 _GRACE_SECONDS = 5
+_SECOND_LOOK_SECONDS = 0.1
 
 
 class WorkerError(Exception):
@@ -51,6 +52,9 @@ class Workers:
 
     async def ask(self, game: Game, seat: int, moves: Sequence[tuple[int, Move]]) -> Move | None:
         """The strong bot's move, or None if it has none or every worker is busy."""
+        if self._all and not self._idle:
+            # One may come free. And with no pause, crowded-out tables would hog the event loop.
+            await asyncio.sleep(_SECOND_LOOK_SECONDS)
         if not self._idle:
             return None
         setup, rules = game.setup, game.rules
