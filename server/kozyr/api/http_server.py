@@ -41,8 +41,8 @@ class HttpServer:
             proxy_headers=False,
             timeout_keep_alive=75,
             timeout_graceful_shutdown=grace,
-            ssl_certfile=tls and tls.certificate,
-            ssl_keyfile=tls and tls.key,
+            ssl_certfile=tls.certificate if tls else None,
+            ssl_keyfile=tls.key if tls else None,
         )
         self._server = _Guest(config)
         self._listener = listener

@@ -141,4 +141,4 @@ def struct(values: dict[str, Any]) -> Struct:
 
 
 def _place(place: Place | None) -> pb.Place | None:
-    return place and pb.Place(name=place.name, seat=place.seat, index=place.index)
+    return pb.Place(name=place.name, seat=place.seat, index=place.index) if place else None

@@ -4,7 +4,7 @@ Protobuf messages merge when joined, so a state is put together from pieces. A p
 share is serialised once, and one that has not changed is kept from the table's update before.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -34,7 +34,7 @@ class Rendering:
     def __init__(self, update: Update) -> None:
         table, kept = update.table, update.scratch
         scene, game = table.scene, table.game
-        facts = scene.players or [{}] * table.seats
+        facts: Sequence[Facts] = scene.players or [{}] * table.seats
         players = [
             _keep(kept, p.seat, (p, facts[p.seat], p.id in update.connected), _player)
             for p in table.players

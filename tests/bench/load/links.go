@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -122,11 +123,11 @@ func openPlay(client pb.GameServiceClient) *playStream {
 	return s
 }
 
-// send batches whatever is ready, and never waits for more.
+// send batches the moves of every table that is ready to make one. It never waits on a timer.
 func (s *playStream) send(stream pb.GameService_PlayClient) {
 	for first := range s.commands {
 		batch := []*pb.Command{first}
-		for range len(s.commands) {
+		for runtime.Gosched(); len(s.commands) > 0; runtime.Gosched() {
 			batch = append(batch, <-s.commands)
 		}
 		must(0, stream.Send(&pb.PlayRequest{Commands: batch}))
