@@ -1,0 +1,62 @@
+"""What each release stored opens whole, and plays on."""
+
+import json
+
+import pytest
+
+from tests.release.keepsake import STORED, restore, seen_by
+from tests.support.party import FINISHED, WAITING, call, refused
+from tests.support.postgres import location, postgres  # noqa: F401
+from tests.support.server import run_kozyr
+
+DUMPS = sorted(STORED.glob("*.sql"))
+
+
+def known_of(now, then):
+    """`now` without the fields that were added since."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: known_of(now[key], then[key]) for key in then if key in now}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return [known_of(*pair) for pair in zip(now, then, strict=True)]
+    return now
+
+
+def play_on(server, table):
+    tokens = table["tokens"]
+    while (state := call(server, "GetState", table["watch_token"]).state).status == WAITING:
+        tokens.append(call(server, "JoinTable", invite_code=table["invite_code"]).seat_token)
+    while state.waiting_for:
+        token = tokens[state.waiting_for[0]]
+        move = call(server, "GetState", token).state.legal_moves[0]
+        state = call(server, "MakeMove", token, move=move.text).state
+    return state
+
+
+def test_a_release_is_kept():
+    assert DUMPS
+
+
+@pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
+def test_a_released_database_opens_and_plays_on(dump, location, start_server, tmp_path):  # noqa: F811
+    known = json.loads(dump.with_suffix(".json").read_text(encoding="utf-8"))
+    if location.startswith("postgres"):
+        restore(dump, tmp_path / "old.db")
+        assert run_kozyr("db", "copy", tmp_path / "old.db", location).returncode == 0
+    else:
+        restore(dump, location)
+    server = start_server(db=location)
+
+    for table in known["tables"]:
+        assert known_of(seen_by(server, table["tokens"][0]), table["seen"]) == table["seen"]
+        for move in table["moves"]:
+            sent = {"table_id": table["id"], "move": move["move"], "request_id": move["request_id"]}
+            retry = call(server, "MakeMove", table["tokens"][move["seat"]], **sent)
+            assert retry.state.seq == move["seq"]
+        if table["seen"]["state"]["status"] != "TABLE_STATUS_ABORTED":
+            assert play_on(server, table).status == FINISHED
+
+    key, table_id = known["key"], known["keyed_table"]
+    assert call(server, "CreateTable", key, variant="durak", request_id="1").table_id == table_id
+    assert [t.table_id for t in call(server, "ListTables", key, user_id="u1").tables] == [table_id]
+    with refused("TOKEN_REVOKED"):
+        call(server, "GetState", known["revoked_token"])
