@@ -57,7 +57,7 @@ def kozyr(db=None, **flags):
 def boardgame_io(**flags):
     """Its harness pins both processes itself."""
     _install_peer()
-    arguments = [f"--{name}={value}" for name, value in {"runs": 1, **flags}.items()]
+    arguments = [f"--{name}={value}" for name, value in flags.items()]
     return _last_line(["node", PEER / "bench.js", *arguments])
 
 

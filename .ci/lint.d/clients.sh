@@ -1,17 +1,16 @@
 #!/bin/sh
-# Formats, lints and types of the TypeScript, Go and Java clients.
+# Formats, lints and types of the TypeScript, Go and Java clients, and of the benchmark's load.
 set -eu
 PATH="$PWD/.venv/bin:$PATH"
 
 (cd clients/typescript && npm run --silent lint)
 
-(
-    cd clients/go
-    go generate
-    go vet ./...
-    unformatted=$(gofmt -d ./*.go)
+(cd clients/go && go generate)
+for module in clients/go tests/bench/load; do
+    (cd "$module" && go vet ./...)
+    unformatted=$(gofmt -d "$module"/*.go)
     [ -z "$unformatted" ] || { echo "$unformatted"; exit 1; }
-)
+done
 
 # The compiler's warnings are errors.
 (cd clients/java && mvn --batch-mode --quiet spotless:check test-compile)
