@@ -161,3 +161,15 @@ def test_the_base_may_itself_have_come_from_new_variant(kozyr, tmp_path, install
     installed("kozyr-first", (folder / "kozyr_first.py").read_text())
     second = made_by(kozyr, tmp_path, "second", "--from", "first")
     assert (second.id, second.rules_text) == ("second", first.rules_text)
+
+
+def test_a_file_is_imported_again_only_if_it_changed_or_failed(tmp_path):
+    file = tmp_path / "mine.py"
+    file.write_text(FILES["crazy-eights"].read_text(encoding="utf-8"), encoding="utf-8")
+    first, again = (load_catalogue([file]).newest("crazy-eights") for _ in range(2))
+    assert again.rules is first.rules
+
+    file.write_text(file.read_text(encoding="utf-8") + "\n1 / 0\n", encoding="utf-8")
+    for _ in range(2):
+        (failure,) = load_catalogue([file]).failures
+        assert failure.problem.startswith("ZeroDivisionError")

@@ -55,12 +55,19 @@ def _variants_of(plugin: object) -> list[Variant]:
 
 
 def _import_file(file: Path) -> object:
-    name = f"kozyr_plugin_{sha256(bytes(file.resolve())).hexdigest()[:12]}"
+    # Importing it again would leave the classes of an earlier catalogue with no module.
+    name = f"kozyr_plugin_{sha256(bytes(file.resolve()) + file.read_bytes()).hexdigest()[:12]}"
+    if name in sys.modules:
+        return sys.modules[name]
     spec = importlib.util.spec_from_file_location(name, file)
     if spec is None or spec.loader is None:
         raise ImportError("a plugin file's name must end in .py")
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+    try:
+        spec.loader.exec_module(module)
+    except BaseException:
+        del sys.modules[name]
+        raise
     return module
 
 
