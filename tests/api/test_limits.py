@@ -1,3 +1,5 @@
+import resource
+import sys
 from functools import reduce
 from ipaddress import ip_network
 
@@ -103,3 +105,14 @@ def test_testing_lifts_the_rate_limits(server):
 )
 def test_only_a_trusted_proxy_can_name_the_caller(peer, forwarded_for, origin):
     assert origin_of(peer, forwarded_for, [ip_network("127.0.0.0/8")]) == origin
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+def test_a_low_limit_on_open_files_is_raised(start_server):
+    usual, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most - 1, most))
+    try:
+        server = start_server()
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (usual, most))
+    assert resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE) == (most, most)

@@ -164,3 +164,15 @@ def test_two_rules_versions_stand_side_by_side_and_the_operator_chooses_the_offe
     assert durak.move(1, "take").state.status == PLAYING
     with refused("UNKNOWN_VARIANT"):
         Party(server, "durak")
+
+
+def test_an_audience_of_seats_that_do_not_exist_is_nobody(serve, site):
+    rule = """
+        def scene(self, state):
+            from kozyr.game import Scene, Zone, only
+            return Scene((Zone("stock", state.stock, seen_by=only(-2, -1, 2, 3)),))
+        """
+    install(site, "mine", house_rules(("astray", 1, rule)))
+    party = Party(serve(), "astray")
+    for who in 0, 1, None:
+        assert [(zone.count, zone.cards) for zone in party.state(who).zones] == [(24, [])]

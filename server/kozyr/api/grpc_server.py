@@ -32,6 +32,10 @@ _OPTIONS = (
     # Clients may ping as eagerly.
     ("grpc.keepalive_permit_without_calls", 1),
     ("grpc.http2.min_ping_interval_without_data_ms", 5_000),
+    # Requests are small, so a fixed window does, and saves a ping for each one.
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.http2.lookahead_bytes", 1 << 18),
+    ("grpc.enable_channelz", 0),
     # Calls that arrive in a burst wait their turn, rather than being cancelled at random.
     ("grpc.server.max_pending_requests", 50_000),
     ("grpc.server.max_pending_requests_hard_limit", 100_000),

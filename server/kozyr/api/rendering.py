@@ -5,6 +5,7 @@ share is serialised once, and one that has not changed is kept from the table's 
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -20,10 +21,12 @@ from kozyr.v1 import table_pb2 as pb
 
 T = TypeVar("T")
 U = TypeVar("U")
+Holder = TypeVar("Holder", Zone, Event)
 
-Copies = dict[int | None, bytes]
-"""One piece, by viewer. Any seat without a copy of its own gets the spectators', under None."""
+Copies = tuple[bytes, ...]
+"""One piece as each seat gets it, and last as a spectator does."""
 
+_SPECTATOR = -1
 _STATE = service.WatchTableResponse.STATE_FIELD_NUMBER
 _EVENTS = service.WatchTableResponse.EVENTS_FIELD_NUMBER
 
@@ -33,16 +36,17 @@ class Rendering:
 
     def __init__(self, update: Update) -> None:
         table, kept = update.table, update.scratch
-        scene, game = table.scene, table.game
-        facts: Sequence[Facts] = scene.players or [{}] * table.seats
+        scene, game, seats = table.scene, table.game, table.seats
+        facts: Sequence[Facts] = scene.players or [{}] * seats
         players = [
             _keep(kept, p.seat, (p, facts[p.seat], p.id in update.connected), _player)
             for p in table.players
         ]
-        self._players = players
+        events = [_event(e.seq, event, seats) for e in update.entries for event in e.events]
         self._shared = _heading(update) + _keep(kept, "facts", scene.facts, _facts)
-        self._zones = [_keep(kept, (z.name, z.seat, z.index), z, _zone) for z in scene.zones]
-        self._events = [_event(e.seq, event) for e in update.entries for event in e.events]
+        self._players = _joined(players, 2)
+        self._zones = _joined(_zones(kept, scene.zones, seats), seats + 1)
+        self._events = _joined(events, seats + 1)
         self._moves = {
             seat: b"".join(map(_move, game.legal_moves(seat)))
             for seat in (game.waiting_for + game.may_act if game else ())
@@ -50,17 +54,15 @@ class Rendering:
         }
 
     def state(self, seat: int | None, *, user_ids: bool = False) -> bytes:
-        pieces = [self._shared]
-        pieces += [player[user_ids] for player in self._players]
-        pieces += [zone.get(seat) or zone[None] for zone in self._zones]
-        if seat is not None:
-            pieces += _seat(seat), self._moves.get(seat, b"")
-        return b"".join(pieces)
+        shared = self._shared + self._players[user_ids]
+        if seat is None:
+            return shared + self._zones[_SPECTATOR]
+        return b"".join((shared, self._zones[seat], _seat(seat), self._moves.get(seat, b"")))
 
     def state_and_events(self, seat: int | None, *, user_ids: bool = False) -> bytes:
         """A WatchTableResponse. MakeMoveResponse and Update number these two fields alike."""
-        events = [event.get(seat) or event[None] for event in self._events]
-        return field(_STATE, self.state(seat, user_ids=user_ids)) + b"".join(events)
+        events = self._events[_SPECTATOR if seat is None else seat]
+        return field(_STATE, self.state(seat, user_ids=user_ids)) + events
 
 
 def render(update: Update) -> Rendering:
@@ -90,6 +92,10 @@ def _keep(kept: dict[Any, Any], name: object, source: T, make: Callable[[T], U])
     if last is None or last[0] != source:
         last = kept[name] = source, make(source)
     return last[1]
+
+
+def _joined(pieces: Sequence[Copies], viewers: int) -> Copies:
+    return tuple(map(b"".join, zip(*pieces, strict=True))) if pieces else (b"",) * viewers
 
 
 def _heading(update: Update) -> bytes:
@@ -135,20 +141,45 @@ def _player(seated: tuple[Player, Facts, bool]) -> tuple[bytes, bytes]:
     return public, field(pb.State.PLAYERS_FIELD_NUMBER, message.SerializeToString())
 
 
-def _zone(zone: Zone) -> Copies:
-    return {
-        viewer: field(
-            pb.State.ZONES_FIELD_NUMBER, messages.zone(view_zone(zone, viewer)).SerializeToString()
-        )
-        for viewer in (None, *insiders(zone))
-    }
+def _zones(kept: dict[Any, Any], zones: Sequence[Zone], seats: int) -> list[Copies]:
+    pieces = []
+    for zone in zones:
+        place = zone.name, zone.seat, zone.index
+        last = kept.get(place)
+        if last is None or last[0] != zone:
+            last = kept[place] = zone, _zone_copies(zone, seats)
+        pieces.append(last[1])
+    return pieces
 
 
-def _event(seq: int, event: Event) -> Copies:
-    return {
-        viewer: field(_EVENTS, messages.event(seq, view_event(event, viewer)).SerializeToString())
-        for viewer in (None, *insiders(event))
-    }
+def _zone_copies(zone: Zone, seats: int) -> Copies:
+    if len(zone.cards) <= 1:  # such as a card in a trick, which lies alike on many tables
+        with suppress(TypeError):  # one with facts has no hash
+            return _common_copies(zone, seats, _zone)
+    return _copies(zone, seats, _zone)
+
+
+def _copies(holder: Holder, seats: int, write: Callable[[Holder, int | None], bytes]) -> Copies:
+    copies = [write(holder, None)] * (seats + 1)
+    for seat in insiders(holder):
+        if 0 <= seat < seats:
+            copies[seat] = write(holder, seat)
+    return tuple(copies)
+
+
+_common_copies = lru_cache(maxsize=8192)(_copies)
+
+
+def _zone(zone: Zone, viewer: int | None) -> bytes:
+    message = messages.zone(view_zone(zone, viewer))
+    return field(pb.State.ZONES_FIELD_NUMBER, message.SerializeToString())
+
+
+def _event(seq: int, event: Event, seats: int) -> Copies:
+    def write(event: Event, viewer: int | None) -> bytes:
+        return field(_EVENTS, messages.event(seq, view_event(event, viewer)).SerializeToString())
+
+    return _copies(event, seats, write)
 
 
 @lru_cache(maxsize=8192)

@@ -1,7 +1,6 @@
 """A server from start to stop."""
 
 import asyncio
-import gc
 import signal
 import socket
 import ssl
@@ -10,7 +9,7 @@ from contextlib import AsyncExitStack
 
 import structlog
 
-from kozyr.api import metrics
+from kozyr.api import metrics, process
 from kozyr.api.addresses import host_and_port
 from kozyr.api.config import Config, Tls
 from kozyr.api.grpc_server import GrpcServer
@@ -31,6 +30,8 @@ class CannotStartError(Exception):
 
 def serve(config: Config) -> None:
     """Until SIGTERM or SIGINT."""
+    process.allow_many_connections()
+    process.let_threads_finish_their_turn()
     if sys.platform == "win32":
         asyncio.run(_serve(config))
     else:
@@ -72,7 +73,7 @@ async def _run(node: Node, grpc: GrpcServer, http: HttpServer) -> None:
     node.upkeep.every(0.25, grpc.report_health)
     await grpc.start()
     http.start()
-    _calm_the_collector()
+    process.calm_the_collector()
     _announce(node.config, grpc.port, http.port)
 
     await stopping.wait()
@@ -89,13 +90,6 @@ def _announce(config: Config, grpc_port: int, http_port: int) -> None:
     print(f"kozyr listening grpc={grpc} http={http}", flush=True)
     site = f"localhost:{http_port}" if config.host in ("0.0.0.0", "::") else http
     log.info(f"play at {'https' if config.tls else 'http'}://{site}/")
-
-
-def _calm_the_collector() -> None:
-    """Moves make much garbage and few cycles, and each full pass walks every open stream."""
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(20_000, 10, 10)
 
 
 def _load_variants(config: Config) -> Catalogue:

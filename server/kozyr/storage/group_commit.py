@@ -7,6 +7,9 @@ from typing import Generic, TypeVar
 from kozyr.storage.interface import ConflictError, UnavailableError
 
 MAX_BATCH = 1000
+_LULL = 0.002  # seconds
+_MOST_LULLS = 4
+_WORTH_A_COMMIT = 12  # writes
 
 Write = TypeVar("Write")
 
@@ -26,6 +29,7 @@ class GroupCommit(Generic[Write]):
         self._commit = commit
         self._waiting: list[tuple[Write, asyncio.Future[None]]] = []
         self._worker: asyncio.Task[None] | None = None
+        self._crowded = False
 
     def submit(self, write: Write) -> Awaitable[None]:
         """The write goes ahead even if its caller stops waiting."""
@@ -42,6 +46,7 @@ class GroupCommit(Generic[Write]):
     async def _work(self) -> None:
         try:
             while self._waiting:
+                await self._let_more_arrive()
                 batch, self._waiting = self._waiting[:MAX_BATCH], self._waiting[MAX_BATCH:]
                 try:
                     await self._settle(batch)
@@ -50,8 +55,18 @@ class GroupCommit(Generic[Write]):
                     for _, done in batch + self._waiting:
                         _answer(done, UnavailableError(*error.args))
                     self._waiting = []
+                self._crowded = len(batch) + len(self._waiting) > 1
         finally:
             self._worker = None
+
+    async def _let_more_arrive(self) -> None:
+        """A commit costs as much CPU as a move, so while writes keep coming it waits for more."""
+        for _ in range(_MOST_LULLS if self._crowded else 0):
+            if (waiting := len(self._waiting)) >= _WORTH_A_COMMIT:
+                return
+            await asyncio.sleep(_LULL)
+            if len(self._waiting) == waiting:
+                return
 
     async def _settle(self, batch: list[tuple[Write, asyncio.Future[None]]]) -> None:
         try:

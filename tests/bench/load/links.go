@@ -25,7 +25,10 @@ type link interface {
 
 func dial() pb.GameServiceClient {
 	plain := grpc.WithTransportCredentials(insecure.NewCredentials())
-	return pb.NewGameServiceClient(must(grpc.NewClient(fmt.Sprintf("127.0.0.1:%d", *port), plain)))
+	// With no fixed window, grpc-go sizes it by sending a ping for every update.
+	window := grpc.WithStaticStreamWindowSize(1 << 20)
+	address := fmt.Sprintf("127.0.0.1:%d", *port)
+	return pb.NewGameServiceClient(must(grpc.NewClient(address, plain, window)))
 }
 
 // linker makes links of the mode being measured.

@@ -1,0 +1,34 @@
+"""Fits the process for serving many streams on one core."""
+
+import gc
+import os
+import sys
+from contextlib import suppress
+
+
+def allow_many_connections() -> None:
+    """The usual soft limit of 1,024 open files would be about 250 tables."""
+    if sys.platform != "win32":
+        import resource
+
+        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(OSError, ValueError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+
+
+def let_threads_finish_their_turn() -> None:
+    """Each gRPC operation wakes a thread, and Linux would switch to it and straight back.
+
+    Under this policy, which later threads inherit, the thread waits and finds several to do.
+    """
+    if sys.platform == "linux":
+        with suppress(OSError):  # a sandbox may forbid the call
+            if os.sched_getscheduler(0) == os.SCHED_OTHER:
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+
+
+def calm_the_collector() -> None:
+    """Moves make much garbage and few cycles, and each full pass walks every open stream."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)
