@@ -37,14 +37,10 @@ class Rendering:
     def __init__(self, update: Update) -> None:
         table, kept = update.table, update.scratch
         scene, game, seats = table.scene, table.game, table.seats
-        facts: Sequence[Facts] = scene.players or [{}] * seats
-        players = [
-            _keep(kept, p.seat, (p, facts[p.seat], p.id in update.connected), _player)
-            for p in table.players
-        ]
+        company = table.players, scene.players, update.connected
         events = [_event(e.seq, event, seats) for e in update.entries for event in e.events]
         self._shared = _heading(update) + _keep(kept, "facts", scene.facts, _facts)
-        self._players = _joined(players, 2)
+        self._players = _keep(kept, "players", company, lambda _: _players(update))
         self._zones = _joined(_zones(kept, scene.zones, seats), seats + 1)
         self._events = _joined(events, seats + 1)
         self._moves = {
@@ -128,6 +124,16 @@ def _status(table: Table) -> pb.TableStatus:
 
 def _facts(facts: Facts) -> bytes:
     return pb.State(facts=write_facts(facts)).SerializeToString()
+
+
+def _players(update: Update) -> Copies:
+    table = update.table
+    facts: Sequence[Facts] = table.scene.players or [{}] * table.seats
+    players = [
+        _keep(update.scratch, p.seat, (p, facts[p.seat], p.id in update.connected), _player)
+        for p in table.players
+    ]
+    return _joined(players, 2)
 
 
 def _player(seated: tuple[Player, Facts, bool]) -> tuple[bytes, bytes]:

@@ -1,7 +1,6 @@
 """A game in progress: holds the rules to their word, and the seats to the rules."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 from random import Random
 from typing import Any, NoReturn
 
@@ -49,6 +48,7 @@ class Game:
         self.waiting_for = () if self.result else rules.waiting_for(state)
         self.may_act = () if self.result else rules.may_act(state)
         self._legal: dict[int, Sequence[Move]] = {}
+        self._scene: Scene | None = None
 
     @classmethod
     def start(
@@ -68,10 +68,12 @@ class Game:
         """What happened in the last step, unfiltered."""
         return self.step.events
 
-    @cached_property
+    @property
     def scene(self) -> Scene:
         """The whole table, unfiltered."""
-        return self.rules.scene(self.state)
+        if self._scene is None:
+            self._scene = self.rules.scene(self.state)
+        return self._scene
 
     def view(self, viewer: int | None) -> SceneView:
         """The table as a seat sees it. A spectator is None."""

@@ -9,7 +9,7 @@ from kozyr.storage.interface import ConflictError, UnavailableError
 MAX_BATCH = 1000
 _LULL = 0.002  # seconds
 _MOST_LULLS = 4
-_WORTH_A_COMMIT = 12  # writes
+_WORTH_A_COMMIT = 24  # writes
 
 Write = TypeVar("Write")
 

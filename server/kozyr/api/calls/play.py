@@ -18,7 +18,7 @@ from kozyr.v1 import game_service_pb2 as pb
 
 MAX_WATCHES = 20_000
 _MAX_UNANSWERED = 1024  # past it, the stream is not read until its answers are
-_BATCH_BYTES = 16_384  # small, so that a client can answer the first while it reads the rest
+_BATCH_BYTES = 32_768  # small, so that a client can answer the first while it reads the rest
 
 
 async def play(call: Call, requests: AsyncIterator[pb.PlayRequest]) -> AsyncGenerator[bytes]:
