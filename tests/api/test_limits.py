@@ -68,6 +68,24 @@ def test_calls_are_limited_for_each_caller_even_under_testing_if_set(start_serve
     eventually(lambda: succeeds(server, "GetState", party.tokens[0]))
 
 
+def test_reading_history_and_late_retries_count_as_many_calls(start_server):
+    server = start_server("--testing")
+    party = Party.rigged(server)
+    party.move(0, "attack 7S", request_id="early")
+    party.play_out()
+    entries = party.state().seq
+    server.restart("--calls-per-second", "0.001")
+
+    party.ask("ExportGame", 1)
+    party.move(0, "attack 7S", request_id="early")
+
+    for seat, read in (1, entries), (0, 3):
+        with refused("RATE_LIMITED") as refusal:
+            party.state(seat)
+        calls_owed = int(refusal.values["retry_after_ms"]) / 1_000_000
+        assert calls_owed == pytest.approx(1 + read / 10, abs=0.1)
+
+
 def test_new_tables_are_limited(start_server):
     server = start_server("--tables-per-second", "0.01")
     party = Party(server, join=0)
