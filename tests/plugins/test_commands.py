@@ -112,6 +112,29 @@ def test_a_mistake_is_explained_and_leaves_nothing_behind(kozyr, tmp_path, argum
     assert not list((tmp_path / "work").iterdir())
 
 
+@pytest.mark.parametrize("source", ["def broken(:", house_rules(("mine", 1, LOSES_THE_DISCARD))])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["check", "mine", "--games", 1],
+        ["scenario", "mine.json"],
+        ["arena", "mine", "--bots", "basic,basic", "--games", 2, "--jobs", 1],
+        ["demo", "mine"],
+    ],
+    ids=lambda arguments: arguments[0],
+)
+def test_an_installed_variant_never_stands_in_for_a_file(
+    kozyr, tmp_path, installed, arguments, source
+):
+    installed("mine", house_rules(("mine", 1, "")))
+    (tmp_path / "work" / "mine.json").write_text('{"variant": "mine", "seats": 2}')
+    file = tmp_path / "edited.py"
+    file.write_text(source)
+    code, printed = kozyr(*arguments, "--plugin", file)
+    assert code == 1
+    assert printed.startswith(f"kozyr: {file} did not load.")
+
+
 def test_new_variant_never_overwrites(kozyr, tmp_path):
     mine = tmp_path / "work" / "mine" / "README.md"
     mine.parent.mkdir()

@@ -17,7 +17,7 @@ from kozyr.bots.standings import Standing, Standings, standings
 from kozyr.bots.strong import PLAYOUTS, THINK_MS, Budget
 from kozyr.cli.common import PluginFiles, fail, new_command
 from kozyr.cli.terminal.flags import OptionFlags, read_options
-from kozyr.cli.variants import warn_of_failures
+from kozyr.cli.variants import require_files, warn_of_failures
 from kozyr.game.seed import new_secret
 
 app = new_command()
@@ -61,7 +61,9 @@ def arena(
         budget=Budget(playouts, think_ms / 1000 or inf),
     )
     notes = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
-    warn_of_failures(catalogue_of(match.plugin_files))
+    catalogue = catalogue_of(match.plugin_files)
+    require_files(catalogue, match.plugin_files)
+    warn_of_failures(catalogue)
     check(match)
     if games % (seats := len(match.bots)):
         notes.print(f"kozyr: with --games a multiple of {seats}, every bot gets every hand.")

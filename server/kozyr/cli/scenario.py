@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from kozyr.cli.common import PluginFiles, fail, new_command
-from kozyr.cli.variants import warn_of_failures
+from kozyr.cli.variants import require_files, warn_of_failures
 from kozyr.plugins import Catalogue, load_catalogue
 from kozyr.testing.scenarios import Scenario, ScenarioError, read_scenario, run_scenario
 
@@ -42,6 +42,7 @@ def scenario(
 
 def catalogue_with(plugins: list[Path]) -> Catalogue:
     catalogue = load_catalogue(plugins)
+    require_files(catalogue, plugins)
     warn_of_failures(catalogue)
     return catalogue
 

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -10,7 +11,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from kozyr.cli.common import PluginFiles, new_command
+from kozyr.cli.common import PluginFiles, fail, new_command
 from kozyr.game import Variant
 from kozyr.game.options import options_schema
 from kozyr.plugins import Catalogue, load_catalogue
@@ -41,6 +42,14 @@ def variants(
 def warn_of_failures(catalogue: Catalogue) -> None:
     for failure in catalogue.failures:
         print(f"Failed to load {failure.origin}: {failure.problem}", file=sys.stderr)
+
+
+def require_files(catalogue: Catalogue, files: Iterable[Path]) -> None:
+    """Stops if a file did not load, lest an installed variant of the same id be tried instead."""
+    named = set(map(str, files))
+    for failure in catalogue.failures:
+        if failure.origin in named:
+            fail(f"{failure.origin} did not load. {failure.problem}")
 
 
 def _list(console: Console, catalogue: Catalogue) -> None:

@@ -12,6 +12,7 @@ import typer
 from kozyr.cli.common import fail
 from kozyr.cli.terminal.phrases import Language
 from kozyr.cli.terminal.text import escaped
+from kozyr.cli.variants import require_files
 from kozyr.errors import quoted
 from kozyr.plugins import load_catalogue
 from kozyr_client import CallError, Client, ServerStartError, UnavailableError
@@ -85,9 +86,7 @@ def choose_variant(asked: str | None, plugins: Sequence[Path] | None, usual: str
     if not plugins:
         return asked or usual
     catalogue, files = load_catalogue(plugins), set(map(str, plugins))
-    for failure in catalogue.failures:
-        if failure.origin in files:
-            fail(f"{failure.origin} did not load. {failure.problem}")
+    require_files(catalogue, plugins)
     listings = catalogue.listings.values()
     return asked or next(listing.variant.id for listing in listings if listing.origin in files)
 
