@@ -17,6 +17,7 @@ from kozyr.tables.upkeep import Periods
 app = new_command()
 
 _PERIOD = re.compile(r"([0-9]{1,9}(?:\.[0-9]+)?) ?(ms|s|m|h|d)")
+_ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://[^/?#*]+|\*|null")
 _MILLISECONDS = {"ms": 1, "s": 1000, "m": 60_000, "h": 3_600_000, "d": 86_400_000}
 
 
@@ -150,6 +151,10 @@ def run(
         proxies = [ip_network(proxy, strict=False) for proxy in _items(trusted_proxy)]
     except ValueError as error:
         fail(f"--trusted-proxy: {error}.")
+    origins = [origin.rstrip("/").lower() for origin in _items(cors_origin)]
+    for origin in origins:
+        if not _ORIGIN.fullmatch(origin):  # no browser would ever send it
+            fail(f"--cors-origin takes a scheme and a host, as https://your.site, not {origin!r}.")
 
     def rate(chosen: float | None, usual: int) -> float:
         return (0 if testing else usual) if chosen is None else chosen
@@ -162,7 +167,7 @@ def run(
         testing=testing,
         open=open,
         tls=Tls(tls_cert, tls_key) if tls_cert and tls_key else None,
-        cors_origins=[origin.rstrip("/").lower() for origin in _items(cors_origin)],
+        cors_origins=origins,
         trusted_proxies=proxies,
         plugin_files=plugin or [],
         variants=_items(variant),
