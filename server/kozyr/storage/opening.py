@@ -28,7 +28,7 @@ async def open_database(location: str, *, serving: bool) -> "SqliteStore | Postg
     if path := sqlite_path(location):
         return await SqliteStore.open(path, serving=serving)
     if find_spec("asyncpg") is None:
-        raise CannotOpenError("PostgreSQL needs an extra: pip install 'kozyr[postgres]'")
+        raise CannotOpenError("PostgreSQL needs Kozyr's `postgres` extra: pip install asyncpg")
     from kozyr.storage.postgres import PostgresStore
 
     return await PostgresStore.open(location.strip(), serving=serving)

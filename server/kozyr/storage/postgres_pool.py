@@ -104,6 +104,8 @@ class Pool:
         except FAILURES as error:
             self._drop_idle()
             cause = str(error).partition("\n")[0] or f"no answer in {CALL_SECONDS:g} seconds"
+            if isinstance(error, FileNotFoundError) and "sslrootcert" in self._url:
+                cause += " (is the path in sslrootcert right?)"
             raise UnavailableError(f"{self.name}: {cause}") from None
 
     def close(self) -> None:

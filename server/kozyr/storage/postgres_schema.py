@@ -37,6 +37,11 @@ async def prepare(pool: Pool) -> bytes:
 async def _version(db: Connection, name: str) -> int:
     relations = [row[0] for row in await db.fetch(RELATIONS)]
     if not relations:
+        if await db.fetchval("SELECT current_schema()") is None:
+            raise CannotOpenError(
+                f"{name} has no schema by the name in search_path that this user may use. "
+                "Make it with CREATE SCHEMA."
+            )
         return 0
     if "kozyr_schema" not in relations:
         raise CannotOpenError(

@@ -20,7 +20,10 @@ DIAMOND_DURAK = DURAK.derive(
     rules=DiamondDurak,
     rules_text=f"{DURAK.rules_text}\n\nIn this game diamonds are trump, whatever card is turned, "
     "and a spade can be beaten only by a higher spade.",
-    labels={"ru": {"title": "Бубновый дурак"}},
+    labels={
+        "en": {"zone.trump": "Turned card"},
+        "ru": {"title": "Бубновый дурак", "zone.trump": "Открытая карта"},
+    },
 )
 
 

@@ -112,7 +112,8 @@ def plain_failures() -> Iterator[None]:
     try:
         yield
     except UnavailableError as error:
-        fail(f"{escaped(error.message)}\nIs it running, and is that its gRPC port?")
+        advice = "Is it running, is that its gRPC port, and does it need --tls?"
+        fail(f"{escaped(error.message)}\n{advice}")
     except (CallError, ShootoutError) as error:
         fail(escaped(str(error)))
     except ServerStartError as error:
