@@ -191,5 +191,5 @@ async def test_a_location_that_is_no_database_is_explained(
 
 async def test_postgres_without_its_driver_says_what_to_install(open_, monkeypatch):
     monkeypatch.setattr(opening, "find_spec", lambda name: None)
-    with pytest.raises(CannotOpenError, match=r"kozyr\[postgres\]"):
+    with pytest.raises(CannotOpenError, match="`postgres` extra: pip install asyncpg"):
         await open_("postgres://127.0.0.1/db")

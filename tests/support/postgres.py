@@ -45,19 +45,19 @@ class Postgres:
         self._programs, self._folder, self._fsync = programs, folder, fsync
         self._numbers = itertools.count(1)
         self._process = None
-        self._as_user = {}
+        self._as_user = []
         if os.geteuid() == 0:  # PostgreSQL will not run as root
             shutil.chown(folder, "nobody")
-            self._as_user = {"user": "nobody", "extra_groups": []}
+            # Popen's own `user` forks in full, and gRPC's fork handlers can then abort the child.
+            self._as_user = ["setpriv", "--reuid=nobody", "--clear-groups"]
         (folder / "password").write_text(PASSWORD)
         (folder / "password").chmod(0o644)
         flags = f"-D data -U {USER} --pwfile password -A scram-sha-256 -E UTF8 --no-locale -N"
         subprocess.run(
-            [programs / "initdb", *flags.split()],
+            [*self._as_user, programs / "initdb", *flags.split()],
             cwd=folder,
             check=True,
             capture_output=True,
-            **self._as_user,
         )
 
     def url(self, database):
@@ -79,11 +79,10 @@ class Postgres:
         log = self._folder / "log"
         with log.open("a") as output:
             self._process = subprocess.Popen(
-                [self._programs / "postgres", *flags.split()],
+                [*self._as_user, self._programs / "postgres", *flags.split()],
                 cwd=self._folder,
                 stdout=output,
                 stderr=output,
-                **self._as_user,
             )
         ready = [self._programs / "pg_isready", "-q", "-d", self.url("postgres")]
         while subprocess.run(ready, check=False).returncode:
