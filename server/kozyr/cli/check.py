@@ -9,8 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from kozyr.cli.common import PluginFiles, fail, new_command
-from kozyr.cli.variants import require_files, warn_of_failures
-from kozyr.plugins import load_catalogue
+from kozyr.cli.variants import catalogue_with
 from kozyr.testing.conformance import CheckError, check_variant
 from kozyr.testing.conformance.check import GAMES, SEED
 from kozyr.testing.conformance.playouts import MAX_MOVES
@@ -41,9 +40,7 @@ def check(
     plugin: PluginFiles = None,
 ) -> None:
     """Play random games of a variant, and check that its rules are sound and leak no card."""
-    catalogue = load_catalogue(plugin or ())
-    require_files(catalogue, plugin or ())
-    warn_of_failures(catalogue)
+    catalogue = catalogue_with(plugin or ())
     try:
         report = check_variant(
             catalogue.newest(id),

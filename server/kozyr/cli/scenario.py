@@ -11,8 +11,7 @@ from typing import Annotated
 import typer
 
 from kozyr.cli.common import PluginFiles, fail, new_command
-from kozyr.cli.variants import require_files, warn_of_failures
-from kozyr.plugins import Catalogue, load_catalogue
+from kozyr.cli.variants import catalogue_with
 from kozyr.testing.scenarios import Scenario, ScenarioError, read_scenario, run_scenario
 
 app = new_command()
@@ -38,13 +37,6 @@ def scenario(
         failed = sum(not _passes(file, run) for file in files)
     say(f"{len(files) - failed} passed, {failed} failed")
     raise typer.Exit(1 if failed else 0)
-
-
-def catalogue_with(plugins: list[Path]) -> Catalogue:
-    catalogue = load_catalogue(plugins)
-    require_files(catalogue, plugins)
-    warn_of_failures(catalogue)
-    return catalogue
 
 
 def say(text: str, *, err: bool = False) -> None:

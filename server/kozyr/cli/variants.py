@@ -39,6 +39,13 @@ def variants(
         warn_of_failures(catalogue)
 
 
+def catalogue_with(plugins: Sequence[Path]) -> Catalogue:
+    catalogue = load_catalogue(plugins)
+    require_files(catalogue, plugins)
+    warn_of_failures(catalogue)
+    return catalogue
+
+
 def warn_of_failures(catalogue: Catalogue) -> None:
     for failure in catalogue.failures:
         print(f"Failed to load {failure.origin}: {failure.problem}", file=sys.stderr)

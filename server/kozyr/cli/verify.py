@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from kozyr.cli.common import PluginFiles, new_command
-from kozyr.cli.scenario import catalogue_with, say
+from kozyr.cli.scenario import say
+from kozyr.cli.variants import catalogue_with
 from kozyr.testing.scenarios import ScenarioError, read_scenario
 from kozyr.testing.scenarios.verifying import verify_export
 
