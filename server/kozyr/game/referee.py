@@ -71,7 +71,7 @@ class Game:
     @property
     def scene(self) -> Scene:
         """The whole table, unfiltered."""
-        if self._scene is None:
+        if self._scene is None:  # not cached_property, which takes a lock on Python 3.11
             self._scene = self.rules.scene(self.state)
         return self._scene
 
