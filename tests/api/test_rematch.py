@@ -1,4 +1,15 @@
-from tests.support.party import FINISHED, PLAYING, WAITING, Party, at_once, call, refused
+import json
+
+from tests.support.party import (
+    FINISHED,
+    PLAYING,
+    WAITING,
+    Party,
+    add_key,
+    at_once,
+    call,
+    refused,
+)
 
 
 def game_with_a_fool(server, **request):
@@ -58,3 +69,34 @@ def test_bots_come_along(server):
 
     last = list(call(server, "WatchTable", party.ask("Rematch", party.host).watch_token))[-1].state
     assert (last.status, [player.bot for player in last.players]) == (FINISHED, ["random", "basic"])
+
+
+def test_entropy_sent_after_the_deal_has_no_part_in_the_shuffle(server):
+    party = Party(server)
+    party.ask("AbortTable", party.host)
+    early = party.ask("Rematch", 0, entropy="in time")
+    host = party.ask("Rematch", party.host).host_token
+    call(server, "StartTable", host)
+    late = party.ask("Rematch", 1, entropy="too late")
+
+    for answer in early, late:
+        call(server, "Resign", answer.seat_token)
+    list(call(server, "WatchTable", host))
+    exported = json.loads(call(server, "ExportGame", host).scenario)
+    assert exported["proof"]["entropy"] == ["in time", ""]
+
+
+def test_an_old_token_does_not_outlive_a_revocation_at_the_new_table(start_server):
+    server = start_server()
+    key = add_key(server, "club")
+    old = call(server, "CreateTable", key, variant="durak").table_id
+    token = call(server, "JoinTable", key, table_id=old, user_id="anna").seat_token
+    call(server, "JoinTable", key, table_id=old, user_id="boris")
+    call(server, "AbortTable", key, table_id=old)
+    new = call(server, "Rematch", token).table_id
+
+    call(server, "RevokeSeatTokens", key, table_id=new, user_id="anna")
+    with refused("TOKEN_REVOKED"):
+        call(server, "Rematch", token)
+    fresh = call(server, "Rematch", key, table_id=old, user_id="anna").seat_token
+    assert call(server, "GetState", fresh).state.seat == 0
