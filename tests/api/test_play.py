@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from kozyr.errors import KozyrError
-from kozyr.tables.feeds import Feed, Watch
+from kozyr.tables.streams import StreamQueue, Watch
 from tests.support.party import FINISHED, HANDS, Party, PlayStream, add_key, call, hand
 
 
@@ -123,12 +123,12 @@ def test_a_watch_a_move_and_an_unwatch_keep_their_order_whatever_their_credentia
 
 
 def test_a_stream_that_is_cut_off_has_no_gap_in_any_of_its_watches():
-    feed = Feed(backlog=2)
-    watches = [feed.watches.setdefault(id, Watch(feed, id, bytes)) for id in range(3)]
+    stream = StreamQueue(backlog=2)
+    watches = [stream.watches.setdefault(id, Watch(stream, id, bytes)) for id in range(3)]
     for update in range(3):
         for watch in watches:
-            feed.put(watch, update)
+            stream.put(watch, update)
 
-    assert asyncio.run(feed.take()) == []
+    assert asyncio.run(stream.take()) == []
     with pytest.raises(KozyrError, match="fell behind"):
-        asyncio.run(feed.take())
+        asyncio.run(stream.take())

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from kozyr.storage.interface import Append, NewTable, Status
-from kozyr.storage.opening import open_store
+from kozyr.storage.location import open_store
 from tests.bench.medians import interleaved, ratio
 from tests.bench.sides import kozyr, kozyr_server, load, scratch
 from tests.support.party import Party

@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 import grpc
 import pytest
 
-from kozyr.storage.opening import open_store
+from kozyr.storage.location import open_store
 from kozyr_client import CallError
 from tests.faults.cable import Cable
 from tests.faults.playing import Table, health, http_get, outcome, wait_for

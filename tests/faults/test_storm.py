@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from kozyr.storage.opening import open_store
+from kozyr.storage.location import open_store
 from kozyr.tables.actions import PlayerMove
 from kozyr.tables.log import read_entries
 from kozyr.v1.table_pb2 import TABLE_STATUS_FINISHED

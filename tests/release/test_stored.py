@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.release.keepsake import STORED, restore, seen_by
+from tests.release.release_fixture import STORED, restore, seen_by
 from tests.support.party import FINISHED, WAITING, call, refused
 from tests.support.postgres import location, postgres  # noqa: F401
 from tests.support.server import run_kozyr

@@ -1,6 +1,6 @@
 import pytest
 
-from kozyr.storage.opening import open_store
+from kozyr.storage.location import open_store
 from tests.support.postgres import location, postgres  # noqa: F401
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import uvloop
 
-from kozyr.storage.opening import open_store
+from kozyr.storage.location import open_store
 from tests.faults.cable import DeafCable
 from tests.faults.playing import Table
 from tests.storage.samples import change, table

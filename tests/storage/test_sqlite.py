@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from kozyr.storage import opening, schema, sqlite_file
+from kozyr.storage import location, schema, sqlite_file
 from kozyr.storage.interface import CannotOpenError, Status, UnavailableError
 from tests.storage.samples import change, entry, listed, table
 
@@ -190,6 +190,6 @@ async def test_a_location_that_is_no_database_is_explained(
 
 
 async def test_postgres_without_its_driver_says_what_to_install(open_, monkeypatch):
-    monkeypatch.setattr(opening, "find_spec", lambda name: None)
+    monkeypatch.setattr(location, "find_spec", lambda name: None)
     with pytest.raises(CannotOpenError, match="`postgres` extra: pip install asyncpg"):
         await open_("postgres://127.0.0.1/db")

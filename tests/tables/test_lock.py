@@ -3,12 +3,12 @@ import asyncio
 import pytest
 
 from kozyr.storage.interface import UnavailableError
-from kozyr.tables.turnstile import Turnstile
+from kozyr.tables.lock import FailFastLock
 
 
 def queue_behind(error):
     """What a holder that raises, two who wait behind it and one who comes later each get."""
-    lock = Turnstile()
+    lock = FailFastLock()
 
     async def hold(name, failure=None):
         async with lock:

@@ -20,11 +20,11 @@ from kozyr.api.fields import MAX_ID_BYTES, MIN_SECRET_ID_BYTES, invalid, read_te
 from kozyr.api.node import Node, shutting_down
 from kozyr.api.rendering import render
 from kozyr.errors import KozyrError, Reason
-from kozyr.tables.feeds import Update
-from kozyr.tables.hall import Decide
+from kozyr.tables.creation import TABLE_ID
+from kozyr.tables.live_table import LiveTable, no_such_table
 from kozyr.tables.log import Receipt
-from kozyr.tables.opening import TABLE_ID
-from kozyr.tables.room import Room, no_such_table
+from kozyr.tables.registry import Decide
+from kozyr.tables.streams import Update
 from kozyr.tables.table import Player, Table
 from kozyr.v1.table_pb2 import State
 
@@ -70,14 +70,14 @@ class Call:
         return self.credential.application is not None
 
     @property
-    def outsider(self) -> Hashable:
+    def rate_limit_key(self) -> Hashable:
         """Whom to charge for what needs no token: the application, or else the address."""
         return (
             ("application", self.credential.application) if self.by_application else self.origin()
         )
 
     @property
-    def share(self) -> float:
+    def cost(self) -> float:
         """An application speaks for many players, so its rate limits are twenty times theirs."""
         return 1 / 20 if self.by_application else 1
 
@@ -97,28 +97,28 @@ class Call:
                     Reason.MISSING_TOKEN, f"{needs}, as `authorization: Bearer TOKEN`."
                 )
             raise KozyrError(Reason.NOT_ALLOWED, f"{needs}.")
-        node.calls.take(self._payer, self.share)
+        node.calls.take(self._payer, self.cost)
 
     def charge_for(self, entries: int) -> None:
         """Reading or replaying ten entries costs the server about as much as a call does."""
-        self.node.calls.charge(self._payer, self.share * entries / 10)
+        self.node.calls.charge(self._payer, self.cost * entries / 10)
 
     async def act(
-        self, room: Room, decide: Decide, request: Retriable, *, shielded: bool = True
+        self, live: LiveTable, decide: Decide, request: Retriable, *, shielded: bool = True
     ) -> Update:
-        hall = self.node.hall
-        act = hall.act if shielded else hall.act_unshielded
-        update = await act(room, decide, self.receipt(request))
-        if update.table.seq < room.table.seq - 1:  # a late retry, answered by replay
+        registry = self.node.registry
+        act = registry.act if shielded else registry.act_unshielded
+        update = await act(live, decide, self.receipt(request))
+        if update.table.seq < live.table.seq - 1:  # a late retry, answered by replay
             self.charge_for(update.table.seq)
         return update
 
     @property
     def _payer(self) -> Hashable:
         # Spectators share one token, so each is known by his address.
-        return self.credential if self.credential.who in _ONE_HOLDER else self.outsider
+        return self.credential if self.credential.who in _ONE_HOLDER else self.rate_limit_key
 
-    async def enter(self, table_id: str) -> Room:
+    async def enter(self, table_id: str) -> LiveTable:
         """The table, if the caller's credential is for it. A token may leave the id out."""
         own = self.credential.table_id
         if own and table_id and table_id != own:
@@ -128,16 +128,16 @@ class Call:
         if not own and not TABLE_ID.fullmatch(table_id):
             raise no_such_table()
         self.table_id = own or table_id
-        room = await self.node.hall.room(self.table_id)
-        if not own and room.table.header.application != self.credential.application:
+        live = await self.node.registry.get(self.table_id)
+        if not own and live.table.header.application != self.credential.application:
             raise no_such_table()
-        return room
+        return live
 
-    async def read(self, table_id: str) -> Room:
+    async def read(self, table_id: str) -> LiveTable:
         """`enter`, with the table up to date and the credential known to be alive."""
-        room = await self.enter(table_id)
-        self.viewer(await self.node.hall.refresh(room))
-        return room
+        live = await self.enter(table_id)
+        self.viewer(await self.node.registry.refresh(live))
+        return live
 
     def viewer(self, table: Table, user_id: str = "") -> Player | None:
         """Whose cards the caller may see. This is the only way to a seat."""
@@ -168,9 +168,9 @@ class Call:
         player = self.viewer(table, user_id)
         return player.seat if player else None
 
-    def seat_in(self, update: Update, room: Room, user_id: str = "") -> int | None:
+    def seat_in(self, update: Update, live: LiveTable, user_id: str = "") -> int | None:
         """The caller's seat in an update, which may be an old answer. He must be seated still."""
-        player = self.viewer(room.table, user_id)
+        player = self.viewer(live.table, user_id)
         then = update.table.player_with(player.id) if player and player.id else None
         return then.seat if then else None
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from kozyr.tables.upkeep import Periods
+from kozyr.tables.jobs import Periods
 
 
 class Limits(Struct, frozen=True, kw_only=True):

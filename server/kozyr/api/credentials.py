@@ -11,8 +11,8 @@ from msgspec import Struct
 
 from kozyr.errors import KozyrError, Reason
 from kozyr.storage.interface import Key, Store
-from kozyr.tables.room import now
-from kozyr.tables.turnstile import Turnstile
+from kozyr.tables.live_table import now
+from kozyr.tables.lock import FailFastLock
 
 _KEY_PREFIX = "key_"
 _KEY_CACHE_AGE = 100  # how long, in milliseconds, a revoked key may still work
@@ -71,7 +71,7 @@ class Credentials:
         self._keys: dict[bytes, Key] = {}
         self._revoked_keys: set[str] = set()
         self._keys_read_at = 0
-        self._reading_keys = Turnstile()
+        self._reading_keys = FailFastLock()
         self._read_token = lru_cache(maxsize=32_768)(self._verify_token)
 
     def host_token(self, table_id: str) -> str:

@@ -6,8 +6,8 @@ from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics
 
 from kozyr.api.node import Node
 from kozyr.tables.actions import BotMove, PlayerMove, Timeout
+from kozyr.tables.live_table import LiveTable, now
 from kozyr.tables.log import Entry
-from kozyr.tables.room import Room, now
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
 
@@ -36,10 +36,10 @@ def _timer(method: str) -> Histogram:
 
 
 def observe(node: Node) -> None:
-    _tables.set_function(lambda: len(node.hall.rooms))
-    _streams.set_function(lambda: len(node.feeds))
-    _database_up.set_function(lambda: node.upkeep.healthy)
-    node.hall.after_commit.append(_count_commit)
+    _tables.set_function(lambda: len(node.registry.tables))
+    _streams.set_function(lambda: len(node.streams))
+    _database_up.set_function(lambda: node.jobs.healthy)
+    node.registry.after_commit.append(_count_commit)
 
 
 def count_call(method: str, outcome: str, seconds: float | None) -> None:
@@ -48,7 +48,7 @@ def count_call(method: str, outcome: str, seconds: float | None) -> None:
         _timer(method).observe(seconds)
 
 
-def _count_commit(room: Room, entry: Entry) -> None:
+def _count_commit(live: LiveTable, entry: Entry) -> None:
     _commit_seconds.observe(max(now() - entry.at, 0) / 1000)
     if mover := _MOVERS.get(type(entry.action)):
-        _counter(_moves, room.table.header.variant, mover).inc()
+        _counter(_moves, live.table.header.variant, mover).inc()

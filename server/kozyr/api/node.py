@@ -9,10 +9,10 @@ from kozyr.bots import Bots
 from kozyr.errors import KozyrError, Reason
 from kozyr.plugins import Catalogue
 from kozyr.storage.interface import Store
-from kozyr.tables.feeds import Feed
-from kozyr.tables.hall import Hall
-from kozyr.tables.turns import Turns
-from kozyr.tables.upkeep import Upkeep
+from kozyr.tables.jobs import BackgroundJobs
+from kozyr.tables.registry import TableRegistry
+from kozyr.tables.streams import StreamQueue
+from kozyr.tables.turns import TurnScheduler
 from kozyr.v1.game_service_pb2 import ListVariantsResponse
 
 
@@ -23,11 +23,13 @@ class Node:
         self.store = store
         self.catalogue = catalogue
         self.credentials = Credentials(store)
-        self.hall = Hall(store, catalogue, cached_tables=config.cached_tables, rehearse=render)
+        self.registry = TableRegistry(
+            store, catalogue, cached_tables=config.cached_tables, prerender=render
+        )
         self._bots = Bots(config.plugin_files, config.bot_workers, config.think_ms)
-        self.turns = Turns(self.hall, self._bots)
-        self.upkeep = Upkeep(self.hall, self.turns, config.periods)
-        self.feeds: set[Feed] = set()
+        self.turns = TurnScheduler(self.registry, self._bots)
+        self.jobs = BackgroundJobs(self.registry, self.turns, config.periods)
+        self.streams: set[StreamQueue] = set()
         self.draining = False
 
         self.calls = Throttle(limits.calls_per_second, burst_seconds=2, what="calls")
@@ -39,22 +41,22 @@ class Node:
         self.variants = ListVariantsResponse(variants=offered).SerializeToString()
 
     async def start(self) -> None:
-        await self.upkeep.start()
-        self.upkeep.every(1, self.credentials.reread_keys)  # so that a revoked key's streams end
+        await self.jobs.start()
+        self.jobs.every(1, self.credentials.reread_keys)  # so that a revoked key's streams end
 
     async def drain(self) -> None:
         """Refuse new calls, tell streams to resume elsewhere, and finish the commits under way."""
         self.draining = True
         self.turns.stop()
         self._bots.close()  # a bot that is thinking plays a quick move instead
-        await self.upkeep.stop()
-        await self.hall.finish()
-        for feed in list(self.feeds):
-            feed.close(shutting_down())
+        await self.jobs.stop()
+        await self.registry.finish()
+        for stream in list(self.streams):
+            stream.close(shutting_down())
 
     @property
     def healthy(self) -> bool:
-        return self.upkeep.healthy and not self.draining
+        return self.jobs.healthy and not self.draining
 
 
 def shutting_down() -> KozyrError:

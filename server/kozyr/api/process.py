@@ -27,7 +27,7 @@ def let_threads_finish_their_turn() -> None:
                 os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
-def calm_the_collector() -> None:
+def tune_gc() -> None:
     """Moves make much garbage and few cycles, and each full pass walks every open stream."""
     gc.collect()
     gc.freeze()

@@ -14,7 +14,7 @@ from kozyr.game import Event, Facts, Move, Zone
 from kozyr.game.scene import write_facts
 from kozyr.game.views import insiders, view_event, view_zone
 from kozyr.tables.faults import PluginGuard
-from kozyr.tables.feeds import Update
+from kozyr.tables.streams import Update
 from kozyr.tables.table import Player, Table
 from kozyr.v1 import game_service_pb2 as service
 from kozyr.v1 import table_pb2 as pb

@@ -7,7 +7,7 @@ from typing import Any
 from google.protobuf.message import Message
 
 from kozyr.api.call import Call
-from kozyr.api.calls import applications, game, hosting, opening, play, seats, watching
+from kozyr.api.calls import applications, entering, game, hosting, play, seats, watching
 from kozyr.api.credentials import ANYONE, APPLICATIONS, HOSTS, PLAYERS, VIEWERS, Access
 from kozyr.api.outcomes import Reported
 from kozyr.v1 import game_service_pb2
@@ -19,9 +19,9 @@ Answer = Message | bytes
 
 _UNARY: dict[str, tuple[Access, Callable[[Call, Any], Awaitable[Answer]]]] = {
     "ListVariants": (ANYONE, game.list_variants),
-    "CreateTable": (ANYONE, opening.create_table),
-    "JoinTable": (ANYONE, opening.join_table),
-    "Rematch": (VIEWERS, opening.rematch),
+    "CreateTable": (ANYONE, entering.create_table),
+    "JoinTable": (ANYONE, entering.join_table),
+    "Rematch": (VIEWERS, entering.rematch),
     "GetState": (VIEWERS, game.get_state),
     "GetTable": (VIEWERS, game.get_table),
     "GetScoreSheet": (VIEWERS, game.get_score_sheet),

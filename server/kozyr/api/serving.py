@@ -17,7 +17,7 @@ from kozyr.api.http_server import HttpServer
 from kozyr.api.node import Node
 from kozyr.plugins import Catalogue, load_catalogue
 from kozyr.storage.interface import CannotOpenError, UnavailableError
-from kozyr.storage.opening import open_store
+from kozyr.storage.location import open_store
 
 log = structlog.get_logger()
 
@@ -70,10 +70,10 @@ async def _run(node: Node, grpc: GrpcServer, http: HttpServer) -> None:
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
 
     metrics.observe(node)
-    node.upkeep.every(0.25, grpc.report_health)
+    node.jobs.every(0.25, grpc.report_health)
     await grpc.start()
     http.start()
-    process.calm_the_collector()
+    process.tune_gc()
     _announce(node.config, grpc.port, http.port)
 
     await stopping.wait()
@@ -82,7 +82,7 @@ async def _run(node: Node, grpc: GrpcServer, http: HttpServer) -> None:
     await grpc.report_health()
     await node.drain()
     await asyncio.gather(grpc.stop(_GRACE), http.stop())
-    await node.hall.finish()
+    await node.registry.finish()
 
 
 def _announce(config: Config, grpc_port: int, http_port: int) -> None:

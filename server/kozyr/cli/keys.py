@@ -13,8 +13,8 @@ from kozyr.api.credentials import new_key
 from kozyr.cli.common import DEFAULT_DB, Database, fail, new_command
 from kozyr.errors import quoted
 from kozyr.storage.interface import CannotOpenError, Store, UnavailableError
-from kozyr.storage.opening import open_store, sqlite_path
-from kozyr.tables.room import now
+from kozyr.storage.location import open_store, sqlite_path
+from kozyr.tables.live_table import now
 
 T = TypeVar("T")
 

@@ -12,7 +12,7 @@ from kozyr.api.config import Config, Limits, Tls
 from kozyr.api.logs import configure_logs
 from kozyr.api.serving import CannotStartError, serve
 from kozyr.cli.common import DEFAULT_DB, Database, PluginFiles, fail, new_command
-from kozyr.tables.upkeep import Periods
+from kozyr.tables.jobs import Periods
 
 app = new_command()
 

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from kozyr.storage import sqlite_file
 from kozyr.storage.interface import CannotOpenError
-from kozyr.storage.opening import open_database, sqlite_path
+from kozyr.storage.location import open_database, sqlite_path
 from kozyr.storage.sql import Chunk, NotEmptyError
 
 

@@ -8,15 +8,15 @@ from kozyr.game import write_cards
 from kozyr.game.scene import write_facts
 from kozyr.game.seed import commitment_to
 from kozyr.tables.actions import AnyMove
+from kozyr.tables.live_table import LiveTable
 from kozyr.tables.log import Entry
-from kozyr.tables.room import Room
 
 
-async def export_game(room: Room) -> str:
-    table, header = room.table, room.table.header
+async def export_game(live: LiveTable) -> str:
+    table, header = live.table, live.table.header
     if not (table.ending and (result := table.ending.result)):
         raise KozyrError(Reason.NOT_FINISHED, "Only a game that has finished can be exported.")
-    entries = await room.entries(0, table.seq)
+    entries = await live.entries(0, table.seq)
     outcome = {
         "places": result.places,
         "scores": result.scores,

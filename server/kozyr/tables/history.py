@@ -64,7 +64,10 @@ def replay(table: Table, entries: Iterable[Entry], variant: Variant | None) -> T
         if variant and not table.suspension and not entry.ending:
             try:
                 game = _play(before, table, entry.action, variant)
-                agrees = not game or (not game.result and _gist(game.events) == _gist(entry.events))
+                agrees = not game or (
+                    not game.result
+                    and _replay_signature(game.events) == _replay_signature(entry.events)
+                )
             except Exception:
                 agrees = False
             if not agrees:
@@ -130,7 +133,7 @@ def _sheet(game: Game) -> tuple[Row, ...]:
     return tuple(replace(row, facts=write_facts(row.facts)) for row in rows)
 
 
-def _gist(events: Iterable[Event]) -> list[tuple[object, ...]]:
+def _replay_signature(events: Iterable[Event]) -> list[tuple[object, ...]]:
     return [
         (event.kind, event.seat, event.cards)
         for event in events

@@ -33,7 +33,7 @@ def add_bot(
 
 def change_seat(table: Table, player: Player, seat: int) -> actions.ChangeSeat:
     _check_waiting(table)
-    _check_patience(table)
+    _check_entry_limit(table)
     return actions.ChangeSeat(player.seat, seat if seat == player.seat else _free_seat(table, seat))
 
 
@@ -100,7 +100,7 @@ def _check_waiting(table: Table, advice: str = "") -> None:
         raise KozyrError(Reason.ALREADY_STARTED, f"The game has already started.{advice}")
 
 
-def _check_patience(table: Table) -> None:
+def _check_entry_limit(table: Table) -> None:
     if table.seq >= MAX_LOBBY_ENTRIES:
         message = "The seats at this table have changed too often. Start it, or make a new one."
         raise KozyrError(Reason.TOO_MANY_CHANGES, message, limit=MAX_LOBBY_ENTRIES)
@@ -111,7 +111,7 @@ def _free_seat(table: Table, wanted: int | None) -> int:
     free = [seat for seat in range(table.seats) if not table.player_at(seat)]
     if not free:
         raise KozyrError(Reason.TABLE_FULL, "Every seat at this table is taken.")
-    _check_patience(table)
+    _check_entry_limit(table)
     if wanted is None:
         return free[0]
     if wanted >= table.seats:

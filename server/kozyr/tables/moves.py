@@ -7,20 +7,22 @@ from kozyr.game import Move
 from kozyr.game.views import view_event
 from kozyr.tables.actions import OWN_EVENTS, PlayerMove
 from kozyr.tables.faults import PluginGuard
+from kozyr.tables.live_table import LiveTable
 from kozyr.tables.lobby import check_not_resigned
 from kozyr.tables.log import Entry
-from kozyr.tables.room import Room
 from kozyr.tables.table import Player, Table
 
 
-async def player_move(room: Room, player: Player, move: Move, seen_seq: int | None) -> PlayerMove:
-    table = room.table
+async def player_move(
+    live: LiveTable, player: Player, move: Move, seen_seq: int | None
+) -> PlayerMove:
+    table = live.table
     table.game_in_play()
     check_not_resigned(player)
     if seen_seq is not None:
         check_seq(table, seen_seq, "seen_seq")
         if seen_seq < table.turn_seq:
-            _check_stands(table, player.seat, move, await room.entries(seen_seq, table.seq))
+            _check_stands(table, player.seat, move, await live.entries(seen_seq, table.seq))
     return PlayerMove(player.seat, move.text)
 
 

@@ -14,9 +14,9 @@ from kozyr.game import Event, Move, OutOfTurnError, read_move
 from kozyr.storage.interface import UnavailableError
 from kozyr.tables.actions import OWN_EVENTS, AnyMove, BotMove, Timeout
 from kozyr.tables.faults import PluginGuard
-from kozyr.tables.hall import Hall
+from kozyr.tables.live_table import LiveTable, now
 from kozyr.tables.log import Entry
-from kozyr.tables.room import Room, now
+from kozyr.tables.registry import TableRegistry
 from kozyr.tables.table import Player, Table
 
 log = structlog.get_logger()
@@ -24,7 +24,9 @@ log = structlog.get_logger()
 OUTAGE = 5000
 """A longer gap between two heartbeats is downtime, which players are not charged for."""
 
-_TIMER_HORIZON = 60_000  # later turns are left to `Upkeep`, so that their rooms can be dropped
+_TIMER_HORIZON = (
+    60_000  # later turns are left to `BackgroundJobs`, so that their tables can be dropped
+)
 
 
 class _Story:
@@ -44,77 +46,77 @@ class _Story:
                     self.moves.append((entry.action.seat, read_move(entry.action.text)))
 
 
-class Turns:
+class TurnScheduler:
     """The node that commits an entry times the next turn. The log's key lets only one land."""
 
-    def __init__(self, hall: Hall, bots: Bots) -> None:
-        self._hall = hall
+    def __init__(self, registry: TableRegistry, bots: Bots) -> None:
+        self._registry = registry
         self._bots = bots
-        self._stories: WeakKeyDictionary[Room, _Story] = WeakKeyDictionary()
+        self._stories: WeakKeyDictionary[LiveTable, _Story] = WeakKeyDictionary()
         self._attending: set[tuple[str, int]] = set()
         self._stopped = False
-        hall.after_commit.append(lambda room, _: self.schedule(room))
+        registry.after_commit.append(lambda live, _: self.schedule(live))
 
-    def schedule(self, room: Room) -> None:
-        if room.timer:
-            room.timer.cancel()
-            room.timer = None
-        if room.table.ending:
-            self._stories.pop(room, None)
-        turn = room.table.next_turn(self._hall.uptime.since)
+    def schedule(self, live: LiveTable) -> None:
+        if live.timer:
+            live.timer.cancel()
+            live.timer = None
+        if live.table.ending:
+            self._stories.pop(live, None)
+        turn = live.table.next_turn(self._registry.uptime.since)
         if turn and (wait := turn[0] - now()) < _TIMER_HORIZON:
             # A context of its own, or its logs would name the call that came before.
-            room.timer = asyncio.get_running_loop().call_later(
-                max(wait, 0) / 1000, self._ring, room, room.table.seq, context=Context()
+            live.timer = asyncio.get_running_loop().call_later(
+                max(wait, 0) / 1000, self._on_timer, live, live.table.seq, context=Context()
             )
 
-    async def settle(self, room: Room) -> None:
+    async def settle(self, live: LiveTable) -> None:
         """Play every turn that is due."""
-        while await self._play_if_due(room):
+        while await self._play_if_due(live):
             pass
 
-    async def hint(self, room: Room, table: Table, seat: int) -> Move:
+    async def hint(self, live: LiveTable, table: Table, seat: int) -> Move:
         game = table.game_in_play()
         if not table.header.settings.hints:
             raise KozyrError(Reason.HINTS_OFF, "This table does not allow hints.")
         if seat not in game.waiting_for:
             raise OutOfTurnError("The table is not waiting for you, so there is nothing to advise.")
-        return await self._choose(room, table, seat, best_bot(game.setup.variant))
+        return await self._choose(live, table, seat, best_bot(game.setup.variant))
 
     def stop(self) -> None:
         self._stopped = True
 
-    def _ring(self, room: Room, seq: int) -> None:
-        room.timer = None
-        # `Upkeep` rings again for a turn that is overdue, though a bot may be thinking about it.
-        if not self._stopped and (room.id, seq) not in self._attending:
-            self._attending.add((room.id, seq))
-            self._hall.spawn(self._attend(room, seq))
+    def _on_timer(self, live: LiveTable, seq: int) -> None:
+        live.timer = None
+        # An overdue turn is claimed again, though a bot may be thinking about it.
+        if not self._stopped and (live.id, seq) not in self._attending:
+            self._attending.add((live.id, seq))
+            self._registry.spawn(self._play_due_turn(live, seq))
 
-    async def _attend(self, room: Room, seq: int) -> None:
-        # After a failure the table is still due in the store, where `Upkeep` finds it.
+    async def _play_due_turn(self, live: LiveTable, seq: int) -> None:
+        # After a failure the table is still due in the store, where `BackgroundJobs` finds it.
         try:
-            if room.table.seq == seq and not await self._play_if_due(room):
-                self.schedule(room)
+            if live.table.seq == seq and not await self._play_if_due(live):
+                self.schedule(live)
         except KozyrError as error:
-            if not room.deleted:
-                log.warning("turn not played", table=room.id, reason=error.reason.name)
+            if not live.deleted:
+                log.warning("turn not played", table=live.id, reason=error.reason.name)
         except UnavailableError:
             pass
         except Exception as error:
-            log.error("turn not played", table=room.id, exc_info=error)
+            log.error("turn not played", table=live.id, exc_info=error)
         finally:
-            self._attending.remove((room.id, seq))
+            self._attending.remove((live.id, seq))
 
-    async def _play_if_due(self, room: Room) -> bool:
-        table, uptime = room.table, self._hall.uptime
+    async def _play_if_due(self, live: LiveTable) -> bool:
+        table, uptime = live.table, self._registry.uptime
         turn = table.next_turn(uptime.since)
         if turn is None or turn[0] > now():
             return False
         player = turn[1]
         action: BotMove | Timeout
         if player.bot:
-            move = await self._choose(room, table, player.seat, player.bot)
+            move = await self._choose(live, table, player.seat, player.bot)
             action = BotMove(player.seat, move.text)
         elif now() - uptime.confirmed > OUTAGE:
             raise UnavailableError("no heartbeat, so the player may have had no way to move")
@@ -127,15 +129,15 @@ class Turns:
             return action
 
         with suppress(_OvertakenError):
-            await self._hall.act(room, decide)
+            await self._registry.act(live, decide)
         return True
 
-    async def _choose(self, room: Room, table: Table, seat: int, bot: str) -> Move:
-        story = self._stories.setdefault(room, _Story())
-        story.add(await room.entries(story.seq, table.seq))
+    async def _choose(self, live: LiveTable, table: Table, seat: int, bot: str) -> Move:
+        story = self._stories.setdefault(live, _Story())
+        story.add(await live.entries(story.seq, table.seq))
         if story.seq > table.seq:  # another choice read on while this one waited
             story = _Story()
-            story.add(await room.entries(0, table.seq))
+            story.add(await live.entries(0, table.seq))
         game = table.game_in_play()
         with PluginGuard(table.header.variant):
             return await self._bots.choose(bot, game, seat, story.moves[:], story.events[:])

@@ -36,10 +36,10 @@ async def list_tables(call: Call, request: pb.ListTablesRequest) -> pb.ListTable
 
 
 async def mint_seat_token(call: Call, request: pb.MintSeatTokenRequest) -> pb.MintSeatTokenResponse:
-    room = await call.read(request.table_id)
-    player = call.player(room.table, request.user_id)
+    live = await call.read(request.table_id)
+    player = call.player(live.table, request.user_id)
     assert player.id
-    token = call.node.credentials.seat_token(room.id, player.id, player.generation)
+    token = call.node.credentials.seat_token(live.id, player.id, player.generation)
     return pb.MintSeatTokenResponse(seat_token=token)
 
 

@@ -8,11 +8,11 @@ from kozyr.v1 import game_service_pb2 as pb
 
 
 async def add_bot(call: Call, request: pb.AddBotRequest) -> pb.AddBotResponse:
-    room = await call.enter(request.table_id)
+    live = await call.enter(request.table_id)
     name = fields.read_name(request.name, call.node.limits)
     seat = request.seat if request.HasField("seat") else None
     update = await call.act(
-        room, lambda table: lobby.add_bot(table, room.variant, seat, name, request.bot), request
+        live, lambda table: lobby.add_bot(table, live.variant, seat, name, request.bot), request
     )
     join = update.entries[0].action
     assert isinstance(join, Join)
@@ -20,35 +20,35 @@ async def add_bot(call: Call, request: pb.AddBotRequest) -> pb.AddBotResponse:
 
 
 async def remove_player(call: Call, request: pb.RemovePlayerRequest) -> pb.RemovePlayerResponse:
-    room = await call.enter(request.table_id)
+    live = await call.enter(request.table_id)
     seen_seq = request.seen_seq if request.HasField("seen_seq") else None
     update = await call.act(
-        room, lambda table: lobby.remove(table, room.variant, request.seat, seen_seq), request
+        live, lambda table: lobby.remove(table, live.variant, request.seat, seen_seq), request
     )
     return pb.RemovePlayerResponse(state=call.state(update))
 
 
 async def start_table(call: Call, request: pb.StartTableRequest) -> pb.StartTableResponse:
-    room = await call.enter(request.table_id)
-    update = await call.act(room, lobby.start, request)
+    live = await call.enter(request.table_id)
+    update = await call.act(live, lobby.start, request)
     return pb.StartTableResponse(state=call.state(update))
 
 
 async def abort_table(call: Call, request: pb.AbortTableRequest) -> pb.AbortTableResponse:
-    room = await call.enter(request.table_id)
-    update = await call.act(room, lobby.abort, request)
+    live = await call.enter(request.table_id)
+    update = await call.act(live, lobby.abort, request)
     return pb.AbortTableResponse(state=call.state(update))
 
 
 async def delete_table(call: Call, request: pb.DeleteTableRequest) -> pb.DeleteTableResponse:
-    await call.node.hall.delete(await call.read(request.table_id))
+    await call.node.registry.delete(await call.read(request.table_id))
     return pb.DeleteTableResponse()
 
 
 async def advance_clock(call: Call, request: pb.AdvanceClockRequest) -> pb.AdvanceClockResponse:
     call.require_testing("AdvanceClock")
-    room = await call.enter(request.table_id)
+    live = await call.enter(request.table_id)
     by = fields.read_duration(request.duration, "duration")
-    await call.act(room, lambda table: lobby.advance_clock(table, by), request)
-    await call.node.turns.settle(room)
-    return pb.AdvanceClockResponse(state=call.state(room.update(room.table)))
+    await call.act(live, lambda table: lobby.advance_clock(table, by), request)
+    await call.node.turns.settle(live)
+    return pb.AdvanceClockResponse(state=call.state(live.update(live.table)))

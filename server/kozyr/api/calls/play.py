@@ -8,12 +8,12 @@ from functools import lru_cache
 from kozyr.api import outcomes
 from kozyr.api.call import Call
 from kozyr.api.calls.game import move_in
-from kozyr.api.calls.watching import new_watch, open_feed, subscribe
+from kozyr.api.calls.watching import new_watch, open_stream, subscribe
 from kozyr.api.credentials import PLAYERS, VIEWERS, table_named_by
 from kozyr.api.fields import invalid
 from kozyr.api.rendering import field
 from kozyr.errors import KozyrError, Reason
-from kozyr.tables.feeds import Feed, News, Update, Watch
+from kozyr.tables.streams import News, StreamQueue, Update, Watch
 from kozyr.v1 import game_service_pb2 as pb
 
 MAX_WATCHES = 20_000
@@ -22,21 +22,21 @@ _BATCH_BYTES = 32_768  # small, so that a client can answer the first while it r
 
 
 async def play(call: Call, requests: AsyncIterator[pb.PlayRequest]) -> AsyncGenerator[bytes]:
-    with open_feed(call.node) as feed:
-        stream = _Stream(call, feed)
-        reading = asyncio.create_task(stream.read(requests))
+    with open_stream(call.node) as stream:
+        play = _Stream(call, stream)
+        reading = asyncio.create_task(play.read(requests))
         try:
-            while stream.has_more:
-                for batch in _batches(stream.pieces(await feed.take())):
+            while play.has_more:
+                for batch in _batches(play.pieces(await stream.take())):
                     yield batch
         finally:
             reading.cancel()
 
 
 class _Stream:
-    def __init__(self, call: Call, feed: Feed) -> None:
+    def __init__(self, call: Call, stream: StreamQueue) -> None:
         self._call = call
-        self._feed = feed
+        self._stream = stream
         self._answers: list[bytes] = []
         self._queues: dict[str, deque[tuple[Call, str | None, pb.Command]]] = {}
         self._opening: dict[int, str] = {}  # the table of each unanswered watch, for its unwatch
@@ -47,7 +47,9 @@ class _Stream:
     @property
     def has_more(self) -> bool:
         """A client that has finished sending still gets its answers, and follows its watches."""
-        return bool(self._reading or self._unanswered or self._feed.watches or self._feed.closed)
+        return bool(
+            self._reading or self._unanswered or self._stream.watches or self._stream.closed
+        )
 
     async def read(self, requests: AsyncIterator[pb.PlayRequest]) -> None:
         try:
@@ -59,9 +61,9 @@ class _Stream:
                     self._unanswered += 1
                     self._queue(command)
         except Exception as error:
-            self._feed.close(outcomes.refusal_for(self._call, error))
+            self._stream.close(outcomes.refusal_for(self._call, error))
         self._reading = False
-        self._feed.wake()
+        self._stream.wake()
 
     def pieces(self, queued: list[News]) -> Iterator[bytes]:
         answers, self._answers = self._answers, []
@@ -85,7 +87,7 @@ class _Stream:
                 self._opening[command.id] = table_id
         if table_id not in self._queues:
             self._queues[table_id] = deque()
-            call.node.hall.spawn(self._work_through(table_id))
+            call.node.registry.spawn(self._work_through(table_id))
         self._queues[table_id].append((call, kind, command))
 
     async def _work_through(self, table_id: str) -> None:
@@ -103,7 +105,7 @@ class _Stream:
                 elif kind == "watch":
                     await self._watch(call, command)
                 elif kind == "unwatch":
-                    if watch := self._feed.watches.get(command.unwatch):
+                    if watch := self._stream.watches.get(command.unwatch):
                         watch.end()
                 else:
                     raise invalid("action", "A command must be a watch, a move or an unwatch.")
@@ -113,16 +115,16 @@ class _Stream:
         self._answers.append(
             field(pb.PlayResponse.ANSWERS_FIELD_NUMBER, answer.SerializeToString())
         )
-        self._feed.wake()
+        self._stream.wake()
 
     async def _watch(self, call: Call, command: pb.Command) -> None:
-        feed = self._feed
-        if command.id in feed.watches:
+        stream = self._stream
+        if command.id in stream.watches:
             raise invalid("id", f"This stream already has a watch with the id {command.id}.")
-        if len(feed.watches) >= MAX_WATCHES:
+        if len(stream.watches) >= MAX_WATCHES:
             message = f"One stream can have at most {MAX_WATCHES} watches."
             raise KozyrError(Reason.TOO_MANY_STREAMS, message, limit=MAX_WATCHES)
-        watch = new_watch(call, command.watch, feed, command.id)
+        watch = new_watch(call, command.watch, stream, command.id)
         try:
             await call.admit(VIEWERS)
             await subscribe(call, command.watch, watch)
@@ -133,8 +135,8 @@ class _Stream:
 
 async def _move(call: Call, request: pb.MakeMoveRequest) -> int:
     await call.admit(PLAYERS)
-    room = await call.enter(request.table_id)
-    update = await call.act(room, move_in(call, room, request), request, shielded=False)
+    live = await call.enter(request.table_id)
+    update = await call.act(live, move_in(call, live, request), request, shielded=False)
     return update.table.seq
 
 

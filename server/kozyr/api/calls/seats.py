@@ -38,6 +38,6 @@ async def _act(
     request: pb.ChangeSeatRequest | pb.ResignRequest | pb.ReclaimSeatRequest,
     decide: Callable[[Table, Player], StoredAction],
 ) -> State:
-    room, user_id = await call.enter(request.table_id), request.user_id
-    update = await call.act(room, lambda table: decide(table, call.player(table, user_id)), request)
-    return call.state(update, call.seat_in(update, room, user_id))
+    live, user_id = await call.enter(request.table_id), request.user_id
+    update = await call.act(live, lambda table: decide(table, call.player(table, user_id)), request)
+    return call.state(update, call.seat_in(update, live, user_id))

@@ -6,16 +6,16 @@ from contextlib import contextmanager
 from kozyr.api.call import Call
 from kozyr.api.node import Node, shutting_down
 from kozyr.api.rendering import render
-from kozyr.tables.feeds import Feed, Update, Watch
 from kozyr.tables.moves import check_seq
+from kozyr.tables.streams import StreamQueue, Update, Watch
 from kozyr.v1 import game_service_pb2 as pb
 
 
 async def watch_table(call: Call, request: pb.WatchTableRequest) -> AsyncGenerator[bytes]:
-    with open_feed(call.node) as feed:
-        await subscribe(call, request, new_watch(call, request, feed, 0))
+    with open_stream(call.node) as stream:
+        await subscribe(call, request, new_watch(call, request, stream, 0))
         while True:
-            for watch, news in await feed.take():
+            for watch, news in await stream.take():
                 if not isinstance(news, Update):
                     raise news
                 yield watch.show(news)
@@ -24,37 +24,37 @@ async def watch_table(call: Call, request: pb.WatchTableRequest) -> AsyncGenerat
 
 
 @contextmanager
-def open_feed(node: Node) -> Iterator[Feed]:
+def open_stream(node: Node) -> Iterator[StreamQueue]:
     if node.draining:
         raise shutting_down()
-    feed = Feed(node.limits.stream_backlog)
-    node.feeds.add(feed)
+    stream = StreamQueue(node.limits.stream_backlog)
+    node.streams.add(stream)
     try:
-        yield feed
+        yield stream
     finally:
-        node.feeds.remove(feed)
-        feed.close()
+        node.streams.remove(stream)
+        stream.close()
 
 
-def new_watch(call: Call, request: pb.WatchTableRequest, feed: Feed, id: int) -> Watch:
+def new_watch(call: Call, request: pb.WatchTableRequest, stream: StreamQueue, id: int) -> Watch:
     user_id = request.user_id
 
     def show(update: Update) -> bytes:
         seat = call.seat(update.table, user_id)
         return render(update).state_and_events(seat, user_ids=call.by_application)
 
-    watch = feed.watches[id] = Watch(feed, id, show)
+    watch = stream.watches[id] = Watch(stream, id, show)
     return watch
 
 
 async def subscribe(call: Call, request: pb.WatchTableRequest, watch: Watch) -> None:
-    room = await call.read(request.table_id)
-    await call.node.hall.ask_who_is_connected(room)
-    player = call.viewer(room.table, request.user_id)
+    live = await call.read(request.table_id)
+    await call.node.registry.ask_who_is_connected(live)
+    player = call.viewer(live.table, request.user_id)
     watch.player_id = player.id if player else None
-    watch.crowd = watch.player_id or call.credential.who  # so spectators lock nobody else out
+    watch.limit_group = watch.player_id or call.credential.who  # so spectators lock nobody else out
     after_seq = request.after_seq if request.HasField("after_seq") else None
-    check_seq(room.table, after_seq or 0, "after_seq")
+    check_seq(live.table, after_seq or 0, "after_seq")
     if after_seq is not None:
-        call.charge_for(room.table.seq - after_seq)
-    await call.node.hall.watch(room, watch, after_seq, call.node.limits.streams)
+        call.charge_for(live.table.seq - after_seq)
+    await call.node.registry.watch(live, watch, after_seq, call.node.limits.streams)

@@ -6,7 +6,7 @@ from types import TracebackType
 from kozyr.storage.interface import UnavailableError
 
 
-class Turnstile:
+class FailFastLock:
     """One at a time, in order of arrival.
 
     When the database fails the holder, all who are queued fail too, rather than each waiting out

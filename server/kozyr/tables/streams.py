@@ -1,4 +1,4 @@
-"""How changes reach streams. A feed is bounded, so a slow reader can delay nobody."""
+"""How changes reach streams. A stream is bounded, so a slow reader can delay nobody."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -36,20 +36,20 @@ class Update:
 class Watch:
     """One viewer following one table."""
 
-    __slots__ = ("crowd", "feed", "id", "leave", "player_id", "show", "spent")
+    __slots__ = ("id", "leave", "limit_group", "player_id", "show", "spent", "stream")
 
-    def __init__(self, feed: "Feed", id: int, show: Callable[[Update], bytes]) -> None:
-        self.feed = feed
+    def __init__(self, stream: "StreamQueue", id: int, show: Callable[[Update], bytes]) -> None:
+        self.stream = stream
         self.id = id
         self.show = show  # the viewer's copy; raises once his credential is dead
         self.player_id: int | None = None
-        self.crowd: object = None  # those who share a limit on their streams
+        self.limit_group: object = None  # those who share a limit on their streams
         self.spent = False  # nothing more is to be sent for it, even if queued
         self.leave: Callable[[Watch], None] | None = None
 
     @property
     def is_open(self) -> bool:
-        return not self.spent and not self.feed.closed
+        return not self.spent and not self.stream.closed
 
     def unsubscribe(self) -> None:
         if self.leave:
@@ -60,13 +60,13 @@ class Watch:
         if not self.spent:
             self.spent = True
             self.unsubscribe()
-            del self.feed.watches[self.id]
+            del self.stream.watches[self.id]
 
 
 News = tuple[Watch, Update | KozyrError]
 
 
-class Feed:
+class StreamQueue:
     """What one stream has yet to send."""
 
     __slots__ = ("_backlog", "_error", "_news", "_waiter", "_woken", "closed", "watches")
@@ -99,7 +99,7 @@ class Feed:
             self._waiter.set_result(None)
 
     async def take(self) -> list[News]:
-        """All that is queued, once the feed is woken. After closing, that once, then its error."""
+        """Wait to be woken, and return all that is queued. Raises once closed and empty."""
         if not self._woken and not self._error:
             self._waiter = asyncio.get_running_loop().create_future()
             await self._waiter

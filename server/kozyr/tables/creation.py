@@ -13,9 +13,9 @@ from kozyr.game.seed import new_secret
 from kozyr.storage.interface import ConflictError, Store
 from kozyr.tables.actions import Arrive, Join, Rematch, StoredAction
 from kozyr.tables.faults import PluginGuard
-from kozyr.tables.hall import Hall
+from kozyr.tables.live_table import LiveTable, no_such_table, now
 from kozyr.tables.lobby import bot_name
-from kozyr.tables.room import Room, no_such_table, now
+from kozyr.tables.registry import TableRegistry
 from kozyr.tables.table import Header, Player, Settings, Table
 
 TABLE_ID = re.compile(r"[0-9a-f]{24}")
@@ -77,27 +77,30 @@ def new_header(
 
 
 async def open_table(
-    hall: Hall, id: str, draft: Callable[[], Header], actions: Sequence[StoredAction] = ()
-) -> Room:
+    registry: TableRegistry,
+    id: str,
+    draft: Callable[[], Header],
+    actions: Sequence[StoredAction] = (),
+) -> LiveTable:
     """The table with this id, made from `draft` unless it exists."""
-    while await hall.store.read(id, 0, 1) is None:
+    while await registry.store.read(id, 0, 1) is None:
         try:
-            await hall.create(draft(), actions)
+            await registry.create(draft(), actions)
             break
         except ConflictError:  # by a twin of this request, or by chance on the invite code
-            if await hall.store.was_deleted(id):
+            if await registry.store.was_deleted(id):
                 raise no_such_table() from None
-    return await hall.room(id)
+    return await registry.get(id)
 
 
-async def rematch(hall: Hall, old: Room) -> Room:
+async def rematch(registry: TableRegistry, old: LiveTable) -> LiveTable:
     """The table that follows one that has ended."""
     table = old.table
     if not table.ending:
         raise KozyrError(Reason.NOT_FINISHED, "A rematch must wait until this game is over.")
-    id = table_id_for(hall.store, b"rematch" + old.id.encode())
+    id = table_id_for(registry.store, b"rematch" + old.id.encode())
     seats = [_carried_over(player) for player in table.players]
-    room = await open_table(hall, id, lambda: _rematch_header(hall, id, table), seats)
+    live = await open_table(registry, id, lambda: _rematch_header(registry, id, table), seats)
 
     def announce(table: Table) -> Rematch:
         if table.rematch_id:
@@ -105,11 +108,11 @@ async def rematch(hall: Hall, old: Room) -> Room:
         return Rematch(id)
 
     with suppress(_NothingToDoError):
-        await hall.act(old, announce)
-    return room
+        await registry.act(old, announce)
+    return live
 
 
-async def arrive(hall: Hall, room: Room, player_id: int, entropy: str) -> None:
+async def arrive(registry: TableRegistry, live: LiveTable, player_id: int, entropy: str) -> None:
     """Take the seat that a rematch holds for a player, unless he has already."""
 
     def decide(table: Table) -> Arrive:
@@ -120,12 +123,12 @@ async def arrive(hall: Hall, room: Room, player_id: int, entropy: str) -> None:
         return Arrive(player.seat, entropy)
 
     with suppress(_NothingToDoError):
-        await hall.act(room, decide)
+        await registry.act(live, decide)
 
 
-def _rematch_header(hall: Hall, id: str, old: Table) -> Header:
+def _rematch_header(registry: TableRegistry, id: str, old: Table) -> Header:
     header = old.header
-    variant, options = hall.catalogue.newest(header.variant), header.options
+    variant, options = registry.catalogue.newest(header.variant), header.options
     if old.ending and old.ending.result:
         with PluginGuard(variant.id):
             rules = variant.set_up(old.seats, options)

@@ -12,10 +12,10 @@ from kozyr.errors import KozyrError, Reason
 from kozyr.game import Variant
 from kozyr.storage.interface import Presence, Store
 from kozyr.tables import history
-from kozyr.tables.feeds import Update, Watch
+from kozyr.tables.lock import FailFastLock
 from kozyr.tables.log import Entry, RequestIndex, read_entries
+from kozyr.tables.streams import Update, Watch
 from kozyr.tables.table import Header, Table
-from kozyr.tables.turnstile import Turnstile
 
 _RECENT_ENTRIES = 4
 _NOBODY: frozenset[int] = frozenset()
@@ -36,7 +36,7 @@ class Uptime:
         self.since = self.confirmed = 0
 
 
-class Room:
+class LiveTable:
     """Hold `lock` to change the table. Reading `table` needs none, as it is never mutated."""
 
     def __init__(
@@ -52,9 +52,9 @@ class Room:
         self.id = header.id
         self.variant = variant
         self.table = history.restore(header, entries, variant)
-        self.lock = Turnstile()
+        self.lock = FailFastLock()
         self.requests = RequestIndex()
-        self.doubtful = False  # a write failed, and may yet have been stored
+        self.write_outcome_unknown = False  # a write failed, and may yet have been stored
         self.deleted = False
         self.timer: asyncio.TimerHandle | None = None
 
@@ -83,12 +83,12 @@ class Room:
     def publish(self, update: Update) -> None:
         self._told_connected, self.told_at = update.connected, update.now
         for watch in tuple(self.watches):
-            watch.feed.put(watch, update)
+            watch.stream.put(watch, update)
 
     async def catch_up(self) -> bool:
         """Take in what is stored past our last entry, and say whether there was any."""
         stored = await self._store.read(self.id, self.table.seq)
-        self.doubtful = False
+        self.write_outcome_unknown = False
         if stored is None:
             self.close()
             raise no_such_table()
@@ -131,7 +131,7 @@ class Room:
         """The table was deleted."""
         self.deleted = True
         for watch in tuple(self.watches):
-            watch.feed.put(watch, no_such_table())
+            watch.stream.put(watch, no_such_table())
 
     def _dismiss(self, watch: Watch) -> None:
         del self.watches[watch]

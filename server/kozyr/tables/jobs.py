@@ -9,9 +9,9 @@ from msgspec import Struct
 
 from kozyr.errors import KozyrError
 from kozyr.storage.interface import Peers, Status, UnavailableError
-from kozyr.tables.hall import Hall
-from kozyr.tables.room import Room, now
-from kozyr.tables.turns import OUTAGE, Turns
+from kozyr.tables.live_table import LiveTable, now
+from kozyr.tables.registry import TableRegistry
+from kozyr.tables.turns import OUTAGE, TurnScheduler
 
 log = structlog.get_logger()
 
@@ -29,10 +29,10 @@ class Periods(Struct, frozen=True):
     keep_finished: int | None
 
 
-class Upkeep:
-    def __init__(self, hall: Hall, turns: Turns, periods: Periods) -> None:
-        self._hall = hall
-        self._store = hall.store
+class BackgroundJobs:
+    def __init__(self, registry: TableRegistry, turns: TurnScheduler, periods: Periods) -> None:
+        self._registry = registry
+        self._store = registry.store
         self._turns = turns
         self._periods = periods
         self._rounds: list[asyncio.Task[None]] = []
@@ -60,7 +60,7 @@ class Upkeep:
         await asyncio.gather(*rounds, return_exceptions=True)
 
     async def _beat(self) -> None:
-        uptime, at = self._hall.uptime, now()
+        uptime, at = self._registry.uptime, now()
         try:
             uptime.since, uptime.confirmed = await self._store.heartbeat(at, OUTAGE), at
         except UnavailableError as error:
@@ -72,24 +72,24 @@ class Upkeep:
             log.info("database available")
         self.healthy = True
 
-    def _watched(self) -> list[Room]:
-        return [room for room in self._hall.rooms.values() if room.watches]
+    def _watched(self) -> list[LiveTable]:
+        return [live for live in self._registry.tables.values() if live.watches]
 
     async def _tell_watchers(self) -> None:
         """A change of presence waits for this round, so that a flapping phone costs little."""
         quiet_since = now() - self._periods.heartbeat
-        for room in self._watched():
-            if room.presence_is_news or room.told_at <= quiet_since:
-                room.publish(room.update(room.table))
+        for live in self._watched():
+            if live.presence_is_news or live.told_at <= quiet_since:
+                live.publish(live.update(live.table))
 
     async def _claim_turns(self) -> None:
         while True:
             claimed = await self._store.claim_due(now() - _GRACE, now() + _CLAIM, _BATCH)
             for table_id in claimed:
                 with _sparing_the_rest(table_id):
-                    room = await self._hall.room(table_id)
-                    await self._hall.refresh(room)
-                    self._turns.schedule(room)
+                    live = await self._registry.live(table_id)
+                    await self._registry.refresh(live)
+                    self._turns.schedule(live)
             if len(claimed) < _BATCH:
                 return
 
@@ -103,40 +103,40 @@ class Upkeep:
             since = now() - keep
             for table_id in await self._store.idle(statuses, since, _BATCH):
                 with _sparing_the_rest(table_id):
-                    room = await self._hall.room(table_id)
-                    await self._hall.refresh(room)
-                    await self._hall.delete(room, if_idle_since=since)
-                    if room.deleted:
+                    live = await self._registry.live(table_id)
+                    await self._registry.refresh(live)
+                    await self._registry.delete(live, if_idle_since=since)
+                    if live.deleted:
                         log.info("table expired", table=table_id)
 
     def _hear(self, table_id: str) -> None:
-        room = self._hall.rooms.get(table_id)
-        if self._rounds and room and room.watches and table_id not in self._catching_up:
+        live = self._registry.tables.get(table_id)
+        if self._rounds and live and live.watches and table_id not in self._catching_up:
             self._catching_up.add(table_id)
-            self._hall.spawn(self._catch_up(room))
+            self._registry.spawn(self._catch_up(live))
 
-    async def _catch_up(self, room: Room) -> None:
+    async def _catch_up(self, live: LiveTable) -> None:
         try:
-            async with room.lock:
-                self._catching_up.discard(room.id)  # a hint from now on may be for a later entry
-                await room.catch_up()
+            async with live.lock:
+                self._catching_up.discard(live.id)  # a hint from now on may be for a later entry
+                await live.catch_up()
         except (KozyrError, UnavailableError):
-            self._catching_up.discard(room.id)
+            self._catching_up.discard(live.id)
 
     async def _poll(self, peers: Peers) -> None:
         """Hints can be lost."""
-        if rooms := self._watched():
-            heads = await peers.heads([room.id for room in rooms])
-            for room in rooms:
-                if room.id not in heads or heads[room.id] > room.table.seq:
-                    self._hear(room.id)
+        if tables := self._watched():
+            heads = await peers.heads([live.id for live in tables])
+            for live in tables:
+                if live.id not in heads or heads[live.id] > live.table.seq:
+                    self._hear(live.id)
 
     async def _share_presence(self, peers: Peers) -> None:
-        rooms = self._watched()
-        here = {room.id: room.connected_here for room in rooms}
+        tables = self._watched()
+        here = {live.id: live.connected_here for live in tables}
         elsewhere = await peers.lease_presence(here, now(), now() + _LEASE)
-        for room in rooms:
-            room.hear_of(elsewhere)
+        for live in tables:
+            live.hear_of(elsewhere)
 
 
 @contextmanager
@@ -149,7 +149,7 @@ def _sparing_the_rest(table_id: str) -> Iterator[None]:
     except KozyrError:
         pass  # it was deleted meanwhile
     except Exception as error:
-        log.error("upkeep failed", table=table_id, exc_info=error)
+        log.error("jobs failed", table=table_id, exc_info=error)
 
 
 async def _repeat(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
@@ -160,4 +160,4 @@ async def _repeat(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
         except UnavailableError:
             pass  # the heartbeat reports it, and the next round tries again
         except Exception as error:
-            log.error("upkeep failed", exc_info=error)
+            log.error("jobs failed", exc_info=error)
