@@ -87,7 +87,7 @@ class BackgroundJobs:
             claimed = await self._store.claim_due(now() - _GRACE, now() + _CLAIM, _BATCH)
             for table_id in claimed:
                 with _sparing_the_rest(table_id):
-                    live = await self._registry.live(table_id)
+                    live = await self._registry.get(table_id)
                     await self._registry.refresh(live)
                     self._turns.schedule(live)
             if len(claimed) < _BATCH:
@@ -103,7 +103,7 @@ class BackgroundJobs:
             since = now() - keep
             for table_id in await self._store.idle(statuses, since, _BATCH):
                 with _sparing_the_rest(table_id):
-                    live = await self._registry.live(table_id)
+                    live = await self._registry.get(table_id)
                     await self._registry.refresh(live)
                     await self._registry.delete(live, if_idle_since=since)
                     if live.deleted:
