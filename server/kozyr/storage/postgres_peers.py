@@ -63,6 +63,11 @@ class PostgresPeers:
         query = "SELECT id, seq FROM tables WHERE id = ANY($1) AND seq IS NOT NULL"
         return {row[0]: row[1] for row in await self._pool.fetch(query, list(table_ids))}
 
+    async def last_entries(self, table_ids: Collection[str]) -> Mapping[str, tuple[int, int]]:
+        query = "SELECT id, seq, updated FROM tables WHERE id = ANY($1) AND seq IS NOT NULL"
+        rows = await self._pool.fetch(query, list(table_ids))
+        return {id: (seq, updated) for id, seq, updated in rows}
+
     async def lease_presence(self, here: Presence, now: int, until: int) -> Presence:
         occupied = {id: ",".join(map(str, sorted(here[id]))) for id in here if here[id]}
         async with self._pool.borrow() as db:
