@@ -2,9 +2,11 @@ import jsonschema
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec import Struct
 
 from kozyr.errors import KozyrError, Reason
-from kozyr.game.options import options_schema, write_options
+from kozyr.game import Options, Seat
+from kozyr.game.options import options_schema, renumber_seats, still_offered, write_options
 from kozyr.plugins import load_catalogue
 
 VARIANTS = load_catalogue().offered()
@@ -51,3 +53,54 @@ def test_any_options_are_taken_or_cleanly_refused(variant, seats, data):
         assert error.reason in (Reason.UNKNOWN_OPTION, Reason.INVALID_OPTION, Reason.INVALID_SEATS)
     else:
         assert variant.set_up(seats, write_options(rules.options)).options == rules.options
+
+
+class Pair(Struct, frozen=True):
+    seat: Seat
+    stake: int
+
+
+class Seated(Options, frozen=True):
+    banker: Seat = 0
+    order: tuple[Seat, ...] = ()
+    pair: Pair | None = None
+    bet: tuple[Seat, int] = (0, 2)
+    stake: int = 2
+
+
+SEATED = {
+    "first_dealer": 2,
+    "banker": 3.0,
+    "order": [3, 2],
+    "pair": {"seat": 2, "stake": 2},
+    "bet": [3, 3],
+    "stake": 2,
+}
+
+
+def test_the_schema_marks_seats():
+    properties = options_schema(Seated)["properties"]
+    assert properties["banker"]["format"] == properties["order"]["items"]["format"] == "seat"
+    assert properties["first_dealer"]["anyOf"][0]["format"] == "seat"
+    assert "format" not in properties["stake"]
+
+
+def test_seats_follow_their_players():
+    assert renumber_seats(Seated, SEATED, {2: 0, 3: 1}) == {
+        "first_dealer": 0,
+        "banker": 1,
+        "order": [1, 0],
+        "pair": {"seat": 0, "stake": 2},
+        "bet": [1, 3],
+        "stake": 2,
+    }
+
+
+def test_an_option_whose_player_has_gone_returns_to_its_default():
+    renumbered = renumber_seats(Seated, SEATED, {0: 0, 3: 1})
+    assert renumbered == write_options(Seated(banker=1, bet=(1, 3)))
+
+
+def test_options_that_a_version_lacks_are_dropped():
+    older = {"deck": 52, "trump_six": True, "throwers": "nobody"}
+    assert still_offered(VARIANTS["durak"].options, older) == {"deck": 52}

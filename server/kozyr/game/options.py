@@ -1,7 +1,9 @@
 """A variant's options: read from JSON, written back, and described as a JSON Schema."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from difflib import get_close_matches
+from itertools import chain, repeat
 from typing import Annotated, Any, ClassVar, TypeVar
 
 import msgspec
@@ -12,7 +14,8 @@ from kozyr.errors import KozyrError, Reason, quoted
 from kozyr.game.cards import Card
 from kozyr.game.errors import OptionError, UnreadableError
 
-Seat = Annotated[int, Meta(ge=0)]
+Seat = Annotated[int, Meta(ge=0, extra_json_schema={"format": "seat"})]
+"""An option's value that is a seat. It follows its player when the seats are renumbered."""
 
 
 class Options(Struct, frozen=True, forbid_unknown_fields=True):
@@ -56,6 +59,33 @@ def options_schema(kind: type[Options]) -> dict[str, Any]:
         for order, (name, schema) in enumerate(zip(offered, schemas, strict=True))
     }
     return {"type": "object", "properties": properties, "additionalProperties": False}
+
+
+def renumber_seats(
+    kind: type[Options], options: Mapping[str, Any], new_seats: Mapping[int, int]
+) -> dict[str, Any]:
+    """Written options with each `Seat` changed by `new_seats`, which maps old seats to new.
+
+    An option that names a seat missing from `new_seats` returns to its default.
+    """
+    schemas = options_schema(kind)["properties"]
+    renumbered = dict(options)
+    for name in options.keys() & schemas.keys():
+        try:
+            renumbered[name] = _renumbered(_whole_numbers(options[name]), schemas[name], new_seats)
+        except KeyError:
+            renumbered[name] = schemas[name]["default"]
+    return renumbered
+
+
+def still_offered(kind: type[Options], options: Mapping[str, Any]) -> dict[str, Any]:
+    """Another version's written options, less those whose name or value `kind` does not take."""
+    kept = {}
+    for name, value in options.items():
+        with suppress(KozyrError):
+            read_options(kind, {name: value})
+            kept[name] = value
+    return kept
 
 
 def encode_card(card: object) -> str:
@@ -112,6 +142,23 @@ def _whole_numbers(value: object) -> object:
         case dict():
             return {name: _whole_numbers(item) for name, item in value.items()}
     return value
+
+
+def _renumbered(value: Any, schema: Any, new_seats: Mapping[int, int]) -> Any:
+    if not isinstance(schema, dict):
+        return value
+    for choice in schema.get("anyOf", ()):
+        value = _renumbered(value, choice, new_seats)
+    if isinstance(value, list):
+        schemas = chain(schema.get("prefixItems", ()), repeat(schema.get("items")))
+        return list(map(_renumbered, value, schemas, repeat(new_seats)))
+    if isinstance(value, dict):
+        fields, other = schema.get("properties", {}), schema.get("additionalProperties")
+        return {
+            name: _renumbered(item, fields.get(name, other), new_seats)
+            for name, item in value.items()
+        }
+    return new_seats[value] if type(value) is int and schema.get("format") == "seat" else value
 
 
 def _unknown(name: str, offered: list[str]) -> KozyrError:

@@ -1,15 +1,17 @@
-"""A game in progress: holds the rules to their word, and the seats to the rules."""
+"""A game in progress: accepts the moves that the rules list, and refuses all others."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from random import Random
-from typing import Any, NoReturn
+from typing import Any
 
 from msgspec import Struct
 
 from kozyr.errors import KozyrError, Reason
 from kozyr.game.bots import Sight
 from kozyr.game.chance import Chance, Deal
-from kozyr.game.errors import OutOfTurnError
+from kozyr.game.errors import OutOfTurnError, RigError
+from kozyr.game.history import History
+from kozyr.game.mentions import cards_named
 from kozyr.game.moves import Move, is_common_word, unreadable
 from kozyr.game.refusals import NOT_LISTED
 from kozyr.game.results import Result
@@ -18,7 +20,7 @@ from kozyr.game.scene import Event, Scene
 from kozyr.game.seed import Seed
 from kozyr.game.step import Step
 from kozyr.game.variant import Variant
-from kozyr.game.views import SceneView, view_event, view_scene
+from kozyr.game.views import SceneView, view_scene
 
 
 class Setup(Struct, frozen=True):
@@ -61,7 +63,10 @@ class Game:
     ) -> "Game":
         setup = Setup(variant, variant.set_up(seats, options), seed, rig)
         step = Step(Chance(seed, rig, {}))
-        return cls(setup, setup.rules.start(step), step)
+        try:
+            return cls(setup, setup.rules.start(step), step)
+        except KozyrError as error:
+            raise _as_fault(error, setup) from error.__cause__
 
     @property
     def events(self) -> Sequence[Event]:
@@ -86,19 +91,36 @@ class Game:
             moves = self._legal[seat] = self.rules.legal_moves(self.state, seat) if acts else ()
         return moves
 
+    def refusal(self, seat: int, move: Move) -> KozyrError | None:
+        """Why this move cannot be made, or None if it can. Whatever is raised is a plugin's."""
+        if move in self.legal_moves(seat):
+            return None
+        if error := _unknown_word(self.setup.variant, move):
+            return error
+        if self.result:
+            return KozyrError(Reason.GAME_OVER, "The game is over.")
+        if seat not in self.waiting_for and seat not in self.may_act:
+            waiting_for = ",".join(map(str, self.waiting_for))
+            return OutOfTurnError("It is not your turn.", waiting_for=waiting_for)
+        return self._explain(seat, move)
+
     def play(self, seat: int, move: Move) -> "Game":
         """The game after this move, or a `KozyrError` that says why it cannot be made."""
-        legal = self.legal_moves(seat)
-        try:
-            # The rules get back their own move, so a word that they listed as a Suit is one.
-            listed = legal[legal.index(move)]
-        except ValueError:
-            listed = None
-        if listed is None:
-            self._refuse(seat, move)
         setup = self.setup
-        step = Step(Chance(setup.seed, setup.rig, self.step.chance.draws))
-        return Game(setup, self.rules.apply(self.state, seat, listed, step), step)
+        try:
+            legal = self.legal_moves(seat)
+            try:
+                # The rules get back their own move, so a word that they listed as a Suit is one.
+                listed = legal[legal.index(move)]
+            except ValueError:
+                refusal = self.refusal(seat, move)
+            else:
+                step = Step(Chance(setup.seed, setup.rig, self.step.chance.draws))
+                return Game(setup, self.rules.apply(self.state, seat, listed, step), step)
+        except KozyrError as error:
+            raise _as_fault(error, setup) from error.__cause__
+        assert refusal
+        raise refusal
 
     def sight(self, seat: int, history: Iterable[Event], random: Random) -> Sight:
         """What a bot in this seat is told, given every event so far."""
@@ -106,32 +128,40 @@ class Game:
             rules=self.rules,
             seat=seat,
             view=self.view(seat),
-            legal_moves=self.legal_moves(seat),
-            history=[view_event(event, seat) for event in history],
+            legal_moves=tuple(self.legal_moves(seat)),
+            history=History(history if isinstance(history, Sequence) else [*history], seat),
             random=random,
         )
 
-    def _refuse(self, seat: int, move: Move) -> NoReturn:
-        _check_words(self.setup.variant, move)
-        if self.result:
-            raise KozyrError(Reason.GAME_OVER, "The game is over.")
-        if seat not in self.waiting_for and seat not in self.may_act:
-            waiting_for = ",".join(map(str, self.waiting_for))
-            raise OutOfTurnError("It is not your turn.", waiting_for=waiting_for)
+    def _explain(self, seat: int, move: Move) -> KozyrError:
+        """The rules' own explanation, unless it names a card that the seat cannot see."""
         refusal = self.rules.explain(self.state, seat, move) or NOT_LISTED
+        error = refusal.as_error()
+        text = "\n".join([error.message, *error.values, *error.values.values()])
+        named = refusal.cards | cards_named(text, self.rules.deck())
         seen = {card for zone in self.view(seat).zones for card in zone.cards}
-        if not refusal.cards <= {*seen, *move.cards, move.target}:
-            refusal = NOT_LISTED
-        raise refusal.as_error()
+        return error if named <= {*seen, *move.cards, move.target} else NOT_LISTED.as_error()
 
 
-def _check_words(variant: Variant, move: Move) -> None:
-    """Refuse as unreadable a verb or word that has no English label, if any verb has one."""
+def _as_fault(error: KozyrError, setup: Setup) -> Exception:
+    """What a plugin raises may name hidden cards, so it must not pass for a refusal."""
+    if isinstance(error, RigError) and setup.rig:
+        return error
+    fault = RuntimeError(
+        f"the rules raised {type(error).__name__}: {error} To refuse a move, leave it out of "
+        "legal_moves() and say why in explain()."
+    )
+    return fault.with_traceback(error.__traceback__)
+
+
+def _unknown_word(variant: Variant, move: Move) -> KozyrError | None:
+    """A verb or word with no English label is unreadable, if any verb has one."""
     known = variant.labels.get("en", {})
     if not any(key.startswith("verb.") for key in known):
-        return
+        return None
     if f"verb.{move.verb}" not in known:
-        raise unreadable(move.verb, f"is not a move in {variant.title}")
+        return unreadable(move.verb, f"is not a move in {variant.title}")
     for word in move.words:
         if not is_common_word(word) and f"word.{word}" not in known:
-            raise unreadable(word, f"is not a card or a word of {variant.title}")
+            return unreadable(word, f"is not a card or a word of {variant.title}")
+    return None

@@ -7,8 +7,8 @@ from kozyr.game.errors import IllegalMoveError
 class Refusal:
     """`Refusal("must_follow", "You hold {suit}, so you must play one.", suit=Suit.HEARTS)`.
 
-    `rule` is a stable code. Pass cards as cards, never as text: the referee withholds a refusal
-    that names one the seat cannot see.
+    `rule` is a stable code. The referee withholds a refusal that names a card the seat cannot see,
+    whether as a `Card` or in its text.
     """
 
     def __init__(self, rule: str, template: str, /, **values: str | int | Card | Cards) -> None:
