@@ -16,9 +16,15 @@ class Reason(Enum):
     UNKNOWN_OPTION = "INVALID_ARGUMENT", "The variant has no such `option`."
     INVALID_OPTION = "INVALID_ARGUMENT", "The `options` named have bad or contradictory values."
     INVALID_SEATS = "INVALID_ARGUMENT", "The variant cannot be played with this many seats."
-    INVALID_RIG = "INVALID_ARGUMENT", "A rigged deal does not fit the deck, seats or hand size."
+    UNKNOWN_HOUSE_RULE = "INVALID_ARGUMENT", "This server has no such house `rule`."
+    HOUSE_RULE_CONFLICT = (
+        "INVALID_ARGUMENT",
+        "The house `rules` named do not go together, or do not fit the `variant`.",
+    )
+    INVALID_RIG = "INVALID_ARGUMENT", "A rigged deal, position or move cannot be played."
     UNKNOWN_BOT = "INVALID_ARGUMENT", "The variant has no such `bot`."
     UNREADABLE_MOVE = "INVALID_ARGUMENT", "The move's text cannot be read, because of `word`."
+    AMBIGUOUS_MOVE = "INVALID_ARGUMENT", "The typed move could mean any of several `choices`."
     REQUEST_ID_REUSED = "INVALID_ARGUMENT", "The request id was used before, with other content."
 
     ILLEGAL_MOVE = (
@@ -40,11 +46,16 @@ class Reason(Enum):
     NOT_AWAY = "FAILED_PRECONDITION", "No bot is standing in for the player."
     HINTS_OFF = "FAILED_PRECONDITION", "The table does not allow hints."
     NO_REMATCH = "FAILED_PRECONDITION", "A spectator can only follow a rematch that was called."
+    MATCH_OVER = "FAILED_PRECONDITION", "The match has ended, so it has no next game."
+    CHAT_OFF = "FAILED_PRECONDITION", "The table does not allow messages."
+    SEEN_ANOTHER_HAND = "FAILED_PRECONDITION", "The user has held another `seat` in this game."
+    CURSOR_EXPIRED = "OUT_OF_RANGE", "Changes after the cursor are no longer kept."
     TESTING_ONLY = "FAILED_PRECONDITION", "Rigs and clock changes need `kozyr serve --testing`."
 
     TABLE_NOT_FOUND = "NOT_FOUND", "The table does not exist, or is another application's."
     INVITE_NOT_FOUND = "NOT_FOUND", "No table has this invite code."
     USER_NOT_SEATED = "NOT_FOUND", "The `user_id` has no seat at this table."
+    RATING_NOT_FOUND = "NOT_FOUND", "The `user_id` has played no rated game of the variant."
 
     MISSING_TOKEN = "UNAUTHENTICATED", "The call needs `authorization: Bearer TOKEN`."
     INVALID_TOKEN = "UNAUTHENTICATED", "This server did not issue the token or key."
@@ -52,14 +63,17 @@ class Reason(Enum):
     KEY_REQUIRED = "UNAUTHENTICATED", "Making this table needs a live application key."
     WRONG_TABLE = "PERMISSION_DENIED", "The token belongs to another table."
     NOT_ALLOWED = "PERMISSION_DENIED", "This kind of credential may not make the call."
+    KEY_ONLY = "PERMISSION_DENIED", "At this table only the application's key may do that."
 
     RATE_LIMITED = "RESOURCE_EXHAUSTED", "Too many calls. Try again in `retry_after_ms`."
     TOO_MANY_STREAMS = "RESOURCE_EXHAUSTED", "The streams open on the table are at their `limit`."
-    TOO_MANY_CHANGES = "RESOURCE_EXHAUSTED", "A waiting table has had its `limit` of entries."
+    TOO_MANY_CHANGES = "RESOURCE_EXHAUSTED", "The table has had its `limit` of such entries."
     SLOW_READER = "UNAVAILABLE", "The stream fell too far behind. Resume it with `after_seq`."
     SHUTTING_DOWN = "UNAVAILABLE", "The node is stopping. Retry, or resume with `after_seq`."
     STORAGE_UNAVAILABLE = "UNAVAILABLE", "The outcome is unknown. Retry with the same request id."
-    PLUGIN_FAILED = "INTERNAL", "The variant's code raised. The table is as it was."
+    HISTORY_LOST = "UNAVAILABLE", "The database lost the table's last entries. Resume the stream."
+    TABLE_DAMAGED = "DATA_LOSS", "What is stored of the table is damaged. It can only be deleted."
+    PLUGIN_FAILED = "INTERNAL", "The variant's code raised or hung. The table is as it was."
     INTERNAL = "INTERNAL", "A fault in the server. Its log has the `call_id`."
 
     def __init__(self, status: str, meaning: str) -> None:
