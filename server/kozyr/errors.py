@@ -46,7 +46,6 @@ class Reason(Enum):
     NOT_AWAY = "FAILED_PRECONDITION", "No bot is standing in for the player."
     HINTS_OFF = "FAILED_PRECONDITION", "The table does not allow hints."
     NO_REMATCH = "FAILED_PRECONDITION", "A spectator can only follow a rematch that was called."
-    MATCH_OVER = "FAILED_PRECONDITION", "The match has ended, so it has no next game."
     CHAT_OFF = "FAILED_PRECONDITION", "The table does not allow messages."
     SEEN_ANOTHER_HAND = "FAILED_PRECONDITION", "The user has held another `seat` in this game."
     CURSOR_EXPIRED = "OUT_OF_RANGE", "Changes after the cursor are no longer kept."

@@ -31,7 +31,6 @@ export type Reason =
   | "NOT_AWAY"
   | "HINTS_OFF"
   | "NO_REMATCH"
-  | "MATCH_OVER"
   | "CHAT_OFF"
   | "SEEN_ANOTHER_HAND"
   | "CURSOR_EXPIRED"

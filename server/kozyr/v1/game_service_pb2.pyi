@@ -22,20 +22,33 @@ class ListVariantsResponse(_message.Message):
     def __init__(self, variants: _Optional[_Iterable[_Union[_table_pb2.Variant, _Mapping]]] = ...) -> None: ...
 
 class CreateTableRequest(_message.Message):
-    __slots__ = ("variant", "seats", "options", "request_id", "rig", "settings")
+    __slots__ = ("variant", "seats", "options", "request_id", "rig", "settings", "house_rules", "match", "metadata")
+    class MetadataEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
     VARIANT_FIELD_NUMBER: _ClassVar[int]
     SEATS_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     RIG_FIELD_NUMBER: _ClassVar[int]
     SETTINGS_FIELD_NUMBER: _ClassVar[int]
+    HOUSE_RULES_FIELD_NUMBER: _ClassVar[int]
+    MATCH_FIELD_NUMBER: _ClassVar[int]
+    METADATA_FIELD_NUMBER: _ClassVar[int]
     variant: str
     seats: int
     options: _struct_pb2.Struct
     request_id: str
     rig: _table_pb2.Rig
     settings: _table_pb2.TableSettings
-    def __init__(self, variant: _Optional[str] = ..., seats: _Optional[int] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., request_id: _Optional[str] = ..., rig: _Optional[_Union[_table_pb2.Rig, _Mapping]] = ..., settings: _Optional[_Union[_table_pb2.TableSettings, _Mapping]] = ...) -> None: ...
+    house_rules: _struct_pb2.Struct
+    match: _table_pb2.MatchSettings
+    metadata: _containers.ScalarMap[str, str]
+    def __init__(self, variant: _Optional[str] = ..., seats: _Optional[int] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., request_id: _Optional[str] = ..., rig: _Optional[_Union[_table_pb2.Rig, _Mapping]] = ..., settings: _Optional[_Union[_table_pb2.TableSettings, _Mapping]] = ..., house_rules: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., match: _Optional[_Union[_table_pb2.MatchSettings, _Mapping]] = ..., metadata: _Optional[_Mapping[str, str]] = ...) -> None: ...
 
 class CreateTableResponse(_message.Message):
     __slots__ = ("table_id", "invite_code", "host_token", "watch_token", "seed_commitment")
@@ -82,18 +95,20 @@ class JoinTableResponse(_message.Message):
     def __init__(self, table_id: _Optional[str] = ..., seat: _Optional[int] = ..., seat_token: _Optional[str] = ..., state: _Optional[_Union[_table_pb2.State, _Mapping]] = ...) -> None: ...
 
 class MakeMoveRequest(_message.Message):
-    __slots__ = ("table_id", "move", "request_id", "seen_seq", "user_id")
+    __slots__ = ("table_id", "move", "request_id", "seen_seq", "user_id", "language")
     TABLE_ID_FIELD_NUMBER: _ClassVar[int]
     MOVE_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     SEEN_SEQ_FIELD_NUMBER: _ClassVar[int]
     USER_ID_FIELD_NUMBER: _ClassVar[int]
+    LANGUAGE_FIELD_NUMBER: _ClassVar[int]
     table_id: str
     move: str
     request_id: str
     seen_seq: int
     user_id: str
-    def __init__(self, table_id: _Optional[str] = ..., move: _Optional[str] = ..., request_id: _Optional[str] = ..., seen_seq: _Optional[int] = ..., user_id: _Optional[str] = ...) -> None: ...
+    language: str
+    def __init__(self, table_id: _Optional[str] = ..., move: _Optional[str] = ..., request_id: _Optional[str] = ..., seen_seq: _Optional[int] = ..., user_id: _Optional[str] = ..., language: _Optional[str] = ...) -> None: ...
 
 class MakeMoveResponse(_message.Message):
     __slots__ = ("state", "events")
@@ -104,18 +119,24 @@ class MakeMoveResponse(_message.Message):
     def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ..., events: _Optional[_Iterable[_Union[_table_pb2.Event, _Mapping]]] = ...) -> None: ...
 
 class GetStateRequest(_message.Message):
-    __slots__ = ("table_id", "user_id")
+    __slots__ = ("table_id", "user_id", "at_seq", "reveal")
     TABLE_ID_FIELD_NUMBER: _ClassVar[int]
     USER_ID_FIELD_NUMBER: _ClassVar[int]
+    AT_SEQ_FIELD_NUMBER: _ClassVar[int]
+    REVEAL_FIELD_NUMBER: _ClassVar[int]
     table_id: str
     user_id: str
-    def __init__(self, table_id: _Optional[str] = ..., user_id: _Optional[str] = ...) -> None: ...
+    at_seq: int
+    reveal: bool
+    def __init__(self, table_id: _Optional[str] = ..., user_id: _Optional[str] = ..., at_seq: _Optional[int] = ..., reveal: _Optional[bool] = ...) -> None: ...
 
 class GetStateResponse(_message.Message):
-    __slots__ = ("state",)
+    __slots__ = ("state", "events")
     STATE_FIELD_NUMBER: _ClassVar[int]
+    EVENTS_FIELD_NUMBER: _ClassVar[int]
     state: _table_pb2.State
-    def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ...) -> None: ...
+    events: _containers.RepeatedCompositeFieldContainer[_table_pb2.Event]
+    def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ..., events: _Optional[_Iterable[_Union[_table_pb2.Event, _Mapping]]] = ...) -> None: ...
 
 class GetScoreSheetRequest(_message.Message):
     __slots__ = ("table_id",)
@@ -124,10 +145,14 @@ class GetScoreSheetRequest(_message.Message):
     def __init__(self, table_id: _Optional[str] = ...) -> None: ...
 
 class GetScoreSheetResponse(_message.Message):
-    __slots__ = ("rows",)
+    __slots__ = ("rows", "columns", "low_scores_win")
     ROWS_FIELD_NUMBER: _ClassVar[int]
+    COLUMNS_FIELD_NUMBER: _ClassVar[int]
+    LOW_SCORES_WIN_FIELD_NUMBER: _ClassVar[int]
     rows: _containers.RepeatedCompositeFieldContainer[_table_pb2.Row]
-    def __init__(self, rows: _Optional[_Iterable[_Union[_table_pb2.Row, _Mapping]]] = ...) -> None: ...
+    columns: _containers.RepeatedCompositeFieldContainer[_table_pb2.Column]
+    low_scores_win: bool
+    def __init__(self, rows: _Optional[_Iterable[_Union[_table_pb2.Row, _Mapping]]] = ..., columns: _Optional[_Iterable[_Union[_table_pb2.Column, _Mapping]]] = ..., low_scores_win: _Optional[bool] = ...) -> None: ...
 
 class ListEventsRequest(_message.Message):
     __slots__ = ("table_id", "after_seq", "page_size", "page_token", "user_id")
@@ -152,14 +177,16 @@ class ListEventsResponse(_message.Message):
     def __init__(self, events: _Optional[_Iterable[_Union[_table_pb2.Event, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
 class WatchTableRequest(_message.Message):
-    __slots__ = ("table_id", "after_seq", "user_id")
+    __slots__ = ("table_id", "after_seq", "user_id", "language")
     TABLE_ID_FIELD_NUMBER: _ClassVar[int]
     AFTER_SEQ_FIELD_NUMBER: _ClassVar[int]
     USER_ID_FIELD_NUMBER: _ClassVar[int]
+    LANGUAGE_FIELD_NUMBER: _ClassVar[int]
     table_id: str
     after_seq: int
     user_id: str
-    def __init__(self, table_id: _Optional[str] = ..., after_seq: _Optional[int] = ..., user_id: _Optional[str] = ...) -> None: ...
+    language: str
+    def __init__(self, table_id: _Optional[str] = ..., after_seq: _Optional[int] = ..., user_id: _Optional[str] = ..., language: _Optional[str] = ...) -> None: ...
 
 class WatchTableResponse(_message.Message):
     __slots__ = ("state", "events")
@@ -170,18 +197,22 @@ class WatchTableResponse(_message.Message):
     def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ..., events: _Optional[_Iterable[_Union[_table_pb2.Event, _Mapping]]] = ...) -> None: ...
 
 class PlayRequest(_message.Message):
-    __slots__ = ("commands",)
+    __slots__ = ("commands", "small_heartbeats")
     COMMANDS_FIELD_NUMBER: _ClassVar[int]
+    SMALL_HEARTBEATS_FIELD_NUMBER: _ClassVar[int]
     commands: _containers.RepeatedCompositeFieldContainer[Command]
-    def __init__(self, commands: _Optional[_Iterable[_Union[Command, _Mapping]]] = ...) -> None: ...
+    small_heartbeats: bool
+    def __init__(self, commands: _Optional[_Iterable[_Union[Command, _Mapping]]] = ..., small_heartbeats: _Optional[bool] = ...) -> None: ...
 
 class PlayResponse(_message.Message):
-    __slots__ = ("answers", "updates")
+    __slots__ = ("answers", "updates", "error")
     ANSWERS_FIELD_NUMBER: _ClassVar[int]
     UPDATES_FIELD_NUMBER: _ClassVar[int]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
     answers: _containers.RepeatedCompositeFieldContainer[Answer]
     updates: _containers.RepeatedCompositeFieldContainer[Update]
-    def __init__(self, answers: _Optional[_Iterable[_Union[Answer, _Mapping]]] = ..., updates: _Optional[_Iterable[_Union[Update, _Mapping]]] = ...) -> None: ...
+    error: Error
+    def __init__(self, answers: _Optional[_Iterable[_Union[Answer, _Mapping]]] = ..., updates: _Optional[_Iterable[_Union[Update, _Mapping]]] = ..., error: _Optional[_Union[Error, _Mapping]] = ...) -> None: ...
 
 class GetTableRequest(_message.Message):
     __slots__ = ("table_id",)
@@ -390,16 +421,31 @@ class ExportGameResponse(_message.Message):
     def __init__(self, scenario: _Optional[str] = ...) -> None: ...
 
 class ListTablesRequest(_message.Message):
-    __slots__ = ("user_id", "status", "page_size", "page_token")
+    __slots__ = ("user_id", "status", "page_size", "page_token", "variant", "metadata", "has_free_seat", "waiting_for_user")
+    class MetadataEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
     USER_ID_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
     PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
     PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    VARIANT_FIELD_NUMBER: _ClassVar[int]
+    METADATA_FIELD_NUMBER: _ClassVar[int]
+    HAS_FREE_SEAT_FIELD_NUMBER: _ClassVar[int]
+    WAITING_FOR_USER_FIELD_NUMBER: _ClassVar[int]
     user_id: str
     status: _table_pb2.TableStatus
     page_size: int
     page_token: str
-    def __init__(self, user_id: _Optional[str] = ..., status: _Optional[_Union[_table_pb2.TableStatus, str]] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+    variant: str
+    metadata: _containers.ScalarMap[str, str]
+    has_free_seat: bool
+    waiting_for_user: str
+    def __init__(self, user_id: _Optional[str] = ..., status: _Optional[_Union[_table_pb2.TableStatus, str]] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., variant: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ..., has_free_seat: _Optional[bool] = ..., waiting_for_user: _Optional[str] = ...) -> None: ...
 
 class ListTablesResponse(_message.Message):
     __slots__ = ("tables", "next_page_token")
@@ -492,7 +538,7 @@ class Update(_message.Message):
     def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ..., events: _Optional[_Iterable[_Union[_table_pb2.Event, _Mapping]]] = ..., id: _Optional[int] = ..., ended: _Optional[bool] = ..., error: _Optional[_Union[Error, _Mapping]] = ...) -> None: ...
 
 class Error(_message.Message):
-    __slots__ = ("code", "reason", "message", "values")
+    __slots__ = ("code", "reason", "message", "values", "localized_message", "locale")
     class ValuesEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -504,8 +550,321 @@ class Error(_message.Message):
     REASON_FIELD_NUMBER: _ClassVar[int]
     MESSAGE_FIELD_NUMBER: _ClassVar[int]
     VALUES_FIELD_NUMBER: _ClassVar[int]
+    LOCALIZED_MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    LOCALE_FIELD_NUMBER: _ClassVar[int]
     code: int
     reason: str
     message: str
     values: _containers.ScalarMap[str, str]
-    def __init__(self, code: _Optional[int] = ..., reason: _Optional[str] = ..., message: _Optional[str] = ..., values: _Optional[_Mapping[str, str]] = ...) -> None: ...
+    localized_message: str
+    locale: str
+    def __init__(self, code: _Optional[int] = ..., reason: _Optional[str] = ..., message: _Optional[str] = ..., values: _Optional[_Mapping[str, str]] = ..., localized_message: _Optional[str] = ..., locale: _Optional[str] = ...) -> None: ...
+
+class CheckMoveRequest(_message.Message):
+    __slots__ = ("table_id", "move", "seen_seq", "user_id")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    MOVE_FIELD_NUMBER: _ClassVar[int]
+    SEEN_SEQ_FIELD_NUMBER: _ClassVar[int]
+    USER_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    move: str
+    seen_seq: int
+    user_id: str
+    def __init__(self, table_id: _Optional[str] = ..., move: _Optional[str] = ..., seen_seq: _Optional[int] = ..., user_id: _Optional[str] = ...) -> None: ...
+
+class CheckMoveResponse(_message.Message):
+    __slots__ = ("move", "seq")
+    MOVE_FIELD_NUMBER: _ClassVar[int]
+    SEQ_FIELD_NUMBER: _ClassVar[int]
+    move: _table_pb2.Move
+    seq: int
+    def __init__(self, move: _Optional[_Union[_table_pb2.Move, _Mapping]] = ..., seq: _Optional[int] = ...) -> None: ...
+
+class CheckOptionsRequest(_message.Message):
+    __slots__ = ("variant", "seats", "options", "house_rules")
+    VARIANT_FIELD_NUMBER: _ClassVar[int]
+    SEATS_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    HOUSE_RULES_FIELD_NUMBER: _ClassVar[int]
+    variant: str
+    seats: int
+    options: _struct_pb2.Struct
+    house_rules: _struct_pb2.Struct
+    def __init__(self, variant: _Optional[str] = ..., seats: _Optional[int] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., house_rules: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ...) -> None: ...
+
+class CheckOptionsResponse(_message.Message):
+    __slots__ = ("seat_counts",)
+    SEAT_COUNTS_FIELD_NUMBER: _ClassVar[int]
+    seat_counts: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, seat_counts: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class GetInviteRequest(_message.Message):
+    __slots__ = ("invite_code",)
+    INVITE_CODE_FIELD_NUMBER: _ClassVar[int]
+    invite_code: str
+    def __init__(self, invite_code: _Optional[str] = ...) -> None: ...
+
+class GetInviteResponse(_message.Message):
+    __slots__ = ("table",)
+    TABLE_FIELD_NUMBER: _ClassVar[int]
+    table: _table_pb2.OpenTable
+    def __init__(self, table: _Optional[_Union[_table_pb2.OpenTable, _Mapping]] = ...) -> None: ...
+
+class FindTableRequest(_message.Message):
+    __slots__ = ("variant", "seats", "options", "request_id", "settings", "house_rules", "match", "metadata", "user_id", "name", "pool", "bots_after", "entropy", "rig")
+    class MetadataEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    VARIANT_FIELD_NUMBER: _ClassVar[int]
+    SEATS_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    SETTINGS_FIELD_NUMBER: _ClassVar[int]
+    HOUSE_RULES_FIELD_NUMBER: _ClassVar[int]
+    MATCH_FIELD_NUMBER: _ClassVar[int]
+    METADATA_FIELD_NUMBER: _ClassVar[int]
+    USER_ID_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    POOL_FIELD_NUMBER: _ClassVar[int]
+    BOTS_AFTER_FIELD_NUMBER: _ClassVar[int]
+    ENTROPY_FIELD_NUMBER: _ClassVar[int]
+    RIG_FIELD_NUMBER: _ClassVar[int]
+    variant: str
+    seats: int
+    options: _struct_pb2.Struct
+    request_id: str
+    settings: _table_pb2.TableSettings
+    house_rules: _struct_pb2.Struct
+    match: _table_pb2.MatchSettings
+    metadata: _containers.ScalarMap[str, str]
+    user_id: str
+    name: str
+    pool: str
+    bots_after: _duration_pb2.Duration
+    entropy: str
+    rig: _table_pb2.Rig
+    def __init__(self, variant: _Optional[str] = ..., seats: _Optional[int] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., request_id: _Optional[str] = ..., settings: _Optional[_Union[_table_pb2.TableSettings, _Mapping]] = ..., house_rules: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., match: _Optional[_Union[_table_pb2.MatchSettings, _Mapping]] = ..., metadata: _Optional[_Mapping[str, str]] = ..., user_id: _Optional[str] = ..., name: _Optional[str] = ..., pool: _Optional[str] = ..., bots_after: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., entropy: _Optional[str] = ..., rig: _Optional[_Union[_table_pb2.Rig, _Mapping]] = ...) -> None: ...
+
+class FindTableResponse(_message.Message):
+    __slots__ = ("table_id", "seat", "seat_token", "state")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    SEAT_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    seat: int
+    seat_token: str
+    state: _table_pb2.State
+    def __init__(self, table_id: _Optional[str] = ..., seat: _Optional[int] = ..., seat_token: _Optional[str] = ..., state: _Optional[_Union[_table_pb2.State, _Mapping]] = ...) -> None: ...
+
+class ListOpenTablesRequest(_message.Message):
+    __slots__ = ("variant", "page_size", "page_token")
+    VARIANT_FIELD_NUMBER: _ClassVar[int]
+    PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
+    PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    variant: str
+    page_size: int
+    page_token: str
+    def __init__(self, variant: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+
+class ListOpenTablesResponse(_message.Message):
+    __slots__ = ("tables", "next_page_token")
+    TABLES_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    tables: _containers.RepeatedCompositeFieldContainer[_table_pb2.OpenTable]
+    next_page_token: str
+    def __init__(self, tables: _Optional[_Iterable[_Union[_table_pb2.OpenTable, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class RenamePlayerRequest(_message.Message):
+    __slots__ = ("table_id", "name", "request_id", "user_id")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    USER_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    name: str
+    request_id: str
+    user_id: str
+    def __init__(self, table_id: _Optional[str] = ..., name: _Optional[str] = ..., request_id: _Optional[str] = ..., user_id: _Optional[str] = ...) -> None: ...
+
+class RenamePlayerResponse(_message.Message):
+    __slots__ = ("state",)
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    state: _table_pb2.State
+    def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ...) -> None: ...
+
+class SendMessageRequest(_message.Message):
+    __slots__ = ("table_id", "text", "request_id", "user_id")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    USER_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    text: str
+    request_id: str
+    user_id: str
+    def __init__(self, table_id: _Optional[str] = ..., text: _Optional[str] = ..., request_id: _Optional[str] = ..., user_id: _Optional[str] = ...) -> None: ...
+
+class SendMessageResponse(_message.Message):
+    __slots__ = ("seq",)
+    SEQ_FIELD_NUMBER: _ClassVar[int]
+    seq: int
+    def __init__(self, seq: _Optional[int] = ...) -> None: ...
+
+class HandOverSeatRequest(_message.Message):
+    __slots__ = ("table_id", "seat", "name", "request_id", "user_id")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    USER_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    seat: int
+    name: str
+    request_id: str
+    user_id: str
+    def __init__(self, table_id: _Optional[str] = ..., seat: _Optional[int] = ..., name: _Optional[str] = ..., request_id: _Optional[str] = ..., user_id: _Optional[str] = ...) -> None: ...
+
+class HandOverSeatResponse(_message.Message):
+    __slots__ = ("seat_token", "state")
+    SEAT_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    STATE_FIELD_NUMBER: _ClassVar[int]
+    seat_token: str
+    state: _table_pb2.State
+    def __init__(self, seat_token: _Optional[str] = ..., state: _Optional[_Union[_table_pb2.State, _Mapping]] = ...) -> None: ...
+
+class ForkTableRequest(_message.Message):
+    __slots__ = ("table_id", "seq", "request_id")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    SEQ_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    seq: int
+    request_id: str
+    def __init__(self, table_id: _Optional[str] = ..., seq: _Optional[int] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class ForkTableResponse(_message.Message):
+    __slots__ = ("table_id", "invite_code", "host_token", "watch_token")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    INVITE_CODE_FIELD_NUMBER: _ClassVar[int]
+    HOST_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    WATCH_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    invite_code: str
+    host_token: str
+    watch_token: str
+    def __init__(self, table_id: _Optional[str] = ..., invite_code: _Optional[str] = ..., host_token: _Optional[str] = ..., watch_token: _Optional[str] = ...) -> None: ...
+
+class UpdateMetadataRequest(_message.Message):
+    __slots__ = ("table_id", "metadata", "request_id")
+    class MetadataEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    METADATA_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    metadata: _containers.ScalarMap[str, str]
+    request_id: str
+    def __init__(self, table_id: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ..., request_id: _Optional[str] = ...) -> None: ...
+
+class UpdateMetadataResponse(_message.Message):
+    __slots__ = ("metadata",)
+    class MetadataEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    METADATA_FIELD_NUMBER: _ClassVar[int]
+    metadata: _containers.ScalarMap[str, str]
+    def __init__(self, metadata: _Optional[_Mapping[str, str]] = ...) -> None: ...
+
+class ListChangesRequest(_message.Message):
+    __slots__ = ("cursor", "kinds", "page_size")
+    CURSOR_FIELD_NUMBER: _ClassVar[int]
+    KINDS_FIELD_NUMBER: _ClassVar[int]
+    PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
+    cursor: str
+    kinds: _containers.RepeatedScalarFieldContainer[str]
+    page_size: int
+    def __init__(self, cursor: _Optional[str] = ..., kinds: _Optional[_Iterable[str]] = ..., page_size: _Optional[int] = ...) -> None: ...
+
+class ListChangesResponse(_message.Message):
+    __slots__ = ("changes", "next_cursor")
+    CHANGES_FIELD_NUMBER: _ClassVar[int]
+    NEXT_CURSOR_FIELD_NUMBER: _ClassVar[int]
+    changes: _containers.RepeatedCompositeFieldContainer[_table_pb2.Change]
+    next_cursor: str
+    def __init__(self, changes: _Optional[_Iterable[_Union[_table_pb2.Change, _Mapping]]] = ..., next_cursor: _Optional[str] = ...) -> None: ...
+
+class WatchChangesRequest(_message.Message):
+    __slots__ = ("cursor", "kinds")
+    CURSOR_FIELD_NUMBER: _ClassVar[int]
+    KINDS_FIELD_NUMBER: _ClassVar[int]
+    cursor: str
+    kinds: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, cursor: _Optional[str] = ..., kinds: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class WatchChangesResponse(_message.Message):
+    __slots__ = ("changes", "next_cursor")
+    CHANGES_FIELD_NUMBER: _ClassVar[int]
+    NEXT_CURSOR_FIELD_NUMBER: _ClassVar[int]
+    changes: _containers.RepeatedCompositeFieldContainer[_table_pb2.Change]
+    next_cursor: str
+    def __init__(self, changes: _Optional[_Iterable[_Union[_table_pb2.Change, _Mapping]]] = ..., next_cursor: _Optional[str] = ...) -> None: ...
+
+class EraseUserRequest(_message.Message):
+    __slots__ = ("user_id",)
+    USER_ID_FIELD_NUMBER: _ClassVar[int]
+    user_id: str
+    def __init__(self, user_id: _Optional[str] = ...) -> None: ...
+
+class EraseUserResponse(_message.Message):
+    __slots__ = ("tables",)
+    TABLES_FIELD_NUMBER: _ClassVar[int]
+    tables: int
+    def __init__(self, tables: _Optional[int] = ...) -> None: ...
+
+class ListRatingsRequest(_message.Message):
+    __slots__ = ("variant", "page_size", "page_token")
+    VARIANT_FIELD_NUMBER: _ClassVar[int]
+    PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
+    PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    variant: str
+    page_size: int
+    page_token: str
+    def __init__(self, variant: _Optional[str] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
+
+class ListRatingsResponse(_message.Message):
+    __slots__ = ("ratings", "next_page_token")
+    RATINGS_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    ratings: _containers.RepeatedCompositeFieldContainer[_table_pb2.Rating]
+    next_page_token: str
+    def __init__(self, ratings: _Optional[_Iterable[_Union[_table_pb2.Rating, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class GetRatingRequest(_message.Message):
+    __slots__ = ("variant", "user_id")
+    VARIANT_FIELD_NUMBER: _ClassVar[int]
+    USER_ID_FIELD_NUMBER: _ClassVar[int]
+    variant: str
+    user_id: str
+    def __init__(self, variant: _Optional[str] = ..., user_id: _Optional[str] = ...) -> None: ...
+
+class GetRatingResponse(_message.Message):
+    __slots__ = ("rating", "rank")
+    RATING_FIELD_NUMBER: _ClassVar[int]
+    RANK_FIELD_NUMBER: _ClassVar[int]
+    rating: _table_pb2.Rating
+    rank: int
+    def __init__(self, rating: _Optional[_Union[_table_pb2.Rating, _Mapping]] = ..., rank: _Optional[int] = ...) -> None: ...

@@ -31,6 +31,9 @@ class GameServiceStub:
     A credential travels as `authorization: Bearer TOKEN`: a seat, host or watch token, or an
     application's key. A refusal changes nothing, and carries a `google.rpc.ErrorInfo` with its
     reason and values. After UNAVAILABLE the outcome is unknown: retry with the same `request_id`.
+
+    A call with `accept-language` gets finished text in its answer, and in a refusal's
+    `google.rpc.LocalizedMessage`.
     """
 
     def __init__(self, channel):
@@ -169,6 +172,81 @@ class GameServiceStub:
                 request_serializer=kozyr_dot_v1_dot_game__service__pb2.AdvanceClockRequest.SerializeToString,
                 response_deserializer=kozyr_dot_v1_dot_game__service__pb2.AdvanceClockResponse.FromString,
                 _registered_method=True)
+        self.CheckMove = channel.unary_unary(
+                '/kozyr.v1.GameService/CheckMove',
+                request_serializer=kozyr_dot_v1_dot_game__service__pb2.CheckMoveRequest.SerializeToString,
+                response_deserializer=kozyr_dot_v1_dot_game__service__pb2.CheckMoveResponse.FromString,
+                _registered_method=True)
+        self.CheckOptions = channel.unary_unary(
+                '/kozyr.v1.GameService/CheckOptions',
+                request_serializer=kozyr_dot_v1_dot_game__service__pb2.CheckOptionsRequest.SerializeToString,
+                response_deserializer=kozyr_dot_v1_dot_game__service__pb2.CheckOptionsResponse.FromString,
+                _registered_method=True)
+        self.GetInvite = channel.unary_unary(
+                '/kozyr.v1.GameService/GetInvite',
+                request_serializer=kozyr_dot_v1_dot_game__service__pb2.GetInviteRequest.SerializeToString,
+                response_deserializer=kozyr_dot_v1_dot_game__service__pb2.GetInviteResponse.FromString,
+                _registered_method=True)
+        self.FindTable = channel.unary_unary(
+                '/kozyr.v1.GameService/FindTable',
+                request_serializer=kozyr_dot_v1_dot_game__service__pb2.FindTableRequest.SerializeToString,
+                response_deserializer=kozyr_dot_v1_dot_game__service__pb2.FindTableResponse.FromString,
+                _registered_method=True)
+        self.ListOpenTables = channel.unary_unary(
+                '/kozyr.v1.GameService/ListOpenTables',
+                request_serializer=kozyr_dot_v1_dot_game__service__pb2.ListOpenTablesRequest.SerializeToString,
+                response_deserializer=kozyr_dot_v1_dot_game__service__pb2.ListOpenTablesResponse.FromString,
+                _registered_method=True)
+        self.RenamePlayer = channel.unary_unary(
+                '/kozyr.v1.GameService/RenamePlayer',
+                request_serializer=kozyr_dot_v1_dot_game__service__pb2.RenamePlayerRequest.SerializeToString,
+                response_deserializer=kozyr_dot_v1_dot_game__service__pb2.RenamePlayerResponse.FromString,
+                _registered_method=True)
+        self.SendMessage = channel.unary_unary(
+                '/kozyr.v1.GameService/SendMessage',
+                request_serializer=kozyr_dot_v1_dot_game__service__pb2.SendMessageRequest.SerializeToString,
+                response_deserializer=kozyr_dot_v1_dot_game__service__pb2.SendMessageResponse.FromString,
+                _registered_method=True)
+        self.HandOverSeat = channel.unary_unary(
+                '/kozyr.v1.GameService/HandOverSeat',
+                request_serializer=kozyr_dot_v1_dot_game__service__pb2.HandOverSeatRequest.SerializeToString,
+                response_deserializer=kozyr_dot_v1_dot_game__service__pb2.HandOverSeatResponse.FromString,
+                _registered_method=True)
+        self.ForkTable = channel.unary_unary(
+                '/kozyr.v1.GameService/ForkTable',
+                request_serializer=kozyr_dot_v1_dot_game__service__pb2.ForkTableRequest.SerializeToString,
+                response_deserializer=kozyr_dot_v1_dot_game__service__pb2.ForkTableResponse.FromString,
+                _registered_method=True)
+        self.UpdateMetadata = channel.unary_unary(
+                '/kozyr.v1.GameService/UpdateMetadata',
+                request_serializer=kozyr_dot_v1_dot_game__service__pb2.UpdateMetadataRequest.SerializeToString,
+                response_deserializer=kozyr_dot_v1_dot_game__service__pb2.UpdateMetadataResponse.FromString,
+                _registered_method=True)
+        self.ListChanges = channel.unary_unary(
+                '/kozyr.v1.GameService/ListChanges',
+                request_serializer=kozyr_dot_v1_dot_game__service__pb2.ListChangesRequest.SerializeToString,
+                response_deserializer=kozyr_dot_v1_dot_game__service__pb2.ListChangesResponse.FromString,
+                _registered_method=True)
+        self.WatchChanges = channel.unary_stream(
+                '/kozyr.v1.GameService/WatchChanges',
+                request_serializer=kozyr_dot_v1_dot_game__service__pb2.WatchChangesRequest.SerializeToString,
+                response_deserializer=kozyr_dot_v1_dot_game__service__pb2.WatchChangesResponse.FromString,
+                _registered_method=True)
+        self.EraseUser = channel.unary_unary(
+                '/kozyr.v1.GameService/EraseUser',
+                request_serializer=kozyr_dot_v1_dot_game__service__pb2.EraseUserRequest.SerializeToString,
+                response_deserializer=kozyr_dot_v1_dot_game__service__pb2.EraseUserResponse.FromString,
+                _registered_method=True)
+        self.ListRatings = channel.unary_unary(
+                '/kozyr.v1.GameService/ListRatings',
+                request_serializer=kozyr_dot_v1_dot_game__service__pb2.ListRatingsRequest.SerializeToString,
+                response_deserializer=kozyr_dot_v1_dot_game__service__pb2.ListRatingsResponse.FromString,
+                _registered_method=True)
+        self.GetRating = channel.unary_unary(
+                '/kozyr.v1.GameService/GetRating',
+                request_serializer=kozyr_dot_v1_dot_game__service__pb2.GetRatingRequest.SerializeToString,
+                response_deserializer=kozyr_dot_v1_dot_game__service__pb2.GetRatingResponse.FromString,
+                _registered_method=True)
 
 
 class GameServiceServicer:
@@ -177,6 +255,9 @@ class GameServiceServicer:
     A credential travels as `authorization: Bearer TOKEN`: a seat, host or watch token, or an
     application's key. A refusal changes nothing, and carries a `google.rpc.ErrorInfo` with its
     reason and values. After UNAVAILABLE the outcome is unknown: retry with the same `request_id`.
+
+    A call with `accept-language` gets finished text in its answer, and in a refusal's
+    `google.rpc.LocalizedMessage`.
     """
 
     def ListVariants(self, request, context):
@@ -208,7 +289,7 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetState(self, request, context):
-        """The table as the caller sees it.
+        """The table as the caller sees it, or saw it at an earlier entry.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -229,14 +310,15 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def WatchTable(self, request, context):
-        """The current state, then every change, with no gap or repeat. It ends after the game does.
+        """The current state, then every change, with no gap or repeat. It ends after the game does,
+        or with `auto_advance` once the match's next table is named.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def Play(self, request_iterator, context):
-        """Watches and moves in batches, for one seat or many tables. For gRPC only.
+        """Watches and moves in batches, for one seat or many tables. For gRPC and WebSocket.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -357,6 +439,114 @@ class GameServiceServicer:
 
     def AdvanceClock(self, request, context):
         """Moves a table's clock on, and plays what falls due. For the host, under `--testing`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CheckMove(self, request, context):
+        """Refuses a move as MakeMove would, but never plays it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CheckOptions(self, request, context):
+        """Refuses seats, options and house rules as CreateTable would, but makes no table. Needs no
+        credential.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetInvite(self, request, context):
+        """The table behind an invite code, without taking a seat. Needs no credential.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def FindTable(self, request, context):
+        """Seats the caller at a waiting table of the kind that he asks for, or makes one.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListOpenTables(self, request, context):
+        """The public tables with a free seat: an application's for its key, or else the anonymous ones.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RenamePlayer(self, request, context):
+        """Changes the caller's name, before the start.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SendMessage(self, request, context):
+        """Says something to the table, as a `table_message` event, if the table has `chat`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def HandOverSeat(self, request, context):
+        """Gives a bot's seat to a person in mid-game. For the host.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ForkTable(self, request, context):
+        """Makes a table that repeats a finished game up to an entry, and is played on from there. Its
+        seats are free, and it is never rated.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UpdateMetadata(self, request, context):
+        """Changes an application's notes on a table. Needs its key.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListChanges(self, request, context):
+        """What has happened at an application's tables, each table's changes in order. Needs its key.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WatchChanges(self, request, context):
+        """The same as ListChanges, as they happen. Needs the key.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def EraseUser(self, request, context):
+        """Removes a user's id, name, messages and ratings from all that the application has. He forfeits
+        his running games. Needs its key.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListRatings(self, request, context):
+        """An application's users by rating. Needs its key.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetRating(self, request, context):
+        """One user's rating. Needs the application's key.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -495,6 +685,81 @@ def add_GameServiceServicer_to_server(servicer, server):
                     request_deserializer=kozyr_dot_v1_dot_game__service__pb2.AdvanceClockRequest.FromString,
                     response_serializer=kozyr_dot_v1_dot_game__service__pb2.AdvanceClockResponse.SerializeToString,
             ),
+            'CheckMove': grpc.unary_unary_rpc_method_handler(
+                    servicer.CheckMove,
+                    request_deserializer=kozyr_dot_v1_dot_game__service__pb2.CheckMoveRequest.FromString,
+                    response_serializer=kozyr_dot_v1_dot_game__service__pb2.CheckMoveResponse.SerializeToString,
+            ),
+            'CheckOptions': grpc.unary_unary_rpc_method_handler(
+                    servicer.CheckOptions,
+                    request_deserializer=kozyr_dot_v1_dot_game__service__pb2.CheckOptionsRequest.FromString,
+                    response_serializer=kozyr_dot_v1_dot_game__service__pb2.CheckOptionsResponse.SerializeToString,
+            ),
+            'GetInvite': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetInvite,
+                    request_deserializer=kozyr_dot_v1_dot_game__service__pb2.GetInviteRequest.FromString,
+                    response_serializer=kozyr_dot_v1_dot_game__service__pb2.GetInviteResponse.SerializeToString,
+            ),
+            'FindTable': grpc.unary_unary_rpc_method_handler(
+                    servicer.FindTable,
+                    request_deserializer=kozyr_dot_v1_dot_game__service__pb2.FindTableRequest.FromString,
+                    response_serializer=kozyr_dot_v1_dot_game__service__pb2.FindTableResponse.SerializeToString,
+            ),
+            'ListOpenTables': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListOpenTables,
+                    request_deserializer=kozyr_dot_v1_dot_game__service__pb2.ListOpenTablesRequest.FromString,
+                    response_serializer=kozyr_dot_v1_dot_game__service__pb2.ListOpenTablesResponse.SerializeToString,
+            ),
+            'RenamePlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.RenamePlayer,
+                    request_deserializer=kozyr_dot_v1_dot_game__service__pb2.RenamePlayerRequest.FromString,
+                    response_serializer=kozyr_dot_v1_dot_game__service__pb2.RenamePlayerResponse.SerializeToString,
+            ),
+            'SendMessage': grpc.unary_unary_rpc_method_handler(
+                    servicer.SendMessage,
+                    request_deserializer=kozyr_dot_v1_dot_game__service__pb2.SendMessageRequest.FromString,
+                    response_serializer=kozyr_dot_v1_dot_game__service__pb2.SendMessageResponse.SerializeToString,
+            ),
+            'HandOverSeat': grpc.unary_unary_rpc_method_handler(
+                    servicer.HandOverSeat,
+                    request_deserializer=kozyr_dot_v1_dot_game__service__pb2.HandOverSeatRequest.FromString,
+                    response_serializer=kozyr_dot_v1_dot_game__service__pb2.HandOverSeatResponse.SerializeToString,
+            ),
+            'ForkTable': grpc.unary_unary_rpc_method_handler(
+                    servicer.ForkTable,
+                    request_deserializer=kozyr_dot_v1_dot_game__service__pb2.ForkTableRequest.FromString,
+                    response_serializer=kozyr_dot_v1_dot_game__service__pb2.ForkTableResponse.SerializeToString,
+            ),
+            'UpdateMetadata': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateMetadata,
+                    request_deserializer=kozyr_dot_v1_dot_game__service__pb2.UpdateMetadataRequest.FromString,
+                    response_serializer=kozyr_dot_v1_dot_game__service__pb2.UpdateMetadataResponse.SerializeToString,
+            ),
+            'ListChanges': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListChanges,
+                    request_deserializer=kozyr_dot_v1_dot_game__service__pb2.ListChangesRequest.FromString,
+                    response_serializer=kozyr_dot_v1_dot_game__service__pb2.ListChangesResponse.SerializeToString,
+            ),
+            'WatchChanges': grpc.unary_stream_rpc_method_handler(
+                    servicer.WatchChanges,
+                    request_deserializer=kozyr_dot_v1_dot_game__service__pb2.WatchChangesRequest.FromString,
+                    response_serializer=kozyr_dot_v1_dot_game__service__pb2.WatchChangesResponse.SerializeToString,
+            ),
+            'EraseUser': grpc.unary_unary_rpc_method_handler(
+                    servicer.EraseUser,
+                    request_deserializer=kozyr_dot_v1_dot_game__service__pb2.EraseUserRequest.FromString,
+                    response_serializer=kozyr_dot_v1_dot_game__service__pb2.EraseUserResponse.SerializeToString,
+            ),
+            'ListRatings': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListRatings,
+                    request_deserializer=kozyr_dot_v1_dot_game__service__pb2.ListRatingsRequest.FromString,
+                    response_serializer=kozyr_dot_v1_dot_game__service__pb2.ListRatingsResponse.SerializeToString,
+            ),
+            'GetRating': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetRating,
+                    request_deserializer=kozyr_dot_v1_dot_game__service__pb2.GetRatingRequest.FromString,
+                    response_serializer=kozyr_dot_v1_dot_game__service__pb2.GetRatingResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'kozyr.v1.GameService', rpc_method_handlers)
@@ -509,6 +774,9 @@ class GameService:
     A credential travels as `authorization: Bearer TOKEN`: a seat, host or watch token, or an
     application's key. A refusal changes nothing, and carries a `google.rpc.ErrorInfo` with its
     reason and values. After UNAVAILABLE the outcome is unknown: retry with the same `request_id`.
+
+    A call with `accept-language` gets finished text in its answer, and in a refusal's
+    `google.rpc.LocalizedMessage`.
     """
 
     @staticmethod
@@ -1203,6 +1471,411 @@ class GameService:
             '/kozyr.v1.GameService/AdvanceClock',
             kozyr_dot_v1_dot_game__service__pb2.AdvanceClockRequest.SerializeToString,
             kozyr_dot_v1_dot_game__service__pb2.AdvanceClockResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CheckMove(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/kozyr.v1.GameService/CheckMove',
+            kozyr_dot_v1_dot_game__service__pb2.CheckMoveRequest.SerializeToString,
+            kozyr_dot_v1_dot_game__service__pb2.CheckMoveResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CheckOptions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/kozyr.v1.GameService/CheckOptions',
+            kozyr_dot_v1_dot_game__service__pb2.CheckOptionsRequest.SerializeToString,
+            kozyr_dot_v1_dot_game__service__pb2.CheckOptionsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetInvite(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/kozyr.v1.GameService/GetInvite',
+            kozyr_dot_v1_dot_game__service__pb2.GetInviteRequest.SerializeToString,
+            kozyr_dot_v1_dot_game__service__pb2.GetInviteResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FindTable(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/kozyr.v1.GameService/FindTable',
+            kozyr_dot_v1_dot_game__service__pb2.FindTableRequest.SerializeToString,
+            kozyr_dot_v1_dot_game__service__pb2.FindTableResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListOpenTables(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/kozyr.v1.GameService/ListOpenTables',
+            kozyr_dot_v1_dot_game__service__pb2.ListOpenTablesRequest.SerializeToString,
+            kozyr_dot_v1_dot_game__service__pb2.ListOpenTablesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RenamePlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/kozyr.v1.GameService/RenamePlayer',
+            kozyr_dot_v1_dot_game__service__pb2.RenamePlayerRequest.SerializeToString,
+            kozyr_dot_v1_dot_game__service__pb2.RenamePlayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SendMessage(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/kozyr.v1.GameService/SendMessage',
+            kozyr_dot_v1_dot_game__service__pb2.SendMessageRequest.SerializeToString,
+            kozyr_dot_v1_dot_game__service__pb2.SendMessageResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def HandOverSeat(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/kozyr.v1.GameService/HandOverSeat',
+            kozyr_dot_v1_dot_game__service__pb2.HandOverSeatRequest.SerializeToString,
+            kozyr_dot_v1_dot_game__service__pb2.HandOverSeatResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ForkTable(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/kozyr.v1.GameService/ForkTable',
+            kozyr_dot_v1_dot_game__service__pb2.ForkTableRequest.SerializeToString,
+            kozyr_dot_v1_dot_game__service__pb2.ForkTableResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateMetadata(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/kozyr.v1.GameService/UpdateMetadata',
+            kozyr_dot_v1_dot_game__service__pb2.UpdateMetadataRequest.SerializeToString,
+            kozyr_dot_v1_dot_game__service__pb2.UpdateMetadataResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListChanges(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/kozyr.v1.GameService/ListChanges',
+            kozyr_dot_v1_dot_game__service__pb2.ListChangesRequest.SerializeToString,
+            kozyr_dot_v1_dot_game__service__pb2.ListChangesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WatchChanges(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/kozyr.v1.GameService/WatchChanges',
+            kozyr_dot_v1_dot_game__service__pb2.WatchChangesRequest.SerializeToString,
+            kozyr_dot_v1_dot_game__service__pb2.WatchChangesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def EraseUser(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/kozyr.v1.GameService/EraseUser',
+            kozyr_dot_v1_dot_game__service__pb2.EraseUserRequest.SerializeToString,
+            kozyr_dot_v1_dot_game__service__pb2.EraseUserResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListRatings(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/kozyr.v1.GameService/ListRatings',
+            kozyr_dot_v1_dot_game__service__pb2.ListRatingsRequest.SerializeToString,
+            kozyr_dot_v1_dot_game__service__pb2.ListRatingsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetRating(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/kozyr.v1.GameService/GetRating',
+            kozyr_dot_v1_dot_game__service__pb2.GetRatingRequest.SerializeToString,
+            kozyr_dot_v1_dot_game__service__pb2.GetRatingResponse.FromString,
             options,
             channel_credentials,
             insecure,
