@@ -55,6 +55,14 @@ def test_an_export_verifies_and_is_a_scenario(server):
     run_on_server(export, server.channel)
 
 
+def test_an_export_has_every_key_even_when_it_is_empty(server):
+    _, text = play_and_export(server, "raspisnoy", {"schedule": [[{"cards": 12}]], "max_hand": 12})
+    export = json.loads(text)
+    assert export["rig"]["deals"][0]["stock"] == ""  # three hands of 12 are the whole deck
+    result = export["steps"][-1]["expect"]["result"]
+    assert set(result) == {"places", "scores", "settlement", "losers", "reason", "facts"}
+
+
 def test_the_command_says_what_it_found(poker, tmp_path):
     commitment, text = poker
     (tmp_path / "game.json").write_text(text, "utf-16")

@@ -1,15 +1,14 @@
 """A finished game as a scenario file, with the proof of its shuffle."""
 
-import json
-from collections.abc import Sequence
+import msgspec
 
 from kozyr.errors import KozyrError, Reason
-from kozyr.game import write_cards
+from kozyr.game import Result
+from kozyr.game.scenario import Expect, ExpectedResult, Proof, Rig, RiggedDeal, Scenario, Step
 from kozyr.game.scene import write_facts
 from kozyr.game.seed import commitment_to
 from kozyr.tables.actions import AnyMove
 from kozyr.tables.live_table import LiveTable
-from kozyr.tables.log import Entry
 
 
 async def export_game(live: LiveTable) -> str:
@@ -17,39 +16,27 @@ async def export_game(live: LiveTable) -> str:
     if not (table.ending and (result := table.ending.result)):
         raise KozyrError(Reason.NOT_FINISHED, "Only a game that has finished can be exported.")
     entries = await live.entries(0, table.seq)
-    outcome = {
-        "places": result.places,
-        "scores": result.scores,
-        "settlement": result.settlement,
-        "losers": result.losers,
-        "reason": result.reason,
-        "facts": write_facts(result.facts),
-    }
-    proof = {
-        "commitment": commitment_to(header.seed),
-        "entropy": [player.entropy for player in table.players],
-    }
-    scenario = {
-        "title": f"Table {header.id}",
-        "variant": header.variant,
-        "rules_version": header.version,
-        "seats": table.seats,
-        "options": header.options,
-        "proof": proof,
-        "rig": {"seed": header.seed, "deals": _deals(entries)},
-        "steps": [*_moves(entries), {"expect": {"result": outcome}}],
-    }
-    return json.dumps(scenario, ensure_ascii=False, indent=1) + "\n"
-
-
-def _deals(entries: Sequence[Entry]) -> list[dict[str, object]]:
-    return [
-        {"hands": [write_cards(hand) for hand in deal.hands], "stock": write_cards(deal.stock)}
-        for entry in entries
-        for deal in entry.deals
-    ]
-
-
-def _moves(entries: Sequence[Entry]) -> list[dict[str, object]]:
     moves = [entry.action for entry in entries if isinstance(entry.action, AnyMove)]
-    return [{"seat": move.seat, "move": move.text} for move in moves]
+    scenario = Scenario(
+        title=f"Table {header.id}",
+        variant=header.variant,
+        rules_version=header.version,
+        seats=table.seats,
+        options=header.options,
+        rig=Rig(header.seed, [RiggedDeal.of(deal) for entry in entries for deal in entry.deals]),
+        proof=Proof(commitment_to(header.seed), [player.entropy for player in table.players]),
+        steps=[*(Step(seat=move.seat, move=move.text) for move in moves), _last_step(result)],
+    )
+    return msgspec.json.format(msgspec.json.encode(scenario), indent=1).decode() + "\n"
+
+
+def _last_step(result: Result) -> Step:
+    expected = ExpectedResult(
+        places=result.places,
+        scores=result.scores,
+        settlement=result.settlement,
+        losers=result.losers,
+        reason=result.reason,
+        facts=dict(write_facts(result.facts)),
+    )
+    return Step(expect=Expect(result=expected))

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import mkdtemp
 
-from kozyr.game import Deal, write_cards
+from kozyr.game import Deal
 from kozyr.testing.conformance.cases import Case
 from kozyr.testing.conformance.faults import FaultError, Turn
 from kozyr.testing.scenarios import Rig, RiggedDeal, Scenario, Step, write_scenario
@@ -60,15 +60,12 @@ def _failure(case: Case, fault: FaultError) -> CheckError:
 def _write_scenario(
     file: Path, case: Case, title: str, turns: Sequence[Turn], deals: Sequence[Deal] = ()
 ) -> Path:
-    rigged = [
-        RiggedDeal(list(map(write_cards, deal.hands)), write_cards(deal.stock)) for deal in deals
-    ]
     scenario = Scenario(
         title=title,
         variant=case.variant.id,
         seats=case.seats,
         options=dict(case.options),
-        rig=Rig(case.seed, rigged or ()),
+        rig=Rig(case.seed, tuple(map(RiggedDeal.of, deals))),
         steps=[Step(seat=seat, move=move.text) for seat, move in turns],
     )
     file.write_text(write_scenario(scenario), encoding="utf-8")

@@ -1,6 +1,6 @@
 """Scripted games: their format, their files, and the runner. See docs/scenarios.md."""
 
-from kozyr.testing.scenarios.format import (
+from kozyr.game.scenario import (
     Expect,
     ExpectedEvent,
     ExpectedResult,

@@ -10,8 +10,7 @@ from msgspec import UNSET
 
 from kozyr.game import Card, EventView, Result, Row, SceneView, Suit, read_cards, read_move
 from kozyr.game.cards import plain_spelling, write_cards
-from kozyr.game.scene import write_facts
-from kozyr.testing.scenarios.format import (
+from kozyr.game.scenario import (
     Expect,
     ExpectedEvent,
     ExpectedFacts,
@@ -19,6 +18,7 @@ from kozyr.testing.scenarios.format import (
     ExpectedRow,
     ExpectedZone,
 )
+from kozyr.game.scene import write_facts
 from kozyr.testing.scenarios.table import Table
 
 Differences = Iterator[str]
@@ -118,7 +118,7 @@ def _result(expected: ExpectedResult | None, result: Result | None) -> Differenc
         yield from _value("result, settlement", expected.settlement, result.settlement)
         yield from _seats("result, losers", expected.losers, result.losers)
         yield from _value("result, reason", expected.reason, result.reason)
-        yield from _facts("result, fact", expected.facts, write_facts(result.facts))
+        yield from _facts("result, fact", expected.facts or {}, write_facts(result.facts))
 
 
 def _facts(name: str, expected: ExpectedFacts, facts: Mapping[str, str]) -> Differences:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from kozyr.errors import KozyrError, Reason, quoted
 from kozyr.game import Event, EventView, Game, Row, Seed, Variant, read_deal, read_move
+from kozyr.game.scenario import Scenario, ScenarioError
 from kozyr.game.views import view_event
 from kozyr.plugins import Catalogue
-from kozyr.testing.scenarios.format import Scenario, ScenarioError
 from kozyr.testing.scenarios.runner import run
 from kozyr.testing.scenarios.table import View
 

@@ -10,7 +10,7 @@ import msgspec
 from msgspec.inspect import CollectionType, StructType, Type, UnionType, type_info
 
 from kozyr.errors import quoted
-from kozyr.testing.scenarios.format import Scenario, ScenarioError
+from kozyr.game.scenario import Scenario, ScenarioError
 
 MAX_BYTES = 8 * 2**20
 MAX_DEPTH = 32

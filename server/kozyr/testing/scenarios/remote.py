@@ -10,7 +10,7 @@ from grpc_status import rpc_status
 
 from kozyr.errors import KozyrError, Reason
 from kozyr.game import Card, Cell, EventView, Layout, Result, Row, SceneView, ZoneView
-from kozyr.testing.scenarios.format import Scenario, ScenarioError
+from kozyr.game.scenario import Scenario, ScenarioError
 from kozyr.testing.scenarios.runner import run
 from kozyr.testing.scenarios.table import View
 from kozyr.v1 import game_service_pb2 as service

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from textwrap import indent
 
 from kozyr.errors import KozyrError, Reason, quoted
+from kozyr.game.scenario import Scenario, ScenarioError, Step
 from kozyr.testing.scenarios.expectations import differences
-from kozyr.testing.scenarios.format import Scenario, ScenarioError, Step
 from kozyr.testing.scenarios.table import Table
 
 

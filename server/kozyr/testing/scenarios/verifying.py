@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from kozyr.errors import quoted
 from kozyr.game import Deal, Result, read_deal, write_cards
+from kozyr.game.scenario import Rig, RiggedDeal, Scenario, ScenarioError
 from kozyr.game.seed import commitment_to
 from kozyr.plugins import Catalogue
-from kozyr.testing.scenarios.format import Rig, RiggedDeal, Scenario, ScenarioError
 from kozyr.testing.scenarios.local import LocalTable
 from kozyr.testing.scenarios.runner import at, take_step
 

@@ -4,7 +4,7 @@ import json
 
 import msgspec
 
-from kozyr.testing.scenarios.format import Scenario
+from kozyr.game.scenario import Scenario
 
 WIDTH = 100
 

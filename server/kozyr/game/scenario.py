@@ -5,6 +5,9 @@ from typing import Annotated, Any
 
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
+from kozyr.game.cards import write_cards
+from kozyr.game.chance import Deal
+
 Count = Annotated[int, Meta(ge=0, le=1_000_000)]
 Seat = Count
 Text = Annotated[str, Meta(min_length=1)]
@@ -24,11 +27,15 @@ class Part(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     pass
 
 
-class RiggedDeal(Part, frozen=True):
+class RiggedDeal(Part, frozen=True, omit_defaults=False):
     """Hands by seat, in the order dealt, and the stock from the top. The seed fills the rest."""
 
     hands: Sequence[CardList] = ()
     stock: CardList = ""
+
+    @classmethod
+    def of(cls, deal: Deal) -> "RiggedDeal":
+        return cls(list(map(write_cards, deal.hands)), write_cards(deal.stock))
 
 
 class Rig(Part, frozen=True):
@@ -85,7 +92,7 @@ class ExpectedResult(Part, frozen=True, kw_only=True):
     settlement: Sequence[int] | None = None
     losers: Sequence[Seat] | None = None
     reason: str | None = None
-    facts: ExpectedFacts = {}
+    facts: ExpectedFacts | UnsetType = UNSET  # so that an export has the key even with no facts
 
 
 class Expect(Part, frozen=True, kw_only=True):
