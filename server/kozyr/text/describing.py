@@ -1,0 +1,60 @@
+"""A variant or a house rule as a catalogue lists it."""
+
+import re
+from typing import Any
+
+from msgspec import Struct
+
+from kozyr.game import Labels
+from kozyr.game.options import options_schema
+from kozyr.game.wording import CONDITION
+from kozyr.text.languages import Worded
+from kozyr.text.templates import SLOT
+from kozyr.text.wording import Wording
+
+_SERVERS_OWN = (
+    *("rules_text", "description.", "prompt", "waiting", "notice.", "outcome.", "typed."),
+    *("problem.", "error.", "status.", "list.", "standing", "unnamed", "hidden_cards", "on_target"),
+)
+
+
+class Description(Struct, frozen=True):
+    title: str
+    rules_text: str
+    options_schema: dict[str, Any]  # each option has a `title` and `description`
+    labels: dict[str, str]  # the plain labels of this language, with English for any it lacks
+
+
+def describe(wording: Wording, source: Worded) -> Description:
+    """`source` is the wording's variant, or one of its house rules."""
+    if source is not wording.variant:
+        wording = wording.house_rules[source.id]
+    schema = options_schema(source.options)
+    for name, option in schema["properties"].items():
+        option["title"] = option_title(wording, name)
+        if description := wording.labels.get(f"description.{name}"):
+            option["description"] = description
+    labels = wording.labels
+    plain = plain_labels({wording.language: labels})[wording.language]
+    return Description(labels["title"], labels.get("rules_text", ""), schema, plain)
+
+
+def option_title(wording: Wording, name: str) -> str:
+    return wording.labels.get(f"option.{name}") or name.replace("_", " ").capitalize()
+
+
+def plain_labels(labels: Labels) -> dict[str, dict[str, str]]:
+    """Labels for a frontend that fills templates itself, and knows only `{name}`."""
+    return {
+        language: {
+            key: SLOT.sub(_plain_slot, text)
+            for key, text in texts.items()
+            if CONDITION not in key and not key.startswith(_SERVERS_OWN)
+        }
+        for language, texts in labels.items()
+    }
+
+
+def _plain_slot(slot: re.Match[str]) -> str:
+    name, form = f"{{{slot[1]}}}", slot[2] or ""
+    return form.rpartition("|")[2].replace("#", name) if "|" in form or "#" in form else name

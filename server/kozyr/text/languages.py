@@ -1,0 +1,107 @@
+"""The languages that a server speaks, and the choice of one for a caller."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Protocol
+
+from babel import negotiate_locale
+
+from kozyr.game import Labels, Options, Variant
+from kozyr.game.options import options_schema
+from kozyr.text.english import ENGLISH
+from kozyr.text.russian import RUSSIAN
+from kozyr.text.translations import Translation, read_translation, translated
+from kozyr.text.wording import Wording
+
+COMMON: Labels = {"en": ENGLISH, "ru": RUSSIAN}
+"""What every game shares. A variant's own labels may replace any of it."""
+
+_LONGEST_HEADER = 256
+_MOST_WORDINGS = 1024
+_RANGE = re.compile(r"([a-z]{2,8}(?:-[a-z0-9]{1,8})*)(?:;q=([01](?:\.[0-9]*)?))?")
+
+
+class Worded(Protocol):
+    """A variant or a house rule."""
+
+    @property
+    def id(self) -> str: ...
+    @property
+    def title(self) -> str: ...
+    @property
+    def rules_text(self) -> str: ...
+    @property
+    def labels(self) -> Labels: ...
+    @property
+    def options(self) -> type[Options]: ...
+
+
+class Languages:
+    """English, Russian, those of each variant's labels, and those of the operator's `files`."""
+
+    def __init__(self, files: Iterable[Path] = ()) -> None:
+        self._translations: dict[str, Translation] = {}
+        for language, translation in map(read_translation, files):
+            self._translations.setdefault(language, {}).update(translation)
+        # A variant has no hash. Its wording refers to it, so its id is not reused meanwhile.
+        self._wordings: dict[tuple[object, ...], Wording] = {}
+
+    def negotiate(self, asked: str, variant: Worded | None = None) -> str | None:
+        """The language for an `accept-language` value or a bare code. None if it names none."""
+        if not asked:
+            return None
+        spoken = (*COMMON, *self._translations, *(variant.labels if variant else ()))
+        return _negotiate(asked[:_LONGEST_HEADER], spoken)
+
+    def wording(
+        self, asked: str, variant: Variant | None = None, house_rules: Sequence[Worded] = ()
+    ) -> Wording | None:
+        """The words for a caller. `house_rules` are all that it may describe or name."""
+        language = self.negotiate(asked, variant)
+        if language is None:
+            return None
+        key = language, id(variant), *[rule.id for rule in house_rules]
+        if key not in self._wordings:
+            if len(self._wordings) >= _MOST_WORDINGS:
+                self._wordings.clear()
+            rules = {r.id: Wording(language, self._layers(language, r)) for r in house_rules}
+            self._wordings[key] = Wording(language, self._layers(language, variant), variant, rules)
+        return self._wordings[key]
+
+    def own_labels(self, language: str, source: Worded | None) -> dict[str, str]:
+        """What a variant or house rule has in this language, or with None what all games share."""
+        english = english_labels(source) if source else ENGLISH
+        own = (
+            english if language == "en" else (source.labels if source else COMMON).get(language, {})
+        )
+        return {**own, **translated(english, self._translations.get(language, {}))}
+
+    def _layers(self, language: str, source: Worded | None) -> list[Mapping[str, str]]:
+        fallbacks = dict.fromkeys([language, language.partition("-")[0], "en"])
+        sources = (source, None) if source else (None,)
+        return [self.own_labels(fallback, each) for fallback in fallbacks for each in sources]
+
+
+def english_labels(source: Worded) -> dict[str, str]:
+    """Its English labels, with the English that it declares in other ways."""
+    options = options_schema(source.options)["properties"]
+    declared = {
+        "title": source.title,
+        **{f"description.{name}": option.get("description") for name, option in options.items()},
+        **source.labels.get("en", {}),
+        "rules_text": source.rules_text,
+    }
+    return {key: text for key, text in declared.items() if text}
+
+
+@lru_cache(maxsize=1024)
+def _negotiate(asked: str, spoken: tuple[str, ...]) -> str | None:
+    parts = "".join(asked.lower().replace("_", "-").split()).split(",")
+    if set(parts) <= {"", "*"}:  # Node's fetch sends `*` unasked
+        return None
+    ranges = [(found[1], float(found[2] or 1)) for found in map(_RANGE.fullmatch, parts) if found]
+    preferred = [tag for tag, weight in sorted(ranges, key=lambda each: -each[1]) if weight]
+    tags = {language.lower().replace("_", "-"): language for language in spoken}
+    return tags[negotiate_locale(preferred, tags, sep="-", aliases={}) or "en"]

@@ -1,0 +1,185 @@
+"""The text of a table at one moment."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from kozyr.game import EventView, Move, Result, SceneView, Suit, write_cards
+from kozyr.game.cards import Card
+from kozyr.game.scene import write_facts
+from kozyr.text.templates import Template
+from kozyr.text.wording import Names, Value, Values, Verbatim, Wording, sentences
+
+_NO_VIEW = SceneView((), {}, (), ())
+_SUITS = frozenset(Suit)
+
+
+class TableText:
+    """Shared by all the viewers of one language, so it is given only what a spectator sees.
+
+    What is a viewer's own, his copy of an event and his legal moves, comes with each question.
+    """
+
+    def __init__(
+        self,
+        wording: Wording,
+        names: Names,
+        view: SceneView = _NO_VIEW,
+        options: Mapping[str, Any] = {},
+        waiting_for: Sequence[int] = (),
+    ) -> None:
+        self.wording = wording
+        self.names = names
+        self._view = view
+        self._options = options
+        self._waiting_for = tuple(waiting_for)
+
+    @cached_property
+    def values(self) -> Values:
+        """What prompts and notices may mention. This calls the variant's `text_values`."""
+        hook = getattr(self.wording.variant, "text_values", None)
+        extra = hook(self._view, self._options) if hook and self._view.zones else {}
+        waiting = {"waiting": self._waiting_for} if self._waiting_for else {}
+        return {**_written(self._options), **self._view.facts, **waiting, **_written(extra)}
+
+    def event(self, event: EventView) -> str:
+        wording, key = self.wording, f"event.{event.kind}"
+        values = self._event_values(event)
+        template = wording.find(key, values) or _unfitted(wording, key)
+        if template is None:
+            return self._unlabelled(event, values)
+        text = wording.fill(template, values, self.names)
+        # A player wants to know what he was dealt, even if the label gives only a number.
+        to_hand = event.destination and event.destination.name == "hand"
+        if to_hand and event.cards and "cards" not in template.names:
+            return f"{text} ({wording.cards(write_cards(event.cards))})"
+        return text
+
+    def move(self, move: Move) -> str:
+        wording, key = self.wording, f"verb.{move.verb}"
+        values = {**self._view.facts, **_move_values(move)}
+        template = wording.find(key, values)
+        if template and (template.conditions or template.slots):
+            return wording.fill(template, values, self.names)
+        parts = [template.text if template else wording.label(key).capitalize()]
+        parts.append(wording.cards(write_cards(move.cards)))
+        parts.append(wording.say("on_target", values) if move.target else "")
+        parts += [wording.write("", word) for word in move.words]
+        return " ".join(filter(None, parts))
+
+    def prompt(self, seat: int | None, legal: Sequence[Move]) -> str:
+        """What is wanted of a viewer while the game is on. A spectator is None."""
+        if not legal:
+            return self._waiting
+        values = {**self.values, **{f"can.{move.verb}": "true" for move in legal}}
+        if seat is not None and seat < len(self._view.players):
+            values |= {f"my_{name}": fact for name, fact in self._view.players[seat].items()}
+        if seat in self._waiting_for:
+            values["waited"] = "true"
+        return self.wording.say("prompt", values, self.names)
+
+    def lobby_prompt(self, free_seats: int, expected: Sequence[int] = ()) -> str:
+        """What a table that has not started waits for: players, or those `expected` back."""
+        values: dict[str, Value] = {"free": str(free_seats)}
+        if expected:
+            values["waiting"] = tuple(expected)
+        return self.wording.say("status.lobby", values, self.names)
+
+    def status_prompt(self, status: str) -> str:
+        """For `finished`, `aborted` or `suspended`, or a viewer who is `away` or has `resigned`."""
+        return self.wording.say(f"status.{status}")
+
+    @cached_property
+    def notice(self) -> str:
+        """What is special just now, or nothing."""
+        return sentences(self.wording.say_all("notice.", self.values, self.names))
+
+    def result(
+        self, result: Result, forfeited: Collection[int] = (), places: Sequence[int] = ()
+    ) -> str:
+        """How it ended. `places`, by seat, are those that count once forfeits are ranked last."""
+        wording, key, places = self.wording, f"result.{result.reason}", places or result.places
+        seats = [seat for seat in range(len(places)) if seat not in forfeited]
+        best = min([places[seat] for seat in seats], default=0)
+        winners = [seat for seat in seats if places[seat] == best]
+        groups = {
+            "winners": winners if len(winners) < len(places) else (),
+            "losers": result.losers,
+            "forfeited": sorted(forfeited),
+        }
+        values: dict[str, Value] = {**write_facts(result.facts)}
+        values |= {name: tuple(group) for name, group in groups.items() if group}
+        if result.scores and len(scores := {result.scores[seat] for seat in winners}) == 1:
+            values["score"] = str(*scores)
+        template = wording.find(key, values)
+        texts = [wording.fill(template, values, self.names) if template else ""]
+        if not template or template.names.isdisjoint(("winners", "losers")):
+            texts.append(wording.say("standing", values, self.names))
+        return sentences([*texts, *wording.say_all("outcome.", values, self.names)])
+
+    @cached_property
+    def _waiting(self) -> str:
+        return self.wording.say("waiting", self.values, self.names)
+
+    def _event_values(self, event: EventView) -> dict[str, Value]:
+        values: dict[str, Value] = {"count": str(event.count), "cards": self._cards(event)}
+        if event.seat is not None:
+            values["seat"] = str(event.seat)
+        if event.cards:
+            values["seen"] = "true"
+        if event.destination:
+            values["to_index"] = str(event.destination.index)
+        values |= event.values
+        if event.kind.startswith("table_"):
+            values |= {n: Verbatim(event.values[n]) for n in _USERS_TEXT if n in event.values}
+        return values
+
+    def _cards(self, event: EventView) -> str:
+        cards, hidden = write_cards(event.cards), event.count - len(event.cards)
+        if not hidden:
+            return cards
+        seen = {"cards": cards} if cards else {}
+        return Verbatim(self.wording.say("hidden_cards", {**seen, "count": str(hidden)}))
+
+    def _unlabelled(self, event: EventView, values: Values) -> str:
+        wording = self.wording
+        what = [event.kind.replace("_", " "), wording.write("cards", values["cards"])]
+        details = [
+            wording.label(f"fact.{name}")
+            + ": "
+            + wording.write(name, values[name], None, self.names)
+            for name in event.values
+        ]
+        text = ", ".join([" ".join(filter(None, what)), *details])
+        return text if event.seat is None else f"{wording.name(event.seat, self.names)}: {text}"
+
+
+_USERS_TEXT = ("name", "old_name", "text")
+
+
+def _unfitted(wording: Wording, key: str) -> Template | None:
+    """The plain label of an event that lacks one of its values, which is shown as `?`."""
+    return Template(key, wording.labels[key]) if key in wording.labels else None
+
+
+def _move_values(move: Move) -> dict[str, str]:
+    values = {"count": str(len(move.cards)), "cards": write_cards(move.cards)}
+    if move.target:
+        values["target"] = move.target.text
+    for word in move.words:
+        name = "suit" if word in _SUITS else "number" if word.isdecimal() else word
+        values[name] = word
+    return values
+
+
+def _written(values: Mapping[str, Any]) -> dict[str, str]:
+    """Values as facts are written. Lists and objects, other than of cards, are left out."""
+    written = {}
+    for name, value in values.items():
+        if isinstance(value, bool):
+            written[name] = "true" if value else "false"
+        elif isinstance(value, str | int):
+            written[name] = str(value)
+        elif isinstance(value, tuple) and value and isinstance(value[0], Card):
+            written[name] = write_cards(value)
+    return written

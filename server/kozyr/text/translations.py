@@ -1,0 +1,76 @@
+"""An operator's language, as a gettext PO file.
+
+An entry's context is a label's key and its id is the English text. So one entry serves every
+variant that has that label, and none that has reworded it.
+"""
+
+from collections.abc import Iterable, Mapping
+from io import BytesIO, StringIO
+from pathlib import Path
+
+from babel import UnknownLocaleError
+from babel.messages import Catalog
+from babel.messages.pofile import PoFileError, read_po, write_po
+
+from kozyr.text.templates import SLOT, Template
+
+Translation = dict[tuple[str, str], str]
+"""By key and English text."""
+
+
+class TranslationError(Exception):
+    """A language file that cannot be used. The message names the file and the cause."""
+
+
+def read_translation(path: Path) -> tuple[str, Translation]:
+    """A file's language, and its finished entries."""
+    try:
+        catalog = read_po(StringIO(path.read_text("utf-8-sig")), abort_invalid=True)
+    except OSError as error:
+        raise TranslationError(f"Cannot read {path}: {error.strerror}.") from None
+    except UnicodeError:
+        raise TranslationError(f"{path} is not UTF-8. Save it as UTF-8.") from None
+    except (PoFileError, ValueError, LookupError) as error:
+        raise TranslationError(f"{path} is not a PO file: {error}.") from None
+    if catalog.locale is None:
+        raise TranslationError(f'{path} needs a known language in its header, as "Language: de".')
+    translation = {}
+    for entry in catalog:
+        if not entry.id or not entry.string or entry.fuzzy:
+            continue
+        where = f"{path}, line {entry.lineno}"
+        if not (entry.context and isinstance(entry.id, str) and isinstance(entry.string, str)):
+            raise TranslationError(f"{where}: an entry is one msgctxt, msgid and msgstr.")
+        _check_slots(where, Template(entry.context, entry.id), entry.string)
+        translation[entry.context, entry.id] = entry.string
+    return str(catalog.locale).replace("_", "-"), translation
+
+
+def write_translation(language: str, entries: Iterable[tuple[str, str, str]]) -> str:
+    """A file to fill in, given each key, its English text and any translation so far."""
+    try:
+        catalog = Catalog(language.replace("-", "_"), header_comment="", fuzzy=False)
+    except (UnknownLocaleError, ValueError):
+        catalog = Catalog()
+    if catalog.locale is None:
+        raise TranslationError(f"{language!r} is not a language code, such as de or pt-BR.")
+    catalog.project, catalog.version = "Kozyr", ""
+    for key, english, translated in entries:
+        catalog.add(english, translated, context=key)
+    written = BytesIO()
+    write_po(written, catalog, width=100)
+    return written.getvalue().decode()
+
+
+def translated(english: Mapping[str, str], translation: Translation) -> dict[str, str]:
+    return {
+        key: translation[key, text] for key, text in english.items() if (key, text) in translation
+    }
+
+
+def _check_slots(where: str, english: Template, text: str) -> None:
+    if {"{", "}"} & set(SLOT.sub("", text)):
+        raise TranslationError(f"{where}: a brace is out of place. Write a value as {{name}}.")
+    known = english.names | {name for name, _, _ in english.conditions}
+    if unknown := sorted(Template("", text).names - known):
+        raise TranslationError(f"{where}: the English text has no {{{unknown[0]}}}.")

@@ -1,0 +1,149 @@
+"""A variant's labels in one language, and how values are written into them."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+from babel import Locale, UnknownLocaleError
+
+from kozyr.game import Suit, Variant
+from kozyr.text.templates import Template, by_key
+
+_CARD = r"(?:[2-9TJQKA][SCDH]|X[1-3])"
+_CARDS = re.compile(f"{_CARD}( {_CARD})*")
+_NUMBER = re.compile(r"-?[0-9]{1,18}")
+_SUITS = frozenset(Suit)
+_NONE: Mapping[Any, Any] = {}
+_PLURAL_ORDER = ("zero", "one", "two", "few", "many", "other")
+
+
+class Verbatim(str):
+    """Finished text, such as a name. It is never taken for a card, a suit or a seat."""
+
+
+Value = str | tuple[int, ...]
+"""A fact as it is written on the wire, or some seats."""
+
+Values = Mapping[str, Value]
+Names = Mapping[int, str]
+"""The players' display names, by seat."""
+
+
+class Wording:
+    """Made by `Languages.wording`, and shared by every table of its variant and language."""
+
+    def __init__(
+        self,
+        language: str,
+        layers: Sequence[Mapping[str, str]],
+        variant: Variant | None = None,
+        house_rules: Mapping[str, "Wording"] = _NONE,
+    ) -> None:
+        """The first of the `layers` that has a fitting label gives it."""
+        self.language = language
+        self.variant = variant
+        self.house_rules = house_rules
+        self.layers = layers
+        self.labels = {key: text for layer in reversed(layers) for key, text in layer.items()}
+        self._templates: dict[str, list[Template]] = {}
+        for layer in layers:
+            for key, templates in by_key(layer).items():
+                self._templates.setdefault(key, []).extend(templates)
+        self._seat_values = {"seat", *getattr(variant, "seat_values", ())}
+        self._plural = _locale(language).plural_form
+        self._plurals = [tag for tag in _PLURAL_ORDER if tag in {*self._plural.tags, "other"}]
+        self.keys_under = lru_cache(maxsize=None)(self._keys_under)
+        self._write = lru_cache(maxsize=4096)(self._write_value)
+
+    def find(self, key: str, values: Values) -> Template | None:
+        for template in self._templates.get(key, ()):
+            if template.fits(values):
+                return template
+        return None
+
+    def say(self, key: str, values: Values = _NONE, names: Names = _NONE) -> str:
+        """The fitting label filled in, or nothing if none fits."""
+        template = self.find(key, values)
+        return self.fill(template, values, names) if template else ""
+
+    def say_all(self, prefix: str, values: Values, names: Names) -> list[str]:
+        """Every fitting label whose key begins so."""
+        return [text for key in self.keys_under(prefix) if (text := self.say(key, values, names))]
+
+    def label(self, key: str) -> str:
+        """A label that has no values, or else the end of its key made readable."""
+        return self.labels.get(key) or key.rpartition(".")[2].replace("_", " ")
+
+    def fill(self, template: Template, values: Values, names: Names = _NONE) -> str:
+        text = template.start
+        for name, form, after in template.slots:
+            text += self.write(name, values.get(name, "?"), form, names) + after
+        return text
+
+    def write(self, name: str, value: Value, form: str | None = None, names: Names = _NONE) -> str:
+        """A value as a player reads it."""
+        if isinstance(value, tuple):
+            written = self.listed([self.name(seat, names) for seat in value])
+            return self._counted(len(value), written, form) if form else written
+        if isinstance(value, Verbatim):
+            return value
+        is_seat = form == "seat" or (form is None and name in self._seat_values)
+        if is_seat and _NUMBER.fullmatch(value):
+            return self.name(int(value), names)
+        return self._write(name, value, form)
+
+    def name(self, seat: int, names: Names) -> str:
+        return names.get(seat) or self.say("unnamed", {"seat": str(seat)})
+
+    def cards(self, cards: str) -> str:
+        """Cards such as `TS QH`, as their faces."""
+        return self._write("", cards, None)
+
+    def listed(self, items: Sequence[str], last: str = "and") -> str:
+        if len(items) < 2:
+            return "".join(items)
+        first = Verbatim(", ".join(items[:-1]))
+        return self.say(f"list.{last}", {"first": first, "last": Verbatim(items[-1])})
+
+    def _keys_under(self, prefix: str) -> list[str]:
+        return [key for key in self._templates if key.startswith(prefix)]
+
+    def _write_value(self, name: str, value: str, form: str | None) -> str:
+        labels = self.labels
+        if _CARDS.fullmatch(value):
+            cards = value.split()
+            written = " ".join([self._face(card) for card in cards])
+            return self._counted(len(cards), written, form) if form else written
+        if form and _NUMBER.fullmatch(value):
+            number = int(value)
+            return str(number + 1) if form == "from1" else self._counted(number, value, form)
+        keys = [f"suit.{value}"] if value in _SUITS else [f"fact.{name}.{value}", f"word.{value}"]
+        formed = [f"{key}.{form}" for key in keys] if form else []
+        return next((labels[key] for key in formed + keys if key in labels), value)
+
+    def _face(self, card: str) -> str:
+        if card[1] in _SUITS:
+            return self.labels.get(f"rank.{card[0]}", card[0]) + Suit(card[1]).symbol
+        return self.labels.get(f"card.{card}", card)
+
+    def _counted(self, count: int, written: str, form: str) -> str:
+        """The one of `# card|# cards` that goes with the count. The last form repeats."""
+        if "|" not in form and "#" not in form:
+            return written
+        forms = form.split("|")
+        index = self._plurals.index(self._plural(count))
+        return forms[min(index, len(forms) - 1)].replace("#", written)
+
+
+def sentences(texts: Iterable[str]) -> str:
+    """Texts joined, with a full stop after each but the last."""
+    *first, last = [text for text in texts if text] or [""]
+    return " ".join([*[text if text[-1] in ".!?…" else f"{text}." for text in first], last])
+
+
+def _locale(language: str) -> Locale:
+    try:
+        return Locale.parse(language.replace("-", "_"))
+    except (UnknownLocaleError, ValueError):
+        return Locale("en")
