@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from urllib.parse import parse_qs, urlencode
 
-from kozyr.v1.game_service_pb2 import CreateTableResponse, JoinTableResponse, RematchResponse
+from kozyr.v1 import game_service_pb2 as pb
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,15 @@ class Access:
         raise ValueError("A table's link ends with #table=TABLE_ID&token=TOKEN.")
 
 
-Who = Access | CreateTableResponse | JoinTableResponse | RematchResponse
+Who = (
+    Access
+    | pb.CreateTableResponse
+    | pb.ForkTableResponse
+    | pb.JoinTableResponse
+    | pb.FindTableResponse
+    | pb.HandOverSeatResponse
+    | pb.RematchResponse
+)
 """An answer that holds a token stands for its holder: the host, or the player."""
 
 
@@ -37,13 +45,15 @@ def access_of(who: Who) -> Access:
     match who:
         case Access():
             return who
-        case CreateTableResponse():
+        case pb.CreateTableResponse() | pb.ForkTableResponse():
             return Access(who.table_id, who.host_token)
-        case JoinTableResponse():
+        case pb.JoinTableResponse() | pb.FindTableResponse():
             return Access(who.table_id, who.seat_token)
-        case RematchResponse():
+        case pb.HandOverSeatResponse():
+            return Access(who.state.table_id, who.seat_token)
+        case pb.RematchResponse():
             return Access(who.table_id, who.seat_token or who.host_token or who.watch_token)
     raise TypeError(
-        "expected an Access, or the answer of create_table, join_table or rematch, "
+        "expected an Access, or an answer that holds a token, such as that of join_table, "
         f"not a {type(who).__name__}"
     )

@@ -1,27 +1,35 @@
 """The asyncio client."""
 
 import asyncio
-import time
-from collections.abc import AsyncGenerator, AsyncIterable, Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import (
+    AsyncGenerator,
+    AsyncIterable,
+    AsyncIterator,
+    Callable,
+    Iterable,
+    Iterator,
+    Sequence,
+)
+from contextlib import aclosing, contextmanager, suppress
 from typing import Any, Self
 
 import grpc
 from grpc import aio
 
 from kozyr.v1.game_service_pb2 import PlayRequest, PlayResponse, WatchTableResponse
-from kozyr.v1.game_service_pb2_grpc import GameServiceStub
+from kozyr.v1.table_pb2 import Change
 from kozyr_client._access import Who, access_of
 from kozyr_client._calls import Calls
 from kozyr_client._core import Plan, Send, T
+from kozyr_client._cursors import ChangeCursor, Cursor, TableCursor, fell_silent
 from kozyr_client._errors import CallError, read_error
-from kozyr_client._retries import Cursor, ended_early, fell_silent
+from kozyr_client._play import PlayCursor
+
+Requests = Iterable[PlayRequest] | AsyncIterable[PlayRequest]
 
 
 class AsyncClient(Calls):
     """Makes the same calls as `Client`, to be awaited. Tasks of one event loop may share one."""
-
-    _line: tuple[aio.Channel, Any] | None = None
 
     async def __aenter__(self) -> Self:
         return self
@@ -31,42 +39,54 @@ class AsyncClient(Calls):
 
     async def close(self) -> None:
         """Hang up. Calls and streams in other tasks raise CallError."""
-        self._closed = True
+        self._connection.closed = True
         await self._hang_up()
 
-    async def watch_table(
+    def watch_table(
         self, who: Who, after_seq: int | None = None
     ) -> AsyncGenerator[WatchTableResponse, None]:
         """The table now, then every change until the game ends, with no gap or repeat."""
-        cursor = Cursor(access_of(who), after_seq, self.address, self._patience)
+        return self._follow(TableCursor(access_of(who), after_seq, self._retries), who)
+
+    def watch_changes(
+        self, cursor: str = "", *, kinds: Sequence[str] = ()
+    ) -> AsyncGenerator[Change, None]:
+        """The application's changes after `cursor`, each once, for as long as they are read."""
+        return self._follow(ChangeCursor(cursor, kinds, self._retries))
+
+    async def play(
+        self, requests: Requests, who: Who | None = None
+    ) -> AsyncGenerator[PlayResponse, None]:
+        """The batched two-way stream. After a break its watches resume, and its moves act once."""
+        cursor = PlayCursor(self._retries)
+        adding = asyncio.create_task(_add_all(requests, cursor))
+        try:
+            async with aclosing(self._follow(cursor, who)) as responses:
+                async for response in responses:
+                    yield response
+        finally:
+            adding.cancel()
+            cursor.abandon()
+        if cursor.input_error:
+            raise cursor.input_error
+
+    async def _follow(self, cursor: Cursor[T], who: Who | None = None) -> AsyncGenerator[T, None]:
         while not cursor.at_end:
+            request = _sender(cursor) if isinstance(cursor, PlayCursor) else cursor.request
             try:
                 with self._stub() as stub:
-                    stream = stub.WatchTable(cursor.request, metadata=self._metadata(who))
+                    stream = getattr(stub, cursor.rpc)(request, metadata=self._metadata(who))
                 try:
-                    while update := await self._read(stream, self._silence):
-                        if cursor.advance(update):
-                            yield update
+                    while not cursor.at_end and (message := await self._read(stream)) is not None:
+                        for item in cursor.advance(message):
+                            yield item
                 finally:
                     stream.cancel()
-                if not cursor.at_end:
-                    raise ended_early()
+                cursor.stream_ended()
             except CallError as error:
                 self._check_open()
                 await self._drop_if_dead(error, self._silence)
                 await asyncio.sleep(cursor.pause_after(error))
-
-    async def play(
-        self, requests: Iterable[PlayRequest] | AsyncIterable[PlayRequest], who: Who | None = None
-    ) -> AsyncGenerator[PlayResponse, None]:
-        """The batched two-way stream, as it is on the wire. It is not retried or resumed."""
-        with self._stub() as stub:
-            stream = stub.Play(requests, metadata=self._metadata(who))
-        try:
-            while (response := await self._read(stream, None)) is not None:
-                yield response
-        finally:
-            stream.cancel()
 
     async def _run(self, call: Callable[..., Plan[T]], /, *args: Any, **kwargs: Any) -> T:
         plan = call(*args, **kwargs)
@@ -91,42 +111,64 @@ class AsyncClient(Calls):
         with self._stub() as stub:
             rpc = getattr(stub, step.rpc)
             answer = await rpc(step.request, metadata=step.metadata, timeout=self._timeout)
-        self._heard_at = time.monotonic()
+        self._heard()
         return answer
 
-    async def _read(self, stream: Any, silence: float | None) -> Any:
+    async def _read(self, stream: Any) -> Any:
         """The stream's next message, or None at its end."""
         try:
-            async with asyncio.timeout(silence):
+            async with asyncio.timeout(self._silence):
                 with _call_errors():
                     message = await stream.read()
         except TimeoutError:
             raise fell_silent() from None
-        self._heard_at = time.monotonic()
+        self._heard()
         return None if message is aio.EOF else message
 
     @contextmanager
     def _stub(self) -> Iterator[Any]:
-        self._check_open()
-        self._line = self._line or self._dial()
         with _call_errors():
-            yield self._line[1]
-
-    def _dial(self) -> tuple[aio.Channel, Any]:
-        if self._credentials:
-            channel = aio.secure_channel(self.address, self._credentials, self._channel_options())
-        else:
-            channel = aio.insecure_channel(self.address, self._channel_options())
-        return channel, GameServiceStub(channel)  # type: ignore[no-untyped-call]
+            yield self._connect(aio)
 
     async def _drop_if_dead(self, error: CallError, waited: float) -> None:
         if self._seems_dead(error, waited):
             await self._hang_up()
 
     async def _hang_up(self) -> None:
-        line, self._line = self._line, None
-        if line:
-            await line[0].close(None)
+        if channel := self._release_channel():
+            await channel.close(None)
+
+
+async def _add_all(requests: Requests, cursor: PlayCursor) -> None:
+    try:
+        if isinstance(requests, AsyncIterable):
+            async for request in requests:
+                cursor.add(request)
+        else:
+            for request in requests:
+                cursor.add(request)
+                await asyncio.sleep(0)  # so that a long run of them holds nothing else up
+    except Exception as error:
+        cursor.abandon(error)
+    cursor.end_input()
+
+
+def _sender(cursor: PlayCursor) -> AsyncIterator[PlayRequest]:
+    """The requests of one new Play stream."""
+    woken = asyncio.Event()
+    cursor.reopen(woken.set)
+
+    async def requests() -> AsyncIterator[PlayRequest]:
+        yield PlayRequest(small_heartbeats=True)
+        while (step := cursor.take(woken.set)) is not None:
+            if isinstance(step, PlayRequest):
+                yield step
+            else:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(woken.wait(), step)
+                woken.clear()
+
+    return requests()
 
 
 @contextmanager

@@ -3,26 +3,24 @@
 import math
 import threading
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from typing import Any, Self
 
 import grpc
 
 from kozyr.v1.game_service_pb2 import PlayRequest, PlayResponse, WatchTableResponse
-from kozyr.v1.game_service_pb2_grpc import GameServiceStub
+from kozyr.v1.table_pb2 import Change
 from kozyr_client._access import Who, access_of
 from kozyr_client._calls import Calls
 from kozyr_client._core import Plan, Send, T
+from kozyr_client._cursors import ChangeCursor, Cursor, TableCursor, fell_silent
 from kozyr_client._errors import CallError, read_error
-from kozyr_client._retries import Cursor, ended_early, fell_silent
+from kozyr_client._play import PlayCursor
 
 
 class Client(Calls):
     """Makes calls that block. Threads may share one."""
-
-    _line: tuple[grpc.Channel, Any] | None = None
-    _dialling = threading.Lock()
 
     def __enter__(self) -> Self:
         return self
@@ -32,41 +30,51 @@ class Client(Calls):
 
     def close(self) -> None:
         """Hang up. Calls and streams in other threads raise CallError."""
-        self._closed = True
+        self._connection.closed = True
         self._hang_up()
 
     def watch_table(
         self, who: Who, after_seq: int | None = None
     ) -> Generator[WatchTableResponse, None, None]:
         """The table now, then every change until the game ends, with no gap or repeat."""
-        cursor = Cursor(access_of(who), after_seq, self.address, self._patience)
-        while not cursor.at_end:
-            try:
-                with self._stub() as stub:
-                    stream = stub.WatchTable(cursor.request, metadata=self._metadata(who))
-                    for update in _Watchdog(stream, self._silence):
-                        self._heard_at = time.monotonic()
-                        if cursor.advance(update):
-                            yield update
-                if not cursor.at_end:
-                    raise ended_early()
-            except CallError as error:
-                self._check_open()
-                self._drop_if_dead(error, self._silence)
-                time.sleep(cursor.pause_after(error))
+        return self._follow(TableCursor(access_of(who), after_seq, self._retries), who)
+
+    def watch_changes(
+        self, cursor: str = "", *, kinds: Sequence[str] = ()
+    ) -> Generator[Change, None, None]:
+        """The application's changes after `cursor`, each once, for as long as they are read."""
+        return self._follow(ChangeCursor(cursor, kinds, self._retries))
 
     def play(
         self, requests: Iterable[PlayRequest], who: Who | None = None
     ) -> Generator[PlayResponse, None, None]:
-        """The batched two-way stream, as it is on the wire. It is not retried or resumed."""
-        with self._stub() as stub:
-            stream = stub.Play(iter(requests), metadata=self._metadata(who))
+        """The batched two-way stream. After a break its watches resume, and its moves act once."""
+        cursor = PlayCursor(self._retries)
+        threading.Thread(target=_add_all, args=(requests, cursor), daemon=True).start()
+        try:
+            yield from self._follow(cursor, who)
+        finally:
+            cursor.abandon()
+        if cursor.input_error:
+            raise cursor.input_error
+
+    def _follow(self, cursor: Cursor[T], who: Who | None = None) -> Generator[T, None, None]:
+        while not cursor.at_end:
+            request = _sender(cursor) if isinstance(cursor, PlayCursor) else cursor.request
             try:
-                for response in stream:
-                    self._heard_at = time.monotonic()
-                    yield response
-            finally:
-                stream.cancel()
+                with self._stub() as stub:
+                    stream = getattr(stub, cursor.rpc)(request, metadata=self._metadata(who))
+                    with closing(_Watchdog(stream, self._silence).messages()) as messages:
+                        for message in messages:
+                            self._heard()
+                            yield from cursor.advance(message)
+                            if cursor.at_end:
+                                return
+                cursor.stream_ended()
+            except CallError as error:
+                self._check_open()
+                self._drop_if_dead(error, self._silence)
+                time.sleep(cursor.pause_after(error))
 
     def _run(self, call: Callable[..., Plan[T]], /, *args: Any, **kwargs: Any) -> T:
         plan = call(*args, **kwargs)
@@ -91,40 +99,57 @@ class Client(Calls):
         with self._stub() as stub:
             rpc = getattr(stub, step.rpc)
             answer = rpc(step.request, metadata=step.metadata, timeout=self._timeout)
-        self._heard_at = time.monotonic()
+        self._heard()
         return answer
 
     @contextmanager
     def _stub(self) -> Iterator[Any]:
-        with self._dialling:
-            self._check_open()
-            line = self._line = self._line or self._dial()
+        stub = self._connect(grpc)
         try:
-            yield line[1]
+            yield stub
         except grpc.RpcError as error:
             raise read_error(error) from None
         except ValueError:
-            if line is self._line:
+            if stub is self._connection.stub:
                 raise
             # This is how gRPC refuses a call on a channel that another thread has just closed.
             raise CallError("The connection was closed.", grpc.StatusCode.CANCELLED) from None
-
-    def _dial(self) -> tuple[grpc.Channel, Any]:
-        if self._credentials:
-            channel = grpc.secure_channel(self.address, self._credentials, self._channel_options())
-        else:
-            channel = grpc.insecure_channel(self.address, self._channel_options())
-        return channel, GameServiceStub(channel)  # type: ignore[no-untyped-call]
 
     def _drop_if_dead(self, error: CallError, waited: float) -> None:
         if self._seems_dead(error, waited):
             self._hang_up()
 
     def _hang_up(self) -> None:
-        with self._dialling:
-            line, self._line = self._line, None
-        if line:
-            line[0].close()
+        if channel := self._release_channel():
+            channel.close()
+
+
+def _add_all(requests: Iterable[PlayRequest], cursor: PlayCursor) -> None:
+    try:
+        for request in requests:
+            if cursor.at_end:
+                return
+            cursor.add(request)
+    except Exception as error:
+        cursor.abandon(error)
+    cursor.end_input()
+
+
+def _sender(cursor: PlayCursor) -> Iterator[PlayRequest]:
+    """The requests of one new Play stream."""
+    woken = threading.Event()
+    cursor.reopen(woken.set)
+
+    def requests() -> Iterator[PlayRequest]:
+        yield PlayRequest(small_heartbeats=True)
+        while (step := cursor.take(woken.set)) is not None:
+            if isinstance(step, PlayRequest):
+                yield step
+            else:
+                woken.wait(step)
+                woken.clear()
+
+    return requests()
 
 
 class _Watchdog:
@@ -136,13 +161,13 @@ class _Watchdog:
         self._due = math.inf
         self._done = threading.Event()
 
-    def __iter__(self) -> Iterator[WatchTableResponse]:
+    def messages(self) -> Generator[Any, None, None]:
         threading.Thread(target=self._guard, name="kozyr-watchdog", daemon=True).start()
         try:
             self._due = time.monotonic() + self._silence
-            for update in self._stream:
+            for message in self._stream:
                 self._due = math.inf  # the time that the caller takes is not silence
-                yield update
+                yield message
                 self._due = time.monotonic() + self._silence
         except grpc.RpcError:
             if self._done.is_set():

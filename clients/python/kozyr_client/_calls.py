@@ -1,15 +1,20 @@
 """Every unary call of GameService, under its own name in snake case."""
 
-import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from copy import copy
 from datetime import timedelta
-from typing import Any
+from typing import Any, TypedDict, Unpack
+
+from google.protobuf.message import Message
+from google.protobuf.struct_pb2 import Struct
 
 from kozyr.v1 import game_service_pb2 as pb
 from kozyr.v1.table_pb2 import (
     TABLE_STATUS_UNSPECIFIED,
     Event,
+    MatchSettings,
     Move,
+    OpenTable,
     Rig,
     Row,
     State,
@@ -22,8 +27,25 @@ from kozyr_client._access import Who, access_of
 from kozyr_client._core import Core, Plan, call
 
 
+class Switches(TypedDict, total=False):
+    """The table settings that are on or off, besides `hints`."""
+
+    end_on_forfeit: bool
+    key_only: bool
+    public: bool
+    rated: bool
+    chat: bool
+    manual_start: bool
+
+
 class Calls(Core):
     """A call that changes something gets a random `request_id` unless it is given one."""
+
+    @call
+    def send(self, request: Message, who: Who | None = None) -> Plan[Any]:
+        """Any unary call, chosen by its request message. It gives the whole response."""
+        name = request.DESCRIPTOR.name.removesuffix("Request")
+        return self._ask(getattr(pb, f"{name}Response"), copy(request), who)
 
     @call
     def list_variants(self) -> Plan[dict[str, Variant]]:
@@ -43,20 +65,102 @@ class Calls(Core):
         bot_delay: float | None = None,
         hints: bool = False,
         rig: Rig | Mapping[str, Any] | None = None,
+        house_rules: Mapping[str, Any] | None = None,
+        match: MatchSettings | Mapping[str, Any] | None = None,
+        metadata: Mapping[str, str] | None = None,
         request_id: str = "",
+        **switches: Unpack[Switches],
     ) -> Plan[pb.CreateTableResponse]:
         """Make a table. Times are in seconds. The answer stands for the host in other calls."""
-        settings = TableSettings(
-            move_time=_duration(move_time),
-            max_timeouts=max_timeouts,
-            bot_delay=_duration(bot_delay),
-            hints=hints,
-        )
         request = pb.CreateTableRequest(
-            variant=variant, seats=seats, settings=settings, rig=rig, request_id=_id(request_id)
+            variant=variant,
+            seats=seats,
+            options=_struct(options),
+            house_rules=_struct(house_rules) if house_rules else None,
+            settings=_settings(
+                move_time, bot_delay, max_timeouts=max_timeouts, hints=hints, **switches
+            ),
+            match=_match(match),
+            metadata=metadata,
+            rig=rig,
+            request_id=request_id,
         )
-        request.options.update(options or {})
         return self._ask(pb.CreateTableResponse, request)
+
+    @call
+    def find_table(
+        self,
+        variant: str,
+        seats: int = 0,
+        options: Mapping[str, Any] | None = None,
+        *,
+        name: str = "",
+        user_id: str = "",
+        pool: str = "",
+        bots_after: float | None = None,
+        entropy: str = "",
+        move_time: float | None = None,
+        max_timeouts: int | None = None,
+        bot_delay: float | None = None,
+        hints: bool = False,
+        rig: Rig | Mapping[str, Any] | None = None,
+        house_rules: Mapping[str, Any] | None = None,
+        match: MatchSettings | Mapping[str, Any] | None = None,
+        metadata: Mapping[str, str] | None = None,
+        request_id: str = "",
+        **switches: Unpack[Switches],
+    ) -> Plan[pb.FindTableResponse]:
+        """Sit at a waiting table of this kind, or a new one. The answer stands for the player."""
+        request = pb.FindTableRequest(
+            variant=variant,
+            seats=seats,
+            options=_struct(options),
+            name=name,
+            user_id=user_id,
+            pool=pool,
+            bots_after=_duration(bots_after),
+            entropy=entropy,
+            house_rules=_struct(house_rules),
+            settings=_settings(
+                move_time, bot_delay, max_timeouts=max_timeouts, hints=hints, **switches
+            ),
+            match=_match(match),
+            metadata=metadata,
+            rig=rig,
+            request_id=request_id,
+        )
+        return self._ask(pb.FindTableResponse, request)
+
+    @call
+    def check_options(
+        self,
+        variant: str,
+        seats: int = 0,
+        options: Mapping[str, Any] | None = None,
+        *,
+        house_rules: Mapping[str, Any] | None = None,
+    ) -> Plan[list[int]]:
+        """The numbers of seats that can be played so. It refuses what `create_table` would."""
+        request = pb.CheckOptionsRequest(
+            variant=variant, seats=seats, options=_struct(options), house_rules=_struct(house_rules)
+        )
+        return list((yield from self._ask(pb.CheckOptionsResponse, request)).seat_counts)
+
+    @call
+    def get_invite(self, invite_code: str) -> Plan[OpenTable]:
+        """The table behind an invite code, without taking a seat."""
+        request = pb.GetInviteRequest(invite_code=invite_code)
+        return (yield from self._ask(pb.GetInviteResponse, request)).table
+
+    @call
+    def list_open_tables(
+        self, variant: str = "", *, page_size: int = 0, page_token: str = ""
+    ) -> Plan[pb.ListOpenTablesResponse]:
+        """One page of the public tables that have a free seat, newest first."""
+        request = pb.ListOpenTablesRequest(
+            variant=variant, page_size=page_size, page_token=page_token
+        )
+        return self._ask(pb.ListOpenTablesResponse, request)
 
     @call
     def join_table(
@@ -78,7 +182,7 @@ class Calls(Core):
             entropy=entropy,
             table_id=table_id,
             user_id=user_id,
-            request_id=_id(request_id),
+            request_id=request_id,
         )
         # With no user, the invite code is the credential, and the server would refuse a key.
         return self._ask(pb.JoinTableResponse, request, anonymous=not (user_id or table_id))
@@ -90,22 +194,32 @@ class Calls(Core):
         """Play a move. Given the state that the player saw, a late one is refused as STALE_MOVE."""
         request = pb.MakeMoveRequest(
             **_user(who),
-            move=move if isinstance(move, str) else move.text,
+            move=_text(move),
             seen_seq=_seq(seen),
-            request_id=_id(request_id),
+            request_id=request_id,
         )
         return self._ask(pb.MakeMoveResponse, request, who)
 
     @call
-    def get_state(self, who: Who) -> Plan[State]:
-        """The table as `who` sees it."""
-        request = pb.GetStateRequest(**_user(who))
+    def check_move(
+        self, who: Who, move: str | Move, *, seen: State | int | None = None
+    ) -> Plan[pb.CheckMoveResponse]:
+        """The legal move that a text means. It refuses what `make_move` would, and never plays."""
+        request = pb.CheckMoveRequest(**_user(who), move=_text(move), seen_seq=_seq(seen))
+        return self._ask(pb.CheckMoveResponse, request, who)
+
+    @call
+    def get_state(
+        self, who: Who, *, at_seq: int | None = None, reveal: bool = False
+    ) -> Plan[State]:
+        """The table as `who` sees it, or saw it at `at_seq`. `reveal` opens a finished game."""
+        request = pb.GetStateRequest(**_user(who), at_seq=at_seq, reveal=reveal)
         return (yield from self._ask(pb.GetStateResponse, request, who)).state
 
     @call
     def get_score_sheet(self, who: Who) -> Plan[list[Row]]:
         """The sheet so far. It is empty in a game that keeps none."""
-        request = pb.GetScoreSheetRequest(table_id=who.table_id)
+        request = pb.GetScoreSheetRequest(**_table(who))
         return list((yield from self._ask(pb.GetScoreSheetResponse, request, who)).rows)
 
     @call
@@ -123,7 +237,7 @@ class Calls(Core):
     @call
     def get_table(self, who: Who) -> Plan[Table]:
         """The table's options, settings, invite code and seed commitment."""
-        request = pb.GetTableRequest(table_id=who.table_id)
+        request = pb.GetTableRequest(**_table(who))
         return (yield from self._ask(pb.GetTableResponse, request, who)).table
 
     @call
@@ -134,26 +248,37 @@ class Calls(Core):
     @call
     def change_seat(self, who: Who, seat: int, *, request_id: str = "") -> Plan[State]:
         """Move to a free seat, before the start."""
-        request = pb.ChangeSeatRequest(**_user(who), seat=seat, request_id=_id(request_id))
+        request = pb.ChangeSeatRequest(**_user(who), seat=seat, request_id=request_id)
         return (yield from self._ask(pb.ChangeSeatResponse, request, who)).state
+
+    @call
+    def rename_player(self, who: Who, name: str, *, request_id: str = "") -> Plan[State]:
+        """Take another name, before the start."""
+        request = pb.RenamePlayerRequest(**_user(who), name=name, request_id=request_id)
+        return (yield from self._ask(pb.RenamePlayerResponse, request, who)).state
+
+    @call
+    def send_message(self, who: Who, text: str, *, request_id: str = "") -> Plan[int]:
+        """Say something at a table that has `chat`. It gives the message's `seq`."""
+        request = pb.SendMessageRequest(**_user(who), text=text, request_id=request_id)
+        return (yield from self._ask(pb.SendMessageResponse, request, who)).seq
 
     @call
     def leave_table(self, who: Who, *, request_id: str = "") -> Plan[None]:
         """Give up the seat, before the start."""
-        request = pb.LeaveTableRequest(**_user(who), request_id=_id(request_id))
-        gone = ("TOKEN_REVOKED", "USER_NOT_SEATED")
-        yield from self._ask(pb.LeaveTableResponse, request, who, done_if=gone)
+        request = pb.LeaveTableRequest(**_user(who), request_id=request_id)
+        yield from self._ask(pb.LeaveTableResponse, request, who)
 
     @call
     def resign(self, who: Who, *, request_id: str = "") -> Plan[State]:
         """Hand the seat to a bot for the rest of the game."""
-        request = pb.ResignRequest(**_user(who), request_id=_id(request_id))
+        request = pb.ResignRequest(**_user(who), request_id=request_id)
         return (yield from self._ask(pb.ResignResponse, request, who)).state
 
     @call
     def reclaim_seat(self, who: Who, *, request_id: str = "") -> Plan[State]:
         """Take the seat back from the bot that stands in after timeouts."""
-        request = pb.ReclaimSeatRequest(**_user(who), request_id=_id(request_id))
+        request = pb.ReclaimSeatRequest(**_user(who), request_id=request_id)
         return (yield from self._ask(pb.ReclaimSeatResponse, request, who)).state
 
     @call
@@ -168,7 +293,7 @@ class Calls(Core):
     ) -> Plan[pb.AddBotResponse]:
         """Seat one of the variant's `bots`."""
         request = pb.AddBotRequest(
-            table_id=host.table_id, bot=bot, seat=seat, name=name, request_id=_id(request_id)
+            **_table(host), bot=bot, seat=seat, name=name, request_id=request_id
         )
         return self._ask(pb.AddBotResponse, request, host)
 
@@ -178,27 +303,37 @@ class Calls(Core):
     ) -> Plan[State]:
         """Free a seat, or after the start hand it to a bot. `seen` guards against a newcomer."""
         request = pb.RemovePlayerRequest(
-            table_id=host.table_id, seat=seat, seen_seq=_seq(seen), request_id=_id(request_id)
+            **_table(host), seat=seat, seen_seq=_seq(seen), request_id=request_id
         )
         return (yield from self._ask(pb.RemovePlayerResponse, request, host)).state
 
     @call
+    def hand_over_seat(
+        self, host: Who, seat: int, name: str = "", *, user_id: str = "", request_id: str = ""
+    ) -> Plan[pb.HandOverSeatResponse]:
+        """Give a bot's seat to a person in mid-game. The answer stands for that player."""
+        request = pb.HandOverSeatRequest(
+            **_table(host), seat=seat, name=name, user_id=user_id, request_id=request_id
+        )
+        return self._ask(pb.HandOverSeatResponse, request, host)
+
+    @call
     def start_table(self, host: Who, *, request_id: str = "") -> Plan[State]:
         """Start with the seats taken so far."""
-        request = pb.StartTableRequest(table_id=host.table_id, request_id=_id(request_id))
+        request = pb.StartTableRequest(**_table(host), request_id=request_id)
         return (yield from self._ask(pb.StartTableResponse, request, host)).state
 
     @call
     def abort_table(self, host: Who, *, request_id: str = "") -> Plan[State]:
         """End the table without a result."""
-        request = pb.AbortTableRequest(table_id=host.table_id, request_id=_id(request_id))
+        request = pb.AbortTableRequest(**_table(host), request_id=request_id)
         return (yield from self._ask(pb.AbortTableResponse, request, host)).state
 
     @call
     def delete_table(self, host: Who) -> Plan[None]:
         """Erase the table and its history."""
-        request = pb.DeleteTableRequest(table_id=host.table_id)
-        yield from self._ask(pb.DeleteTableResponse, request, host, done_if=("TABLE_NOT_FOUND",))
+        request = pb.DeleteTableRequest(**_table(host))
+        yield from self._ask(pb.DeleteTableResponse, request, host)
 
     @call
     def rematch(self, who: Who, *, entropy: str = "") -> Plan[pb.RematchResponse]:
@@ -206,9 +341,15 @@ class Calls(Core):
         return self._ask(pb.RematchResponse, pb.RematchRequest(**_user(who), entropy=entropy), who)
 
     @call
+    def fork_table(self, who: Who, seq: int, *, request_id: str = "") -> Plan[pb.ForkTableResponse]:
+        """Repeat a finished game up to `seq` at a new table. The answer stands for its host."""
+        request = pb.ForkTableRequest(**_table(who), seq=seq, request_id=request_id)
+        return self._ask(pb.ForkTableResponse, request, who)
+
+    @call
     def export_game(self, who: Who) -> Plan[str]:
         """A finished game as the JSON text of a scenario file."""
-        request = pb.ExportGameRequest(table_id=who.table_id)
+        request = pb.ExportGameRequest(**_table(who))
         return (yield from self._ask(pb.ExportGameResponse, request, who)).scenario
 
     @call
@@ -217,14 +358,63 @@ class Calls(Core):
         *,
         user_id: str = "",
         status: TableStatus = TABLE_STATUS_UNSPECIFIED,
+        variant: str = "",
+        metadata: Mapping[str, str] | None = None,
+        has_free_seat: bool = False,
+        waiting_for_user: str = "",
         page_size: int = 0,
         page_token: str = "",
     ) -> Plan[pb.ListTablesResponse]:
         """One page of the application's tables, newest first."""
         request = pb.ListTablesRequest(
-            user_id=user_id, status=status, page_size=page_size, page_token=page_token
+            user_id=user_id,
+            status=status,
+            variant=variant,
+            metadata=metadata,
+            has_free_seat=has_free_seat,
+            waiting_for_user=waiting_for_user,
+            page_size=page_size,
+            page_token=page_token,
         )
         return self._ask(pb.ListTablesResponse, request)
+
+    @call
+    def update_metadata(
+        self, table_id: str, metadata: Mapping[str, str], *, request_id: str = ""
+    ) -> Plan[dict[str, str]]:
+        """Set the application's notes on a table, and give them all. An empty value removes one."""
+        request = pb.UpdateMetadataRequest(
+            table_id=table_id, metadata=metadata, request_id=request_id
+        )
+        return dict((yield from self._ask(pb.UpdateMetadataResponse, request)).metadata)
+
+    @call
+    def list_changes(
+        self, cursor: str = "", *, kinds: Sequence[str] = (), page_size: int = 0
+    ) -> Plan[pb.ListChangesResponse]:
+        """One page of the application's changes after `cursor`, which may be empty or `now`."""
+        request = pb.ListChangesRequest(cursor=cursor, kinds=kinds, page_size=page_size)
+        return self._ask(pb.ListChangesResponse, request)
+
+    @call
+    def list_ratings(
+        self, variant: str, *, page_size: int = 0, page_token: str = ""
+    ) -> Plan[pb.ListRatingsResponse]:
+        """One page of the application's users, best first."""
+        request = pb.ListRatingsRequest(variant=variant, page_size=page_size, page_token=page_token)
+        return self._ask(pb.ListRatingsResponse, request)
+
+    @call
+    def get_rating(self, variant: str, user_id: str) -> Plan[pb.GetRatingResponse]:
+        """One user's rating and rank."""
+        request = pb.GetRatingRequest(variant=variant, user_id=user_id)
+        return self._ask(pb.GetRatingResponse, request)
+
+    @call
+    def erase_user(self, user_id: str) -> Plan[int]:
+        """Remove a user from all that the application has. It gives how many tables named him."""
+        request = pb.EraseUserRequest(user_id=user_id)
+        return (yield from self._ask(pb.EraseUserResponse, request)).tables
 
     @call
     def mint_seat_token(self, table_id: str, user_id: str) -> Plan[str]:
@@ -238,7 +428,7 @@ class Calls(Core):
     ) -> Plan[None]:
         """Kill every token minted so far for the user's seat."""
         request = pb.RevokeSeatTokensRequest(
-            table_id=table_id, user_id=user_id, request_id=_id(request_id)
+            table_id=table_id, user_id=user_id, request_id=request_id
         )
         yield from self._ask(pb.RevokeSeatTokensResponse, request)
 
@@ -246,7 +436,7 @@ class Calls(Core):
     def advance_clock(self, host: Who, seconds: float, *, request_id: str = "") -> Plan[State]:
         """Move the table's clock on. The server must run with `--testing`."""
         request = pb.AdvanceClockRequest(
-            table_id=host.table_id, duration=_duration(seconds), request_id=_id(request_id)
+            **_table(host), duration=_duration(seconds), request_id=request_id
         )
         return (yield from self._ask(pb.AdvanceClockResponse, request, host)).state
 
@@ -256,8 +446,24 @@ def _user(who: Who) -> dict[str, Any]:
     return {"table_id": access.table_id, "user_id": access.user_id}
 
 
-def _id(given: str) -> str:
-    return given or secrets.token_urlsafe(24)
+def _table(who: Who) -> dict[str, Any]:
+    return {"table_id": access_of(who).table_id}
+
+
+def _match(match: MatchSettings | Mapping[str, Any] | None) -> MatchSettings | None:
+    if not isinstance(match, Mapping):
+        return match
+    return MatchSettings(**{**match, "auto_advance": _duration(match.get("auto_advance"))})
+
+
+def _settings(move_time: float | None, bot_delay: float | None, **rest: Any) -> TableSettings:
+    return TableSettings(move_time=_duration(move_time), bot_delay=_duration(bot_delay), **rest)
+
+
+def _struct(values: Mapping[str, Any] | None) -> Struct:
+    struct = Struct()
+    struct.update(values or {})
+    return struct
 
 
 def _duration(seconds: float | None) -> timedelta | None:
@@ -266,3 +472,7 @@ def _duration(seconds: float | None) -> timedelta | None:
 
 def _seq(seen: State | int | None) -> int | None:
     return seen.seq if isinstance(seen, State) else seen
+
+
+def _text(move: str | Move) -> str:
+    return move if isinstance(move, str) else move.text

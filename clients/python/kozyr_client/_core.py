@@ -4,31 +4,37 @@ A plan is a generator that yields what to do next, a `Send` or seconds to sleep,
 answer or thrown each error. So a call, its retries and its paging are written once.
 """
 
+import copy
 import math
+import threading
 import time
-from collections.abc import Callable, Collection, Coroutine, Generator
-from dataclasses import dataclass
+from collections.abc import Callable, Coroutine, Generator
+from contextlib import AbstractAsyncContextManager, AbstractContextManager
+from dataclasses import dataclass, field
 from functools import partial, update_wrapper
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
+from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
 from urllib.parse import urlsplit
 
 import grpc
 from google.protobuf.message import Message
 
+from kozyr.v1.game_service_pb2_grpc import GameServiceStub
 from kozyr_client._access import Who, access_of
 from kozyr_client._errors import CallError
-from kozyr_client._retries import Retries
-
-if TYPE_CHECKING:
-    from kozyr_client._asyncio import AsyncClient
-    from kozyr_client._blocking import Client
+from kozyr_client._retries import Retries, new_request_id
 
 P = ParamSpec("P")
 T = TypeVar("T")
 Answer = TypeVar("Answer", bound=Message)
 Metadata = tuple[tuple[str, str], ...]
+
+# A repeat of these calls is refused because the first try has acted, so that refusal is success.
+_DONE_IF = {
+    "LeaveTable": ("TOKEN_REVOKED", "USER_NOT_SEATED"),
+    "DeleteTable": ("TABLE_NOT_FOUND",),
+}
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,17 @@ class Send:
 Plan = Generator[Send | float, Any, T]
 
 
+@dataclass
+class Connection:
+    """What a client shares with its copies in other languages."""
+
+    channel: Any = None
+    stub: Any = None
+    closed: bool = False
+    heard_at: float = -math.inf
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
 class Core:
     def __init__(
         self,
@@ -51,12 +68,14 @@ class Core:
         timeout: float = 10,
         patience: float = 60,
         silence: float = 40,
+        language: str = "",
     ) -> None:
         """A client for the server at `address`, which is `HOST:PORT`. It connects when first used.
 
         `key` is an application's key. `tls` is True for public authorities, the path of a PEM
         file for your own, or gRPC credentials. One try gets `timeout` seconds, and retries go on
-        for `patience`. A stream that says nothing for `silence` is opened again.
+        for `patience`. A stream that says nothing for `silence` is opened again. With a
+        `language`, such as `ru`, answers and refusals carry finished text.
         """
         self.address = address
         self._key = key
@@ -64,48 +83,77 @@ class Core:
         self._timeout = timeout
         self._patience = patience
         self._silence = silence
-        self._closed = False
-        self._heard_at = -math.inf
+        self._language = _language_header(language)
+        self._connection = Connection()
+
+    def with_language(self, language: str) -> Self:
+        """This client in another language. Both use one connection, and close together."""
+        other = copy.copy(self)
+        other._language = _language_header(language)
+        return other
 
     def _ask(
-        self,
-        answer: type[Answer],
-        request: Message,
-        who: Who | None = None,
-        *,
-        anonymous: bool = False,
-        done_if: Collection[str] = (),
+        self, answer: type[Answer], request: Any, who: Who | None = None, *, anonymous: bool = False
     ) -> Plan[Answer]:
-        """One call and its retries. A refusal in `done_if` shows that a lost try has acted."""
-        metadata = () if anonymous else self._metadata(who)
+        """One call and its retries. It fills in the request's id, if that is empty."""
+        if getattr(request, "request_id", None) == "":
+            request.request_id = new_request_id()
+        metadata = self._language if anonymous else self._metadata(who)
         send = Send(answer.__name__.removesuffix("Response"), request, metadata)
-        retries = Retries(self.address, self._patience, getattr(request, "request_id", ""))
+        retries = self._retries(getattr(request, "request_id", ""))
         while True:
             try:
                 response: Answer = yield send
             except CallError as error:
-                if retries.may_have_acted and error.reason in done_if:
+                if retries.may_have_acted and error.reason in _DONE_IF.get(send.rpc, ()):
                     return answer()
                 self._check_open()
                 yield retries.pause_after(error)
             else:
                 return response
 
+    def _retries(self, request_id: str = "") -> Retries:
+        return Retries(self.address, self._patience, request_id)
+
     def _metadata(self, who: Who | None) -> Metadata:
         token = ((access_of(who).token if who is not None else "") or self._key).strip()
         if not (token.isascii() and token.isprintable()):
             message = "The token or key has characters that none has. Copy it again."
             raise CallError(message, grpc.StatusCode.UNAUTHENTICATED, "INVALID_TOKEN")
-        return (("authorization", f"Bearer {token}"),) if token else ()
+        return (("authorization", f"Bearer {token}"), *self._language) if token else self._language
 
     def _check_open(self) -> None:
-        if self._closed:
+        if self._connection.closed:
             raise CallError("The client is closed.", grpc.StatusCode.CANCELLED)
+
+    def _heard(self) -> None:
+        self._connection.heard_at = time.monotonic()
 
     def _seems_dead(self, error: CallError, waited: float) -> bool:
         """Whether the whole connection went quiet. gRPC would keep using it for many minutes."""
-        quiet_for = time.monotonic() - self._heard_at
+        quiet_for = time.monotonic() - self._connection.heard_at
         return error.code is grpc.StatusCode.DEADLINE_EXCEEDED and quiet_for >= waited
+
+    def _connect(self, api: Any) -> Any:
+        """The stub of the channel in use, which `grpc` or `grpc.aio` makes if there is none."""
+        connection, options = self._connection, self._channel_options
+        with connection.lock:
+            self._check_open()
+            if connection.channel is None:
+                connection.channel = (
+                    api.secure_channel(self.address, self._credentials, options())
+                    if self._credentials
+                    else api.insecure_channel(self.address, options())
+                )
+                connection.stub = GameServiceStub(connection.channel)  # type: ignore[no-untyped-call]
+            return connection.stub
+
+    def _release_channel(self) -> Any:
+        """The channel in use, if any, for the caller to close. The next call makes another."""
+        connection = self._connection
+        with connection.lock:
+            channel, connection.channel, connection.stub = connection.channel, None, None
+        return channel
 
     def _channel_options(self) -> list[tuple[str, int]]:
         local = _host(self.address) in ("127.0.0.1", "::1", "localhost")
@@ -129,10 +177,10 @@ class call(Generic[P, T]):
     @overload
     def __get__(self, client: None, owner: type) -> Self: ...
     @overload
-    def __get__(self, client: "Client", owner: type) -> Callable[P, T]: ...
+    def __get__(self, client: AbstractContextManager[Any], owner: type) -> Callable[P, T]: ...
     @overload
     def __get__(
-        self, client: "AsyncClient", owner: type
+        self, client: AbstractAsyncContextManager[Any], owner: type
     ) -> Callable[P, Coroutine[Any, Any, T]]: ...
     def __get__(self, client: Any, owner: type) -> Any:
         if client is None:
@@ -149,6 +197,13 @@ def _credentials(
     if isinstance(tls, grpc.ChannelCredentials):
         return tls
     return grpc.ssl_channel_credentials(Path(tls).read_bytes())
+
+
+def _language_header(language: str) -> Metadata:
+    language = language.strip()
+    if not (language.isascii() and language.isprintable()):
+        raise ValueError(f"A language is a code such as 'ru' or 'en-GB', not {language!r}.")
+    return (("accept-language", language),) if language else ()
 
 
 def _host(address: str) -> str | None:

@@ -1,13 +1,11 @@
-"""When to try again, and where a stream resumes. No I/O, so both clients share it."""
+"""When to try again, and how to do it safely. No I/O, so both clients share it."""
 
 import random
+import secrets
 import time
 
 from grpc import StatusCode
 
-from kozyr.v1.game_service_pb2 import WatchTableRequest, WatchTableResponse
-from kozyr.v1.table_pb2 import TABLE_STATUS_ABORTED, TABLE_STATUS_FINISHED, State
-from kozyr_client._access import Access
 from kozyr_client._errors import BrokenStreamError, CallError, UnavailableError
 
 _FIRST_PAUSE = 0.05
@@ -15,6 +13,10 @@ _LONGEST_PAUSE = 2.0
 
 # CANCELLED is what a stopping server, a proxy or a replaced channel does to a call in flight.
 _NO_ANSWER = (StatusCode.UNAVAILABLE, StatusCode.DEADLINE_EXCEEDED, StatusCode.CANCELLED)
+
+
+def new_request_id() -> str:
+    return secrets.token_urlsafe(24)
 
 
 class Retries:
@@ -45,50 +47,3 @@ class Retries:
         unavailable = UnavailableError(message, error.code, error.reason, error.values)
         unavailable.request_id = self._request_id
         raise unavailable from error
-
-
-class Cursor:
-    """How far a watcher has got, across however many streams it takes."""
-
-    def __init__(self, access: Access, after_seq: int | None, address: str, patience: float):
-        self.request = WatchTableRequest(
-            table_id=access.table_id, user_id=access.user_id, after_seq=after_seq
-        )
-        self._address = address
-        self._patience = patience
-        self._retries: Retries | None = None
-        self._last: State | None = None
-
-    def advance(self, update: WatchTableResponse) -> bool:
-        """Move past an update, and say whether it is news rather than a heartbeat."""
-        if update.events:
-            self.request.after_seq = update.events[-1].seq
-        elif not self.request.HasField("after_seq"):
-            self.request.after_seq = update.state.seq
-        state = State()
-        state.CopyFrom(update.state)
-        if state.HasField("clock"):
-            state.clock.ClearField("server_time")
-        news = bool(update.events) or state != self._last
-        self._last, self._retries = state, None
-        return news
-
-    @property
-    def at_end(self) -> bool:
-        return (
-            self._last is not None
-            and self._last.status in (TABLE_STATUS_FINISHED, TABLE_STATUS_ABORTED)
-            and self.request.after_seq >= self._last.seq
-        )
-
-    def pause_after(self, error: CallError) -> float:
-        self._retries = self._retries or Retries(self._address, self._patience)
-        return self._retries.pause_after(error)
-
-
-def ended_early() -> CallError:
-    return CallError("The stream ended before the game did.", StatusCode.UNAVAILABLE)
-
-
-def fell_silent() -> CallError:
-    return CallError("The stream fell silent.", StatusCode.DEADLINE_EXCEEDED)
