@@ -1,0 +1,26 @@
+"""`kozyr test-server`: a throwaway server for tests in any language."""
+
+import sys
+
+import typer
+
+from kozyr_client import ServerStartError, private_server
+
+app = typer.Typer(add_completion=False)
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def test_server(context: typer.Context) -> None:
+    """Serve for tests, on free ports and a temporary database, until standard input closes.
+
+    It prints the same first line as `kozyr serve --testing`, and passes any flags on to that.
+    The server's log goes to standard error at the end.
+    """
+    try:
+        with private_server(*context.args) as server:
+            http = server.http_url.removeprefix("http://")
+            print(f"kozyr listening grpc={server.address} http={http}", flush=True)
+            sys.stdin.buffer.read()
+            sys.stderr.write(server.log())
+    except ServerStartError as error:
+        sys.exit(f"kozyr: {error}")
