@@ -1,10 +1,13 @@
 """Connect and gRPC-Web, by their specifications and with no client library."""
 
 import base64
+import io
 import json
+import re
 import struct
 from http.client import HTTPConnection
 
+import httpx
 import pytest
 from google.rpc.error_details_pb2 import ErrorInfo
 from google.rpc.status_pb2 import Status
@@ -90,8 +93,13 @@ def test_a_stream_over_http_follows_the_table_and_notices_a_hang_up(server):
         (b'{"variant": "\\ud800"}', "surrogate"),
         (b"\xff", "utf-8"),
         (b"[" * 100_000, "CreateTableRequest"),
+        (b"[]", "must be a JSON object"),
+        (b'""', "must be a JSON object"),
+        (b'{"variant": "durak", "settings": []}', "settings must be a JSON object"),
+        (b'{"variant": "durak", "rig": {"deals": [""]}}', "Each of deals must be a JSON object"),
+        (b'{"variant": "durak", "options": []}', "options"),
     ],
-    ids=["misspelt", "syntax", "surrogate", "bytes", "deep"],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_bad_json_is_refused_by_cause(server, body, names):
     response = send(server, "CreateTable", body)
@@ -105,8 +113,68 @@ def test_an_oversized_message_is_refused(server):
     assert json.load(send(server, "CreateTable", body))["code"] == "resource_exhausted"
 
 
-def test_play_is_for_grpc_only(server):
-    assert send(server, "Play", envelope(b"{}"), "application/connect+json").status == 404
+def test_play_names_the_transports_that_have_it(server):
+    response = send(server, "Play", envelope(b"{}"), "application/connect+json")
+    assert response.status == 404
+    assert "WebSocket" in json.load(response)["message"]
+
+
+@pytest.mark.parametrize(
+    ("method", "kind", "advice"),
+    [
+        ("WatchTable", "application/json", "application/connect+json"),
+        ("GetState", "application/connect+json", "application/json"),
+        ("GetState", "application/x-www-form-urlencoded", "application/json"),
+        ("GetState", "application/grpc", "other port"),
+    ],
+)
+def test_a_wrong_content_type_is_told_the_right_ones(server, method, kind, advice):
+    response = send(server, method, b"{}", kind)
+    assert response.status == 415
+    assert kind not in response.getheader("accept-post").split(", ")
+    assert advice in json.load(response)["message"]
+
+
+@pytest.mark.parametrize(
+    ("header", "status"),
+    [
+        ("user_agent", 200),
+        ("host", 200),
+        ("origin", 200),
+        ("accept_language", 200),
+        ("accept_encoding", 200),
+        ("x_forwarded_for", 200),
+        ("authorization", 401),
+        ("connect_timeout_ms", 400),
+    ],
+)
+def test_a_header_that_is_not_utf_8_is_no_fault_of_the_servers(server, header, status):
+    body = b'{"variant": "durak"}'
+    response = send(server, "CreateTable", body, **{header: b"Bearer caf\xe9:\xff"})
+    assert response.status == status
+
+
+def test_text_mode_reads_base64_that_is_padded_and_cut_anywhere(server):
+    party = Party.rigged(server)
+    request = envelope(pb.MakeMoveRequest(move="attack 7S").SerializeToString())
+    text = base64.b64encode(request[:4]) + base64.b64encode(request[4:])
+    kind = "application/grpc-web-text"
+    response = send(server, "MakeMove", [text[:3], text[3:13], text[13:]], kind, party.tokens[0])
+
+    assert response.getheader("content-type") == kind + "+proto"
+    pieces = re.findall(rb"[^=]+=*", response.read())
+    (_, answer), (_, trailers) = envelopes(io.BytesIO(b"".join(map(base64.b64decode, pieces))))
+    assert pb.MakeMoveResponse.FromString(answer).state.seq == 3
+    assert trailers == b"grpc-status: 0\r\n"
+    assert b"grpc-status: 3" in base64.b64decode(send(server, "MakeMove", request, kind).read())
+
+
+def test_scripts_keep_their_type_whatever_the_system_calls_them(start_server, tmp_path):
+    plugin = tmp_path / "registry.py"
+    plugin.write_text("import mimetypes\nmimetypes.add_type('text/plain', '.js')\n")
+    server = start_server("--plugin", plugin)
+    script = httpx.get(f"{server.http_url}/js/main.js", trust_env=False, timeout=PATIENCE)
+    assert script.headers["content-type"].startswith("text/javascript")
 
 
 def test_cors_allows_only_the_listed_sites(server, start_server):

@@ -9,7 +9,8 @@ def origin_of(peer: str, forwarded_for: str, proxies: Sequence[IPv4Network | IPv
     address = _read(peer.rpartition(":")[0])
     hops = [hop.strip() for hop in forwarded_for.split(",") if hop.strip()]
     while address and hops and any(address in proxy for proxy in proxies):
-        address = _read(hops.pop())
+        hop = hops.pop()
+        address = _read(hop) or _read(hop.rpartition(":")[0])  # some proxies add the port
     if isinstance(address, IPv6Address):
         return str(IPv6Network((address, 64), strict=False))
     return str(address)

@@ -1,6 +1,6 @@
 """The service over Connect and gRPC-Web, as an ASGI application."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from typing import Any
 
@@ -11,28 +11,85 @@ from connectrpc.request import RequestContext
 from connectrpc.server import ConnectASGIApplication, Endpoint
 from google.protobuf import json_format
 from google.protobuf.descriptor import MethodDescriptor
-from google.protobuf.message import DecodeError, Message
+from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 from protobuf import wkt
+from starlette.datastructures import Headers
+from starlette.responses import JSONResponse, Response
+from starlette.types import Receive, Scope, Send
 
-from kozyr.api import outcomes, routes
-from kozyr.api.addresses import origin_of
-from kozyr.api.call import Call, bearer_token
-from kozyr.api.fields import invalid
+from kozyr.api import codecs, grpc_web_text, outcomes, routes
+from kozyr.api.call import Call
+from kozyr.api.headers import new_call
 from kozyr.api.node import Node
 from kozyr.errors import KozyrError
 
 Context = RequestContext[Any, Any]
 
+_GRPC_WEB_TYPES = [
+    f"application/{mode}{codec}"
+    for mode in ("grpc-web", "grpc-web-text")
+    for codec in ("", "+proto", "+json")
+]
+_UNARY_TYPES = ["application/json", "application/proto", *_GRPC_WEB_TYPES]
+_STREAM_TYPES = ["application/connect+json", "application/connect+proto", *_GRPC_WEB_TYPES]
 
-class ConnectApplication(ConnectASGIApplication[Node]):
+
+class ConnectApplication:
+    """Serves `/SERVICE/{method}`, and explains what connectrpc would refuse with no body."""
+
+    def __init__(self, node: Node) -> None:
+        self._service: Any = _Service(node)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        content_type = Headers(scope=scope).get("content-type", "").partition(";")[0]
+        content_type = content_type.strip().lower()
+        method = routes.SERVICE.methods_by_name.get(scope["path_params"]["method"])
+        if scope["method"] == "POST" and (refusal := _refuse_early(method, content_type)):
+            await refusal(scope, receive, send)
+            return
+        # connectrpc fails on a header that is not UTF-8, and on parameters of gRPC-Web's types.
+        scope["headers"] = [
+            (name, content_type.encode() if name == b"content-type" else _as_utf8(value))
+            for name, value in scope["headers"]
+        ]
+        if content_type.startswith(grpc_web_text.TEXT):
+            await grpc_web_text.serve_as_text(self._service, scope, receive, send)
+        else:
+            await self._service(scope, receive, send)
+
+
+def _as_utf8(value: bytes) -> bytes:
+    return value.decode(errors="replace").encode()
+
+
+def _refuse_early(method: MethodDescriptor | None, content_type: str) -> Response | None:
+    if not method or method.client_streaming:
+        message = "Play needs gRPC or a WebSocket." if method else "There is no such call."
+        return JSONResponse({"code": "unimplemented", "message": message}, 404)
+    accepted = _STREAM_TYPES if method.server_streaming else _UNARY_TYPES
+    if content_type in accepted:
+        return None
+    message = f"{method.name} takes the content type {accepted[0]}, {accepted[1]} or gRPC-Web's."
+    if content_type.partition("+")[0] == "application/grpc":
+        message += " gRPC itself is served on the other port."
+    elif method.server_streaming:
+        message += " It is a stream: each message follows a zero byte and its length in four bytes."
+    body = {"code": "invalid_argument", "message": message}
+    return JSONResponse(body, 415, {"accept-post": ", ".join(accepted)})
+
+
+class _Service(ConnectASGIApplication[Node]):
     def __init__(self, node: Node) -> None:
         methods = [method for method in routes.SERVICE.methods if not method.client_streaming]
         super().__init__(
             service=node,
             endpoints=lambda node: {f"{self.path}/{m.name}": _endpoint(node, m) for m in methods},
             read_max_bytes=node.limits.message_bytes,
-            codecs=[_Binary(), _Json()],
+            codecs=[
+                _Codec("proto", lambda message: message.SerializeToString(), codecs.from_binary),
+                _Codec("json", lambda message: codecs.to_json(message).encode(), codecs.from_json),
+            ],
         )
 
     @property
@@ -75,46 +132,30 @@ def _endpoint(node: Node, method: MethodDescriptor) -> Any:
 
 
 def _call(node: Node, context: Context) -> Call:
-    headers = context.request_headers
-
-    def origin() -> str:
-        forwarded_for = ",".join(headers.getall("x-forwarded-for"))
-        return origin_of(context.client_address or "", forwarded_for, node.config.trusted_proxies)
-
-    return Call(node, context.method.name, bearer_token(headers.get("authorization", "")), origin)
+    headers = list(context.request_headers.allitems())
+    return new_call(node, context.method.name, headers, lambda: context.client_address or "")
 
 
-class _Binary:
+class _Codec:
+    def __init__(
+        self,
+        name: str,
+        encode: Callable[[Message], bytes],
+        decode: Callable[[type[Message], bytes], Message],
+    ) -> None:
+        self._name, self._encode, self._decode = name, encode, decode
+
     def name(self) -> str:
-        return "proto"
+        return self._name
 
     def encode(self, message: Message) -> bytes:
-        return message.SerializeToString()
+        return self._encode(message)
 
     def decode(self, data: bytes | bytearray, message_class: type[Message]) -> Message:
         try:
-            return message_class.FromString(bytes(data))
-        except DecodeError:
-            problem = f"The request is not a valid {message_class.__name__}."
-            raise _connect_error(invalid("", problem)) from None
-
-
-class _Json:
-    """Refuses an unknown field, since a misspelt `seenSeq` would otherwise do nothing."""
-
-    def name(self) -> str:
-        return "json"
-
-    def encode(self, message: Message) -> bytes:
-        return json_format.MessageToJson(message, indent=None, ensure_ascii=False).encode()
-
-    def decode(self, data: bytes | bytearray, message_class: type[Message]) -> Message:
-        try:
-            return json_format.Parse(data.decode("utf-8-sig") or "{}", message_class())
-        except (json_format.ParseError, ValueError, RecursionError) as error:
-            cause = ascii(" ".join(str(error).split()))[1:-1]
-            problem = f"The request is not a valid {message_class.__name__}. {cause}"
-            raise _connect_error(invalid("", problem)) from None
+            return self._decode(message_class, bytes(data))
+        except KozyrError as error:
+            raise _connect_error(error) from None
 
 
 class _ReadableDetail(ErrorDetail):

@@ -1,4 +1,4 @@
-"""The service over gRPC, with health and reflection."""
+"""The service over gRPC."""
 
 from collections.abc import AsyncIterator
 from contextlib import aclosing
@@ -7,16 +7,15 @@ from urllib.parse import unquote
 
 import grpc
 from google.protobuf.descriptor import MethodDescriptor
-from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 from google.rpc.status_pb2 import Status
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
 
 from kozyr.api import outcomes, routes
-from kozyr.api.addresses import host_and_port, origin_of
-from kozyr.api.call import Call, bearer_token
-from kozyr.api.fields import invalid
+from kozyr.api.addresses import host_and_port
+from kozyr.api.call import Call
+from kozyr.api.codecs import from_binary
+from kozyr.api.grpc_standard import StandardServices
+from kozyr.api.headers import new_call
 from kozyr.api.node import Node
 from kozyr.errors import KozyrError
 
@@ -52,10 +51,7 @@ class GrpcServer:
         handlers = {method.name: self._handler(method) for method in routes.SERVICE.methods}
         service = grpc.method_handlers_generic_handler(routes.SERVICE.full_name, handlers)
         server.add_generic_rpc_handlers([service])
-        self._health = health.aio.HealthServicer()
-        health_pb2_grpc.add_HealthServicer_to_server(self._health, server)
-        names = (routes.SERVICE.full_name, health.SERVICE_NAME, reflection.SERVICE_NAME)
-        reflection.enable_server_reflection(names, server)
+        self._standard = StandardServices(server)
 
         address = host_and_port(config.host, config.port)
         if config.tls:
@@ -69,12 +65,10 @@ class GrpcServer:
         await self._server.start()
 
     async def report_health(self) -> None:
-        statuses = health_pb2.HealthCheckResponse
-        status = statuses.SERVING if self._node.healthy else statuses.NOT_SERVING
-        for service in ("", routes.SERVICE.full_name):
-            await self._health.set(service, status)
+        await self._standard.report_health(self._node.healthy)
 
     async def stop(self, grace: float) -> None:
+        self._standard.end_streams()
         await self._server.stop(grace)
 
     def _handler(self, method: MethodDescriptor) -> "grpc.RpcMethodHandler[Any, Any]":
@@ -84,7 +78,7 @@ class GrpcServer:
 
         async def unary(request: bytes, context: Context) -> bytes:
             try:
-                answer = await routes.answer(self._call(name, context), _parse(kind, request))
+                answer = await routes.answer(self._call(name, context), from_binary(kind, request))
             except KozyrError as error:
                 await _abort(context, error)
             return answer if isinstance(answer, bytes) else answer.SerializeToString()
@@ -92,9 +86,9 @@ class GrpcServer:
         async def streaming(request: bytes | AsyncIterator[bytes], context: Context) -> None:
             try:
                 parsed = (
-                    _parse(kind, request)
+                    from_binary(kind, request)
                     if isinstance(request, bytes)
-                    else (_parse(kind, each) async for each in request)
+                    else (from_binary(kind, each) async for each in request)
                 )
                 async with aclosing(routes.stream(self._call(name, context), parsed)) as messages:
                     async for message in messages:
@@ -109,21 +103,11 @@ class GrpcServer:
         return grpc.unary_unary_rpc_method_handler(unary)
 
     def _call(self, method: str, context: Context) -> Call:
-        headers: dict[str, Any] = dict(context.invocation_metadata() or ())
+        def peer() -> str:
+            return unquote(context.peer().partition(":")[2])
 
-        def origin() -> str:
-            peer = unquote(context.peer().partition(":")[2])
-            forwarded_for = headers.get("x-forwarded-for", "")
-            return origin_of(peer, forwarded_for, self._node.config.trusted_proxies)
-
-        return Call(self._node, method, bearer_token(headers.get("authorization", "")), origin)
-
-
-def _parse(kind: type[Message], request: bytes) -> Message:
-    try:
-        return kind.FromString(request)
-    except DecodeError:
-        raise invalid("", f"The request is not a valid {kind.__name__}.") from None
+        headers: Any = context.invocation_metadata() or ()
+        return new_call(self._node, method, headers, peer)
 
 
 async def _abort(context: Context, error: KozyrError) -> NoReturn:

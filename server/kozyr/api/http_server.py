@@ -1,9 +1,11 @@
 """The HTTP port: the service, the web table, health and metrics."""
 
 import asyncio
+import mimetypes
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from importlib.resources import files
 from typing import Any
 
@@ -14,17 +16,38 @@ from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
-from starlette.routing import Mount, Route
+from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 
 from kozyr.api.connect import ConnectApplication
 from kozyr.api.node import Node
+from kozyr.api.routes import SERVICE
+from kozyr.api.websocket import serve_websocket
 
 _PAGE_HEADERS = {
     "content-security-policy": "default-src 'self'; img-src 'self' data:",
     "x-content-type-options": "nosniff",
     "referrer-policy": "no-referrer",
     "cache-control": "no-cache",  # so that an upgrade never mixes old scripts with new
+}
+# Python takes these from the system, and the Windows registry can call a script text/plain.
+_MEDIA_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".json": "application/json",
+    ".webmanifest": "application/manifest+json",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+}
+# A peer that acknowledges nothing is dropped after 14 s of probes or of unacknowledged data. A
+# write just before the probes run out starts the count again, so it takes 28 s at the most.
+_TCP_OPTIONS = {
+    "TCP_KEEPIDLE": 10,
+    "TCP_KEEPALIVE": 10,  # macOS's name for it
+    "TCP_KEEPINTVL": 2,
+    "TCP_KEEPCNT": 2,
+    "TCP_USER_TIMEOUT": 14_000,  # Linux only
 }
 
 
@@ -34,7 +57,11 @@ class HttpServer:
         config = uvicorn.Config(
             _application(node),
             lifespan="off",
-            ws="none",
+            ws="websockets-sansio",
+            ws_max_size=node.limits.message_bytes,
+            # Unlike TCP's probes, these pass through a proxy to the client itself.
+            ws_ping_interval=15,
+            ws_ping_timeout=10,
             log_config=None,
             access_log=False,
             server_header=False,
@@ -44,7 +71,8 @@ class HttpServer:
             ssl_certfile=tls.certificate if tls else None,
             ssl_keyfile=tls.key if tls else None,
         )
-        self._server = _Guest(config)
+        self._server = _EmbeddedServer(config)
+        _notice_dead_peers(listener)
         self._listener = listener
         self.port: int = listener.getsockname()[1]
 
@@ -57,7 +85,16 @@ class HttpServer:
         await self._serving
 
 
-class _Guest(uvicorn.Server):
+def _notice_dead_peers(listener: socket.socket) -> None:
+    """Accepted connections inherit the listener's options."""
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    for name, value in _TCP_OPTIONS.items():
+        if hasattr(socket, name):
+            with suppress(OSError):  # a sandbox may lack the option
+                listener.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+
+
+class _EmbeddedServer(uvicorn.Server):
     """Shares the event loop, and leaves signals to its owner."""
 
     @contextmanager
@@ -66,6 +103,11 @@ class _Guest(uvicorn.Server):
 
 
 class _WebTable(StaticFiles):
+    def __init__(self) -> None:
+        super().__init__(directory=str(files("kozyr_web") / "static"), html=True)
+        for extension, media_type in _MEDIA_TYPES.items():
+            mimetypes.add_type(media_type, extension)
+
     def file_response(self, *args: Any, **kwargs: Any) -> Response:
         response = super().file_response(*args, **kwargs)
         response.headers.update(_PAGE_HEADERS)
@@ -85,7 +127,6 @@ def _application(node: Node) -> Starlette:
         text = prometheus_client.generate_latest()
         return Response(text, media_type=prometheus_client.CONTENT_TYPE_LATEST)
 
-    service = ConnectApplication(node)
     cors = Middleware(
         CORSMiddleware,
         allow_origins=node.config.cors_origins,
@@ -96,11 +137,12 @@ def _application(node: Node) -> Starlette:
     )
     return Starlette(
         routes=[
-            Route(service.path + "/{method}", service),
+            Route(f"/{SERVICE.full_name}/{{method}}", ConnectApplication(node)),
+            WebSocketRoute("/{path:path}", partial(serve_websocket, node)),
             Route("/livez", livez),
             Route("/healthz", healthz),
             Route("/metrics", metrics),
-            Mount("/", _WebTable(directory=str(files("kozyr_web") / "static"), html=True)),
+            Mount("/", _WebTable()),
         ],
         middleware=[cors],
     )

@@ -11,7 +11,7 @@ from typer.core import TyperGroup
 from kozyr.errors import KozyrError
 
 COMMANDS = (
-    *("serve", "demo", "play", "shootout"),
+    *("serve", "test-server", "demo", "play", "shootout"),
     *("variants", "new-variant", "check", "scenario", "arena", "verify"),
     *("keys", "db"),
 )

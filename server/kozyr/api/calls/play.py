@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator
 from functools import lru_cache
 
 from kozyr.api import outcomes
@@ -31,6 +31,7 @@ async def play(call: Call, requests: AsyncIterator[pb.PlayRequest]) -> AsyncGene
                     yield batch
         finally:
             reading.cancel()
+            play.stop_heartbeats()
 
 
 class _Stream:
@@ -43,6 +44,8 @@ class _Stream:
         self._unanswered = 0
         self._answered = asyncio.Event()
         self._reading = True
+        self._heartbeat: asyncio.TimerHandle | None = None  # set once small ones are asked for
+        self._heartbeat_due = False
 
     @property
     def has_more(self) -> bool:
@@ -54,6 +57,8 @@ class _Stream:
     async def read(self, requests: AsyncIterator[pb.PlayRequest]) -> None:
         try:
             async for request in requests:
+                if request.small_heartbeats and not self._heartbeat:
+                    self._schedule_heartbeat()
                 for command in request.commands:
                     while self._unanswered >= _MAX_UNANSWERED:
                         self._answered.clear()
@@ -71,8 +76,24 @@ class _Stream:
         self._unanswered -= len(answers)
         self._answered.set()
         for watch, news in queued:
-            if not watch.spent:
-                yield field(pb.PlayResponse.UPDATES_FIELD_NUMBER, _update(watch, news))
+            if not watch.spent and (update := _update(watch, news)):
+                yield field(pb.PlayResponse.UPDATES_FIELD_NUMBER, update)
+        if self._heartbeat_due:
+            self._heartbeat_due = False
+            yield b""  # an empty response, unless there is more to send with it
+
+    def stop_heartbeats(self) -> None:
+        if self._heartbeat:
+            self._heartbeat.cancel()
+
+    def _schedule_heartbeat(self) -> None:
+        seconds = self._call.node.config.periods.heartbeat / 1000
+        self._heartbeat = asyncio.get_running_loop().call_later(seconds, self._beat)
+
+    def _beat(self) -> None:
+        self._heartbeat_due = True
+        self._stream.wake()
+        self._schedule_heartbeat()
 
     def _queue(self, command: pb.Command) -> None:
         """Each table's commands are taken in order, and no table waits for another."""
@@ -125,12 +146,29 @@ class _Stream:
             message = f"One stream can have at most {MAX_WATCHES} watches."
             raise KozyrError(Reason.TOO_MANY_STREAMS, message, limit=MAX_WATCHES)
         watch = new_watch(call, command.watch, stream, command.id)
+        watch.show = self._without_repeats(watch.show, call, command.watch.user_id)
         try:
             await call.admit(VIEWERS)
             await subscribe(call, command.watch, watch)
         except Exception:
             watch.end()
             raise
+
+    def _without_repeats(
+        self, show: Callable[[Update], bytes], call: Call, user_id: str
+    ) -> Callable[[Update], bytes]:
+        """Under small heartbeats, shows nothing for an update that only repeats the last."""
+        last: object = None
+
+        def show_if_changed(update: Update) -> bytes:
+            nonlocal last
+            previous, last = last, (update.table, update.connected)
+            if update.entries or not self._heartbeat or last != previous:
+                return show(update)
+            call.viewer(update.table, user_id)  # a revoked key must still end the watch
+            return b""
+
+        return show_if_changed
 
 
 async def _move(call: Call, request: pb.MakeMoveRequest) -> int:
@@ -149,6 +187,8 @@ def _update(watch: Watch, news: Update | KozyrError) -> bytes:
         watch.end()
         last = pb.Update(id=watch.id, ended=True, error=outcomes.as_message(error))
         return last.SerializeToString()
+    if not shown:
+        return b""
     if news.table.ending:
         watch.end()
     return shown + _label(watch.id, ended=news.table.ending is not None)

@@ -1,0 +1,50 @@
+"""Messages as protobuf or JSON, for every transport. What cannot be read is refused by cause."""
+
+import json
+from typing import Any, TypeVar
+
+from google.protobuf import json_format
+from google.protobuf.message import DecodeError, Message
+
+from kozyr.api.fields import invalid
+
+M = TypeVar("M", bound=Message)
+
+
+def from_binary(kind: type[M], data: bytes) -> M:
+    try:
+        return kind.FromString(data)
+    except DecodeError:
+        raise invalid("", f"The request is not a valid {kind.__name__}.") from None
+
+
+def from_json(kind: type[M], data: bytes) -> M:
+    """Refuses an unknown field, since a misspelt `seenSeq` would otherwise do nothing."""
+    try:
+        text = data.decode("utf-8-sig") or "{}"
+        _require_objects(json.loads(text), kind.DESCRIPTOR, "It")
+        return json_format.Parse(text, kind())
+    except (json_format.ParseError, ValueError, RecursionError) as error:
+        cause = ascii(" ".join(str(error).split()))[1:-1]
+        raise invalid("", f"The request is not a valid {kind.__name__}. {cause}") from None
+
+
+def to_json(message: Message) -> str:
+    return json_format.MessageToJson(message, indent=None, ensure_ascii=False)
+
+
+def _require_objects(value: object, descriptor: Any, name: str) -> None:
+    """protobuf's parser takes an empty list or string for an empty message."""
+    if descriptor.file.package == "google.protobuf":
+        return  # these have JSON forms of their own, which it does check
+    if not isinstance(value, dict):
+        raise ValueError(f"{name} must be a JSON object.")
+    for key, content in value.items():
+        field = descriptor.fields_by_camelcase_name.get(key) or descriptor.fields_by_name.get(key)
+        if content is None or not field or not (inner := field.message_type):
+            continue
+        if not field.is_repeated:
+            _require_objects(content, inner, key)
+        elif isinstance(content, list) and not inner.GetOptions().map_entry:
+            for item in content:
+                _require_objects(item, inner, f"Each of {key}")

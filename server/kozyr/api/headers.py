@@ -1,0 +1,21 @@
+"""What a call takes from its headers, on every transport."""
+
+from collections.abc import Callable, Collection
+from typing import Any
+
+from kozyr.api.addresses import origin_of
+from kozyr.api.call import Call, bearer_token
+from kozyr.api.node import Node
+
+
+def new_call(
+    node: Node, method: str, headers: Collection[tuple[str, Any]], peer: Callable[[], str]
+) -> Call:
+    """Header names are in lower case. `peer` gives the socket's other end, as HOST:PORT."""
+
+    def origin() -> str:
+        forwarded_for = ",".join(value for name, value in headers if name == "x-forwarded-for")
+        return origin_of(peer(), forwarded_for, node.config.trusted_proxies)
+
+    named = dict(headers)
+    return Call(node, method, bearer_token(named.get("authorization", "")), origin)
