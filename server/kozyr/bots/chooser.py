@@ -1,4 +1,4 @@
-"""Gets a server a move from any bot, whatever goes wrong."""
+"""Chooses a move for a server's bot, and falls back on a simpler one if it fails."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,12 +8,13 @@ import structlog
 
 from kozyr.bots.roster import default_bot, quick_move, searches
 from kozyr.bots.strong import PLAYOUTS, THINK_MS, Budget
-from kozyr.bots.workers import WorkerError, Workers
+from kozyr.bots.workers import WorkerError, Workers, describe
 from kozyr.game import Event, Game, Move
+from kozyr.plugins.gateway import PluginCall
 
 log = structlog.get_logger()
 
-_SLOWDOWN = 5  # on a busy machine, how many times its CPU time a thought may take by the clock
+_SLOWDOWN = 5  # on a busy machine, how many times its CPU time a search may take by the clock
 
 
 class Bots:
@@ -34,30 +35,34 @@ class Bots:
         seat: int,
         moves: Sequence[tuple[int, Move]],
         events: Sequence[Event],
+        *,
+        table_id: str = "",
     ) -> Move:
-        """A legal move for a seat that has one. `moves` and `events` are the whole game so far."""
-        legal, variant = game.legal_moves(seat), game.setup.variant
+        """A legal move for a seat that has one. `moves` and `events` are the whole game so far.
+
+        Raises `PluginFailedError` if the rules fail, or a bot hangs in this process.
+        """
+        variant = game.setup.variant
+        with PluginCall(variant.id, table_id):
+            legal = game.legal_moves(seat)
         if len(legal) == 1:
             return legal[0]
+        failure_log = log.bind(table=table_id, variant=variant.id)
         if searches(name, variant):
             try:
-                if move := await self._workers.ask(game, seat, moves):
+                if (move := await self._workers.ask(game, seat, moves)) in legal:
                     return legal[legal.index(move)]
-            except Exception as error:
-                _report(name, game, error)
+            except WorkerError as error:
+                failure_log.warning("bot_failed", bot=name, error=error.kind, frames=error.frames)
             name = default_bot(variant)
-        try:
-            return quick_move(name, game, seat, events, self._random)
-        except Exception as error:
-            _report(name, game, error)
-            return game.rules.fallback(game.state, seat)
+        with PluginCall(variant.id, table_id):
+            try:
+                return quick_move(name, game, seat, events, self._random)
+            except Exception as error:
+                kind, frames = describe(error)
+                failure_log.warning("bot_failed", bot=name, error=kind, frames=frames)
+                return game.rules.fallback(game.state, seat)
 
     def close(self) -> None:
         """End the worker processes."""
         self._workers.close()
-
-
-def _report(name: str, game: Game, error: Exception) -> None:
-    # Any other exception's text may hold cards.
-    kind = str(error) if isinstance(error, WorkerError) else type(error).__name__
-    log.warning("bot_failed", bot=name, variant=game.setup.variant.id, error=kind)

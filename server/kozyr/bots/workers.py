@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import threading
+import traceback
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -21,18 +22,31 @@ from kozyr.game import Deal, Game, Move, Seed
 from kozyr.game.options import write_options
 from kozyr.game.referee import Setup
 from kozyr.plugins import Catalogue, load_catalogue
+from kozyr.plugins.watchdog import DEFAULT_SECONDS, RuleTimeout, TimeLimit, set_time_limit
 
 _NICENESS = 10
+_FRAMES_LOGGED = 20
 _STARTING_SECONDS = 30
 _GRACE_SECONDS = 5
-_SECOND_LOOK_SECONDS = 0.1
+_RETRY_SECONDS = 0.1
 
 
 class WorkerError(Exception):
-    """No move came. The text is the name of an exception's type, and safe to log."""
+    """A worker failed to choose a move. Both fields are safe to log."""
+
+    def __init__(self, kind: str, frames: Sequence[str] = ()) -> None:
+        super().__init__(kind, frames)
+        self.kind = kind
+        self.frames = frames
 
 
-class _Question(Struct, frozen=True):
+def describe(error: BaseException) -> tuple[str, list[str]]:
+    """An exception's type and frames. Its text is left out, since it may hold cards."""
+    frames = traceback.extract_tb(error.__traceback__, limit=-_FRAMES_LOGGED)
+    return type(error).__name__, [f"{at.filename}:{at.lineno} in {at.name}" for at in frames]
+
+
+class _Request(Struct, frozen=True):
     variant: tuple[str, int]
     seats: int
     options: dict[str, object]
@@ -53,15 +67,15 @@ class Workers:
     async def ask(self, game: Game, seat: int, moves: Sequence[tuple[int, Move]]) -> Move | None:
         """The strong bot's move, or None if it has none or every worker is busy."""
         if self._all and not self._idle:
-            # One may come free. And with no pause, crowded-out tables would hog the event loop.
-            await asyncio.sleep(_SECOND_LOOK_SECONDS)
+            # One may come free. Without a pause, tables of bots would also hog the event loop.
+            await asyncio.sleep(_RETRY_SECONDS)
         if not self._idle:
             return None
         setup, rules = game.setup, game.rules
         variant, options = (setup.variant.id, setup.variant.version), write_options(rules.options)
-        question = _Question(variant, rules.seats, options, setup.seed, setup.rig, [*moves], seat)
+        request = _Request(variant, rules.seats, options, setup.seed, setup.rig, [*moves], seat)
         worker = self._idle.pop()
-        answer = self._threads.submit(worker.ask, question)
+        answer = self._threads.submit(worker.ask, request)
         # A worker is busy until it has answered, even if its caller stopped waiting.
         answer.add_done_callback(lambda _: self._idle.append(worker))
         return await asyncio.wrap_future(answer)
@@ -83,21 +97,21 @@ class _Worker:
         self._closed = False
         self._running: tuple[BaseProcess, Connection] | None = None
 
-    def ask(self, question: _Question) -> Move | None:
-        patience = self._budget.wall_seconds + _GRACE_SECONDS
+    def ask(self, request: _Request) -> Move | None:
+        timeout = self._budget.wall_seconds + _GRACE_SECONDS
         try:
             if self._running is None:
-                patience += _STARTING_SECONDS
+                timeout += _STARTING_SECONDS
             pipe = self._pipe()
-            pipe.send(question)
-            if not pipe.poll(patience):
+            pipe.send(request)
+            if not pipe.poll(timeout):
                 raise TimeoutError
-            answer: Move | str | None = pipe.recv()
+            answer: Move | WorkerError | None = pipe.recv()
         except (OSError, EOFError) as error:
             self._end()
             raise WorkerError(type(error).__name__) from None
-        if isinstance(answer, str):
-            raise WorkerError(answer)
+        if isinstance(answer, WorkerError):
+            raise answer
         return answer
 
     def close(self) -> None:
@@ -136,19 +150,21 @@ def _work(pipe: Connection, plugin_files: list[Path], budget: Budget) -> None:
     if sys.platform != "win32":
         os.nice(_NICENESS)
     catalogue = load_catalogue(plugin_files)
+    set_time_limit(budget.wall_seconds + DEFAULT_SECONDS)
     with suppress(EOFError, OSError):
         while True:
             pipe.send(_answer(pipe.recv(), catalogue, budget))
 
 
-def _answer(question: _Question, catalogue: Catalogue, budget: Budget) -> Move | str | None:
+def _answer(request: _Request, catalogue: Catalogue, budget: Budget) -> Move | WorkerError | None:
     try:
-        variant = catalogue.listings[question.variant].variant
-        rules = variant.set_up(question.seats, question.options)
-        setup = Setup(variant, rules, question.seed, question.rig)
-        return strong_move(setup, question.moves, question.seat, budget, Random())
-    except Exception as error:
-        return type(error).__name__  # its text may hold cards
+        with TimeLimit():
+            variant = catalogue.listings[request.variant].variant
+            rules = variant.set_up(request.seats, request.options)
+            setup = Setup(variant, rules, request.seed, request.rig)
+            return strong_move(setup, request.moves, request.seat, budget, Random())
+    except (Exception, RuleTimeout) as error:
+        return WorkerError(*describe(error))
 
 
 def follow_parent() -> None:
