@@ -5,6 +5,7 @@ import json
 import pytest
 
 from kozyr.v1.table_pb2 import TABLE_STATUS_SUSPENDED as SUSPENDED
+from tests.plugins import leaks
 from tests.plugins.installing import house_rules, install, uninstall
 from tests.support.party import FINISHED, PLAYING, Party, call, refused
 
@@ -176,3 +177,21 @@ def test_an_audience_of_seats_that_do_not_exist_is_nobody(serve, site):
     party = Party(serve(), "astray")
     for who in 0, 1, None:
         assert [(zone.count, zone.cards) for zone in party.state(who).zones] == [(24, [])]
+
+
+def test_a_hidden_card_in_an_exception_or_a_refusal_is_not_sent(start_server):
+    server = start_server("--testing", "--plugin", leaks.__file__)
+    # Hearts are trump, and the queen of diamonds is the next card to be drawn.
+    rig = {"deals": [{"hands": ["AS KC 9D 8D 7D 6D", "6S 7S 8S 9S 6C 7C"], "stock": "9H QD"}]}
+    for id, move, reason in (
+        ("refuses-from-apply", "take", "PLUGIN_FAILED"),
+        ("hints-at-the-stock", "defend 6S on AS", "ILLEGAL_MOVE"),
+        ("hints-in-a-value", "defend 6S on AS", "ILLEGAL_MOVE"),
+    ):
+        party = Party(server, id, options={"first_attacker": 0}, rig=rig)
+        party.move(0, "attack AS")
+        with refused(reason) as refusal:
+            party.move(1, move)
+        assert "KC" not in repr(refusal)
+        assert "QD" not in repr(refusal)
+        assert party.state(1).waiting_for == [1]

@@ -9,7 +9,9 @@ from typing import Annotated, Any
 import typer
 
 from kozyr.cli.common import PluginFiles, fail, new_command
+from kozyr.cli.table_flags import RuleTimeoutFlag
 from kozyr.cli.variants import catalogue_with
+from kozyr.plugins.watchdog import DEFAULT_SECONDS
 from kozyr.testing.conformance import CheckError, check_variant
 from kozyr.testing.conformance.check import GAMES, SEED
 from kozyr.testing.conformance.playouts import MAX_MOVES
@@ -38,6 +40,7 @@ def check(
         typer.Option(metavar="FILE", dir_okay=False, help="A file that pins who sees each zone."),
     ] = None,
     plugin: PluginFiles = None,
+    rule_timeout: RuleTimeoutFlag = DEFAULT_SECONDS,
 ) -> None:
     """Play random games of a variant, and check that its rules are sound and leak no card."""
     catalogue = catalogue_with(plugin or ())
@@ -50,11 +53,13 @@ def check(
             options=[_read_options(text) for text in options or ()],
             max_moves=max_moves,
             golden=golden,
+            rule_timeout=rule_timeout,
         )
     except CheckError as error:
         # The report of one game ends with the command that plays it again, which needs these too.
         more = [part for file in plugin or () for part in ("--plugin", str(file))]
         more += ["--max-moves", str(max_moves)] if max_moves != MAX_MOVES else []
+        more += ["--rule-timeout", f"{rule_timeout:g}"] if rule_timeout != DEFAULT_SECONDS else []
         sys.exit(f"{error} {shlex.join(more)}".rstrip() if error.scenario else str(error))
     except (OSError, UnicodeError) as error:
         fail(str(error))
@@ -62,6 +67,8 @@ def check(
     print(f"  games:   {report.games}, with {report.moves} moves")
     print(f"  seats:   {', '.join(map(str, report.seats))}")
     print(f"  secrecy: {report.exchanges} replays compared, {report.exchanges_skipped} skipped")
+    if report.refusals_unreached:
+        print(f"\nRefusal rules never reached: {', '.join(report.refusals_unreached)}")
     print(f"\nWho sees the cards:\n{report.visibility}", end="")
 
 

@@ -11,7 +11,9 @@ from typing import Annotated
 import typer
 
 from kozyr.cli.common import PluginFiles, fail, new_command
+from kozyr.cli.table_flags import RuleTimeoutFlag
 from kozyr.cli.variants import catalogue_with
+from kozyr.plugins.watchdog import DEFAULT_SECONDS, set_time_limit
 from kozyr.testing.scenarios import Scenario, ScenarioError, read_scenario, run_scenario
 
 app = new_command()
@@ -30,8 +32,10 @@ def scenario(
         typer.Option(metavar="HOST:PORT", help="Run them on this `kozyr serve --testing`."),
     ] = None,
     plugin: PluginFiles = None,
+    rule_timeout: RuleTimeoutFlag = DEFAULT_SECONDS,
 ) -> None:
     """Run scripted games, and say at which step what differed."""
+    set_time_limit(rule_timeout)
     files = [file for path in paths for file in _files_in(path)]
     with _runner(server, plugin or []) as run:
         failed = sum(not _passes(file, run) for file in files)

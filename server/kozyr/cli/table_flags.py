@@ -1,4 +1,4 @@
-"""`--option` and `--rule`, for every command that sets a table up."""
+"""`--option`, `--rule` and `--rule-timeout`, for the commands that set a table up."""
 
 import json
 from collections.abc import Sequence
@@ -21,6 +21,17 @@ RuleFlags = Annotated[
         "--rule",
         metavar="ID[:NAME=VALUE]",
         help="A house rule, with one of its options after a colon. May be repeated.",
+    ),
+]
+RuleTimeoutFlag = Annotated[
+    float,
+    typer.Option(
+        "--rule-timeout",
+        envvar="KOZYR_RULE_TIMEOUT",
+        metavar="SECONDS",
+        min=0.01,
+        max=86_400,
+        help="How long a plugin may take to answer.",
     ),
 ]
 

@@ -7,7 +7,9 @@ import typer
 
 from kozyr.cli.common import PluginFiles, new_command
 from kozyr.cli.scenario import say
+from kozyr.cli.table_flags import RuleTimeoutFlag
 from kozyr.cli.variants import catalogue_with
+from kozyr.plugins.watchdog import DEFAULT_SECONDS, set_time_limit
 from kozyr.testing.scenarios import ScenarioError, read_scenario
 from kozyr.testing.scenarios.verifying import verify_export
 
@@ -22,8 +24,10 @@ def verify(
         typer.Option(metavar="HEX", help="The seed commitment that you saw before you joined."),
     ] = None,
     plugin: PluginFiles = None,
+    rule_timeout: RuleTimeoutFlag = DEFAULT_SECONDS,
 ) -> None:
     """Replay an exported game from its seed, and check every deal, every move and the result."""
+    set_time_limit(rule_timeout)
     try:
         export = read_scenario(file)
         verdict = verify_export(export, catalogue_with(plugin or []), commitment)

@@ -38,7 +38,7 @@ class DarkDealNamesItsTrump(RaspisnoyRules):
     ("base", "rules", "options", "says"),
     [
         (DURAK, SilentLowestTrump, {}, "A leak through who is waited for"),
-        (DURAK, SilentAutoPass, {"auto_pass": True}, "A leak through who is waited for"),
+        (DURAK, SilentAutoPass, {"auto_pass": True}, "A leak through (who is waited for|an event)"),
         (RASPISNOY, SilentAceDraw, {}, "A leak through an event: ace_drawn shows"),
         (
             RASPISNOY,

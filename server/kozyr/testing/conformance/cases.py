@@ -10,6 +10,8 @@ from msgspec import Struct
 from kozyr.errors import KozyrError
 from kozyr.game import PICTURE_JOKERS, Game, Seed, Variant, deck_of
 from kozyr.game.options import options_schema
+from kozyr.plugins.watchdog import TimeLimit
+from kozyr.testing.crashes import CRASHES
 
 Chosen = Mapping[str, object]
 Schema = Mapping[str, Any]
@@ -28,8 +30,9 @@ class Case(Struct, frozen=True):
     options: Chosen
     seed: str
 
-    def start(self) -> Game:
-        return Game.start(self.variant, self.seats, self.options, Seed(self.seed))
+    def start(self, seed: Seed | None = None) -> Game:
+        with TimeLimit():
+            return Game.start(self.variant, self.seats, self.options, seed or Seed(self.seed))
 
     def random(self, purpose: str) -> Random:
         return Random(f"{self.seed}:{purpose}")
@@ -106,10 +109,11 @@ def _varied(variant: Variant, seats: int, base: Chosen, schemas: Schema, random:
 
 def _is_playable(variant: Variant, seats: int, options: Chosen) -> bool:
     try:
-        variant.set_up(seats, options)
+        with TimeLimit():
+            variant.set_up(seats, options)
     except KozyrError:
         return False
-    except Exception:
+    except CRASHES:
         pass  # starting the game will raise it again, and it is reported there with its case
     return True
 

@@ -7,6 +7,7 @@ from zlib import crc32
 
 from kozyr.game import Game
 from kozyr.game.scene import write_facts
+from kozyr.plugins.watchdog import TimeLimit
 from kozyr.testing.conformance.cases import Case
 from kozyr.testing.conformance.faults import FaultError, Turn, after
 from kozyr.testing.conformance.playouts import Playout, able_seats
@@ -41,15 +42,16 @@ def check_replay(playout: Playout) -> None:
     with after(done):
         _check_same(positions[0], again := playout.case.start())
         for turn, game in zip(turns, positions[1:], strict=True):
-            if turn[1] not in again.legal_moves(turn[0]):
-                raise FaultError(f"A replay gave other legal moves. {_ADVICE}")
-            done.append(turn)
-            _check_same(game, again := again.play(*turn))
+            with TimeLimit():
+                if turn[1] not in again.legal_moves(turn[0]):
+                    raise FaultError(f"A replay gave other legal moves. {_ADVICE}")
+                done.append(turn)
+                _check_same(game, again := again.play(*turn))
 
 
 def check_repeat(playout: Playout, at: int) -> None:
     """An earlier position must still play as it did, as it is kept when a later move fails."""
-    with after(playout.turns[: at + 1]):
+    with after(playout.turns[: at + 1]), TimeLimit():
         old = playout.positions[at]
         _check_same(old, fresh := Game(old.setup, old.state, old.step))
         if fresh.scene != old.scene:
@@ -72,12 +74,16 @@ def fingerprints(case: Case, turns: Sequence[Turn]) -> Iterator[Fingerprint]:
     for seat, move in turns:
         if move not in game.legal_moves(seat):
             return
-        yield fingerprint(game := game.play(seat, move))
+        with TimeLimit():
+            game = game.play(seat, move)
+        yield fingerprint(game)
 
 
 def fingerprint(game: Game) -> Fingerprint:
     """A position in a few numbers, to compare between processes. Facts have no order."""
-    scene, result = game.scene, game.result
+    with TimeLimit():
+        scene, result = game.scene, game.result
+        moves = [game.legal_moves(seat) for seat in able_seats(game)]
     zone_facts = [zone.facts for zone in scene.zones]
     facts = [scene.facts, *scene.players, *zone_facts, result.facts if result else None]
     parts = {
@@ -88,7 +94,7 @@ def fingerprint(game: Game) -> Fingerprint:
         "zones": [(zone.name, zone.seat, list(map(int, zone.cards))) for zone in scene.zones],
         "facts": [sorted(write_facts(some).items()) for some in facts if some],
         "seats waited for": (game.waiting_for, game.may_act),
-        "legal moves": [[move.text for move in game.legal_moves(s)] for s in able_seats(game)],
+        "legal moves": [[move.text for move in some] for some in moves],
         "scores": (scene.scores, result and (result.places, result.scores, result.reason)),
     }
     return {name: crc32(repr(part).encode()) for name, part in parts.items()}

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from kozyr.game import Card, Game, Move, Seed, Step
 from kozyr.game.chance import Chance
+from kozyr.plugins.watchdog import TimeLimit
 from kozyr.testing.conformance.faults import FaultError, after
 from kozyr.testing.conformance.playouts import Playout
 
@@ -29,7 +30,7 @@ class Exchange(Struct, frozen=True):
         return other if card == one else one if card == other else card
 
     def move(self, move: Move) -> Move:
-        """A seat that moves one of the two unseen, say face down, moves the other instead."""
+        """The move with the two cards exchanged, as when a seat plays one of them face down."""
         cards = tuple(sorted(map(self.card, move.cards)))
         return replace(move, cards=cards, target=move.target and self.card(move.target))
 
@@ -92,13 +93,15 @@ class Twin:
             if len(self._turns) == len(playout.turns):
                 return
             seat, move = playout.turns[len(self._turns)]
-            if (move := exchange.move(move)) not in game.legal_moves(seat):
-                return
-            self._turns.append((seat, move))
-            game = game.play(seat, move)
+            with TimeLimit():
+                if (move := exchange.move(move)) not in game.legal_moves(seat):
+                    return
+                self._turns.append((seat, move))
+                game = game.play(seat, move)
 
     @contextmanager
     def named_in_faults(self) -> Iterator[None]:
+        """Adds the exchanged cards, and this game's deals and moves, to any fault inside."""
         try:
             with after(self._turns):
                 yield
@@ -114,9 +117,10 @@ class Twin:
 
 def _redo(playout: Playout, at: int, seed: Seed) -> Game:
     """The step that led to a position, made again with another seed."""
-    case = playout.case
     if at == 0:
-        return Game.start(case.variant, case.seats, case.options, seed)
+        return playout.case.start(seed)
     before = playout.positions[at - 1]
     step = Step(Chance(seed, (), before.step.chance.draws))
-    return Game(replace(before.setup, seed=seed), before.state, step).play(*playout.turns[at - 1])
+    with TimeLimit():
+        game = Game(replace(before.setup, seed=seed), before.state, step)
+        return game.play(*playout.turns[at - 1])

@@ -1,6 +1,6 @@
-"""Cards that are declared visible. Exchanging hidden cards cannot show that one should not be."""
+"""Checks the cards that rules declare visible, which exchanging hidden cards cannot do."""
 
-from kozyr.game import Audience, Cards, Event, Game, Place, ZoneView
+from kozyr.game import Audience, Card, Cards, Game, Place, ZoneView
 from kozyr.game.views import view_event, view_zone
 from kozyr.testing.conformance.faults import FaultError, after, who
 from kozyr.testing.conformance.playouts import Playout
@@ -8,7 +8,7 @@ from kozyr.testing.conformance.playouts import Playout
 ZoneKind = tuple[str, bool]  # its name, and whether it is the viewer's own
 
 
-class Onlooker:
+class SeenCards:
     """What one viewer has seen of a game."""
 
     def __init__(self, playout: Playout, viewer: int | None) -> None:
@@ -24,14 +24,16 @@ class Onlooker:
         self.always_open = wholly - partly
 
 
-def check_exposure(playout: Playout, onlooker: Onlooker) -> None:
+def check_exposure(playout: Playout, seen: SeenCards) -> None:
     """An event may show only cards that the viewer sees in the scene before or the scene after."""
-    viewer = onlooker.viewer
+    viewer = seen.viewer
     for at, game in enumerate(playout.positions):
-        scenes = onlooker.in_scene[max(at - 1, 0) : at + 1]
+        scenes = seen.in_scene[max(at - 1, 0) : at + 1]
         for event in game.events:
             stray = set(view_event(event, viewer).cards).difference(*scenes)
-            if stray and not _is_excused(event, onlooker):
+            if stray:
+                stray -= _passed_in_view(playout, at, seen)
+            if stray and not event.fleeting:
                 with after(playout.turns[:at]):
                     raise FaultError(
                         f"A leak through an event: {event.kind} shows {who(viewer)} the card "
@@ -41,10 +43,27 @@ def check_exposure(playout: Playout, onlooker: Onlooker) -> None:
                     )
 
 
-def _is_excused(event: Event, onlooker: Onlooker) -> bool:
-    """A card can pass through an open zone within one step, as the last card of a trick does."""
-    ends = [_kind(place, onlooker.viewer) for place in (event.source, event.destination) if place]
-    return event.fleeting or not onlooker.always_open.isdisjoint(ends)
+def _passed_in_view(playout: Playout, at: int, seen: SeenCards) -> set[Card]:
+    """The cards that lay in an open zone only within this step, as a trick's last card does.
+
+    An event must put the card there. Either the move named it, or a later event takes it away
+    again and the zone that ends up with it has changed.
+    """
+    game = playout.positions[at]
+    played = playout.turns[at - 1][1].cards if at else ()
+    before = playout.positions[at - 1].scene.zones if at else ()
+    unmoved = {card for zone in game.scene.zones if zone in before for card in zone.cards}
+    passed: set[Card] = set()
+    for number, event in enumerate(game.events):
+        if (zone := event.destination) and _kind(zone, seen.viewer) in seen.always_open:
+            taken_away = {
+                card
+                for later in game.events[number + 1 :]
+                if later.source and later.source.name == zone.name
+                for card in later.cards
+            }
+            passed |= (taken_away - unmoved).union(played).intersection(event.cards)
+    return passed
 
 
 def _kind(zone: ZoneView | Place, viewer: int | None) -> ZoneKind:

@@ -1,4 +1,4 @@
-"""How a failed check is told: what is wrong, and how to see it again."""
+"""The report of a failed check: what is wrong, and how to see it again."""
 
 import json
 import shlex

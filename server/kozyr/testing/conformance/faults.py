@@ -1,16 +1,13 @@
-"""A broken promise of the rules, and the moves that lead to it."""
+"""A fault in the rules, and the moves that lead to it."""
 
-import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 
-import kozyr
 from kozyr.game import Deal, Move
+from kozyr.plugins.watchdog import RuleTimeout
+from kozyr.testing.crashes import CRASHES, place_of
 
 Turn = tuple[int, Move]
-
-_ENGINE = Path(kozyr.__file__).parent
 
 
 class FaultError(Exception):
@@ -25,28 +22,19 @@ class FaultError(Exception):
 
 @contextmanager
 def after(turns: Sequence[Turn]) -> Iterator[None]:
-    """Marks whatever goes wrong inside as following from `turns`, which may still be growing."""
+    """Raises any failure inside as a `FaultError` with `turns`, a list that may still grow."""
     try:
         yield
     except FaultError as fault:
         if fault.turns is None:
             fault.turns = tuple(turns)
         raise
-    except Exception as error:
-        raised = FaultError(f"{_culprit(error)} raised {type(error).__name__}: {error}")
+    except CRASHES as error:
+        what = "gave" if isinstance(error, RuleTimeout) else f"raised {type(error).__name__}:"
+        raised = FaultError(f"{place_of(error)} {what} {error}")
         raised.turns = tuple(turns)
         raise raised from error
 
 
 def who(viewer: int | None) -> str:
     return "a spectator" if viewer is None else f"seat {viewer}"
-
-
-def _culprit(error: Exception) -> str:
-    """The innermost function that is not the engine's, or failing that the innermost of all."""
-    frames = traceback.extract_tb(error.__traceback__)[2:]  # past `after` and its caller
-    outside = [frame for frame in frames if not Path(frame.filename).is_relative_to(_ENGINE)]
-    if not frames:
-        return "Something that the rules returned"
-    frame = (outside or frames)[-1]
-    return f"{frame.name}() at {frame.filename}:{frame.lineno}"

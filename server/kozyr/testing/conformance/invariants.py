@@ -54,7 +54,7 @@ def check_result(result: Result, seats: int) -> None:
 def _wrong_with(result: Result, seats: int) -> str | None:
     by_seat = {"places": result.places, "scores": result.scores, "settlement": result.settlement}
     for name, numbers in by_seat.items():
-        if (numbers or name == "places") and not is_number_a_seat(numbers, seats):
+        if (numbers or name == "places") and not has_number_for_each_seat(numbers, seats):
             return f"{name} must hold one whole number for each of {seats} seats"
     # Teams are placed 1, 1, 2, 2, so a place may count the teams ahead rather than the seats.
     for place in result.places:
@@ -69,7 +69,7 @@ def _wrong_with(result: Result, seats: int) -> str | None:
     return None
 
 
-def is_number_a_seat(numbers: Sequence[object], seats: int) -> bool:
+def has_number_for_each_seat(numbers: Sequence[object], seats: int) -> bool:
     return len(numbers) == seats and all(map(fits_the_wire, numbers))
 
 

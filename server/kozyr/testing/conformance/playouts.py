@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from kozyr.game import Game
+from kozyr.plugins.watchdog import TimeLimit
 from kozyr.testing.conformance.cases import Case
 from kozyr.testing.conformance.faults import FaultError, Turn
 from kozyr.testing.conformance.invariants import check_result, check_turn
@@ -26,17 +27,18 @@ def play_out(case: Case, turns: list[Turn], max_moves: int = MAX_MOVES) -> Itera
     game = case.start()
     yield game
     while game.result is None:
-        check_turn(game)
         if len(turns) >= max_moves:
             last = ", ".join(move.text for _, move in turns[-6:])
             raise FaultError(
                 f"An endless game: result() is still None after {max_moves} random moves, the "
                 f"last of them {last}. Add a rule that ends a game that is going nowhere."
             )
-        seat = random.choice(able_seats(game))
-        move = random.choice(game.legal_moves(seat))
-        turns.append((seat, move))
-        game = game.play(seat, move)
+        with TimeLimit():
+            check_turn(game)
+            seat = random.choice(able_seats(game))
+            move = random.choice(game.legal_moves(seat))
+            turns.append((seat, move))
+            game = game.play(seat, move)
         yield game
     check_result(game.result, case.seats)
 

@@ -5,14 +5,16 @@ from itertools import zip_longest
 
 from kozyr.game import EventView, Game, Move, SceneView, write_cards
 from kozyr.game.views import view_event
-from kozyr.testing.conformance.moves import answer_to
+from kozyr.testing.conformance.refusals import explanation
 
 Part = tuple[str, str, object]  # the way out, its name, and what was sent
 
 
-def difference(game: Game, twin: Game, viewer: int | None, probes: Sequence[Move]) -> str | None:
+def difference(
+    game: Game, twin: Game, viewer: int | None, wrong_moves: Sequence[Move]
+) -> str | None:
     """The first thing by which the viewer could tell two positions apart, in words."""
-    ours, theirs = (list(_parts(position, viewer, probes)) for position in (game, twin))
+    ours, theirs = (_parts(position, viewer, wrong_moves) for position in (game, twin))
     for (way, name, one), (_, _, other) in zip(ours, theirs, strict=True):
         if one != other:
             if isinstance(one, SceneView) and isinstance(other, SceneView):
@@ -21,7 +23,7 @@ def difference(game: Game, twin: Game, viewer: int | None, probes: Sequence[Move
     return None
 
 
-def _parts(game: Game, viewer: int | None, probes: Sequence[Move]) -> Iterator[Part]:
+def _parts(game: Game, viewer: int | None, wrong_moves: Sequence[Move]) -> Iterator[Part]:
     yield "who is waited for", "waiting_for()", game.waiting_for
     yield "who is waited for", "may_act()", game.may_act
     yield "an event", "what is announced", [view_event(event, viewer) for event in game.events]
@@ -33,8 +35,10 @@ def _parts(game: Game, viewer: int | None, probes: Sequence[Move]) -> Iterator[P
     yield "a legal move", "legal_moves()", list(game.legal_moves(viewer))
     is_timed = viewer in game.waiting_for
     yield "a timeout", "fallback()", game.rules.fallback(game.state, viewer) if is_timed else None
-    for move in probes:
-        yield "a refusal", f"the answer to '{move}'", answer_to(game, viewer, move)
+    for move in wrong_moves:
+        refusal = explanation(game, viewer, move)
+        told = refusal and (refusal.rule, refusal.template, refusal.values)
+        yield "a refusal", f"the answer to '{move}'", told
 
 
 def _within_views(one: SceneView, other: SceneView) -> tuple[str, str, object, object]:

@@ -19,6 +19,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from kozyr.game import Variant
+from kozyr.plugins.watchdog import set_time_limit
 from kozyr.testing.conformance.determinism import Fingerprint, fingerprint, fingerprints
 from kozyr.testing.conformance.failures import CheckError, reporting
 from kozyr.testing.conformance.faults import FaultError, after
@@ -28,7 +29,7 @@ _MARKER = "KOZYR_CHECK_REPLAYING"
 _START = f"from {__name__} import replay; replay()"
 
 
-def check_in_other_processes(playouts: Sequence[Playout]) -> None:
+def check_in_other_processes(playouts: Sequence[Playout], rule_timeout: float) -> None:
     variant = playouts[0].case.variant
     expected = [list(map(fingerprint, playout.positions)) for playout in playouts]
     # Two, since a small set has the same order under two hash seeds quite often.
@@ -37,7 +38,7 @@ def check_in_other_processes(playouts: Sequence[Playout]) -> None:
         job = Path(folder, "job")
         job.write_bytes(_pack(variant, playouts))
         for hash_seed in hash_seeds:
-            replays = _run(variant, job, hash_seed)
+            replays = _run(variant, job, hash_seed, rule_timeout)
             for playout, ours, theirs in zip(playouts, expected, replays, strict=True):
                 _compare(playout, ours, theirs)
 
@@ -61,10 +62,12 @@ def _pack(variant: Variant, playouts: Sequence[Playout]) -> bytes:
         ) from None
 
 
-def _run(variant: Variant, job: Path, hash_seed: str) -> list[list[Fingerprint]]:
+def _run(
+    variant: Variant, job: Path, hash_seed: str, rule_timeout: float
+) -> list[list[Fingerprint]]:
     answer = job.with_name("answer")
     environment = {**os.environ, "PYTHONHASHSEED": hash_seed, _MARKER: "1"}
-    command = [sys.executable, "-P", "-c", _START, str(job), str(answer)]
+    command = [sys.executable, "-P", "-c", _START, str(job), str(answer), str(rule_timeout)]
     done = subprocess.run(command, env=environment, capture_output=True, stdin=subprocess.DEVNULL)
     if done.returncode:
         complaint = done.stderr.decode(errors="replace")[-2000:]
@@ -86,8 +89,9 @@ def _compare(playout: Playout, ours: list[Fingerprint], theirs: list[Fingerprint
 
 
 def replay() -> None:
-    """The other process."""
-    job, answer = map(Path, sys.argv[1:])
+    """Runs in the other process: replays the games, and writes their fingerprints."""
+    job, answer = map(Path, sys.argv[1:3])
+    set_time_limit(float(sys.argv[3]))
     sys.path[:], files, games = pickle.loads(job.read_bytes())
     cases = _Unpickler(games, files).load()
     answer.write_bytes(pickle.dumps([list(fingerprints(case, turns)) for case, turns in cases]))

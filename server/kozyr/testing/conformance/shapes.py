@@ -11,7 +11,7 @@ from kozyr.game import Card, Game, Result, Row
 from kozyr.game.options import read_options, write_options
 from kozyr.game.scene import write_facts
 from kozyr.testing.conformance.faults import FaultError
-from kozyr.testing.conformance.invariants import fits_the_wire, is_number_a_seat
+from kozyr.testing.conformance.invariants import fits_the_wire, has_number_for_each_seat
 
 # Row and Result hold their facts in a dict, and are the engine's own.
 _ATOMS = (NoneType, int, float, str, bytes, Enum, Row, Result)
@@ -44,7 +44,7 @@ def check_scene(game: Game) -> None:
         _check_holder(f"The zone {zone.name}", zone.seat, zone.cards, seats)
     if len(scene.players) not in (0, seats):
         raise FaultError(f"Scene.players must be empty, or have facts for each of {seats} seats.")
-    if scene.scores and not is_number_a_seat(scene.scores, seats):
+    if scene.scores and not has_number_for_each_seat(scene.scores, seats):
         raise FaultError(f"Scene.scores must be empty, or a whole number a seat: {scene.scores}.")
 
 

@@ -7,6 +7,7 @@ from kozyr.game import Event, EventView, Game, Row, Seed, Variant, read_deal, re
 from kozyr.game.scenario import Scenario, ScenarioError
 from kozyr.game.views import view_event
 from kozyr.plugins import Catalogue
+from kozyr.plugins.watchdog import TimeLimit
 from kozyr.testing.scenarios.runner import run
 from kozyr.testing.scenarios.table import View
 
@@ -21,30 +22,34 @@ class LocalTable:
         variant = _variant_of(scenario, catalogue)
         seed = Seed(scenario.rig.seed, scenario.entropy)
         rig = [read_deal(deal.hands, deal.stock) for deal in scenario.rig.deals]
-        self.game = Game.start(variant, scenario.seats, scenario.options, seed, rig)
+        with TimeLimit():
+            self.game = Game.start(variant, scenario.seats, scenario.options, seed, rig)
         self.deals = list(self.game.step.chance.deals)  # every one so far
         self._history: list[Sequence[Event]] = []  # by accepted move
 
     def move(self, seat: int, text: str, missed: int) -> None:
         move = read_move(text)
-        if missed and not self.game.result:
-            unseen = [view_event(e, seat) for events in self._history[-missed:] for e in events]
-            if not self.game.rules.still_stands(move, unseen):
+        recent = self._history[len(self._history) - missed :]
+        unseen = [view_event(event, seat) for events in recent for event in events]
+        with TimeLimit():
+            if missed and not self.game.result and not self.game.rules.still_stands(move, unseen):
                 raise KozyrError(Reason.STALE_MOVE, "The table has moved on since you looked.")
-        self.game = self.game.play(seat, move)
+            self.game = self.game.play(seat, move)
         self.deals += self.game.step.chance.deals
         self._history.append(self.game.events)
 
     def view(self, viewer: int | None) -> View:
         game = self.game
-        moves = [] if viewer is None else [move.text for move in game.legal_moves(viewer)]
-        return View(game.view(viewer), game.waiting_for, game.may_act, moves, game.result)
+        with TimeLimit():
+            moves = [] if viewer is None else [move.text for move in game.legal_moves(viewer)]
+            return View(game.view(viewer), game.waiting_for, game.may_act, moves, game.result)
 
     def events(self) -> Sequence[EventView]:
         return [view_event(event, None) for event in self.game.events]
 
     def sheet(self) -> Sequence[Row]:
-        return self.game.rules.score_sheet(self.game.state)
+        with TimeLimit():
+            return self.game.rules.score_sheet(self.game.state)
 
 
 def _variant_of(scenario: Scenario, catalogue: Catalogue) -> Variant:

@@ -6,13 +6,15 @@ from textwrap import indent
 
 from kozyr.errors import KozyrError, Reason, quoted
 from kozyr.game.scenario import Scenario, ScenarioError, Step
+from kozyr.plugins.watchdog import RuleTimeout
+from kozyr.testing.crashes import CRASHES, place_of
 from kozyr.testing.scenarios.expectations import differences
 from kozyr.testing.scenarios.table import Table
 
 
-def run(scenario: Scenario, lay_table: Callable[[], Table]) -> None:
+def run(scenario: Scenario, create_table: Callable[[], Table]) -> None:
     with at("At the start"), _outcome(scenario, "the table"):
-        table = lay_table()
+        table = create_table()
     for number, step in enumerate(scenario.steps, 1):
         take_step(table, step, number)
 
@@ -36,13 +38,14 @@ def at(place: str) -> Iterator[None]:
         raise ScenarioError(f"{place}:\n{indent(str(error), '  ')}") from None
     except ConnectionError:
         raise
-    except Exception as error:
-        raise ScenarioError(f"{place}:\n  the rules raised {error!r}") from error
+    except CRASHES as error:
+        what = f"gave {error}" if isinstance(error, RuleTimeout) else f"raised {error!r}"
+        raise ScenarioError(f"{place}:\n  the rules {what}, in {place_of(error)}") from error
 
 
 @contextmanager
 def _outcome(expected: Scenario | Step, subject: str) -> Iterator[None]:
-    """Hold what is done inside to its `refused` and `says`."""
+    """Checks that the block is refused as `expected` says, or else accepted."""
     wanted = f"refused as {expected.refused}" if expected.refused else "accepted"
     try:
         yield

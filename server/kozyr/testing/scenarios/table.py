@@ -1,4 +1,4 @@
-"""What the runner needs of a table, wherever it stands."""
+"""What the runner needs of a table, in this process or on a server."""
 
 from collections.abc import Sequence
 from typing import Protocol
