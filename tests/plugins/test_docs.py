@@ -9,10 +9,12 @@ from pathlib import Path
 
 import pytest
 
+from kozyr import game
 from kozyr.game import Chance, Rules, Step, Variant
 from kozyr.plugins import hookspecs, load_catalogue
 from kozyr.testing import CheckError, check_variant
 from kozyr_variants import durak, poker
+from scripts import plugin_reference
 from tests.plugins.examples import ROOT
 from tests.plugins.installing import install
 from tests.support.server import clean_environment
@@ -31,14 +33,6 @@ def listed_under(heading):
     section = PAGE.split(f"# {heading}\n")[1].split("\n#")[0]
     cells = re.findall(r"^\| (`.*?`) \|", section, re.MULTILINE)
     return {name for cell in cells for name in re.findall(r"`(.*?)`", cell)}
-
-
-def members(kind):
-    for name, member in inspect.getmembers(kind):
-        if inspect.isfunction(member):
-            name += f"({', '.join(list(inspect.signature(member).parameters)[1:])})"
-        if not name.startswith("_"):
-            yield name
 
 
 def test_the_tutorial_works_as_written(tmp_path):
@@ -73,7 +67,12 @@ def test_the_leak_is_reported_as_shown(tmp_path, monkeypatch):
         check_variant(durak.DURAK.derive(id="helpful", title="Helpful", rules=names["Helpful"]))
     report = str(caught.value).replace(str(caught.value.scenario.parent), "FOLDER")
     shown = re.sub(r"\S+/kozyr-check-\w+", "FOLDER", block("leak report"))
-    assert report.split() == shown.split()
+    assert outline(report) == outline(shown)
+
+
+def outline(report):
+    """Without the cards, numbers and move that happened to be sampled."""
+    return re.sub(r"after: .*|\b(\d+|[2-9TJQKA][SCDH])\b|a spectator|seat \d", "_", report).split()
 
 
 def test_the_visibility_shown_is_the_pinned_one():
@@ -81,16 +80,16 @@ def test_the_visibility_shown_is_the_pinned_one():
     assert block("visibility") == pinned.read_text()
 
 
-def test_every_rule_of_every_game_is_listed():
-    assert listed_under("Rules of every game") == set(members(Rules))
-
-
-@pytest.mark.parametrize(("family", "name"), [(durak, "Durak"), (poker, "poker")])
-def test_every_rule_of_a_family_is_listed(family, name):
-    exported = [getattr(family, name) for name in family.__all__]
-    kinds = [kind for kind in exported if inspect.isclass(kind) and issubclass(kind, Rules)]
-    rules = {rule for kind in kinds for rule in members(kind)} - set(members(Rules))
-    assert listed_under(f"Rules of {name}") == rules
+def test_the_reference_has_every_rule_and_field():
+    reference = "\n".join(plugin_reference.page())
+    for module in game, durak, poker:
+        for kind in filter(inspect.isclass, map(vars(module).get, module.__all__)):
+            if issubclass(kind, Rules):
+                methods = [name for name, _ in inspect.getmembers(kind, inspect.isfunction)]
+                assert not [m for m in methods if m[0] != "_" and f"| `{m}(" not in reference]
+    for kind in durak.DurakState, durak.Bout, poker.PokerState, game.Zone, game.Row, game.Result:
+        section = reference.split(f"### {kind.__name__}\n")[1].split("###")[0]
+        assert not [name for name in kind.__struct_fields__ if f"| `{name}` |" not in section]
 
 
 def test_every_hook_field_and_call_is_documented():
