@@ -3,6 +3,7 @@
 import itertools
 import os
 import random
+import re
 import shutil
 import signal
 import socket
@@ -42,7 +43,8 @@ def free_port():
 class Postgres:
     def __init__(self, programs, folder, fsync):
         self.port = free_port()
-        self._programs, self._folder, self._fsync = programs, folder, fsync
+        self.folder = folder
+        self._programs, self._fsync = programs, fsync
         self._numbers = itertools.count(1)
         self._process = None
         self._as_user = []
@@ -50,15 +52,57 @@ class Postgres:
             shutil.chown(folder, "nobody")
             # Popen's own `user` forks in full, and gRPC's fork handlers can then abort the child.
             self._as_user = ["setpriv", "--reuid=nobody", "--clear-groups"]
-        (folder / "password").write_text(PASSWORD)
-        (folder / "password").chmod(0o644)
+
+    def create(self):
+        self.write("password", PASSWORD.encode())
         flags = f"-D data -U {USER} --pwfile password -A scram-sha-256 -E UTF8 --no-locale -N"
-        subprocess.run(
-            [*self._as_user, programs / "initdb", *flags.split()],
-            cwd=folder,
-            check=True,
-            capture_output=True,
+        self._run("initdb", *flags.split())
+
+    def follow(self, primary, by_way_of=None):
+        """Start afresh as a standby of `primary`. It streams through the port `by_way_of`."""
+        self.stop()
+        shutil.rmtree(self.folder / "data", ignore_errors=True)
+        source = primary.url("postgres")
+        self._run("pg_basebackup", "-D", "data", "-d", source, "-c", "fast", "--no-sync")
+        stream = f"host=127.0.0.1 port={by_way_of or primary.port} user={USER} password={PASSWORD}"
+        self.write("data/postgresql.auto.conf", f"primary_conninfo = '{stream}'\n".encode())
+        self.write("data/standby.signal", b"")
+        self.start()
+        primary.wait_until("EXISTS (SELECT FROM pg_stat_replication WHERE state = 'streaming')")
+
+    def promote(self):
+        assert self.sql(self.url("postgres"), "SELECT pg_promote()") == "t"
+
+    def require_standby(self):
+        """From now on, a commit waits until a standby has it."""
+        self.configure(synchronous_standby_names="*")
+        self.wait_until("EXISTS (SELECT FROM pg_stat_replication WHERE sync_state = 'sync')")
+
+    def configure(self, **settings):
+        for name, value in settings.items():
+            self.sql(self.url("postgres"), f"ALTER SYSTEM SET {name} = '{value}'")
+        self.sql(self.url("postgres"), "SELECT pg_reload_conf()")
+        self.wait_until(
+            " AND ".join(f"current_setting('{n}') = '{v}'" for n, v in settings.items())
         )
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + 60
+        while self.sql(self.url("postgres"), f"SELECT {condition}") != "t":
+            assert time.monotonic() < deadline, condition
+            time.sleep(0.05)
+
+    def write(self, name, content):
+        """A file that only the server's user can read."""
+        path = self.folder / name
+        path.write_bytes(content)
+        path.chmod(0o600)
+        os.chown(path, self.folder.stat().st_uid, -1)
+        return path
+
+    def _run(self, program, *flags):
+        command = [*self._as_user, self._programs / program, *flags]
+        subprocess.run(command, cwd=self.folder, check=True, capture_output=True)
 
     def url(self, database):
         return f"postgresql://{USER}:{PASSWORD}@127.0.0.1:{self.port}/{database}?sslmode=disable"
@@ -76,11 +120,12 @@ class Postgres:
     def start(self):
         flags = f"-D data -h 127.0.0.1 -p {self.port} -c unix_socket_directories="
         flags += f" -c fsync={self._fsync}"
-        log = self._folder / "log"
+        flags += " -c wal_keep_size=256MB -c wal_retrieve_retry_interval=100ms"  # for a standby
+        log = self.folder / "log"
         with log.open("a") as output:
             self._process = subprocess.Popen(
                 [*self._as_user, self._programs / "postgres", *flags.split()],
-                cwd=self._folder,
+                cwd=self.folder,
                 stdout=output,
                 stderr=output,
             )
@@ -105,15 +150,25 @@ class Postgres:
             self.start()
 
 
+def with_hosts(url, *ports):
+    """The same URL, with a host for each of these ports."""
+    hosts = ",".join(f"127.0.0.1:{port}" for port in ports)
+    return re.sub("@[^/]*/", f"@{hosts}/", url)
+
+
 @contextmanager
-def throwaway_postgres(*, fsync):
+def throwaway_postgres(*, fsync, standby_of=None, by_way_of=None):
     programs = find_programs()
     need(programs is not None, "PostgreSQL")
     # Not pytest's folder, which another user could not enter.
     with tempfile.TemporaryDirectory(prefix="kozyr-postgres-") as folder:
         server = Postgres(programs, Path(folder), fsync)
         try:
-            server.start()
+            if standby_of:
+                server.follow(standby_of, by_way_of)
+            else:
+                server.create()
+                server.start()
             yield server
         finally:
             server.stop()

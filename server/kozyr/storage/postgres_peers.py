@@ -9,7 +9,7 @@ import msgspec
 
 from kozyr.storage import postgres_pool
 from kozyr.storage.interface import Presence, UnavailableError
-from kozyr.storage.postgres_pool import FAILURES, Connection, Pool
+from kozyr.storage.postgres_pool import FAILURES, Pool
 
 CHANNEL = "kozyr"
 IDS_PER_HINT = 100  # a notification holds under 8000 bytes
@@ -20,6 +20,7 @@ SWEEP_AFTER = 60_000
 SERVING_LOCK = "'deployment'::regclass::oid::bigint"
 """Every node shares this advisory lock, which is how `kozyr db copy` knows of them."""
 
+NOTIFY = f"SELECT pg_notify('{CHANNEL}', unnest($1::text[]))"
 RENEW = "INSERT INTO leases VALUES ($1, $2) ON CONFLICT (node) DO UPDATE SET until = $2"
 # Only the rows that differ are written.
 REPLACE = """WITH gone AS (
@@ -34,14 +35,12 @@ ELSEWHERE = """SELECT table_id, players FROM presence JOIN leases USING (node)
 
 
 class PostgresPeers:
-    def __init__(self, url: str, pool: Pool) -> None:
-        self._url = url
+    def __init__(self, _url: str, pool: Pool) -> None:
         self._pool = pool
-        self._hint_pool = Pool(url, 1)
         self._node = secrets.token_hex(8)
         self._hearers: list[Callable[[str], None]] = []
         self._changed: set[str] = set()
-        self._sender: asyncio.Task[None] | None = None
+        self._wake = asyncio.Event()  # there are hints to send, or the connection has closed
         self._listener: asyncio.Task[None] | None = None
 
     async def join(self) -> None:
@@ -55,9 +54,9 @@ class PostgresPeers:
 
     def tell(self, table_ids: Iterable[str]) -> None:
         """Call this after the commit: a NOTIFY inside one makes every writer wait for it."""
-        self._changed.update(table_ids)
-        if self._changed and self._sender is None:
-            self._sender = asyncio.create_task(self._send_hints())
+        if self._listener is not None:
+            self._changed.update(table_ids)
+            self._wake.set()
 
     async def heads(self, table_ids: Collection[str]) -> Mapping[str, int]:
         query = "SELECT id, seq FROM tables WHERE id = ANY($1) AND seq IS NOT NULL"
@@ -84,30 +83,20 @@ class PostgresPeers:
         return elsewhere
 
     async def leave(self) -> None:
-        if self._sender is not None:
-            await self._sender
         if self._listener is not None:
             self._listener.cancel()
             await asyncio.wait([self._listener])
             with suppress(UnavailableError, TimeoutError):  # the lease then runs out by itself
                 async with asyncio.timeout(1), self._pool.borrow() as db:
+                    await db.execute(NOTIFY, self._take_hints())
                     await db.execute("DELETE FROM leases WHERE node = $1", self._node)
-        self._hint_pool.close()
 
-    async def _send_hints(self) -> None:
-        try:
-            while self._changed:
-                ids, self._changed = list(self._changed), set()
-                hints = [
-                    msgspec.json.encode([self._node, *ids[at : at + IDS_PER_HINT]]).decode()
-                    for at in range(0, len(ids), IDS_PER_HINT)
-                ]
-                notify = f"SELECT pg_notify('{CHANNEL}', unnest($1::text[]))"
-                with suppress(UnavailableError, ValueError):  # the others poll as well
-                    async with self._hint_pool.borrow() as db:
-                        await db.execute(notify, hints)
-        finally:
-            self._sender = None
+    def _take_hints(self) -> list[str]:
+        ids, self._changed = list(self._changed), set()
+        return [
+            msgspec.json.encode([self._node, *ids[at : at + IDS_PER_HINT]]).decode()
+            for at in range(0, len(ids), IDS_PER_HINT)
+        ]
 
     async def _keep_listening(self, tried: asyncio.Event) -> None:
         while True:
@@ -116,27 +105,26 @@ class PostgresPeers:
                     await self._listen_until_lost(tried)
             finally:
                 tried.set()
+            self._changed.clear()  # the others poll as well
             await asyncio.sleep(RECONNECT_SECONDS)
 
     async def _listen_until_lost(self, listening: asyncio.Event) -> None:
-        lost = asyncio.Event()
-        db: Connection | None = None
+        db = await self._pool.database.connect()
         try:
             async with asyncio.timeout(postgres_pool.CALL_SECONDS):
-                db = await postgres_pool.connect(self._url)
-                db.add_termination_listener(lambda _: lost.set())
+                db.add_termination_listener(lambda _: self._wake.set())
                 await db.execute(f"SELECT pg_advisory_lock_shared({SERVING_LOCK})")
                 await db.add_listener(CHANNEL, self._hear)
             listening.set()
-            while not lost.is_set():
+            while True:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(PING_SECONDS):
-                        await lost.wait()
-                # A cut cable is silent, just like a quiet database.
-                await db.execute("SELECT 1", timeout=postgres_pool.CALL_SECONDS)
+                        await self._wake.wait()
+                self._wake.clear()
+                # Even with no hints, because a cut cable is silent, just like a quiet database.
+                await db.execute(NOTIFY, self._take_hints(), timeout=postgres_pool.CALL_SECONDS)
         finally:
-            if db is not None:
-                db.terminate()
+            db.terminate()
 
     def _hear(self, _db: object, _pid: int, _channel: str, hint: object, /) -> None:
         with suppress(msgspec.DecodeError):  # anyone who can connect may send on the channel

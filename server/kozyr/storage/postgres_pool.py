@@ -1,19 +1,23 @@
 """Connections to PostgreSQL that fail in good time, whatever happens to the network."""
 
 import asyncio
-import re
+import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import Path
 from typing import TypeAlias
 
 import asyncpg
 
 from kozyr.storage.group_commit import ContendedError
-from kozyr.storage.interface import CannotOpenError, ConflictError, UnavailableError
+from kozyr.storage.interface import ConflictError, UnavailableError
+from kozyr.storage.postgres_url import Host, read_url
+from kozyr.tasks import TaskSet
 
 Connection: TypeAlias = "asyncpg.Connection[asyncpg.Record]"
 
 CALL_SECONDS = 5.0
+HEAD_START_SECONDS = 0.5  # that each of a URL's hosts has on the next
 
 # The timeouts free the rows of a node that vanishes in the middle of a transaction.
 SESSION = """
@@ -28,32 +32,79 @@ SELECT set_config('synchronous_commit', 'on', false)
 SELECT set_config('application_name', 'kozyr', false)
     WHERE current_setting('application_name') = '';
 """
+STILL_WORKING = """SELECT pid, wait_event FROM pg_stat_activity
+    WHERE pid = ANY($1) AND pid <> pg_backend_pid()
+        AND state = 'active' AND wait_event_type IS DISTINCT FROM 'Client'"""
 FAILURES = OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError
 
 
-def public_name(url: str) -> str:
-    """The URL without its password or parameters."""
-    scheme, _, rest = url.partition("://")
-    login, _, place = re.sub(r"(?<=[?&])\w*password=[^&]*", "", rest).rpartition("@")
-    if ":" in login and re.search(r"[/?#@]", login):
-        # The driver would take a piece of the password for a host or a port, and print it.
-        raise CannotOpenError(
-            "The PostgreSQL URL cannot be read. In a user name or password, write / as %2F, "
-            "? as %3F, # as %23 and @ as %40, or give the password in PGPASSWORD."
-        )
-    user = f"{login.partition(':')[0]}@" if login else ""
-    place = re.sub(r":(?!\d+([/,]|$))[^/\]]*(?=/|$)", "", place.partition("?")[0])
-    return f"{scheme}://{user}{place}"
+class Database:
+    """Connects to whichever of a URL's hosts will serve, starting with the one that last did."""
 
+    def __init__(self, url: str) -> None:
+        self._url = read_url(url)
+        self._hosts = list(self._url.hosts)
+        self._spare_connection = asyncio.Lock()
+        self.name = self._url.name
+        self.was_reached = False
+        _disown_closed_home()
 
-async def connect(url: str) -> Connection:
-    connection: Connection = await asyncpg.connect(url, timeout=CALL_SECONDS)
-    try:
-        await connection.execute(SESSION)
-    except BaseException:
-        connection.terminate()
-        raise
-    return connection
+    async def connect(self) -> Connection:
+        hosts = list(self._hosts)
+        attempts = [
+            asyncio.create_task(self._connect_to(host, after=place * HEAD_START_SECONDS))
+            for place, host in enumerate(hosts)
+        ]
+        chosen, causes = None, []
+        try:
+            for attempt in asyncio.as_completed(attempts):
+                try:
+                    host, chosen = await attempt
+                except ConnectionError as error:
+                    causes.append(str(error))
+                else:
+                    self._hosts.sort(key=lambda other: other != host)
+                    self.was_reached = True
+                    return chosen
+            raise ConnectionError("; ".join(causes))
+        finally:
+            for task in attempts:
+                if not task.cancel() and not task.cancelled() and not task.exception():
+                    _, connection = task.result()
+                    if connection is not chosen:
+                        connection.terminate()
+
+    async def still_working(self, backends: set[int]) -> dict[int, str | None]:
+        """Those of these backends that are busy, each with what it waits for."""
+        async with self._spare_connection:
+            connection = await self.connect()
+            try:
+                rows = await connection.fetch(STILL_WORKING, list(backends))
+            finally:
+                connection.terminate()
+        return {row[0]: row[1] for row in rows}
+
+    async def _connect_to(self, host: Host, after: float) -> tuple[Host, Connection]:
+        await asyncio.sleep(after)
+        seconds = self._url.connect_timeout or CALL_SECONDS
+        if self.was_reached:  # only the start may wait longer, as for a database that sleeps
+            seconds = min(seconds, CALL_SECONDS)
+        try:
+            async with asyncio.timeout(seconds):
+                connection: Connection = await asyncpg.connect(
+                    self._url.dsn, host=host.name, port=host.port, timeout=seconds
+                )
+                try:
+                    await connection.execute(SESSION)
+                except BaseException:
+                    connection.terminate()
+                    raise
+        except FAILURES as error:
+            cause = _cause(error, seconds)
+            if isinstance(error, FileNotFoundError) and "ssl" in self._url.dsn:
+                cause += " (are the paths in sslrootcert, sslcert and sslkey right?)"
+            raise ConnectionError(f"{host}: {cause}" if len(self._hosts) > 1 else cause) from None
+        return host, connection
 
 
 class Pool:
@@ -62,20 +113,20 @@ class Pool:
     Behind a cut cable that would hang, and so would every idle connection in turn.
     """
 
-    def __init__(self, url: str, size: int) -> None:
-        self.name = public_name(url)
-        self._url = url
+    def __init__(self, database: Database | str, size: int) -> None:
+        self.database = Database(database) if isinstance(database, str) else database
+        self.name = self.database.name
+        self._size = size
         self._free = asyncio.Semaphore(size)
+        self._borrowers = 0
         self._idle: list[Connection] = []
-        self._queries: set[asyncio.Task[list[asyncpg.Record]]] = set()
+        self._abandoned: set[int] = set()  # backends that we hung up on, which may be running yet
+        self._queries = TaskSet()
         self._closed = False
 
     async def fetch(self, sql: str, *values: object) -> list[asyncpg.Record]:
         """It runs to its end: a caller who hangs up would otherwise cost us the connection."""
-        query = asyncio.create_task(self._fetch(sql, *values))
-        self._queries.add(query)
-        query.add_done_callback(self._forget)
-        return await asyncio.shield(query)
+        return await self._queries.run(self._fetch(sql, *values))
 
     @asynccontextmanager
     async def borrow(self, *, patient: bool = False) -> AsyncIterator[Connection]:
@@ -83,15 +134,23 @@ class Pool:
         if self._closed:
             raise UnavailableError(f"{self.name} is closed")
         try:
+            if not self.database.was_reached:  # outside the limit, for connect_timeout's sake
+                self._idle.append(await self.database.connect())
             async with asyncio.timeout(CALL_SECONDS) as limit, self._free:
-                connection = await self._take()
-                if patient:
-                    limit.reschedule(None)
+                self._borrowers += 1
                 try:
-                    yield connection
-                except BaseException:
-                    connection.terminate()
-                    raise
+                    connection = await self._take()
+                    if patient:
+                        limit.reschedule(None)
+                    backend = connection.get_server_pid()
+                    try:
+                        yield connection
+                    except BaseException:
+                        connection.terminate()
+                        self._abandoned.add(backend)
+                        raise
+                finally:
+                    self._borrowers -= 1
                 self._idle.append(connection)
                 if self._closed:
                     self._drop_idle()
@@ -103,10 +162,7 @@ class Pool:
             raise ContendedError(f"{self.name}: {error.args[0]}") from None
         except FAILURES as error:
             self._drop_idle()
-            cause = str(error).partition("\n")[0] or f"no answer in {CALL_SECONDS:g} seconds"
-            if isinstance(error, FileNotFoundError) and "sslrootcert" in self._url:
-                cause += " (is the path in sslrootcert right?)"
-            raise UnavailableError(f"{self.name}: {cause}") from None
+            raise UnavailableError(f"{self.name}: {_cause(error, CALL_SECONDS)}") from None
 
     def close(self) -> None:
         self._closed = True
@@ -116,17 +172,47 @@ class Pool:
         async with self.borrow() as db:
             return await db.fetch(sql, *values)
 
-    def _forget(self, query: asyncio.Task[list[asyncpg.Record]]) -> None:
-        self._queries.discard(query)
-        if not query.cancelled():
-            query.exception()  # or asyncio would log it as lost
-
     async def _take(self) -> Connection:
         while self._idle:
             if not (connection := self._idle.pop()).is_closed():
                 return connection
-        return await connect(self._url)
+        await self._check_room()
+        return await self.database.connect()
+
+    async def _check_room(self) -> None:
+        """An abandoned backend counts against the pool's size for as long as it runs.
+
+        One that waits for a synchronous standby does not notice that we have gone. It must not be
+        cancelled: its commit would become visible, and be acknowledged, with no second copy.
+        """
+        if self._borrowers + len(self._abandoned) <= self._size:
+            return
+        asked = set(self._abandoned)
+        working = await self.database.still_working(asked)
+        self._abandoned -= asked - working.keys()
+        if working and self._borrowers + len(working) > self._size:
+            standby = " for a synchronous standby" if "SyncRep" in working.values() else ""
+            raise UnavailableError(f"{self.name}: earlier calls are still waiting{standby}")
 
     def _drop_idle(self) -> None:
         while self._idle:
             self._idle.pop().terminate()
+
+
+def _cause(error: Exception, seconds: float) -> str:
+    if isinstance(error, asyncpg.exceptions.TargetServerAttributeNotMatched):
+        return "it is read-only, or not what target_session_attrs asks for"
+    return str(error).partition("\n")[0] or f"no answer in {seconds:g} seconds"
+
+
+def _disown_closed_home() -> None:
+    """Lets TLS work where the home folder is closed to us, as under systemd's ProtectHome.
+
+    asyncpg looks there for optional certificates, and fails unless it is told there is no home.
+    """
+    try:
+        Path("~/.postgresql").expanduser().stat()
+    except PermissionError:
+        os.environ["HOME"] = os.devnull
+    except (OSError, RuntimeError):
+        pass
