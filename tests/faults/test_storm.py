@@ -20,16 +20,17 @@ PAUSE = float(os.environ.get("PAUSE", 0.5))  # a player's mean seconds to think
 
 
 @pytest.mark.timeout(300 + 30 * FAULTS)
-def test_no_fault_loses_or_repeats_a_move(request, start_server, cleanup, location):
-    postgres = request.getfixturevalue("postgres") if "://" in location else None
+@pytest.mark.parametrize("store", ["sqlite", "postgres"])
+def test_no_fault_loses_or_repeats_a_move(start_server, cleanup, tmp_path, store):
     rng = random.Random(SEED)
-    cluster = Cluster(start_server, cleanup, location, postgres, rng)
+    sqlite_file = str(tmp_path / "kozyr.db") if store == "sqlite" else None
+    cluster = Cluster(start_server, cleanup, sqlite_file, rng)
     plan = cluster.plan(FAULTS or len(cluster.faults))
 
     crowd = asyncio.run(play_through(plan, cluster, rng))
 
     cluster.kill_every_node()  # so that the answers below come from the database alone
-    logs = asyncio.run(read_logs(location, crowd.games))
+    logs = asyncio.run(read_logs(cluster.location, crowd.games))
     with Client(cluster.nodes[0].address) as client:
         for game, log in zip(crowd.games, logs, strict=True):
             check(game, log, client)
