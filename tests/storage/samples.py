@@ -1,6 +1,6 @@
 import asyncio
 
-from kozyr.storage.interface import Append, NewTable, Status
+from kozyr.storage.interface import Append, Listing, NewTable, Status
 
 HEADER = b'{"seed":"secret"}'
 
@@ -9,12 +9,21 @@ def entry(number):
     return b'{"move":%d}' % number
 
 
-def change(table_id, after, entries=None, *, at=100, status=Status.PLAYING, due=None, users=None):
+def listing(application, users, changes=(), summary="{}"):
+    terms = [f"{application} all ", *(f"{application} user {user}" for user in users)]
+    return Listing(summary, "", changes, terms, users)
+
+
+def change(table_id, after, entries=None, *, at=100, status=Status.PLAYING, due=None, **rest):
     entries = [entry(after + 1)] if entries is None else entries
-    return Append(table_id, after, entries, at, status, due, users)
+    if "users" in rest:
+        rest["listing"] = listing("app", rest.pop("users"))
+    return Append(table_id, after, entries, at, status, due, **rest)
 
 
-def table(table_id, entries=(), *, invite=None, application=None, header=HEADER, **rest):
+def table(table_id, entries=(), *, invite=None, application=None, header=HEADER, users=(), **rest):
+    if application:
+        rest.setdefault("listing", listing(application, users))
     start = change(table_id, 0, entries, **{"status": Status.WAITING, **rest})
     return NewTable(invite or f"invite-{table_id}", application, "durak", header, start)
 
@@ -26,7 +35,11 @@ async def outcomes(*calls):
 
 
 async def listed(store, application="app", *, user_id=None, status=None, before=None, limit=100):
-    summaries = await store.list_tables(
-        application, user_id=user_id, status=status, before=before, limit=limit
-    )
-    return [summary.table_id for summary in summaries]
+    term = f"{application} all " if user_id is None else f"{application} user {user_id}"
+    statuses = [status] if status else list(Status)
+    rows = await store.search([term], statuses=statuses, past=before, limit=limit)
+    return [row.table_id for row in rows]
+
+
+async def claimed(store, due_by, again_at, limit):
+    return [claim.table_id for claim in await store.claim(due_by, again_at, limit)]

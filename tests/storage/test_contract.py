@@ -8,14 +8,18 @@ import pytest
 from kozyr.storage import schema
 from kozyr.storage.interface import (
     CannotOpenError,
+    Claim,
     ConflictError,
+    DamagedError,
+    HistoryLostError,
     Key,
+    Listing,
     Status,
     StoredTable,
-    Summary,
+    TableRow,
     UnavailableError,
 )
-from tests.storage.samples import HEADER, change, entry, listed, outcomes, table
+from tests.storage.samples import HEADER, change, claimed, entry, listed, outcomes, table
 
 pytestmark = pytest.mark.anyio
 
@@ -59,7 +63,7 @@ async def test_any_text_is_kept_exactly(store):
     entries += [b'{ "a" :\n1.50 }', b"12", b'"' + b"x" * 1_000_000 + b'"']
     await store.create(table("t", entries, header=entries[0], application="app", users=ODD_TEXT))
 
-    assert await store.load("t") == StoredTable(entries[0], entries)
+    assert await store.load("t") == StoredTable(entries[0], entries, summary="{}")
     for user_id in ODD_TEXT:
         assert await listed(store, user_id=user_id) == ["t"]
     assert await listed(store, user_id="7") == []
@@ -83,9 +87,9 @@ async def test_an_append_anywhere_but_at_the_end_changes_nothing(store):
             await store.append(change(table_id, after, [b"1", b"2"], due=1, users=["bob"]))
 
     assert await store.read("t", 0) == [entry(1)]
-    assert await store.claim_due(9, 9, 9) == []
-    assert await store.list_tables("app", user_id="ann", status=None, before=None, limit=9) == [
-        Summary("t", "durak", Status.WAITING, 1, 5, 5)
+    assert await claimed(store, 9, 9, 9) == []
+    assert await store.search(["app user ann"], limit=9) == [
+        TableRow("t", "durak", Status.WAITING, 1, 5, 5, "app", "{}")
     ]
 
 
@@ -142,13 +146,13 @@ async def test_deleting_leaves_only_a_taken_id(store):
         await store.load("t") is await store.read("t", 0) is await store.find_invite("code") is None
     )
     assert await listed(store) == await listed(store, user_id="a") == []
-    assert await store.claim_due(9, 9, 9) == []
+    assert await claimed(store, 9, 9, 9) == []
     assert await store.idle(list(Status), 999, 9) == ["other"]
     late = store.create(table("t")), store.append(change("t", 0)), store.append(change("t", 1))
     assert await outcomes(*late) == [ConflictError] * 3
     await store.create(table("new", invite="code"))
     kept = {
-        row[0] async for name, rows in store.dump() for row in rows if name in ("entries", "seated")
+        row[0] async for name, rows in store.dump() for row in rows if name in ("entries", "terms")
     }
     assert kept == {"other"}
 
@@ -169,14 +173,14 @@ async def test_listing_follows_the_status_and_who_is_seated(store):
     await store.create(table("t", application="app", at=1, users=["ann", "bob"]))
     await store.create(table("u", application="app", at=2, users=["bob"]))
     await store.append(change("t", 0, users=["bob", "cy"]))
-    await store.append(change("t", 1, at=7))
+    await store.append(change("t", 1, at=7, listing=Listing("[]")))
 
     assert await listed(store, user_id="ann") == []
     assert await listed(store, user_id="bob") == ["u", "t"]
     assert await listed(store, user_id="bob", status=Status.WAITING) == ["u"]
-    assert await store.list_tables(
-        "app", user_id="cy", status=Status.PLAYING, before=None, limit=9
-    ) == [Summary("t", "durak", Status.PLAYING, 2, 1, 7)]
+    assert await store.search(["app user cy"], statuses=[Status.PLAYING], limit=9) == [
+        TableRow("t", "durak", Status.PLAYING, 2, 1, 7, "app", "[]")
+    ]
     await store.append(change("t", 2, users=[]))
     assert await listed(store, user_id="cy") == []
 
@@ -185,12 +189,12 @@ async def test_what_is_due_is_claimed_once_and_oldest_first(store):
     for id, due in ("a", 30), ("b", 10), ("c", 20), ("later", 31), ("never", None):
         await store.create(table(id, due=due))
 
-    assert await store.claim_due(30, 50, 2) == ["b", "c"]
-    assert await store.claim_due(30, 51, 2) == ["a"]
-    assert await store.claim_due(30, 50, 2) == []
+    assert await claimed(store, 30, 50, 2) == ["b", "c"]
+    assert await claimed(store, 30, 51, 2) == ["a"]
+    assert await claimed(store, 30, 50, 2) == []
     await store.append(change("b", 0, due=None))
     await store.append(change("never", 0, [], due=5))
-    assert await store.claim_due(51, 99, 9) == ["never", "later", "c", "a"]
+    assert await claimed(store, 51, 99, 9) == ["never", "later", "c", "a"]
 
 
 async def test_a_table_is_idle_since_its_last_entry(store):
@@ -205,6 +209,77 @@ async def test_a_table_is_idle_since_its_last_entry(store):
     assert sorted(await store.idle(running, 10, 9)) == ["old", "waiting"]
     assert len(await store.idle(running, 10, 1)) == 1
     assert await store.idle([Status.FINISHED], 1, 9) == []
+
+
+async def test_a_kept_table_is_idle_only_from_then_on(store):
+    for id in "kept", "other":
+        await store.create(table(id, at=1))
+    await store.keep(["kept", "missing"], 20)
+
+    assert await store.idle([Status.WAITING], 19, 9) == ["other"]
+    assert len(await store.idle([Status.WAITING], 20, 9)) == 2
+    assert (await store.describe("kept")).updated == 1
+
+
+async def test_failures_are_counted_until_the_next_entry(store):
+    await store.create(table("t", [entry(1)], due=5))
+    await store.postpone("t", 1, 50, 2)
+    await store.postpone("t", 0, 99, 7)
+
+    assert await store.load("t") == StoredTable(HEADER, [entry(1)], due=50, failures=2)
+    assert await store.claim(50, 60, 9) == [Claim("t", 1, 2)]
+    await store.append(change("t", 1, due=70))
+    assert await store.claim(70, 80, 9) == [Claim("t", 2, 0)]
+
+
+async def test_a_lost_entry_is_told_from_the_one_that_took_its_seq(store):
+    await store.create(table("t", [entry(1)], at=10))
+    await store.append(change("t", 1, at=20, after_at=10))
+    await store.transact(("DELETE FROM entries WHERE seq = 2",), ("UPDATE tables SET seq = 1",))
+    with pytest.raises(HistoryLostError):
+        await store.read("t", 2, after_at=20)
+
+    await store.append(change("t", 1, at=30, after_at=10))
+    with pytest.raises(HistoryLostError):
+        await store.read("t", 2, after_at=20)
+    with pytest.raises(ConflictError):
+        await store.append(change("t", 2, after_at=20))
+    assert await store.read("t", 2, after_at=30) == []
+
+
+async def test_a_delete_can_depend_on_the_seq(store):
+    await store.create(table("t", [entry(1)]))
+    assert [await store.delete("t", if_seq=seq) for seq in (0, 1, 1)] == [False, True, False]
+
+
+async def test_only_time_served_counts(store):
+    assert await store.served_since(0) == 0
+    for now in 100, 110, 500, 1000, 1005, 1010, 2000, 2003:
+        await store.heartbeat(now, 10)
+
+    back = [await store.served_since(duration) for duration in (0, 3, 4, 13, 14, 23, 24)]
+    assert back == [2003, 2000, 1009, 1000, 109, 100, 0]
+
+
+DAMAGE = {
+    "UPDATE entries SET entry = (SELECT header FROM tables) WHERE seq = 2": "entry 2 fails",
+    "UPDATE entries SET at = 7 WHERE seq = 3": "entry 3 fails",
+    "UPDATE entries SET seq = 4 WHERE seq = 1": "entry 1 fails",
+    "DELETE FROM entries WHERE seq = 2": "has 2 entries where 3 belong",
+    "DELETE FROM entries WHERE seq = 3": "has 2 entries where 3 belong",
+    "UPDATE tables SET header = (SELECT entry FROM entries WHERE seq = 1)": "header fails",
+    "UPDATE tables SET header = NULL": "header fails",
+}
+
+
+async def test_damage_is_named_and_can_be_deleted(store):
+    for n, (damage, named) in enumerate(DAMAGE.items()):
+        await store.create(table(f"t{n}", [entry(1), entry(2), entry(3)]))
+        await store.transact((damage,))
+        with pytest.raises(DamagedError, match=f"Table t{n} is damaged: .*{named}"):
+            await store.load(f"t{n}")
+        assert await store.delete(f"t{n}")
+        await store.transact(("DELETE FROM tables",))
 
 
 async def test_heartbeats_tell_since_when_there_was_no_break(store, location, open_):

@@ -5,7 +5,7 @@ import pytest
 from kozyr.storage import copying, schema
 from kozyr.storage.interface import CannotOpenError, Key, Status, StoredTable, UnavailableError
 from kozyr.storage.sqlite import SqliteStore
-from tests.storage.samples import HEADER, change, entry, listed, table
+from tests.storage.samples import HEADER, change, claimed, entry, listed, table
 
 pytestmark = pytest.mark.anyio
 
@@ -25,12 +25,12 @@ async def source(tmp_path, open_):
 
 async def assert_same(copy, source):
     assert copy.secret == source.secret
-    assert await copy.load("t") == StoredTable(HEADER, LOG)
+    assert await copy.load("t") == StoredTable(HEADER, LOG, due=7, summary="{}")
     assert await copy.was_deleted("gone")
     assert await copy.keys() == [KEY]
     assert await copy.find_invite("invite-t") == "t"
     assert await listed(copy, user_id="Аня", status=Status.WAITING) == ["t"]
-    assert await copy.claim_due(7, 8, 9) == ["t"]
+    assert await claimed(copy, 7, 8, 9) == ["t"]
     await copy.append(change("t", len(LOG)))
 
 
@@ -47,8 +47,7 @@ async def test_a_copy_knows_every_column(source):
     columns = """SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c
         WHERE t.type = 'table' AND t.name NOT IN ('leases', 'presence')"""
     copied = {(name, column) for name in schema.CONTENTS for column in schema.CONTENTS[name]}
-    left_behind = set(await source._fetch(columns)) - copied
-    assert left_behind == {("deployment", "beat"), ("deployment", "serving_since")}
+    assert set(await source.fetch(columns)) == copied
 
 
 async def test_a_target_in_use_or_not_empty_is_refused(source, store, location, open_):
@@ -89,7 +88,8 @@ async def test_a_dump_is_of_one_moment(store, location, open_):
     chunks = (await open_(location, serving=False)).dump()
     await anext(chunks)
     await store.append(change("t", 1))
-    assert dict([chunk async for chunk in chunks])["entries"] == [("t", 1, entry(1))]
+    entries = dict([chunk async for chunk in chunks])["entries"]
+    assert [row[:3] for row in entries] == [("t", 1, entry(1))]
 
 
 async def test_a_backup_taken_during_writes_is_one_private_sound_file(source, tmp_path, open_):

@@ -8,7 +8,6 @@ from kozyr.storage import schema
 from kozyr.storage.interface import CannotOpenError
 from kozyr.storage.postgres_pool import Connection, Pool
 
-TYPES = {"text": 'TEXT COLLATE "C"', "bytes": "BYTEA"}  # ids sort as they do in SQLite
 MIGRATION_LOCK = int.from_bytes(b"KZYR"), 0
 # Views and tables that belong to an extension, such as pg_stat_statements, are nobody's data.
 RELATIONS = """SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
@@ -17,8 +16,8 @@ RELATIONS = """SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = rel
     ORDER BY relname"""
 
 
-async def prepare(pool: Pool) -> bytes:
-    """Migrate if need be, and return the deployment's secret."""
+async def prepare(pool: Pool) -> bool:
+    """Migrate if need be, and say whether the database was empty."""
     async with pool.borrow() as db:
         version = await _version(db, pool.name)
     if version < schema.latest_version():
@@ -31,7 +30,7 @@ async def prepare(pool: Pool) -> bytes:
         secret: bytes | None = await db.fetchval("SELECT secret FROM deployment")
     if secret is None:
         raise CannotOpenError(f"{pool.name} is corrupt (its secret is missing). Restore a backup.")
-    return secret
+    return version == 0
 
 
 async def _version(db: Connection, name: str) -> int:
@@ -60,11 +59,11 @@ async def _migrate(db: Connection, name: str) -> None:
     try:
         if version == 0:
             await db.execute("CREATE TABLE kozyr_schema (version INTEGER PRIMARY KEY)")
-        for statement in schema.statements_after(version, TYPES):
+        for statement in schema.statements_after(version, postgres=True):
             await db.execute(statement)
     except asyncpg.PostgresError as error:
         raise schema.upgrade_failed(name, version, error.args[0]) from None
     if version == 0:
         secret = secrets.token_bytes(schema.SECRET_BYTES)
-        await db.execute("INSERT INTO deployment (secret) VALUES ($1)", secret)
+        await db.execute("INSERT INTO deployment (secret, id_secret) VALUES ($1, $1)", secret)
     await db.execute("INSERT INTO kozyr_schema VALUES ($1)", schema.latest_version())

@@ -1,8 +1,11 @@
 """The schema, written once for both databases, and the steps that lead to it."""
 
-from collections.abc import Mapping
-
 from kozyr.storage.interface import CannotOpenError
+
+
+class PostgresOnly(str):
+    """A statement that SQLite skips."""
+
 
 # Only ever add a step: the version of a database is the number of steps that it has had.
 MIGRATIONS: list[list[str]] = [
@@ -35,21 +38,98 @@ MIGRATIONS: list[list[str]] = [
             table_id {text} NOT NULL, node {text} NOT NULL REFERENCES leases ON DELETE CASCADE,
             players {text} NOT NULL, PRIMARY KEY (table_id, node))""",
     ],
+    # No statement here may read the entries, which are most of a database. A running node gives
+    # older tables their checksums and summaries: see `applications/upgrading.py`.
+    [
+        "ALTER TABLE deployment ADD COLUMN id_secret {bytes}",
+        "UPDATE deployment SET id_secret = secret",
+        # Each unbroken stretch of serving: how long nodes had served before it, and its start.
+        "ALTER TABLE deployment ADD COLUMN served BIGINT NOT NULL DEFAULT 0",
+        "CREATE TABLE uptime (served BIGINT NOT NULL PRIMARY KEY, began BIGINT NOT NULL)",
+        "INSERT INTO uptime SELECT 0, serving_since FROM deployment WHERE beat IS NOT NULL",
+        "ALTER TABLE entries ADD COLUMN at BIGINT",
+        "ALTER TABLE entries ADD COLUMN checksum BIGINT",
+        "ALTER TABLE tables ADD COLUMN checksum BIGINT",
+        "ALTER TABLE tables ADD COLUMN failures BIGINT NOT NULL DEFAULT 0",
+        "ALTER TABLE tables ADD COLUMN kept BIGINT NOT NULL DEFAULT 0",
+        "ALTER TABLE tables ADD COLUMN summary {text}",
+        "ALTER TABLE tables ADD COLUMN awaited {text}",
+        """CREATE INDEX tables_to_upgrade ON tables (id)
+            WHERE checksum IS NULL AND created IS NOT NULL""",
+        """CREATE TABLE terms (
+            table_id {text} NOT NULL, term {text} NOT NULL, status {text} NOT NULL,
+            created BIGINT NOT NULL, PRIMARY KEY (table_id, term)) {clustered}""",
+        """INSERT INTO terms
+            SELECT id, application || ' all ', status, created FROM tables WHERE application <> ''
+            UNION ALL SELECT id, application || ' variant ' || variant, status, created
+                FROM tables WHERE application <> ''
+            UNION ALL SELECT id, application || ' user ' || user_id, status, tables.created
+                FROM seated JOIN tables ON id = table_id WHERE application <> ''""",
+        "CREATE INDEX terms_by_term ON terms (term, status, created, table_id)",
+        "DROP TABLE seated",
+        "DROP INDEX tables_by_application",
+        "DROP INDEX tables_by_application_status",
+        # Everyone who has ever sat at a table, for as long as it or its changes are kept.
+        """CREATE TABLE visits (
+            table_id {text} NOT NULL, user_id {text} NOT NULL, application {text} NOT NULL,
+            PRIMARY KEY (table_id, user_id)) {clustered}""",
+        "CREATE INDEX visits_by_user ON visits (application, user_id, table_id)",
+        """CREATE TABLE changes (
+            position {row_number} NOT NULL PRIMARY KEY, application {text} NOT NULL,
+            table_id {text} NOT NULL, kind {text} NOT NULL, user_id {text} NOT NULL,
+            at BIGINT NOT NULL, summary {text})""",
+        "CREATE INDEX changes_by_application ON changes (application, position, kind)",
+        "CREATE INDEX changes_by_table ON changes (table_id, kind)",
+        PostgresOnly(
+            """CREATE TABLE new_changes (
+            id BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY, application {text} NOT NULL,
+            table_id {text} NOT NULL, kind {text} NOT NULL, user_id {text} NOT NULL,
+            at BIGINT NOT NULL, summary {text})"""
+        ),
+        # The last position of each application's changes that were dropped for their age.
+        "CREATE TABLE feeds (application {text} NOT NULL PRIMARY KEY, trimmed BIGINT NOT NULL)",
+        """CREATE TABLE webhooks (
+            id {text} NOT NULL PRIMARY KEY, application {text} NOT NULL, url {text} NOT NULL,
+            secret {text} NOT NULL, created BIGINT NOT NULL, position BIGINT NOT NULL,
+            holder {text} NOT NULL DEFAULT '', held_until BIGINT NOT NULL DEFAULT 0)""",
+    ],
 ]
 
 CONTENTS = {
-    "deployment": ("secret",),
+    "deployment": ("secret", "id_secret", "serving_since", "beat", "served"),
+    "uptime": ("served", "began"),
     "keys": ("id", "application", "digest", "created", "revoked"),
     "tables": (
         *("id", "invite_code", "application", "variant", "status"),
         *("seq", "created", "updated", "due", "header"),
+        *("checksum", "failures", "kept", "summary", "awaited"),
     ),
-    "seated": ("table_id", "user_id", "created"),
-    "entries": ("table_id", "seq", "entry"),
+    "terms": ("table_id", "term", "status", "created"),
+    "visits": ("table_id", "user_id", "application"),
+    "entries": ("table_id", "seq", "entry", "at", "checksum"),
+    "changes": ("position", "application", "table_id", "kind", "user_id", "at", "summary"),
+    "feeds": ("application", "trimmed"),
+    "webhooks": (
+        *("id", "application", "url", "secret", "created"),
+        *("position", "holder", "held_until"),
+    ),
 }
 """What a copy takes along: everything but the traces of running nodes."""
 
 SECRET_BYTES = 32
+
+_SQLITE_WORDS = {
+    "text": "TEXT",
+    "bytes": "BLOB",
+    "row_number": "INTEGER",
+    "clustered": "WITHOUT ROWID",
+}
+_POSTGRES_WORDS = {
+    "text": 'TEXT COLLATE "C"',  # ids sort as they do in SQLite
+    "bytes": "BYTEA",
+    "row_number": "BIGINT",
+    "clustered": "",
+}
 
 
 def latest_version() -> int:
@@ -64,9 +144,14 @@ def refuse_newer(name: str, version: int) -> None:
         )
 
 
-def statements_after(version: int, types: Mapping[str, str]) -> list[str]:
-    """What brings a database up to date, with its own names for `{text}` and `{bytes}`."""
-    return [statement.format_map(types) for step in MIGRATIONS[version:] for statement in step]
+def statements_after(version: int, *, postgres: bool) -> list[str]:
+    """What brings a database up to date."""
+    return [
+        statement.format_map(_POSTGRES_WORDS if postgres else _SQLITE_WORDS)
+        for step in MIGRATIONS[version:]
+        for statement in step
+        if postgres or not isinstance(statement, PostgresOnly)
+    ]
 
 
 def upgrade_failed(name: str, version: int, cause: object) -> CannotOpenError:

@@ -1,20 +1,49 @@
 """The part of a store that reads the same in SQLite and in PostgreSQL."""
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, AsyncIterator, Collection, Sequence
-from typing import Any
+from typing import NamedTuple
 
-from kozyr.storage.interface import Key, Peers, Status, StoredTable, Summary
+from msgspec.structs import replace
 
-Row = Sequence[Any]
-Statement = tuple[str, *tuple[object, ...]]
-"""SQL with `$1`, `$2` and so on, then their values."""
+from kozyr.storage import checksums
+from kozyr.storage.interface import (
+    Append,
+    Claim,
+    HistoryLostError,
+    Key,
+    Listing,
+    Peers,
+    Row,
+    Statement,
+    Status,
+    StoredTable,
+    TableRow,
+)
+
 Chunk = tuple[str, Sequence[Row]]
 """The name of one of `schema.CONTENTS`, and some of its rows."""
 
 CHUNK_ROWS = 5000
 NO_LIMIT = 2**62
 OCCUPIED = "SELECT EXISTS (SELECT 1 FROM tables) OR EXISTS (SELECT 1 FROM keys)"
+ADD_CHANGE = "INSERT INTO new_changes (application, table_id, kind, user_id, at, summary)"
+_TABLE_ROW = "t.id, t.variant, t.status, t.seq, t.created, t.updated, t.application, t.summary"
+
+
+class LogRow(NamedTuple):
+    """A table's row and some of its entries, unverified."""
+
+    header: bytes
+    checksum: int | None
+    seq: int
+    due: int | None
+    failures: int
+    summary: str | None
+    after_at: int | None  # the time of the entry before these
+    entries: list[bytes]
+    checksums: list[int | None]
 
 
 class NotEmptyError(Exception):
@@ -23,21 +52,30 @@ class NotEmptyError(Exception):
 
 class SqlStore(ABC):
     name: str
-    """For messages. It holds no password."""
+    is_new: bool
     secret: bytes
+    id_secret: bytes
     peers: Peers | None = None
 
     @abstractmethod
-    async def _fetch(self, sql: str, *values: object) -> Sequence[Row]:
-        """Run a query that writes nothing."""
+    async def fetch(self, sql: str, *values: object) -> Sequence[Row]: ...
 
     @abstractmethod
-    async def _transact(self, *statements: Statement) -> None:
-        """Run all of these or none."""
+    async def _transact(self, statements: Sequence[Statement], *, guarded: bool) -> bool:
+        """If `guarded`, stop and return False when the first statement changes no row."""
 
     @abstractmethod
-    async def _log(self, table_id: str, after: int, limit: int) -> tuple[bytes, list[bytes]] | None:
-        """A table's header and entries, as of one moment."""
+    async def _log(self, table_id: str, after: int, limit: int) -> LogRow | None:
+        """As of one moment."""
+
+    @abstractmethod
+    async def keep(self, table_ids: Collection[str], now: int) -> None: ...
+
+    @abstractmethod
+    async def number_changes(self) -> None: ...
+
+    @abstractmethod
+    async def claim(self, due_by: int, again_at: int, limit: int) -> list[Claim]: ...
 
     @abstractmethod
     def dump(self) -> AsyncGenerator[Chunk]:
@@ -58,31 +96,67 @@ class SqlStore(ABC):
         """For `contextlib.aclosing`."""
         await self.close()
 
-    async def load(self, table_id: str) -> StoredTable | None:
-        log = await self._log(table_id, 0, NO_LIMIT)
-        return None if log is None else StoredTable(*log)
+    async def _with_users(self, change: Append, application: str | None = None) -> Append:
+        if change.users is None:
+            return change
+        if application is None and (row := await self.describe(change.table_id)):
+            application = row.application
+        terms = [f"{application} all ", *(f"{application} user {u}" for u in set(change.users))]
+        return replace(change, listing=Listing("{}", terms=terms))
 
-    async def read(self, table_id: str, after: int, limit: int | None = None) -> list[bytes] | None:
-        log = await self._log(table_id, after, NO_LIMIT if limit is None else limit)
-        return None if log is None else log[1]
+    _fetch = property(lambda self: self.fetch)
+
+    async def transact(self, *statements: Statement) -> None:
+        await self._transact(statements, guarded=False)
+
+    async def transact_if(self, guard: Statement, *statements: Statement) -> bool:
+        return await self._transact((guard, *statements), guarded=True)
+
+    async def load(self, table_id: str) -> StoredTable | None:
+        if (log := await self._log(table_id, 0, NO_LIMIT)) is None:
+            return None
+        checksums.verify_header(table_id, log.header, log.checksum)
+        checksums.verify_entries(table_id, 0, log.seq, log.entries, log.checksums)
+        return StoredTable(log.header, log.entries, log.due, log.failures, log.summary)
+
+    async def read(
+        self, table_id: str, after: int, limit: int | None = None, *, after_at: int | None = None
+    ) -> list[bytes] | None:
+        limit = NO_LIMIT if limit is None else limit
+        if (log := await self._log(table_id, after, limit)) is None:
+            return None
+        if after_at is not None and (log.seq < after or log.after_at not in (after_at, None)):
+            raise HistoryLostError(f"The database no longer has entry {after} of table {table_id}.")
+        count = min(limit, max(log.seq - after, 0))
+        checksums.verify_entries(table_id, after, count, log.entries, log.checksums)
+        return log.entries
+
+    async def describe(self, table_id: str) -> TableRow | None:
+        query = f"SELECT {_TABLE_ROW} FROM tables t WHERE id = $1 AND seq IS NOT NULL"
+        return next(map(_table_row, await self.fetch(query, table_id)), None)
 
     async def was_deleted(self, table_id: str) -> bool:
         return bool(
-            await self._fetch("SELECT 1 FROM tables WHERE id = $1 AND seq IS NULL", table_id)
+            await self.fetch("SELECT 1 FROM tables WHERE id = $1 AND seq IS NULL", table_id)
         )
 
-    async def delete(self, table_id: str) -> None:
+    async def delete(self, table_id: str, *, if_seq: int | None = None) -> bool:
+        lock = "UPDATE tables SET seq = NULL WHERE id = $1 AND seq = coalesce($2, seq)"
+        tell = f"""{ADD_CHANGE} SELECT application, id, 'deleted', '', $2, summary FROM tables
+            WHERE id = $1 AND application IS NOT NULL"""
         erase = """UPDATE tables SET invite_code = NULL, application = NULL, variant = NULL,
-            status = NULL, seq = NULL, created = NULL, updated = NULL, due = NULL, header = NULL
-            WHERE id = $1"""
-        await self._transact(
+            status = NULL, created = NULL, updated = NULL, due = NULL, header = NULL,
+            checksum = NULL, summary = NULL, awaited = NULL WHERE id = $1"""
+        return await self.transact_if(
+            (lock, table_id, if_seq),
+            (tell, table_id, time.time_ns() // 1_000_000),
             (erase, table_id),
             ("DELETE FROM entries WHERE table_id = $1", table_id),
-            ("DELETE FROM seated WHERE table_id = $1", table_id),
+            ("DELETE FROM terms WHERE table_id = $1", table_id),
         )
 
     async def find_invite(self, invite_code: str) -> str | None:
-        rows = await self._fetch("SELECT id FROM tables WHERE invite_code = $1", invite_code)
+        rows = await self.fetch("SELECT id FROM tables WHERE invite_code = $1", invite_code)
         return rows[0][0] if rows else None
 
     async def list_tables(
@@ -93,57 +167,99 @@ class SqlStore(ABC):
         status: Status | None,
         before: tuple[int, str] | None,
         limit: int,
-    ) -> list[Summary]:
+    ) -> list[TableRow]:
+        term = f"{application} all " if user_id is None else f"{application} user {user_id}"
+        statuses = [status] if status else list(Status)
+        return await self.search([term], statuses=statuses, past=before, limit=limit)
+
+    async def search(
+        self,
+        terms: Sequence[str],
+        *,
+        statuses: Collection[Status] = tuple(Status),
+        awaited: str = "",
+        past: tuple[int, str] | None = None,
+        oldest_first: bool = False,
+        limit: int,
+    ) -> list[TableRow]:
         values: list[object] = []
 
         def bind(value: object) -> str:
             values.append(value)
             return f"${len(values)}"
 
-        source, where = "tables t", [f"t.application = {bind(application)}"]
-        created, table_id = "t.created", "t.id"
-        if user_id is not None:
-            # CROSS JOIN makes SQLite start from the user's tables, not from the application's.
-            source, created, table_id = "seated s CROSS JOIN tables t", "s.created", "s.table_id"
-            where.append(f"t.id = s.table_id AND s.user_id = {bind(user_id)}")
-        if status is not None:
-            where.append(f"t.status = {bind(status.value)}")
-        if before is not None:
-            where.append(f"({created}, {table_id}) < ({bind(before[0])}, {bind(before[1])})")
-        query = f"""SELECT t.id, t.variant, t.status, t.seq, t.created, t.updated FROM {source}
-            WHERE {" AND ".join(where)}
-            ORDER BY {created} DESC, {table_id} DESC LIMIT {bind(limit)}"""
-        rows = await self._fetch(query, *values)
-        return [Summary(row[0], row[1], Status(row[2]), *row[3:]) for row in rows]
+        direction, beyond = ("ASC", ">") if oldest_first else ("DESC", "<")
+        order = f"ORDER BY created {direction}, table_id {direction} LIMIT {bind(limit)}"
+        # Subqueries and not joins, so that no planner can choose to start from another index.
+        where = [f"term = {bind(terms[0])}"]
+        for term in terms[1:]:
+            has_term = f"SELECT 1 FROM terms WHERE table_id = x.table_id AND term = {bind(term)}"
+            where.append(f"({has_term}) = 1")
+        if awaited:
+            pattern = bind(f"%{awaited}%")
+            where.append(f"(SELECT awaited FROM tables WHERE id = x.table_id) LIKE {pattern}")
+        if past:
+            where.append(f"(created, table_id) {beyond} ({bind(past[0])}, {bind(past[1])})")
+        by_status = " UNION ALL ".join(
+            f"""SELECT * FROM (SELECT created, table_id FROM terms x
+                WHERE status = '{status}' AND {" AND ".join(where)} {order}) AS {status}"""
+            for status in statuses
+        )
+        query = f"""SELECT {_TABLE_ROW} FROM ({by_status} {order}) AS page CROSS JOIN tables t
+            WHERE t.id = page.table_id ORDER BY page.created {direction}, t.id {direction}"""
+        return [_table_row(row) for row in await self.fetch(query, *values)] if statuses else []
+
+    async def claim_due(self, due_by: int, again_at: int, limit: int) -> list[str]:
+        return [claim.table_id for claim in await self.claim(due_by, again_at, limit)]
+
+    async def postpone(self, table_id: str, seq: int, due: int | None, failures: int) -> None:
+        postpone = "UPDATE tables SET due = $3, failures = $4 WHERE id = $1 AND seq = $2"
+        await self.transact((postpone, table_id, seq, due, failures))
 
     async def idle(self, statuses: Collection[Status], since: int, limit: int) -> list[str]:
-        query = """SELECT id FROM tables WHERE status = $1 AND created <= $2 AND updated <= $2
+        query = """SELECT id FROM tables
+            WHERE status = $1 AND created <= $2 AND updated <= $2 AND kept <= $2
             ORDER BY created LIMIT $3"""
         found: list[str] = []
         for status in statuses:
-            rows = await self._fetch(query, status.value, since, limit - len(found))
+            rows = await self.fetch(query, status.value, since, limit - len(found))
             found += [row[0] for row in rows]
         return found
 
     async def heartbeat(self, now: int, gap: int) -> int:
         beat = """UPDATE deployment SET
+            served = served + CASE WHEN beat < $2 THEN beat - serving_since ELSE 0 END,
             serving_since = CASE WHEN beat >= $2 THEN serving_since ELSE $1 END,
-            beat = CASE WHEN beat > $1 THEN beat ELSE $1 END"""
-        await self._transact((beat, now, now - gap))
-        [(since,)] = await self._fetch("SELECT serving_since FROM deployment")
+            beat = CASE WHEN beat >= $2 AND beat > $1 THEN beat ELSE $1 END"""
+        record = """INSERT INTO uptime SELECT served, serving_since FROM deployment WHERE true
+            ON CONFLICT (served) DO UPDATE SET began = excluded.began
+            WHERE uptime.began <> excluded.began"""
+        await self.transact((beat, now, now - gap), (record,))
+        [(since, self.secret)] = await self.fetch("SELECT serving_since, secret FROM deployment")
         return int(since)
+
+    async def served_since(self, duration: int) -> int:
+        query = """SELECT began + back - uptime.served
+            FROM uptime, (SELECT served + beat - serving_since - $1 AS back FROM deployment) AS d
+            WHERE uptime.served <= back ORDER BY uptime.served DESC LIMIT 1"""
+        rows = await self.fetch(query, duration)
+        return int(rows[0][0]) if rows else 0
 
     async def add_key(self, key: Key) -> None:
         values = key.id, key.application, key.digest, key.created, key.revoked
-        await self._transact(("INSERT INTO keys VALUES ($1, $2, $3, $4, $5)", *values))
+        await self.transact(("INSERT INTO keys VALUES ($1, $2, $3, $4, $5)", *values))
 
     async def keys(self) -> list[Key]:
         query = "SELECT id, application, digest, created, revoked FROM keys ORDER BY created, id"
-        return [Key(*row) for row in await self._fetch(query)]
+        return [Key(*row) for row in await self.fetch(query)]
 
     async def revoke_key(self, key_id: str, now: int) -> bool:
-        if not await self._fetch("SELECT 1 FROM keys WHERE id = $1", key_id):
+        if not await self.fetch("SELECT 1 FROM keys WHERE id = $1", key_id):
             return False
         revoke = "UPDATE keys SET revoked = $2 WHERE id = $1 AND revoked IS NULL"
-        await self._transact((revoke, key_id, now))
+        await self.transact((revoke, key_id, now))
         return True
+
+
+def _table_row(row: Row) -> TableRow:
+    return TableRow(row[0], row[1], Status(row[2]), *row[3:])

@@ -6,31 +6,27 @@ So a whole batch of writes is one statement, and a whole log is read as one row.
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from operator import methodcaller
 from pathlib import Path
 from typing import Self, TypeVar
 
 import msgspec
 
-from kozyr.storage import schema, sqlite_file
+from kozyr.storage import checksums, schema, sqlite_file
 from kozyr.storage.group_commit import GroupCommit
 from kozyr.storage.interface import (
     Append,
+    Claim,
     ConflictError,
     NewTable,
+    Row,
+    Statement,
     UnavailableError,
 )
-from kozyr.storage.sql import (
-    CHUNK_ROWS,
-    NO_LIMIT,
-    OCCUPIED,
-    Chunk,
-    NotEmptyError,
-    Row,
-    SqlStore,
-    Statement,
-)
+from kozyr.storage.sql import CHUNK_ROWS, NO_LIMIT, OCCUPIED, Chunk, LogRow, NotEmptyError, SqlStore
 
 T = TypeVar("T")
 
@@ -41,35 +37,69 @@ PRAGMA temp_store = MEMORY;
 PRAGMA cache_size = -32768;
 PRAGMA wal_autocheckpoint = 4000;
 PRAGMA journal_size_limit = 33554432;
-CREATE TEMP VIEW writes (id, head, entries, at, status, due, users, new_table)
-    AS SELECT 0, 0, 0, 0, 0, 0, 0, 0;
+
+CREATE TEMP VIEW writes (id, head, head_at, entries, checksums, at, status, due, listing, new_table)
+    AS SELECT 0, 0, 0, 0, 0, 0, 0, 0, 0, 0;
 CREATE TEMP TRIGGER write INSTEAD OF INSERT ON writes BEGIN
-    INSERT INTO tables (id, invite_code, application, variant, header, seq, created, updated)
+    INSERT INTO tables
+            (id, invite_code, application, variant, header, checksum, seq, created, updated)
         SELECT NEW.id, json_extract(NEW.new_table, '$[0]'), json_extract(NEW.new_table, '$[1]'),
             json_extract(NEW.new_table, '$[2]'), CAST(json_extract(NEW.new_table, '$[3]') AS BLOB),
-            0, NEW.at, NEW.at
+            json_extract(NEW.new_table, '$[4]'), 0, NEW.at, NEW.at
         WHERE NEW.new_table IS NOT NULL;
-    UPDATE tables SET seq = seq + json_array_length(NEW.entries),
-            updated = CASE NEW.entries WHEN '[]' THEN updated ELSE NEW.at END
-        WHERE id = NEW.id AND seq = NEW.head;
+    UPDATE tables SET seq = seq + json_array_length(NEW.entries), failures = 0,
+            updated = CASE NEW.entries WHEN '[]' THEN updated ELSE NEW.at END,
+            summary = json_extract(NEW.listing, '$[0]'), awaited = json_extract(NEW.listing, '$[1]')
+        WHERE id = NEW.id AND seq = NEW.head AND NOT EXISTS (
+            SELECT 1 FROM entries WHERE table_id = NEW.id AND seq = NEW.head AND at <> NEW.head_at);
     SELECT RAISE(ABORT, 'another write came first') WHERE changes() = 0;
     UPDATE tables SET status = NEW.status WHERE id = NEW.id AND status IS NOT NEW.status;
     UPDATE tables SET due = NEW.due WHERE id = NEW.id AND due IS NOT NEW.due;
-    INSERT INTO entries
-        SELECT NEW.id, NEW.head + 1 + key, CAST(value AS BLOB) FROM json_each(NEW.entries);
-    DELETE FROM seated WHERE NEW.users IS NOT NULL AND table_id = NEW.id;
-    INSERT INTO seated SELECT NEW.id, value, created FROM tables, json_each(NEW.users)
-        WHERE NEW.users IS NOT NULL AND tables.id = NEW.id;
+    INSERT INTO entries SELECT NEW.id, NEW.head + 1 + key, CAST(value AS BLOB), NEW.at,
+            NEW.at + json_extract(NEW.checksums, '$[' || key || ']')
+        FROM json_each(NEW.entries);
+    INSERT INTO new_changes SELECT application, tables.id, json_extract(value, '$[0]'),
+            json_extract(value, '$[1]'), NEW.at, summary
+        FROM tables CROSS JOIN json_each(NEW.listing, '$[2]')
+        WHERE NEW.listing IS NOT NULL AND tables.id = NEW.id;
+    INSERT INTO new_terms SELECT NEW.id, NEW.status, json_extract(NEW.listing, '$[3]'),
+            json_extract(NEW.listing, '$[4]')
+        WHERE json_type(NEW.listing, '$[3]') = 'array';
+END;
+
+CREATE TEMP VIEW new_terms (id, status, terms, users) AS SELECT 0, 0, 0, 0;
+CREATE TEMP TRIGGER set_terms INSTEAD OF INSERT ON new_terms BEGIN
+    DELETE FROM terms WHERE table_id = NEW.id
+        AND (status <> NEW.status OR term NOT IN (SELECT value FROM json_each(NEW.terms)));
+    INSERT OR IGNORE INTO terms SELECT NEW.id, value, NEW.status, created
+        FROM tables, json_each(NEW.terms) WHERE tables.id = NEW.id;
+    INSERT OR IGNORE INTO visits SELECT NEW.id, value, application
+        FROM tables, json_each(NEW.users) WHERE tables.id = NEW.id;
+END;
+
+-- With one writer, a change can be given its position as it is written.
+CREATE TEMP VIEW new_changes (application, table_id, kind, user_id, at, summary)
+    AS SELECT 0, 0, 0, 0, 0, 0;
+CREATE TEMP TRIGGER add_change INSTEAD OF INSERT ON new_changes BEGIN
+    INSERT INTO changes VALUES (
+        1 + max(NEW.at * 1000, coalesce(
+            (SELECT max(position) FROM changes), (SELECT max(trimmed) FROM feeds), 0)),
+        NEW.application, NEW.table_id, NEW.kind, NEW.user_id, NEW.at, NEW.summary);
+    DELETE FROM changes WHERE NEW.kind = 'turn' AND table_id = NEW.table_id AND kind = 'turn'
+        AND position < last_insert_rowid();
 END;
 """
 WRITE_BATCH = "INSERT INTO writes SELECT {} FROM json_each(?)".format(
-    ", ".join(f"json_extract(value, '$[{column}]')" for column in range(8))
+    ", ".join(f"json_extract(value, '$[{column}]')" for column in range(10))
 )
 SEPARATOR = b"\x1e"  # JSON cannot hold a bare control character
-READ_LOG = f"""SELECT header, (
-        SELECT CAST(group_concat(entry, char({ord(SEPARATOR)})) AS BLOB) FROM (
-            SELECT entry FROM entries WHERE table_id = $1 AND seq > $2 ORDER BY seq LIMIT $3))
-    FROM tables WHERE id = $1 AND seq IS NOT NULL"""
+READ_LOG = f"""SELECT CAST(ifnull(header, '') AS BLOB), checksum, seq, due, failures, summary,
+        (SELECT at FROM entries WHERE table_id = $1 AND seq = $2), entries, checksums
+    FROM tables, (
+        SELECT CAST(group_concat(entry, char({ord(SEPARATOR)})) AS BLOB) AS entries,
+            json_group_array(checksum - ifnull(at, 0)) AS checksums
+        FROM (SELECT * FROM entries WHERE table_id = $1 AND seq > $2 ORDER BY seq LIMIT $3))
+    WHERE id = $1 AND seq IS NOT NULL"""
 
 
 class Worker:
@@ -105,9 +135,9 @@ class SqliteStore(SqlStore):
         self.name = str(path)
         self._path = path
         with sqlite_file.explained(path):
-            db, self._lock = sqlite_file.open_for_writing(path, serving=serving)
+            db, self._lock, self.is_new = sqlite_file.open_for_writing(path, serving=serving)
             db.executescript(WRITER)
-            [(self.secret,)] = db.execute("SELECT secret FROM deployment")
+            [(self.secret, self.id_secret)] = db.execute("SELECT secret, id_secret FROM deployment")
             self._writer = Worker(db, self.name)
             self._reader = Worker(sqlite_file.connect(path, "mode=ro"), self.name)
         self._writes = GroupCommit(self._commit)
@@ -118,24 +148,35 @@ class SqliteStore(SqlStore):
         return await asyncio.to_thread(cls, path, serving=serving)
 
     async def create(self, table: NewTable) -> None:
-        new = table.invite_code, table.application, table.variant, table.header.decode()
-        await self._writes.submit(_write(table.start, new))
+        checksum = checksums.of_header(table.start.table_id, table.header)
+        new = table.invite_code, table.application, table.variant, table.header.decode(), checksum
+        await self._writes.submit(
+            _write(await self._with_users(table.start, table.application), new)
+        )
 
     async def append(self, change: Append) -> None:
-        await self._writes.submit(_write(change, None))
+        await self._writes.submit(_write(await self._with_users(change), None))
 
-    async def claim_due(self, due_by: int, again_at: int, limit: int) -> list[str]:
-        due = "SELECT id FROM tables WHERE due <= ? ORDER BY due LIMIT ?"
+    async def claim(self, due_by: int, again_at: int, limit: int) -> list[Claim]:
+        due = "FROM tables WHERE due <= ? ORDER BY due LIMIT ?"
 
-        def claim(db: sqlite3.Connection) -> list[str]:
+        def claim(db: sqlite3.Connection) -> list[Claim]:
             with sqlite_file.transaction(db):
-                rows = db.execute(due, (due_by, limit)).fetchall()
-                postpone = f"UPDATE tables SET due = ? WHERE id IN ({due})"
+                rows = db.execute(f"SELECT id, seq, failures {due}", (due_by, limit)).fetchall()
+                postpone = f"UPDATE tables SET due = ? WHERE id IN (SELECT id {due})"
                 db.execute(postpone, (again_at, due_by, limit))
-            return [table_id for (table_id,) in rows]
+            return [Claim(*row) for row in rows]
 
         # Mostly nothing is due, and then the writer need not be held up.
-        return await self._writer.run(claim) if await self._fetch(due, due_by, 1) else []
+        any_due = await self.fetch(f"SELECT 1 {due}", due_by, 1)
+        return await self._writer.run(claim) if any_due else []
+
+    async def keep(self, table_ids: Collection[str], now: int) -> None:
+        keep = "UPDATE tables SET kept = $2 WHERE id IN (SELECT value FROM json_each($1))"
+        await self.transact((keep, msgspec.json.encode(list(table_ids)).decode(), now))
+
+    async def number_changes(self) -> None:
+        pass  # the trigger `add_change` has
 
     async def heartbeat(self, now: int, gap: int) -> int:
         since = await super().heartbeat(now, gap if self._has_beaten else -NO_LIMIT)
@@ -146,15 +187,13 @@ class SqliteStore(SqlStore):
         return not self._lock and await asyncio.to_thread(sqlite_file.is_locked, self._path)
 
     async def dump(self) -> AsyncGenerator[Chunk]:
-        await self._fetch("BEGIN")
+        await self.fetch("BEGIN")
         try:
             for name, columns in schema.CONTENTS.items():
-                query = f"""SELECT rowid, {", ".join(columns)} FROM {name}
-                    WHERE rowid > $1 ORDER BY rowid LIMIT {CHUNK_ROWS}"""
-                last = 0
-                while rows := await self._fetch(query, last):
-                    last = rows[-1][0]
-                    yield name, [row[1:] for row in rows]
+                query = f"SELECT {', '.join(columns)} FROM {name}"
+                cursor = await self._reader.run(methodcaller("execute", query))
+                while rows := await self._reader.run(partial(_next_chunk, cursor)):
+                    yield name, rows
         finally:
             await self._reader.run(sqlite3.Connection.rollback)
 
@@ -164,6 +203,7 @@ class SqliteStore(SqlStore):
             if db.execute(OCCUPIED).fetchone()[0]:
                 raise NotEmptyError
             db.execute("DELETE FROM deployment")
+            db.execute("DELETE FROM uptime")
 
         async def insert(name: str, rows: Sequence[Row]) -> None:
             columns = schema.CONTENTS[name]
@@ -191,33 +231,39 @@ class SqliteStore(SqlStore):
         await self._writer.run(lambda db: db.execute(WRITE_BATCH, (batch,)).rowcount)
         return [True] * len(writes)
 
-    async def _fetch(self, sql: str, *values: object) -> Sequence[Row]:
+    async def fetch(self, sql: str, *values: object) -> Sequence[Row]:
         return await self._reader.run(lambda db: db.execute(_numbered(sql), values).fetchall())
 
-    async def _transact(self, *statements: Statement) -> None:
-        def run(db: sqlite3.Connection) -> None:
+    async def _transact(self, statements: Sequence[Statement], *, guarded: bool) -> bool:
+        def run(db: sqlite3.Connection) -> bool:
             with sqlite_file.transaction(db):
-                for sql, *values in statements:
-                    db.execute(_numbered(str(sql)), values)
+                for n, (sql, *values) in enumerate(statements):
+                    changed = db.execute(_numbered(str(sql)), values).rowcount
+                    if guarded and n == 0 and not changed:
+                        return False
+            return True
 
-        await self._writer.run(run)
+        return await self._writer.run(run)
 
-    async def _log(self, table_id: str, after: int, limit: int) -> tuple[bytes, list[bytes]] | None:
-        rows = await self._fetch(READ_LOG, table_id, after, limit)
-        if not rows:
-            return None
-        [(header, entries)] = rows
-        return header, entries.split(SEPARATOR) if entries else []
+    async def _log(self, table_id: str, after: int, limit: int) -> LogRow | None:
+        for *row, joined, sums in await self.fetch(READ_LOG, table_id, after, limit):
+            entries = joined.split(SEPARATOR) if joined else []
+            return LogRow._make([*row, entries, msgspec.json.decode(sums)])
+        return None
 
 
 def _write(change: Append, new_table: Row | None) -> Row:
     """A row of the `writes` view."""
     entries = [entry.decode() for entry in change.entries]
-    users = None if change.users is None else set(change.users)
+    sums = checksums.of_entries(change.table_id, change.after, change.entries)
     return (
-        *(change.table_id, change.after, entries),
-        *(change.at, change.status, change.due, users, new_table),
+        *(change.table_id, change.after, change.after_at, entries, sums),
+        *(change.at, change.status, change.due, change.listing, new_table),
     )
+
+
+def _next_chunk(cursor: sqlite3.Cursor, _db: sqlite3.Connection) -> list[Row]:
+    return cursor.fetchmany(CHUNK_ROWS)
 
 
 def _numbered(sql: str) -> str:

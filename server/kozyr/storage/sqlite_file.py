@@ -14,7 +14,6 @@ from kozyr.storage.interface import CannotOpenError
 APPLICATION_ID = int.from_bytes(b"KZYR")
 BUSY_SECONDS = 5
 FULL_CHECK_BYTES = 256 * 2**20  # reading all of a larger file would hold up a restart
-TYPES = {"text": "TEXT", "bytes": "BLOB"}
 
 
 def connect(path: Path, access: str = "mode=rw") -> sqlite3.Connection:
@@ -106,8 +105,8 @@ def check_pages(db: sqlite3.Connection, path: Path) -> None:
 
 def open_for_writing(
     path: Path, *, serving: bool
-) -> tuple[sqlite3.Connection, BaseFileLock | None]:
-    """A connection to an up-to-date file, which is made if need be, and the lock if `serving`."""
+) -> tuple[sqlite3.Connection, BaseFileLock | None, bool]:
+    """A connection to an up-to-date file, the lock if `serving`, and whether the file is new."""
     if path.is_dir():
         raise CannotOpenError(f"{path} is a folder. Name a file, such as {path / 'kozyr.db'}.")
     if not path.parent.is_dir():
@@ -139,7 +138,7 @@ def open_for_writing(
         raise
     if held and not serving:
         held.release()
-    return db, held if serving else None
+    return db, held if serving else None, version == 0
 
 
 def _migrate(db: sqlite3.Connection, path: Path) -> None:
@@ -147,13 +146,13 @@ def _migrate(db: sqlite3.Connection, path: Path) -> None:
         version = _pragma(db, "user_version")  # another process may have been quicker
         schema.refuse_newer(str(path), version)
         try:
-            for statement in schema.statements_after(version, TYPES):
+            for statement in schema.statements_after(version, postgres=False):
                 db.execute(statement)
         except sqlite3.Error as error:
             raise schema.upgrade_failed(str(path), version, error) from error
         if version == 0:
             secret = secrets.token_bytes(schema.SECRET_BYTES)
-            db.execute("INSERT INTO deployment (secret) VALUES (?)", (secret,))
+            db.execute("INSERT INTO deployment (secret, id_secret) VALUES (?1, ?1)", (secret,))
             db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         db.execute(f"PRAGMA user_version = {schema.latest_version()}")
 
