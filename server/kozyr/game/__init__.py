@@ -20,12 +20,13 @@ from kozyr.game.errors import (
     RigError,
     UnreadableError,
 )
+from kozyr.game.house_rules import HouseRule
 from kozyr.game.moves import Move, read_move
-from kozyr.game.options import Options, Seat
+from kozyr.game.options import Options, Seat, check_seat, open_choice
 from kozyr.game.referee import Game
 from kozyr.game.refusals import Refusal
-from kozyr.game.results import Cell, Result, Row, places_by
-from kozyr.game.rules import Rules
+from kozyr.game.results import Cell, Column, Result, Row, places_by
+from kozyr.game.rules import GameState, Rules
 from kozyr.game.scene import (
     EVERYONE,
     NOBODY,
@@ -40,9 +41,11 @@ from kozyr.game.scene import (
     only,
 )
 from kozyr.game.seed import Seed
+from kozyr.game.side_moves import SideMove
 from kozyr.game.step import Step
-from kozyr.game.variant import Labels, Variant, hookimpl
+from kozyr.game.variant import Variant, hookimpl
 from kozyr.game.views import EventView, SceneView, ZoneView
+from kozyr.game.wording import Labels
 
 __all__ = [
     "EVERYONE",
@@ -54,12 +57,15 @@ __all__ = [
     "Cards",
     "Cell",
     "Chance",
+    "Column",
     "Deal",
     "Event",
     "EventView",
     "Fact",
     "Facts",
     "Game",
+    "GameState",
+    "HouseRule",
     "IllegalMoveError",
     "Labels",
     "Layout",
@@ -78,6 +84,7 @@ __all__ = [
     "SceneView",
     "Seat",
     "Seed",
+    "SideMove",
     "Sight",
     "Step",
     "Suit",
@@ -85,9 +92,11 @@ __all__ = [
     "Variant",
     "Zone",
     "ZoneView",
+    "check_seat",
     "deck_of",
     "hookimpl",
     "only",
+    "open_choice",
     "places_by",
     "random_bot",
     "read_cards",

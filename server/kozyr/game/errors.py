@@ -22,17 +22,22 @@ class OutOfTurnError(SpecificError):
 
 
 class RigError(SpecificError):
-    """A rigged deal that cannot be dealt."""
+    """A rigged deal, position or carry that cannot be played."""
 
     _reason = Reason.INVALID_RIG
 
 
 class OptionError(SpecificError):
-    """Options that cannot be played. Name each one at fault; `seats` counts as one."""
+    """Options that cannot be played. Name each one at fault; `seats` counts as one.
+
+    A house rule's option is named `RULE-ID.option`. For a translation, `problem` picks the label
+    `problem.PROBLEM`, and `values` fill it.
+    """
 
     _reason = Reason.INVALID_OPTION
 
-    def __init__(self, message: str, *options: str) -> None:
-        super().__init__(message, options=",".join(options))
+    def __init__(self, message: str, *options: str, problem: str = "", **values: object) -> None:
+        coded = {"problem": problem} if problem else {}
+        super().__init__(message, **values, **coded, options=",".join(options))
         if options == ("seats",):
             self.reason = Reason.INVALID_SEATS

@@ -1,21 +1,35 @@
-"""A variant's options: read from JSON, written back, and described as a JSON Schema."""
+"""The options of a variant or a house rule: read from JSON, written back, and described."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
-from itertools import chain, repeat
-from typing import Annotated, Any, ClassVar, TypeVar
+from functools import cache
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
-from msgspec.structs import FieldInfo
 
 from kozyr.errors import KozyrError, Reason, quoted
-from kozyr.game.cards import Card
-from kozyr.game.errors import OptionError, UnreadableError
+from kozyr.game.errors import OptionError
+from kozyr.game.schemas import (
+    Schema,
+    map_values,
+    read_json,
+    schema_of,
+    with_choices,
+    write_json,
+)
+from kozyr.game.schemas import decode_card as decode_card
+from kozyr.game.schemas import encode_card as encode_card
+
+if TYPE_CHECKING:
+    from kozyr.game.rules import Rules
 
 Seat = Annotated[int, Meta(ge=0, extra_json_schema={"format": "seat"})]
 """An option's value that is a seat. It follows its player when the seats are renumbered."""
+
+Choices = Mapping[str, tuple[str, ...]]
+"""Values that house rules add to open choices, by the name given to `open_choice`."""
 
 
 class Options(Struct, frozen=True, forbid_unknown_fields=True):
@@ -30,55 +44,90 @@ class Options(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 OptionsT = TypeVar("OptionsT", bound=Options)
+StructT = TypeVar("StructT", bound=Struct)
 
 
-def read_options(kind: type[OptionsT], given: Mapping[str, object]) -> OptionsT:
+def open_choice(name: str, choices: Iterable[str]) -> Meta:
+    """For `Annotated[str, ...]`: one of `choices`, or of those that a house rule adds to `name`."""
+    return Meta(extra_json_schema={"enum": list(map(str, choices)), "x-choices": name})
+
+
+def read_options(kind: type[StructT], given: Mapping[str, object], rule: str = "") -> StructT:
+    """`rule` is the id of the house rule whose options these are, if they are not a variant's."""
     offered = _offered(kind)
     values = {}
     for name, value in given.items():
         if name not in offered:
-            raise _unknown(name, list(offered))
-        values[name] = _read_option(offered[name], value)
+            raise _unknown(name, list(offered), rule)
+        values[name] = _read_option(_full_name(name, rule), offered[name], value)
     return kind(**values)
 
 
-def write_options(options: Options) -> dict[str, Any]:
+def write_options(options: Struct) -> dict[str, Any]:
     """Every option on offer, defaults included, as plain JSON values."""
-    return {name: _plain(getattr(options, name)) for name in _offered(type(options))}
+    return {name: write_json(getattr(options, name)) for name in _offered(type(options))}
 
 
-def options_schema(kind: type[Options]) -> dict[str, Any]:
+def write_rule_options(rules: "Rules[Any, Any]") -> dict[str, dict[str, Any]]:
+    """The written options of each house rule of one table."""
+    return {id: write_options(options) for id, options in rules.house_setup.options.items()}
+
+
+def options_schema(kind: type[Struct], added: Choices | None = None) -> Schema:
     """`x-order` numbers the properties, since a protobuf Struct does not keep their order."""
-    offered = _offered(kind)
-    defaults = write_options(kind())
-    schemas, definitions = msgspec.json.schema_components(
-        [field.type for field in offered.values()], schema_hook=_card_schema
-    )
-    properties = {
-        name: {**_inline(schema, definitions), "default": defaults[name], "x-order": order}
-        for order, (name, schema) in enumerate(zip(offered, schemas, strict=True))
-    }
+    properties = with_choices(_schemas(kind), added or {})
     return {"type": "object", "properties": properties, "additionalProperties": False}
 
 
+def check_choices(kind: type[Struct], given: Mapping[str, object], added: Choices) -> None:
+    """Refuse a value of an open choice that neither the variant nor a house rule offers."""
+    for name, value, schema in _values(kind, given):
+        if "x-choices" in schema:
+            choices = [*schema["enum"], *added.get(schema["x-choices"], ())]
+            if value not in choices:
+                message = (
+                    f"The option {name} is not valid: {quoted(str(value))} is not a choice. "
+                    f"Choose from {', '.join(choices)}, or add the house rule that offers it."
+                )
+                raise OptionError(message, name, problem="invalid_value")
+
+
+def check_seats(kind: type[Struct], given: Mapping[str, object], seats: int, rule: str) -> None:
+    """Refuse a house rule's option that names a seat past the last."""
+    for name, value, schema in _values(kind, given):
+        if _is_seat(value, schema):
+            check_seat(_full_name(name, rule), value, seats)
+
+
+def check_seat(option: str, seat: int | None, seats: int) -> None:
+    """Raise `OptionError` if this option names a seat past the last."""
+    if seat is not None and seat >= seats:
+        message = f"{option} is {seat}, but the seats are 0 to {seats - 1}."
+        raise OptionError(message, option, "seats", problem="no_such_seat", seat=seat, seats=seats)
+
+
 def renumber_seats(
-    kind: type[Options], options: Mapping[str, Any], new_seats: Mapping[int, int]
+    kind: type[Struct], options: Mapping[str, Any], new_seats: Mapping[int, int]
 ) -> dict[str, Any]:
     """Written options with each `Seat` changed by `new_seats`, which maps old seats to new.
 
     An option that names a seat missing from `new_seats` returns to its default.
     """
-    schemas = options_schema(kind)["properties"]
+
+    def renumber(value: Any, schema: Schema) -> Any:
+        return new_seats[value] if _is_seat(value, schema) else value
+
+    schemas = _schemas(kind)
     renumbered = dict(options)
     for name in options.keys() & schemas.keys():
         try:
-            renumbered[name] = _renumbered(_whole_numbers(options[name]), schemas[name], new_seats)
+            renumbered[name] = map_values(renumber, options[name], schemas[name])
         except KeyError:
-            renumbered[name] = schemas[name]["default"]
+            renumbered[name] = write_options(kind())[name]
     return renumbered
 
 
-def still_offered(kind: type[Options], options: Mapping[str, Any]) -> dict[str, Any]:
+def still_offered(kind: type[Struct], options: Mapping[str, Any]) -> dict[str, Any]:
     """Another version's written options, less those whose name or value `kind` does not take."""
     kept = {}
     for name, value in options.items():
@@ -88,103 +137,58 @@ def still_offered(kind: type[Options], options: Mapping[str, Any]) -> dict[str, 
     return kept
 
 
-def encode_card(card: object) -> str:
-    """msgspec's `enc_hook` for anything that holds cards."""
-    if isinstance(card, Card):
-        return card.text
-    raise NotImplementedError(f"a {type(card).__name__} cannot be written as JSON")
+@cache
+def _offered(kind: Any) -> dict[str, Any]:
+    """Each option's type, by name."""
+    withdrawn = kind.withdrawn if issubclass(kind, Options) else ()
+    fields = msgspec.structs.fields(kind)
+    return {field.name: field.type for field in fields if field.name not in withdrawn}
 
 
-def decode_card(kind: type, text: object) -> Card:
-    """msgspec's `dec_hook` for anything that holds cards."""
-    if kind is not Card:
-        raise NotImplementedError(f"a {kind.__name__} cannot be read from JSON")
-    if not isinstance(text, str):
-        raise TypeError("Expected a card such as '7S'")
+@cache
+def _schemas(kind: Any) -> dict[str, Schema]:
+    defaults = write_options(kind())
+    return {
+        name: {**schema_of(option), "default": defaults[name], "x-order": order}
+        for order, (name, option) in enumerate(_offered(kind).items())
+    }
+
+
+def _values(kind: type[Struct], given: Mapping[str, object]) -> list[tuple[str, Any, Schema]]:
+    """Each number and text in options that have been read, with its option's name and schema."""
+    found: list[tuple[str, Any, Schema]] = []
+    for name, option in given.items():
+
+        def note(value: Any, schema: Schema, name: str = name) -> Any:
+            found.append((name, value, schema))
+            return value
+
+        map_values(note, option, _schemas(kind)[name])
+    return found
+
+
+def _is_seat(value: object, schema: Schema) -> bool:
+    return type(value) is int and schema.get("format") == "seat"
+
+
+def _read_option(name: str, kind: Any, value: object) -> Any:
     try:
-        return Card(text)
-    except UnreadableError as error:
-        raise ValueError(error.message.removesuffix(".")) from None
-
-
-def _offered(kind: type[Options]) -> dict[str, FieldInfo]:
-    if kind not in _FIELDS:
-        fields = msgspec.structs.fields(kind)
-        _FIELDS[kind] = {field.name: field for field in fields if field.name not in kind.withdrawn}
-    return _FIELDS[kind]
-
-
-_FIELDS: dict[type[Options], dict[str, FieldInfo]] = {}
-
-
-def _read_option(field: FieldInfo, value: object) -> Any:
-    try:
-        return msgspec.convert(_whole_numbers(value), field.type, dec_hook=decode_card)
+        return read_json(value, kind)
     except (msgspec.ValidationError, RecursionError) as error:
-        problem = str(error).replace("`$", f"`{field.name}")[:200]
-        if choices := _choices(field.type):
-            problem += f". Choose from {', '.join(map(str, choices))}"
-        raise OptionError(f"The option {field.name} is not valid. {problem}.", field.name) from None
+        cause = str(error).replace("`$", f"`{name}")[:200]
+        if choices := schema_of(kind).get("enum"):
+            cause += f". Choose from {', '.join(map(str, choices))}"
+        message = f"The option {name} is not valid. {cause}."
+        raise OptionError(message, name, problem="invalid_value") from None
 
 
-def _choices(kind: object) -> list[object]:
-    schemas, definitions = msgspec.json.schema_components([kind], schema_hook=_card_schema)
-    return list(_inline(schemas[0], definitions).get("enum", ()))
-
-
-def _whole_numbers(value: object) -> object:
-    """A protobuf Struct has only floats, so 36 arrives as 36.0."""
-    match value:
-        case float() if value.is_integer():
-            return int(value)
-        case list() | tuple():
-            return [_whole_numbers(item) for item in value]
-        case dict():
-            return {name: _whole_numbers(item) for name, item in value.items()}
-    return value
-
-
-def _renumbered(value: Any, schema: Any, new_seats: Mapping[int, int]) -> Any:
-    if not isinstance(schema, dict):
-        return value
-    for choice in schema.get("anyOf", ()):
-        value = _renumbered(value, choice, new_seats)
-    if isinstance(value, list):
-        schemas = chain(schema.get("prefixItems", ()), repeat(schema.get("items")))
-        return list(map(_renumbered, value, schemas, repeat(new_seats)))
-    if isinstance(value, dict):
-        fields, other = schema.get("properties", {}), schema.get("additionalProperties")
-        return {
-            name: _renumbered(item, fields.get(name, other), new_seats)
-            for name, item in value.items()
-        }
-    return new_seats[value] if type(value) is int and schema.get("format") == "seat" else value
-
-
-def _unknown(name: str, offered: list[str]) -> KozyrError:
+def _unknown(name: str, offered: list[str], rule: str) -> KozyrError:
     close = get_close_matches(name[:40], offered, n=1)
-    advice = f"Did you mean {close[0]}?" if close else f"It has {', '.join(offered)}."
-    message = f"This variant has no option {quoted(name)}. {advice}"
-    return KozyrError(Reason.UNKNOWN_OPTION, message, option=name[:40])
+    advice = f"Did you mean {close[0]}?" if close else f"It has {', '.join(offered) or 'none'}."
+    owner = f"The house rule {rule}" if rule else "This variant"
+    message = f"{owner} has no option {quoted(name)}. {advice}"
+    return KozyrError(Reason.UNKNOWN_OPTION, message, option=_full_name(name[:40], rule))
 
 
-def _plain(value: object) -> Any:
-    return msgspec.json.decode(msgspec.json.encode(value, enc_hook=encode_card))
-
-
-def _card_schema(kind: type) -> dict[str, Any]:
-    if kind is not Card:
-        raise NotImplementedError(f"a {kind.__name__} has no JSON Schema")
-    return {"type": "string", "format": "card"}
-
-
-def _inline(schema: Any, definitions: Mapping[str, Any]) -> Any:
-    """Resolve every `$ref`, so that a frontend can build a form without a schema library."""
-    if isinstance(schema, list):
-        return [_inline(item, definitions) for item in schema]
-    if not isinstance(schema, dict):
-        return schema
-    own = {key: _inline(value, definitions) for key, value in schema.items() if key != "$ref"}
-    if "$ref" not in schema:
-        return own
-    return {**_inline(definitions[schema["$ref"].rpartition("/")[2]], definitions), **own}
+def _full_name(option: str, rule: str) -> str:
+    return f"{rule}.{option}" if rule else option

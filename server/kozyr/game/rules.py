@@ -1,19 +1,38 @@
 """The questions that a game must answer."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import Generic, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+from msgspec import Struct
 
 from kozyr.game.cards import Cards
 from kozyr.game.moves import Move
 from kozyr.game.options import OptionsT
 from kozyr.game.refusals import Refusal
-from kozyr.game.results import Result, Row
+from kozyr.game.results import Column, Result, Row
 from kozyr.game.scene import Scene
 from kozyr.game.step import Step
 from kozyr.game.views import EventView
 
+if TYPE_CHECKING:
+    from kozyr.game.side_moves import SideMove
+
 StateT = TypeVar("StateT")
+
+
+class GameState(Struct, frozen=True, kw_only=True):
+    """The base of a state in which house rules can keep their own."""
+
+    house_states: tuple[tuple[str, Any], ...] = ()  # by rule; use `HouseRule.state_of`
+
+
+class HouseSetup(Struct, frozen=True):
+    """What house rules add to one table's rules."""
+
+    options: Mapping[str, Struct] = {}  # by rule
+    carry: Mapping[str, tuple[Struct, ...]] = {}  # by rule, then by seat
+    side_moves: Mapping[str, "SideMove[Any, Any]"] = {}  # by verb
 
 
 class Rules(ABC, Generic[StateT, OptionsT]):
@@ -26,6 +45,17 @@ class Rules(ABC, Generic[StateT, OptionsT]):
 
     seats: int
     options: OptionsT
+    house_setup: HouseSetup = HouseSetup()
+    """The engine's record of the house rules. Read it through `HouseRule`."""
+
+    low_scores_win: ClassVar[bool] = False
+    """Whether a lower score is the better one."""
+
+    position_type: ClassVar[type[Struct] | None] = None
+    """The Struct that describes a position to `start_at`, if the game takes one."""
+
+    skipped_by_position: ClassVar[tuple[str, ...]] = ("start",)
+    """What `start_at` skips. A subclass that overrides one, but not it, takes no position."""
 
     def __init__(self, seats: int, options: OptionsT) -> None:
         self.seats = seats
@@ -41,6 +71,10 @@ class Rules(ABC, Generic[StateT, OptionsT]):
     @abstractmethod
     def start(self, step: Step) -> StateT:
         """Deal, and return the first state."""
+
+    def start_at(self, position: Any, step: Step) -> StateT:
+        """The first state of a test, from a `position_type`. Raise `RigError` if it cannot be."""
+        raise NotImplementedError("rules that have a position_type must write start_at")
 
     @abstractmethod
     def waiting_for(self, state: StateT) -> tuple[int, ...]:
@@ -70,16 +104,40 @@ class Rules(ABC, Generic[StateT, OptionsT]):
         """The sheet so far, if the game keeps one."""
         return ()
 
+    def sheet_columns(self) -> Sequence[Column]:
+        """The sheet's columns, from the left: any of a cell's four fields, or of its `values`."""
+        return [Column(name) for name in ("bid", "tricks", "points", "total")]
+
+    def seats_by_team(self) -> Sequence[tuple[int, ...]]:
+        """Each team's seats. Empty if everyone plays for himself."""
+        return ()
+
     def explain(self, state: StateT, seat: int, move: Move) -> Refusal | None:
         """The rule that an unlisted move breaks, judged only by what the seat can see."""
         return None
 
+    def barred_moves(self, state: StateT, seat: int) -> Sequence[Move]:
+        """Moves that a seat might expect to have now. Unlisted ones are sent with their reasons."""
+        return ()
+
+    def sensible_moves(self, state: StateT, seat: int, moves: Sequence[Move]) -> Sequence[Move]:
+        """The legal `moves` that bots and timeouts choose from, judged by what the seat can see."""
+        return moves
+
     def fallback(self, state: StateT, seat: int) -> Move:
         """The legal move that is played for a seat whose time has run out."""
-        return self.legal_moves(state, seat)[0]
+        return self.sensible_moves(state, seat, self.legal_moves(state, seat))[0]
 
     def still_stands(self, move: Move, missed: Sequence[EventView]) -> bool:
         """Whether a move still means what its player meant, though he `missed` these events."""
+        return False
+
+    def keep_turn(self, before: StateT, after: StateT) -> StateT:
+        """The state `after` a side move, waiting for the same seats as `before` it."""
+        return after
+
+    def ends_match(self, state: StateT) -> bool:
+        """Whether this finished game ends its match, however many games were left."""
         return False
 
     def rematch_options(self, result: Result) -> OptionsT:

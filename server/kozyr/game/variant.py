@@ -1,89 +1,177 @@
-"""What a plugin registers."""
+"""A game that a plugin registers, alone or with house rules added."""
 
-import re
-from collections.abc import Mapping
-from typing import Annotated, Any
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
 
-import msgspec
 import pluggy
-from msgspec import Meta, Struct
+from msgspec import Struct
 from msgspec.structs import replace
 
+from kozyr.errors import KozyrError, Reason, quoted
 from kozyr.game.bots import Bot, Playout
-from kozyr.game.errors import OptionError
-from kozyr.game.options import Options, read_options
-from kozyr.game.rules import Rules
+from kozyr.game.combining import check_combination, combined_rules, table_labels
+from kozyr.game.declarations import Count, check_fields
+from kozyr.game.errors import OptionError, RigError
+from kozyr.game.house_rules import AnyHouseRule, read_carry, read_rule_options
+from kozyr.game.options import (
+    Choices,
+    Options,
+    check_choices,
+    check_seat,
+    options_schema,
+    read_options,
+)
+from kozyr.game.rules import HouseSetup, Rules
+from kozyr.game.schemas import Schema
+from kozyr.game.side_moves import SideMove
+from kozyr.game.wording import Labels, TextValues, merge_labels
 
 hookimpl = pluggy.HookimplMarker("kozyr")
-"""Marks a plugin's `register_variants()`, which returns its variants."""
+"""Marks a plugin's `register_variants()` or `register_house_rules()`."""
 
-Labels = Mapping[str, Mapping[str, str]]
-"""By language, then by key: `{"en": {"verb.take": "Take", "zone.bout": "Bout"}}`.
-
-The keys are `title`, `verb.V`, `word.W`, `zone.Z`, `fact.F`, `fact.F.VALUE`, `option.O`,
-`option.O.VALUE`, `result.REASON`, and the templates `event.KIND` and `rule.RULE`. An event's
-template may use `{seat}`, `{cards}`, `{count}` and its values.
-"""
-
-_ID = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
-_Count = Annotated[int, Meta(ge=1, lt=2**31)]
-_SENT_AS: dict[str, Any] = {
-    **dict.fromkeys(("id", "title", "rules_text"), str),
-    **dict.fromkeys(("version", "min_seats", "max_seats"), _Count),
-    "labels": dict[str, dict[str, str]],
-    "bots": dict[str, Any],
-}
+ByRule = Mapping[str, Any]
+"""Written options, or one player's written carry: a JSON object for each house rule, by id."""
 
 
 class Variant(Struct, frozen=True, kw_only=True):
     """A game that tables can be made for."""
 
-    id: str
-    title: str
-    rules: type[Rules[Any, Any]]
-    min_seats: int
-    max_seats: int
-    options: type[Options] = Options
+    id: str  # lower-case words joined by hyphens
+    title: str  # its name in English
+    rules: type[Rules[Any, Any]]  # a subclass of `Rules`
+    min_seats: int  # the fewest seats
+    max_seats: int  # the most; `check_options` can refuse counts between the two
+    options: type[Options] = Options  # validation and the JSON Schema come from its types
     version: int = 1  # raise it when a stored game would replay differently
     rules_text: str = ""  # how to play, in a few plain paragraphs
-    labels: Labels = {}
+    labels: Labels = {}  # its words, by language and then by key
     bots: Mapping[str, Bot] = {}  # beside those that every variant gets
     playout: Playout | None = None  # guides the `strong` bot, which otherwise imagines random play
+    text_values: TextValues | None = None  # more values for its prompts and notices
+    seat_facts: tuple[str, ...] = ("dealer",)  # the facts and event values that hold a seat
+    side_moves: tuple[type[SideMove[Any, Any]], ...] = ()  # its verbs for in or out of turn
+    house_rules: tuple[AnyHouseRule, ...] = ()  # those added by `with_house_rules`, in order
+    base: "Variant | None" = None  # the variant that they were added to
 
     def __post_init__(self) -> None:
-        # A slip here would otherwise surface in ListVariants, and take every variant with it.
-        for name, kind in _SENT_AS.items():
-            try:
-                msgspec.convert(getattr(self, name), kind)
-            except msgspec.ValidationError as error:
-                raise TypeError(f"the variant's {name} is not valid: {error}") from None
-        if not _ID.fullmatch(self.id):
-            raise ValueError(f"the id {self.id!r} must be lower-case words joined by hyphens")
+        counts = dict.fromkeys(("version", "min_seats", "max_seats"), Count)
+        check_fields(self, "variant", {**counts, "bots": dict[str, Any]})
         if self.min_seats > self.max_seats:
             raise ValueError(f"{self.id} cannot seat {self.min_seats} to {self.max_seats}")
 
     def derive(
         self, *, id: str, title: str, labels: Labels | None = None, **changes: Any
     ) -> "Variant":
-        """A house rule: this variant with some fields replaced, and `labels` added to its own."""
+        """Another variant: this one with some fields replaced, and `labels` added to its own."""
+        if self.house_rules:
+            raise TypeError("derive from the variant itself, and add house rules to the result")
         labels = labels or {}
-        merged = {
-            language: {**self.labels.get(language, {}), "title": title, **labels.get(language, {})}
-            for language in (*self.labels, *labels)
+        outdated = {"rules_text"} & changes.keys()
+        inherited = {
+            language: {key: text for key, text in words.items() if key not in outdated}
+            for language, words in self.labels.items()
         }
+        titles = {language: {"title": title} for language in (*self.labels, *labels)}
+        merged = merge_labels(merge_labels(inherited, titles), labels)
         return replace(self, id=id, title=title, labels=merged, **{"version": 1, **changes})
 
-    def set_up(self, seats: int, options: Mapping[str, object]) -> Rules[Any, Any]:
-        """The rules for one table, once its seats and options are found playable."""
+    def with_house_rules(self, rules: Iterable[AnyHouseRule]) -> "Variant":
+        """This variant with these rules added. Raises `KozyrError` if they do not go together."""
+        base = self.base or self
+        by_id = {rule.id: rule for rule in (*self.house_rules, *rules)}
+        ordered = tuple(sorted(by_id.values(), key=lambda rule: (rule.order, rule.id)))
+        check_combination(base, ordered)
+        combined = base
+        for rule in ordered:
+            combined = replace(
+                combined,
+                labels=merge_labels(combined.labels, table_labels(rule)),
+                seat_facts=tuple(dict.fromkeys([*combined.seat_facts, *rule.seat_facts])),
+                side_moves=(*combined.side_moves, *rule.side_moves),
+            )
+        if not ordered:
+            return base
+        return replace(
+            combined, rules=combined_rules(base.rules, ordered), house_rules=ordered, base=base
+        )
+
+    def options_schema(self) -> Schema:
+        """The JSON Schema of its options, with the choices that its house rules add."""
+        return options_schema(self.options, self._added_choices())
+
+    def set_up(
+        self,
+        seats: int,
+        options: Mapping[str, object],
+        house_rules: ByRule | None = None,
+        carry: Sequence[ByRule] = (),
+    ) -> Rules[Any, Any]:
+        """The rules for one table, once its seats and options are found playable.
+
+        `house_rules` has options for those that the variant was given, and `carry` goes by seat.
+        """
         low, high = self.min_seats, self.max_seats
         if not low <= seats <= high:
             allowed = f"{low}" if low == high else f"{low} to {high}"
             message = f"{self.title} is played with {allowed} seats, not {seats}."
-            raise OptionError(message, "seats")
+            raise OptionError(
+                message, "seats", problem="seat_range", low=low, high=high, seats=seats
+            )
         chosen = read_options(self.options, options)
-        if chosen.first_dealer is not None and chosen.first_dealer >= seats:
-            message = f"first_dealer is {chosen.first_dealer}, but the seats are 0 to {seats - 1}."
-            raise OptionError(message, "first_dealer", "seats")
-        rules = self.rules(seats, chosen)
+        check_choices(self.options, options, self._added_choices())
+        check_seat("first_dealer", chosen.first_dealer, seats)
+        # A rule's options must be in place before any __init__ asks for the deck or the schedule.
+        rules = self.rules.__new__(self.rules)
+        if self.house_rules or self.side_moves or house_rules or any(carry):
+            rules.house_setup = HouseSetup(
+                self._rule_options(seats, house_rules or {}),
+                self._carry(seats, carry),
+                {side.verb: side(rules) for side in self.side_moves},
+            )
+        self.rules.__init__(rules, seats, chosen)
         rules.check_options()
         return rules
+
+    def seat_counts(
+        self, options: Mapping[str, object] | None = None, house_rules: ByRule | None = None
+    ) -> list[int]:
+        """Every number of seats that can be played with these options."""
+        counts = []
+        for seats in range(self.min_seats, self.max_seats + 1):
+            with suppress(OptionError):
+                self.set_up(seats, options or {}, house_rules)
+                counts.append(seats)
+        return counts
+
+    def _added_choices(self) -> Choices:
+        added: dict[str, tuple[str, ...]] = {}
+        for rule in self.house_rules:
+            for name, values in rule.choices.items():
+                added[name] = (*added.get(name, ()), *values)
+        return added
+
+    def _rule_options(self, seats: int, given: ByRule) -> dict[str, Struct]:
+        if stray := self._stray(given):
+            message = f"The house rule {quoted(stray[0])} has not been added to {self.id}."
+            raise KozyrError(Reason.UNKNOWN_HOUSE_RULE, message, rule=stray[0][:40])
+        return {
+            rule.id: read_rule_options(rule, given.get(rule.id, {}), seats)
+            for rule in self.house_rules
+        }
+
+    def _carry(self, seats: int, given: Sequence[ByRule]) -> dict[str, tuple[Struct, ...]]:
+        if len(given) > seats:
+            raise RigError(f"The carry is for {len(given)} seats, but the table has {seats}.")
+        if stray := self._stray([id for own in given for id in own]):
+            raise RigError(
+                f"The carry names {quoted(stray[0])}, which is not a rule of this table."
+            )
+        by_seat = list(enumerate([*given, *[{}] * (seats - len(given))]))
+        return {
+            rule.id: tuple([read_carry(rule, own.get(rule.id, {}), seat) for seat, own in by_seat])
+            for rule in self.house_rules
+        }
+
+    def _stray(self, ids: Iterable[str]) -> list[str]:
+        return sorted(set(ids).difference([rule.id for rule in self.house_rules]))

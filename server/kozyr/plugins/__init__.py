@@ -1,4 +1,4 @@
-"""The catalogue of variants, filled through pluggy."""
+"""The catalogue of variants and house rules, filled through pluggy."""
 
 from kozyr.plugins.catalogue import Catalogue, Failure, Listing
 from kozyr.plugins.loading import load_catalogue

@@ -1,19 +1,19 @@
 """Finds plugins by entry point or by file. One that fails is reported, and the others load."""
 
-import importlib.util
-import sys
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
-from hashlib import sha256
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
+from typing import Any
 
 import pluggy
 
-from kozyr.game import Variant
-from kozyr.game.options import options_schema
+from kozyr.game import HouseRule, Variant
+from kozyr.game.house_rules import AnyHouseRule
+from kozyr.game.positions import position_schema
 from kozyr.plugins import hookspecs
 from kozyr.plugins.catalogue import Catalogue, Failure
+from kozyr.plugins.files import import_file, make_importable
 
 ENTRY_POINT_GROUP = "kozyr.variants"
 
@@ -24,51 +24,49 @@ def load_catalogue(files: Iterable[Path] = (), offer: Collection[str] = ()) -> C
     # pluggy's own loader stops at the first failed import, and skips a repeated name silently.
     for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=_ours_first):
         _load(catalogue, f"{_package(entry)} ({entry.value})", entry.load)
+    files = list(files)
+    make_importable(files)
     for file in files:
-        _load(catalogue, str(file), partial(_import_file, file))
+        _load(catalogue, str(file), partial(import_file, file))
     return catalogue
 
 
 def _load(catalogue: Catalogue, origin: str, import_plugin: Callable[[], object]) -> None:
     try:
-        variants = _variants_of(import_plugin())
+        registered = _registered_by(import_plugin())
     except (Exception, SystemExit) as error:
         catalogue.failures.append(Failure(origin, f"{type(error).__name__}: {error}"))
         return
-    for variant in variants:
-        catalogue.add(variant, origin)
+    for added in registered:
+        catalogue.add(added, origin)
 
 
-def _variants_of(plugin: object) -> list[Variant]:
+def _registered_by(plugin: object) -> list[Variant | AnyHouseRule]:
     manager = pluggy.PluginManager("kozyr")
     manager.add_hookspecs(hookspecs)
     manager.register(plugin)
     manager.check_pending()
-    variants = [variant for answer in manager.hook.register_variants() for variant in answer]
-    if not variants:
-        raise LookupError("it has no @hookimpl register_variants() that returns a variant")
+    variants = _answers(manager.hook.register_variants, Variant)
+    rules = _answers(manager.hook.register_house_rules, HouseRule)
+    if not variants and not rules:
+        raise LookupError(
+            "it has no @hookimpl register_variants() that returns a variant, and no "
+            "register_house_rules() that returns a house rule"
+        )
+    # A schema that cannot be made fails now, rather than in everyone's ListVariants.
+    for added in (*variants, *rules):
+        added.options_schema()
     for variant in variants:
-        if not isinstance(variant, Variant):
-            raise TypeError(f"register_variants() gave {variant!r}, which is not a Variant")
-        options_schema(variant.options)  # fails now, rather than in everyone's ListVariants
-    return variants
+        position_schema(variant)
+    return [*variants, *rules]
 
 
-def _import_file(file: Path) -> object:
-    # Importing it again would leave the classes of an earlier catalogue with no module.
-    name = f"kozyr_plugin_{sha256(bytes(file.resolve()) + file.read_bytes()).hexdigest()[:12]}"
-    if name in sys.modules:
-        return sys.modules[name]
-    spec = importlib.util.spec_from_file_location(name, file)
-    if spec is None or spec.loader is None:
-        raise ImportError("a plugin file's name must end in .py")
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    try:
-        spec.loader.exec_module(module)
-    except BaseException:
-        del sys.modules[name]
-        raise
-    return module
+def _answers(hook: pluggy.HookCaller, kind: type) -> list[Any]:
+    answers = [added for answer in hook() for added in answer]
+    for added in answers:
+        if not isinstance(added, kind):
+            raise TypeError(f"{hook.name}() gave {added!r}, which is not a {kind.__name__}")
+    return answers
 
 
 def _package(entry: EntryPoint) -> str:
