@@ -87,6 +87,7 @@ class Languages:
 def english_labels(source: Worded) -> dict[str, str]:
     """Its English labels, with the English that it declares in other ways."""
     options = options_schema(source.options)["properties"]
+    options.pop("first_dealer", None)  # every game has it, so the common labels describe it
     declared = {
         "title": source.title,
         **{f"description.{name}": option.get("description") for name, option in options.items()},

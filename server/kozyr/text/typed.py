@@ -92,8 +92,8 @@ class _Vocabulary:
             self._ranks[phrase] = name
         elif kind == "suit" and name[:1] in list(Suit):
             self._suits[phrase] = Suit(name[0])
-        elif kind == "card":
-            self._jokers[phrase] = Card(name)
+        elif kind == "card" and name[:2] in ("X1", "X2", "X3"):
+            self._jokers[phrase] = Card(name[:2])
         elif kind in ("verb", "word") and " " not in name:
             word = name.partition(".")[0]
             for spelling in (phrase, _tokens(word)):

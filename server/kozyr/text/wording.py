@@ -113,7 +113,8 @@ class Wording:
         labels = self.labels
         if _CARDS.fullmatch(value):
             cards = value.split()
-            written = " ".join([self._face(card) for card in cards])
+            faces = [self._face(card, form) for card in cards]
+            written = (", " if "X" in value else " ").join(faces)
             return self._counted(len(cards), written, form) if form else written
         if form and _NUMBER.fullmatch(value):
             number = int(value)
@@ -122,10 +123,12 @@ class Wording:
         formed = [f"{key}.{form}" for key in keys] if form else []
         return next((labels[key] for key in formed + keys if key in labels), value)
 
-    def _face(self, card: str) -> str:
-        if card[1] in _SUITS:
-            return self.labels.get(f"rank.{card[0]}", card[0]) + Suit(card[1]).symbol
-        return self.labels.get(f"card.{card}", card)
+    def _face(self, card: str, form: str | None) -> str:
+        labels = self.labels
+        if card[1] not in _SUITS:
+            return labels.get(f"card.{card}.{form}") or labels[f"card.{card}"]
+        face = labels.get(f"rank.{card[0]}", card[0]) + Suit(card[1]).symbol
+        return labels.get(f"cards.{form}", "#").replace("#", face)
 
     def _counted(self, count: int, written: str, form: str) -> str:
         """The one of `# card|# cards` that goes with the count. The last form repeats."""

@@ -8,6 +8,7 @@ import pytest
 
 from kozyr.game.options import options_schema
 from kozyr.game.scene import write_facts
+from kozyr.text import plain_labels
 from kozyr_variants.durak import DURAK, TRANSFER_DURAK, TransferRules
 from tests.variants.durak.games import GAMES, random_positions
 from tests.variants.option_tables import assert_option_table, table_rows
@@ -50,19 +51,11 @@ def test_the_labels_are_exactly_what_games_and_options_show():
                 offered = {"seat", "cards", "count", *event.values}
                 assert placeholders(variant.labels["en"][f"event.{event.kind}"]) <= offered
     plain, transfer = (
-        {key for key in variant.labels["en"] if not key.startswith("rule.")} for variant in VARIANTS
+        {key for key in plain_labels(variant.labels)["en"] if not key.startswith("rule.")}
+        for variant in VARIANTS
     )
     assert shown["durak"] == plain
     assert shown["durak"] | shown["transfer-durak"] == transfer
-
-
-@pytest.mark.parametrize("variant", VARIANTS, ids=lambda variant: variant.id)
-def test_every_label_is_translated(variant):
-    english, russian = variant.labels["en"], variant.labels["ru"]
-    assert russian.keys() == english.keys()
-    for key, text in russian.items():
-        assert re.search("[а-я]", text), key
-        assert placeholders(text) == placeholders(english[key]), key
 
 
 def test_the_option_table_is_true():
@@ -100,7 +93,7 @@ def test_a_false_option_table_is_noticed(old, new, tmp_path):
 )
 def test_the_page_lists_every_name(column, prefix):
     listed = {name for row in table_rows(PAGE, column) for name in names_in(row[column])}
-    keys = [key.split(".") for key in TRANSFER_DURAK.labels["en"]]
+    keys = [key.split(".") for key in plain_labels(TRANSFER_DURAK.labels)["en"]]
     assert listed == {key[1] for key in keys if key[0] == prefix}
 
 

@@ -5,20 +5,41 @@ from functools import partial
 
 from kozyr.game import Card, Cards, Refusal
 
-RULES_TEXT = """\
+_RULES = """\
 Get rid of your cards: the last player left holding any is the fool. Everyone is dealt six, and \
 one more is turned up to name the trump suit. The holder of the lowest trump attacks first, and \
 the next player defends.
 
-The attacker leads one or more cards of one rank. The defender must beat each with a higher card \
-of its suit, or with a trump if it is not a trump itself, or else take. The other players may \
-throw in cards of any rank that is already on the table, or pass. A bout has at most six attack \
-cards (five in the first bout), and never more than the defender held.
+The attacker leads one or more cards of one rank. {defence} The other players may throw in cards \
+of any rank that is already on the table, or pass. A bout has at most six attack cards (five in \
+the first bout), and never more than the defender held.
 
 If every card is beaten, they are all discarded and the defender attacks next. If he takes, he \
 picks them all up and loses his turn to attack. Then everyone draws back up to six, the attacker \
 first and the defender last. Once the stock is gone, a player who ends a bout with no cards is \
 out. If the last players go out together, the game is a draw."""
+
+_RUSSIAN_RULES = """\
+Избавьтесь от карт: кто останется с ними последним, тот дурак. Каждому сдают по шесть карт и ещё \
+одну открывают: её масть — козырь. Первым ходит тот, у кого младший козырь, а следующий игрок \
+отбивается.
+
+Ходят одной или несколькими картами одного достоинства. {defence} Остальные могут подкидывать \
+карты тех достоинств, что уже есть на столе, или пасовать. За один заход кладут не больше шести \
+карт (в первом — не больше пяти) и не больше, чем было у отбивающегося.
+
+Если всё побито, карты уходят в отбой, и следующим ходит тот, кто отбился. Кто берёт, тот забирает \
+все карты со стола и пропускает ход. Затем все добирают до шести: первым ходивший, последним \
+отбивавшийся. Когда колода кончилась, игрок, оставшийся после захода без карт, выходит из игры. \
+Если последние игроки выходят вместе, это ничья."""
+
+rules_with = _RULES.format
+russian_rules_with = _RUSSIAN_RULES.format
+
+RULES_TEXT = rules_with(
+    defence="The defender must beat each with a higher card of its suit, or with a trump if it is "
+    "not a trump itself, or else take."
+)
 
 ENGLISH = {
     "title": "Durak",
@@ -47,8 +68,8 @@ ENGLISH = {
     "fact.phase.throwing": "Throwing in",
     "fact.phase.taking": "The defender takes",
     "fact.team": "Team",
-    "fact.team.0": "Even seats",
-    "fact.team.1": "Odd seats",
+    "fact.team.0": "First team",
+    "fact.team.1": "Second team",
     "fact.passed": "Passed",
     "fact.out": "Out",
     "fact.bouts": "Bouts played",
@@ -102,6 +123,39 @@ ENGLISH = {
     "rule.not_an_attack": "{attack} is not one of the attack cards.",
     "rule.already_beaten": "{attack} is already beaten.",
     "rule.does_not_beat": "{card} does not beat {attack}.",
+    "rule.over_limit if room=0": "This bout is full: its limit is {limit:# card|# cards}.",
+    "verb.attack if phase=opening": "Attack with {cards}",
+    "verb.attack if !phase=opening": "Throw in {cards}",
+    "verb.defend if target": "Beat {target} {cards:with}",
+    "typed.attack": "lead, throw, throw in, play",
+    "typed.defend": "cover, play",
+    "typed.take": "pick up",
+    "typed.pass": "done, beaten",
+    "prompt if phase=opening can.attack": "Attack {defender}",
+    "prompt if can.take": "You cannot beat {unbeaten}: take",
+    "prompt if can.take can.defend": "Beat {unbeaten} or take",
+    "prompt if can.attack": "You may throw in",
+    "prompt if can.pass": "You have nothing to throw in: pass",
+    "prompt if can.pass can.attack": "Throw in or pass",
+    "prompt if can.pass can.attack phase=taking": "{defender} takes. Throw in more, or pass",
+    "waiting if phase=opening": "Waiting for {waiting} to attack",
+    "waiting if phase=defending": "Waiting for {waiting} to defend",
+    "result.fool if losers": "{losers:# is the fool|# are the fools}",
+    "result.team_out if losers": "{losers:# is the fool|# are the fools}",
+    "event.dealt if cards": "{seat} is dealt {cards}",
+    "event.drew if cards": "{seat} draws {cards}",
+    "event.trump_turned if trump": "{seat} turns up {cards}: {trump} are trump",
+    "event.bout_opened if defender": "Bout {bout}: {seat} attacks {defender}",
+    "event.attacked if !to_index=0": "{seat} throws in {cards}",
+    "problem.deck_too_small": (
+        "{option}: {cards} cards are enough for {most:# player|# players}, not {seats}."
+    ),
+    "problem.teams_seats": "{option}: that needs 4 or 6 players, not {seats}.",
+    "description.deck": "How many cards. There must be six for each player.",
+    "description.first_attacker": "If nobody is chosen, the holder of the lowest trump.",
+    "description.bout_limit": "If there is none, only the defender's hand limits the attack.",
+    "description.first_bout_limit": "A smaller limit for the first bout, if you want one.",
+    "description.teams": "Every other player is a partner. Needs 4 or 6 players.",
 }
 
 RUSSIAN = {
@@ -131,8 +185,8 @@ RUSSIAN = {
     "fact.phase.throwing": "Подкидывание",
     "fact.phase.taking": "Отбивающийся берёт",
     "fact.team": "Команда",
-    "fact.team.0": "Чётные места",
-    "fact.team.1": "Нечётные места",
+    "fact.team.0": "Первая команда",
+    "fact.team.1": "Вторая команда",
     "fact.passed": "Пас",
     "fact.out": "Вне игры",
     "fact.bouts": "Сыграно заходов",
@@ -178,14 +232,63 @@ RUSSIAN = {
     "rule.must_answer": "Вы отбиваетесь: побейте карты или возьмите их.",
     "rule.not_defender": "Это может сделать только отбивающийся.",
     "rule.too_early_to_pass": "Пасовать можно, когда отбивающийся всё побил или решил взять.",
-    "rule.wrong_form": "Этот ход записывается так: {form}",
-    "rule.not_held": "У вас нет {cards}.",
+    "rule.wrong_form": "В этом ходе не хватает карты или есть что-то лишнее.",
+    "rule.not_held": "Этого нет у вас на руках: {cards}.",
     "rule.mixed_ranks": "Вместе можно класть только карты одного достоинства.",
     "rule.rank_not_on_table": "Нельзя подкинуть {cards}: на столе нет карт такого достоинства.",
-    "rule.over_limit": "Предел карт в этом заходе — {limit}, осталось мест: {room}.",
-    "rule.not_an_attack": "Картой {attack} под вас не ходили.",
-    "rule.already_beaten": "Карта {attack} уже побита.",
+    "rule.over_limit": "Предел карт в этом заходе — {limit}, положить можно ещё {room}.",
+    "rule.not_an_attack": "Под вас не ходили такой картой: {attack}.",
+    "rule.already_beaten": "Эта карта уже побита: {attack}.",
     "rule.does_not_beat": "{card} не бьёт {attack}.",
+    "rule.over_limit if room=0": ("Больше класть нельзя: предел — {limit:# карта|# карты|# карт}."),
+    "verb.attack if phase=opening": "Пойти: {cards}",
+    "verb.attack if !phase=opening": "Подкинуть {cards}",
+    "verb.defend if target": "Побить {target} {cards:with}",
+    "verb.pass if phase=throwing": "Бито",
+    "typed.attack": "ход, хожу, пойти, сходить, захожу, подкинуть, подкидываю, подкину, кладу",
+    "typed.defend": "бью, бить, побью, крою, покрыть, отбить, отбиваюсь, кладу",
+    "typed.take": "взять, взял, взяла, забираю, забрать, принимаю",
+    "typed.pass": "бито, бита, отбой, пасую, хватит, всё",
+    "prompt if phase=opening can.attack": "Ваш ход. Отбивается {defender}",
+    "prompt if can.take": "Побить {unbeaten} нечем, придётся взять",
+    "prompt if can.take can.defend": "Побейте {unbeaten} или берите",
+    "prompt if can.attack": "Можно подкинуть",
+    "prompt if can.pass": "Подкинуть нечего: скажите «бито»",
+    "prompt if can.pass phase=taking": "{defender} берёт. Подкинуть нечего: пасуйте",
+    "prompt if can.pass can.attack": "Подкиньте или скажите «бито»",
+    "prompt if can.pass can.attack phase=taking": "{defender} берёт. Подкиньте или пасуйте",
+    "waiting if phase=opening": "Ходит {waiting}",
+    "waiting if phase=defending": "Отбивается {waiting}",
+    "result.fool if losers": "{losers:# остаётся|# остаются} в дураках",
+    "result.team_out if losers": "{losers:# остаётся|# остаются} в дураках",
+    "event.dealt if cards": "{seat} получает {cards}",
+    "event.drew if cards": "{seat} добирает {cards}",
+    "event.trump_turned if trump": "{seat} открывает {cards}. Козырь — {trump}",
+    "event.bout_opened if defender": "Заход {bout}: ходит {seat}, отбивается {defender}",
+    "event.attacked if !to_index=0": "{seat} подкидывает {cards}",
+    "event.defended if seen": "{seat} бьёт {cards:with}",
+    "problem.deck_too_small": (
+        "{option}: {cards:# карты|# карт} хватит только на {most:# игрока|# игроков}, "
+        "а не на {seats}."
+    ),
+    "problem.teams_seats": "{option}: для этого нужно 4 или 6 игроков, а не {seats}.",
+    "description.deck": "Сколько карт в колоде. На каждого игрока нужно по шесть.",
+    "description.first_attacker": "Если никого не выбрать, ходит тот, у кого младший козырь.",
+    "description.throwers": "Подкидывать могут все, соседи отбивающегося или только ходящий.",
+    "description.throw_order": "Подкидывают по очереди или кто когда захочет.",
+    "description.throw_after_take": "Можно подкидывать и после того, как сказано «беру».",
+    "description.bout_limit": "Без предела кладут столько карт, сколько есть у отбивающегося.",
+    "description.first_bout_limit": "Отдельный, меньший предел для первого захода.",
+    "description.first_limit_until": "Меньший предел действует один заход или до первого отбоя.",
+    "description.auto_pass": "Кому нечего подкинуть, того не ждут. Остальные это заметят.",
+    "description.teams": "Партнёры сидят через одного. Нужно 4 или 6 игроков.",
+    "description.stall_bouts": (
+        "После стольких заходов подряд без добора и без отбоя игра останавливается."
+    ),
+    "rules_text": russian_rules_with(
+        defence="Отбивающийся должен побить каждую старшей картой той же масти, а некозырную — "
+        "и любым козырем, либо взять."
+    ),
 }
 
 

@@ -1,5 +1,14 @@
 """The words that transfer Durak adds to those of throw-in Durak."""
 
+from kozyr_variants.durak.labels import rules_with, russian_rules_with
+
+WHOLE_RULES_TEXT = rules_with(
+    defence="The defender must beat each with a higher card of its suit, or with a trump if it is "
+    "not a trump itself, or take, or transfer. To transfer, before he has beaten any card, he adds "
+    "one or more cards of the attack's rank. He becomes the attacker, and the next player must "
+    "answer the whole attack, which has to fit that player's hand and the bout's limit."
+)
+
 RULES_TEXT = """\
 In transfer Durak, a defender who has not beaten a card yet may add one or more cards of the \
 attack's rank and pass the whole attack on. He becomes the attacker, and the next player must \
@@ -22,6 +31,15 @@ ENGLISH = {
     "rule.not_a_trump": "Only a trump can be shown. Any other card must be played.",
     "rule.nobody_to_transfer_to": "No opponent holds a card, so there is nobody to transfer to.",
     "rule.transfer_over_limit": "The next defender's limit is {limit}, and he would face {count}.",
+    "rule.does_not_beat if transfer=no": "{card} neither beats {attack} nor transfers it.",
+    "rule.does_not_beat if transfer=yes": "{card} does not beat {attack}, but can transfer it.",
+    "verb.transfer if cards": "Transfer with {cards}",
+    "verb.show if cards": "Transfer by showing {cards}",
+    "typed.show": "show",
+    "prompt if can.take can.transfer": "Transfer or take",
+    "prompt if can.take can.show": "Transfer or take",
+    "prompt if can.take can.defend can.transfer": "Beat {unbeaten}, transfer or take",
+    "prompt if can.take can.defend can.show": "Beat {unbeaten}, transfer or take",
 }
 
 RUSSIAN = {
@@ -41,4 +59,22 @@ RUSSIAN = {
     "rule.not_a_trump": "Показать можно только козырь. Другую карту нужно положить на стол.",
     "rule.nobody_to_transfer_to": "У соперников нет карт, поэтому переводить не на кого.",
     "rule.transfer_over_limit": "Предел карт для следующего игрока — {limit}, а выйдет {count}.",
+    "rule.does_not_beat if transfer=no": "{card} не бьёт {attack} и не годится для перевода.",
+    "rule.does_not_beat if transfer=yes": "{card} не бьёт {attack}, но годится для перевода.",
+    "verb.transfer if cards": "Перевести: {cards}",
+    "verb.show if cards": "Перевести, показав {cards}",
+    "typed.transfer": "перевод, перевожу, переведу",
+    "typed.show": "показать, показываю, покажу, проездной",
+    "prompt if can.take can.transfer": "Переведите или берите",
+    "prompt if can.take can.show": "Переведите или берите",
+    "prompt if can.take can.defend can.transfer": "Побейте {unbeaten}, переведите или берите",
+    "prompt if can.take can.defend can.show": "Побейте {unbeaten}, переведите или берите",
+    "description.show_trump": "Раз за заход можно перевести, показав козырь того же достоинства.",
+    "description.first_bout_transfer": "Переводить можно уже в первом заходе.",
+    "rules_text": russian_rules_with(
+        defence="Отбивающийся может побить каждую старшей картой той же масти, а некозырную — и "
+        "любым козырем, может взять, а может перевести. Для перевода он, пока ничего не побил, "
+        "кладёт одну или несколько карт того же достоинства и сам становится ходящим. Тогда на "
+        "все карты отвечает следующий игрок, если у него хватает карт и не превышен предел захода."
+    ),
 }

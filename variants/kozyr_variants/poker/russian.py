@@ -49,10 +49,10 @@ RUSSIAN = {
     "fact.suit.D": "бубны",
     "fact.suit.H": "червы",
     "fact.team": "Пара",
-    "fact.team.0": "Чётные места",
-    "fact.team.1": "Нечётные места",
-    "fact.team_0_total": "Чётные места",
-    "fact.team_1_total": "Нечётные места",
+    "fact.team.0": "Первая пара",
+    "fact.team.1": "Вторая пара",
+    "fact.team_0_total": "Первая пара",
+    "fact.team_1_total": "Вторая пара",
     "event.ace_drawn": "{seat} получает первого туза и сдаёт: {cards}",
     "event.deal_started": "Раздача {deal}: {seat} сдаёт по {each}",
     "event.dealt": "{seat} получает карты: {count}",
@@ -62,36 +62,30 @@ RUSSIAN = {
     "event.trump_set": "Козырь: {trump}",
     "event.bid": "{seat} заказывает {bid}",
     "event.played": "{seat} кладёт {cards}",
-    "event.joker_led": "{seat} заходит джокером {cards}: {suit}, {call}",
-    "event.joker_played": "{seat} кладёт джокера {cards}: {call}",
+    "event.joker_led": "{seat} заходит джокером {cards}. Масть — {suit}, карта {call}",
+    "event.joker_played": "{seat} кладёт джокера {cards}, карта {call}",
     "event.trick_taken": "{seat} берёт взятку",
     "event.scored": "{seat} записывает {points}, всего {total}",
     "event.premium_earned": "{seat} получает премию {points}",
     "event.deal_erased": "{seat} теряет лучшую раздачу пульки: {points}",
-    "rule.must_call_trump": "Назначьте козырь: trump S, C, D или H либо trump none.",
+    "rule.must_call_trump": "Сначала назначьте козырь: назовите масть или скажите «без козыря».",
     "rule.must_bid": "Сейчас нужно заказать взятки: от 0 до {most}.",
-    "rule.pass_is_bid_zero": "Пас — это заказ без взяток: bid 0.",
-    "rule.bid_needs_number": "Заказ — это одно число от 0 до {most}, например bid 1.",
+    "rule.pass_is_bid_zero": "Чтобы спасовать, закажите 0.",
+    "rule.bid_needs_number": "Заказ — это одно число от 0 до {most}.",
     "rule.bid_too_high": "Нельзя заказать больше взяток, чем карт на руке: их {most}.",
     "rule.dealer_cannot_bid": (
         "Сумма заказов не может равняться {total}, поэтому заказать {bid} нельзя."
     ),
-    "rule.dealer_cannot_pass": (
-        "Сумма заказов не может равняться {total}, поэтому пасовать (bid 0) нельзя."
-    ),
+    "rule.dealer_cannot_pass": "Сумма заказов не может равняться {total}, поэтому пасовать нельзя.",
     "rule.must_play": "Идёт розыгрыш, нужно положить карту.",
     "rule.play_one_card": "Во взятку кладут ровно одну карту.",
-    "rule.not_in_hand": "У вас нет карты {card}.",
-    "rule.must_follow_suit": "У вас есть масть {suit}, нужно ходить в масть.",
-    "rule.must_trump": "У вас нет масти {suit}, нужно положить козырь: {trump}.",
-    "rule.must_play_highest": "Джокер требует старшую карту масти {suit}: это {card}.",
-    "rule.must_play_lowest": "Джокер требует младшую карту масти {suit}: это {card}.",
-    "rule.joker_lead_needs_call": (
-        "Заходя джокером, назовите high или low и масть: play {card} high H."
-    ),
-    "rule.joker_needs_call": (
-        "В ответ джокера кладут без масти: play {card} high или play {card} low."
-    ),
+    "rule.not_in_hand": "У вас нет такой карты: {card}.",
+    "rule.must_follow_suit": "У вас есть {suit}: нужно ходить в масть.",
+    "rule.must_trump": "Масти хода у вас нет, поэтому нужно положить козырь: {trump}.",
+    "rule.must_play_highest": "Джокер требует вашу старшую карту этой масти: {card}.",
+    "rule.must_play_lowest": "Джокер требует вашу младшую карту этой масти: {card}.",
+    "rule.joker_lead_needs_call": "Заходя джокером, скажите «старшая» или «младшая» и масть.",
+    "rule.joker_needs_call": "Скажите, берёт джокер взятку или отдаёт. Масть называть не нужно.",
     "rule.not_a_joker": "{card} — не джокер, с этой картой ничего не заказывают.",
     "result.all_deals_played": "Все раздачи сыграны",
     "option.first_dealer": "Первый сдающий",
@@ -130,4 +124,118 @@ RUSSIAN = {
     "option.premium.erase": "Удваивается, а у остальных стирается",
     "option.premium.off": "Нет",
     "option.teams": "Игра парами",
+    "description.deck": "Сколько карт в колоде, не считая джокеров с картинкой.",
+    "description.jokers": "До трёх: карты из колоды или джокеры с картинкой, добавленные к ней.",
+    "description.max_hand": "Сколько карт в полной раздаче. Без предела делят всю колоду.",
+    "description.schedule": "Свои пульки и раздачи в них, всего не больше 200 раздач.",
+    "description.next_dealer": "Сдаёт сосед слева или тот, кто больше набрал в прошлой раздаче.",
+    "description.full_deal_trump": "Как выбирают козырь, когда роздана вся колода.",
+    "description.trump_beats_led_joker": (
+        "Если джокер требует старшую некозырную масть, взятку можно перебить козырем."
+    ),
+    "description.low_call_forces_lowest": (
+        "На заход джокером по младшей каждый кладёт свою младшую карту этой масти."
+    ),
+    "description.specials": "Какие особые игры добавить. Каждую сдают по кругу, полной раздачей.",
+    "description.undertrick": "Снимают по 10 за каждую недобранную или каждую заказанную взятку.",
+    "description.golden_points": "Сколько очков приносит взятка в золотой игре.",
+    "description.misere_points": "Сколько очков записывают за взятку в мизере: ноль или меньше.",
+    "description.dark_multiplier": "Во сколько раз увеличиваются очки в тёмной.",
+    "description.no_trump_multiplier": "Во сколько раз увеличиваются очки в бескозырке.",
+    "description.khisht": (
+        "Штраф за заказ без единой взятки, по пулькам. Последнее число повторяется."
+    ),
+    "description.premium": (
+        "Кто выполнил все заказы пульки, записывает лучшую раздачу ещё раз. "
+        "У остальных лучшую раздачу могут стереть."
+    ),
+    "description.teams": "Сидящие напротив складывают очки. Только для четверых.",
+    "verb.trump if suit": "Козырь — {suit}",
+    "verb.trump if none": "Без козыря",
+    "verb.bid if number": "Заказать {number}",
+    "verb.bid if number=0": "Пас",
+    "verb.play if cards": "Положить {cards}",
+    "verb.play if high": "Взять взятку {cards:as_joker}",
+    "verb.play if low": "Отдать взятку {cards:as_joker}",
+    "verb.play if high suit": "Потребовать старшие {suit} {cards:as_joker}",
+    "verb.play if low suit": "Отдать взятку {suit:in} {cards:as_joker}",
+    "typed.trump": "козыри, назначаю",
+    "typed.trump none": "без, бк, без козырей, бескозырка",
+    "typed.bid": "заказать, заказываю, беру, возьму, взятка, взятку, взятки, взяток",
+    "typed.bid 0": "пас, пасую, ноль",
+    "typed.bid 1": "один, одна, одну",
+    "typed.bid 2": "два, две",
+    "typed.bid 3": "три",
+    "typed.bid 4": "четыре",
+    "typed.bid 5": "пять",
+    "typed.bid 6": "шесть",
+    "typed.bid 7": "семь",
+    "typed.bid 8": "восемь",
+    "typed.bid 9": "девять",
+    "typed.play": "хожу, захожу, кладу, положить, взятку",
+    "typed.play high": "джокер, джокером, беру, взять, старший, старшие, по старшей, по старшим",
+    "typed.play low": "джокер, джокером, отдаю, отдать, младший, младшие, по младшей, по младшим",
+    "prompt if can.trump": "Назначьте козырь",
+    "prompt if can.bid": "Закажите взятки: от 0 до {cards}",
+    "prompt if can.bid bids": "Закажите взятки. Пока заказано {bids} из {cards}",
+    "prompt if can.play": "Ваш заход",
+    "prompt if can.play led": "Ваш ход. Масть — {led}",
+    "prompt if can.play led led_call=high": "Ваш ход. Джокер требует старшие {led}",
+    "waiting if phase=calling": "{waiting} назначает козырь",
+    "waiting if phase=bidding": "{waiting} заказывает взятки",
+    "notice.kind if kind=dark": "Тёмная: заказывают, не видя карт",
+    "notice.kind if kind=no_trump": "Бескозырка: играют без козыря",
+    "notice.kind if kind=golden": (
+        "Золотая: без заказов, каждая взятка даёт {golden_points:# очко|# очка|# очков}"
+    ),
+    "notice.kind if kind=misere": (
+        "Мизер: без заказов, каждая взятка отнимает {misere_cost:# очко|# очка|# очков}"
+    ),
+    "notice.kind if kind=called": "Заказной козырь: его назначает первая рука",
+    "notice.times if kind=dark !dark_multiplier=1": "Очки умножаются на {dark_multiplier}",
+    "notice.times if kind=no_trump !no_trump_multiplier=1": (
+        "Очки умножаются на {no_trump_multiplier}"
+    ),
+    "notice.khisht if phase=bidding": (
+        "Хишт: заказ без единой взятки отнимает {khisht:# очко|# очка|# очков}"
+    ),
+    "result.all_deals_played if winners": "{winners:# побеждает|# побеждают}",
+    "result.all_deals_played if winners score": (
+        "{winners:# побеждает|# побеждают}: {score:# очко|# очка|# очков}"
+    ),
+    "event.deal_started if each": ("Раздача {deal}: {seat} сдаёт по {each:# карте|# карты|# карт}"),
+    "event.dealt if cards": "{seat} получает {cards}",
+    "event.revealed if seen": "{seat} смотрит свои карты: {cards}",
+    "event.trump_turned if trump": "{seat} открывает {cards}. Козырь — {trump}",
+    "event.trump_turned if trump=none": "{seat} открывает джокера: играем без козыря",
+    "event.trump_called if trump=none": "{seat} назначает игру без козыря",
+    "event.trump_set if trump": "Козырь — {trump}",
+    "event.trump_set if trump=none": "Козыря нет",
+    "event.bid if bid": "{seat} заказывает {bid:# взятку|# взятки|# взяток}",
+    "event.bid if bid=0": "{seat} пасует",
+    "event.joker_led if call=high": "{seat} заходит {cards:as_joker} и требует старшие {suit}",
+    "event.joker_led if call=low": "{seat} заходит {cards:as_joker} и отдаёт взятку {suit:in}",
+    "event.joker_played if call=high": "{seat} перебивает {cards:as_joker}",
+    "event.joker_played if call=low": "{seat} отдаёт взятку {cards:as_joker}",
+    "event.scored if points": "{seat} записывает {points:# очко|# очка|# очков}, всего {total}",
+    "event.scored if bid": (
+        "{seat}: заказ {bid}, взято {tricks}. {points:# очко|# очка|# очков}, всего {total}"
+    ),
+    "problem.needs_52": "{option}: на {seats} игроков нужно 52 карты, а не {deck}.",
+    "problem.joker_twice": "{option}: одна карта указана дважды, это {card}.",
+    "problem.joker_not_in_deck": "{option}: в колоде из {deck} карт нет карты {card}.",
+    "problem.schedule_length": "{option}: раздач должно быть от 1 до {most}, а не {deals}.",
+    "problem.schedule_hands": (
+        "{option}: на {seats:# игрока|# игроков} карт хватит только по {most}, а не по {hand}."
+    ),
+    "problem.specials_with_schedule": (
+        "{options} не сочетаются. Укажите вид игры у каждой из своих раздач."
+    ),
+    "problem.teams_seats": "{option}: для этого нужно 4 игрока, а не {seats}.",
+    "problem.georgian_seats": "В эту игру играют вчетвером или вшестером.",
+    "problem.georgian_kind": "{option}: в грузинских играх все раздачи обычные.",
+    "problem.nines_deck": (
+        "{option}: {cards:# карты|# карт} не хватит, чтобы сдать каждому по девять."
+    ),
+    "problem.nines_max_hand": "{option}: в этой игре всегда сдают по девять карт.",
 }
