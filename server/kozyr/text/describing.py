@@ -1,12 +1,12 @@
 """A variant or a house rule as a catalogue lists it."""
 
 import re
+from copy import deepcopy
 from typing import Any
 
 from msgspec import Struct
 
-from kozyr.game import Labels
-from kozyr.game.options import options_schema
+from kozyr.game import Labels, Variant
 from kozyr.game.wording import CONDITION
 from kozyr.text.languages import Worded
 from kozyr.text.templates import SLOT
@@ -27,9 +27,9 @@ class Description(Struct, frozen=True):
 
 def describe(wording: Wording, source: Worded) -> Description:
     """`source` is the wording's variant, or one of its house rules."""
-    if source is not wording.variant:
+    if not isinstance(source, Variant):
         wording = wording.house_rules[source.id]
-    schema = options_schema(source.options)
+    schema = deepcopy(source.options_schema())
     for name, option in schema["properties"].items():
         option["title"] = option_title(wording, name)
         if description := wording.labels.get(f"description.{name}"):
@@ -40,6 +40,8 @@ def describe(wording: Wording, source: Worded) -> Description:
 
 
 def option_title(wording: Wording, name: str) -> str:
+    if not name:  # all the options of a house rule
+        return wording.label("title")
     return wording.labels.get(f"option.{name}") or name.replace("_", " ").capitalize()
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from kozyr.errors import KozyrError, Reason
-from kozyr.game.options import options_schema
 from kozyr.text.describing import option_title
 from kozyr.text.templates import Template
 from kozyr.text.wording import Value, Verbatim, Wording
@@ -36,34 +35,39 @@ def _broken_rule(wording: Wording, error: KozyrError) -> str:
 
 
 def _bad_options(wording: Wording, error: KozyrError) -> str:
-    options = [name for name in error.values.get("options", "").split(",") if name]
+    options = [_owned(wording, name) for name in error.values.get("options", "").split(",") if name]
     if not options:
         return ""
-    titles = [wording.say("quoted", {"text": Verbatim(_title(wording, name))}) for name in options]
+    titles = [_quoted(wording, option_title(*option)) for option in options]
     values = {
         **error.values,
-        "option": Verbatim(titles[0]),
+        "option": titles[0],
         "options": Verbatim(wording.listed(titles)),
         "message": Verbatim(error.message),
     }
     problem = error.values.get("problem")
     if problem == "invalid_value":
-        values |= _allowed(wording, options[0])
+        values |= _allowed(*options[0])
     elif problem == "seat_range" and values["low"] == values["high"]:
         values["exactly"] = "true"
-    owner = wording.house_rules.get(options[0].partition(".")[0], wording)
-    texts = (each.say(f"problem.{problem}", values) for each in (wording, owner))
-    return next(filter(None, texts), "") or wording.say("problem.other", values)
+    return wording.say(f"problem.{problem}", values) or wording.say("problem.other", values)
 
 
-def _title(wording: Wording, option: str) -> str:
-    rule, _, name = option.rpartition(".")
-    return option_title(wording.house_rules.get(rule, wording), name)
+def _owned(wording: Wording, option: str) -> tuple[Wording, str]:
+    """The words that label an option, and its name in them. A house rule's is `RULE.OPTION`."""
+    rule, _, name = option.partition(".")
+    if rule in wording.house_rules:
+        return wording.house_rules[rule], name
+    return wording, name or option
+
+
+def _quoted(wording: Wording, title: str) -> Verbatim:
+    return Verbatim(wording.say("quoted", {"text": Verbatim(title)}))
 
 
 def _allowed(wording: Wording, option: str) -> dict[str, str]:
     """What the option's schema allows: its `choices`, or its `type` and its range."""
-    schemas = options_schema(wording.variant.options)["properties"] if wording.variant else {}
+    schemas = wording.source.options_schema()["properties"] if wording.source else {}
     allowed: dict[str, str] = {}
     for schema in _parts(schemas.get(option, {})):
         if choices := schema.get("enum"):
@@ -88,14 +92,10 @@ def _parts(schema: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 
 def _conflict(wording: Wording, error: KozyrError) -> dict[str, Value]:
-    def quoted(title: str) -> str:
-        return wording.say("quoted", {"text": Verbatim(title)})
-
-    rules = error.values.get("rules", "").split(",")
-    titles = [
-        wording.house_rules[id].label("title") if id in wording.house_rules else id for id in rules
-    ]
-    values: dict[str, Value] = {"rules": Verbatim(wording.listed([*map(quoted, titles)]))}
-    if len(rules) == 1 and wording.variant:
-        values["game"] = Verbatim(quoted(wording.label("title")))
+    ids, known = error.values.get("rules", "").split(","), wording.house_rules
+    titles = [_quoted(wording, known[id].label("title") if id in known else id) for id in ids]
+    values: dict[str, Value] = {"rules": Verbatim(wording.listed(titles))}
+    if len(ids) == 1:
+        game = wording.label("title") if wording.variant else error.values.get("variant", "")
+        values["game"] = _quoted(wording, game)
     return values

@@ -1,15 +1,14 @@
 """The languages that a server speaks, and the choice of one for a caller."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
-from typing import Protocol
 
 from babel import negotiate_locale
 
-from kozyr.game import Labels, Options, Variant
-from kozyr.game.options import options_schema
+from kozyr.game import Labels, Variant
+from kozyr.game.house_rules import AnyHouseRule
 from kozyr.text.english import ENGLISH
 from kozyr.text.russian import RUSSIAN
 from kozyr.text.translations import Translation, read_translation, translated
@@ -22,20 +21,7 @@ _LONGEST_HEADER = 256
 _MOST_WORDINGS = 1024
 _RANGE = re.compile(r"([a-z]{2,8}(?:-[a-z0-9]{1,8})*)(?:;q=([01](?:\.[0-9]*)?))?")
 
-
-class Worded(Protocol):
-    """A variant or a house rule."""
-
-    @property
-    def id(self) -> str: ...
-    @property
-    def title(self) -> str: ...
-    @property
-    def rules_text(self) -> str: ...
-    @property
-    def labels(self) -> Labels: ...
-    @property
-    def options(self) -> type[Options]: ...
+Worded = Variant | AnyHouseRule
 
 
 class Languages:
@@ -56,17 +42,18 @@ class Languages:
         return _negotiate(asked[:_LONGEST_HEADER], spoken)
 
     def wording(
-        self, asked: str, variant: Variant | None = None, house_rules: Sequence[Worded] = ()
+        self, asked: str, variant: Variant | None = None, house_rules: Iterable[AnyHouseRule] = ()
     ) -> Wording | None:
         """The words for a caller. `house_rules` are all that it may describe or name."""
         language = self.negotiate(asked, variant)
         if language is None:
             return None
+        house_rules = (*house_rules, *(variant.house_rules if variant else ()))
         key = language, id(variant), *[rule.id for rule in house_rules]
         if key not in self._wordings:
             if len(self._wordings) >= _MOST_WORDINGS:
                 self._wordings.clear()
-            rules = {r.id: Wording(language, self._layers(language, r)) for r in house_rules}
+            rules = {r.id: Wording(language, self._layers(language, r), r) for r in house_rules}
             self._wordings[key] = Wording(language, self._layers(language, variant), variant, rules)
         return self._wordings[key]
 
@@ -86,14 +73,14 @@ class Languages:
 
 def english_labels(source: Worded) -> dict[str, str]:
     """Its English labels, with the English that it declares in other ways."""
-    options = options_schema(source.options)["properties"]
-    options.pop("first_dealer", None)  # every game has it, so the common labels describe it
+    options = source.options_schema()["properties"]
     declared = {
         "title": source.title,
         **{f"description.{name}": option.get("description") for name, option in options.items()},
         **source.labels.get("en", {}),
         "rules_text": source.rules_text,
     }
+    declared.pop("description.first_dealer", None)  # every game has it, so it is a common label
     return {key: text for key, text in declared.items() if text}
 
 

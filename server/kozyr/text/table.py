@@ -37,7 +37,7 @@ class TableText:
     @cached_property
     def values(self) -> Values:
         """What prompts and notices may mention. This calls the variant's `text_values`."""
-        hook = getattr(self.wording.variant, "text_values", None)
+        hook = self.wording.variant.text_values if self.wording.variant else None
         extra = hook(self._view, self._options) if hook and self._view.zones else {}
         waiting = {"waiting": self._waiting_for} if self._waiting_for else {}
         return {**_written(self._options), **self._view.facts, **waiting, **_written(extra)}

@@ -8,6 +8,7 @@ from typing import Any
 from babel import Locale, UnknownLocaleError
 
 from kozyr.game import Suit, Variant
+from kozyr.game.house_rules import AnyHouseRule
 from kozyr.text.templates import Template, by_key
 
 _CARD = r"(?:[2-9TJQKA][SCDH]|X[1-3])"
@@ -37,12 +38,13 @@ class Wording:
         self,
         language: str,
         layers: Sequence[Mapping[str, str]],
-        variant: Variant | None = None,
+        source: Variant | AnyHouseRule | None = None,
         house_rules: Mapping[str, "Wording"] = _NONE,
     ) -> None:
         """The first of the `layers` that has a fitting label gives it."""
         self.language = language
-        self.variant = variant
+        self.source = source
+        self.variant = source if isinstance(source, Variant) else None
         self.house_rules = house_rules
         self.layers = layers
         self.labels = {key: text for layer in reversed(layers) for key, text in layer.items()}
@@ -50,7 +52,7 @@ class Wording:
         for layer in layers:
             for key, templates in by_key(layer).items():
                 self._templates.setdefault(key, []).extend(templates)
-        self._seat_values = {"seat", *getattr(variant, "seat_values", ())}
+        self._seat_values = {"seat", *(source.seat_facts if source else ())}
         self._plural = _locale(language).plural_form
         self._plurals = [tag for tag in _PLURAL_ORDER if tag in {*self._plural.tags, "other"}]
         self.keys_under = lru_cache(maxsize=None)(self._keys_under)
