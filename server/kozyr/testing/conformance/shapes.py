@@ -5,7 +5,7 @@ from enum import Enum
 from types import NoneType
 
 from msgspec import Struct
-from msgspec.structs import asdict, astuple
+from msgspec.structs import asdict
 
 from kozyr.game import Card, Game, Result, Row
 from kozyr.game.options import read_options, write_options
@@ -58,7 +58,10 @@ def check_events(game: Game) -> None:
 def check_sheet(game: Game) -> None:
     for number, row in enumerate(game.rules.score_sheet(game.state), 1):
         write_facts(row.facts)
-        written = [value for cell in row.cells for value in astuple(cell) if value is not None]
+        numbers = [
+            n for cell in row.cells for n in (cell.bid, cell.tricks, cell.points, cell.total)
+        ]
+        written = [number for number in numbers if number is not None]
         if len(row.cells) != game.rules.seats or not all(map(fits_the_wire, written)):
             raise FaultError(
                 f"Row {number} of the score sheet must have a cell of whole numbers for each "

@@ -136,8 +136,15 @@ def _event(event: wire.Event) -> EventView:
 
 
 def _row(row: wire.Row) -> Row:
-    names = Cell.__struct_fields__
-    cells = [Cell(**{name: _optional(cell, name) for name in names}) for cell in row.cells]
+    cells = [
+        Cell(
+            bid=_optional(cell, "bid"),
+            tricks=_optional(cell, "tricks"),
+            points=_optional(cell, "points"),
+            total=_optional(cell, "total"),
+        )
+        for cell in row.cells
+    ]
     return Row(tuple(cells), dict(row.facts))
 
 
