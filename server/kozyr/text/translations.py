@@ -4,7 +4,7 @@ An entry's context is a label's key and its id is the English text. So one entry
 variant that has that label, and none that has reworded it.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from io import BytesIO, StringIO
 from pathlib import Path
 
@@ -46,8 +46,8 @@ def read_translation(path: Path) -> tuple[str, Translation]:
     return str(catalog.locale).replace("_", "-"), translation
 
 
-def write_translation(language: str, entries: Iterable[tuple[str, str, str]]) -> str:
-    """A file to fill in, given each key, its English text and any translation so far."""
+def write_translation(language: str, entries: Translation) -> bytes:
+    """A file to fill in, whose `entries` are empty until they are translated."""
     try:
         catalog = Catalog(language.replace("-", "_"), header_comment="", fuzzy=False)
     except (UnknownLocaleError, ValueError):
@@ -55,11 +55,11 @@ def write_translation(language: str, entries: Iterable[tuple[str, str, str]]) ->
     if catalog.locale is None:
         raise TranslationError(f"{language!r} is not a language code, such as de or pt-BR.")
     catalog.project, catalog.version = "Kozyr", ""
-    for key, english, translated in entries:
-        catalog.add(english, translated, context=key)
+    for (key, english), text in entries.items():
+        catalog.add(english, text, context=key)
     written = BytesIO()
     write_po(written, catalog, width=100)
-    return written.getvalue().decode()
+    return written.getvalue()
 
 
 def translated(english: Mapping[str, str], translation: Translation) -> dict[str, str]:

@@ -113,6 +113,8 @@ class Wording:
 
     def _write_value(self, name: str, value: str, form: str | None) -> str:
         labels = self.labels
+        if form in ("rank", "ranks"):
+            return labels.get(f"{form}.{value}", value)
         if _CARDS.fullmatch(value):
             cards = value.split()
             faces = [self._face(card, form) for card in cards]
