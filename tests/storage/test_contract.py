@@ -327,3 +327,12 @@ async def test_an_upgrade_is_whole_or_nothing_and_cannot_be_undone(location, ope
     monkeypatch.setattr(schema, "MIGRATIONS", today)
     with pytest.raises(CannotOpenError, match="written by a newer Kozyr"):
         await open_(location)
+
+
+async def test_the_schema_is_not_changed_under_a_running_server(
+    store, location, open_, monkeypatch
+):
+    monkeypatch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, ["DROP TABLE keys"]])
+    with pytest.raises(CannotOpenError, match=r"in use|an older Kozyr is serving it"):
+        await open_(location, serving=False)
+    assert await store.keys() == []

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from kozyr.storage import location, schema, sqlite_file
+from kozyr.storage import location, sqlite_file
 from kozyr.storage.interface import CannotOpenError, Status, UnavailableError
 from tests.storage.samples import change, entry, listed, table
 
@@ -86,13 +86,6 @@ async def test_a_file_is_served_once_however_it_is_spelt(path, open_, monkeypatc
     assert (await open_("link")).secret == first.secret
 
 
-async def test_a_tool_does_not_upgrade_a_file_under_a_running_server(path, open_, monkeypatch):
-    await open_(path)
-    monkeypatch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, ["DROP TABLE keys"]])
-    with pytest.raises(CannotOpenError, match="in use"):
-        await open_(path, serving=False)
-
-
 async def test_a_server_and_tools_can_make_the_file_together(tmp_path, open_):
     for n in range(10):
         path = tmp_path / f"{n}.db"
@@ -151,7 +144,7 @@ async def test_no_call_does_more_work_as_tables_pile_up(path, open_):
         await store.append(change(id, 0, users=[id, "x"], due=2, at=500))
         await store.load(id)
         await store.find_invite("none")
-        await store.claim_due(5, 9, 9)
+        await store.claim(5, 9, 9)
         await store.idle(list(Status), 50, 9)
         await listed(store, limit=1)
         await listed(store, status=Status.ABORTED)

@@ -1,27 +1,37 @@
-"""`kozyr db`: back up a database, or move it."""
+"""`kozyr db`: back up, check or move a database, or replace its secret."""
 
 import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import typer
+from rich.console import Console
+from rich.progress import track
 
-from kozyr.cli.common import DEFAULT_DB, Database, fail, new_command
+from kozyr.applications.checking import Report, check_database
+from kozyr.cli.common import DEFAULT_DB, Database, PluginFiles, fail, new_command
+from kozyr.cli.variants import catalogue_with
 from kozyr.storage import copying
-from kozyr.storage.interface import CannotOpenError, UnavailableError
+from kozyr.storage.interface import CannotOpenError, Store, UnavailableError
+from kozyr.storage.location import existing_path, open_store
+
+T = TypeVar("T")
 
 app = new_command()
 
 
 @app.callback(no_args_is_help=True)
 def db() -> None:
-    """Back up a database, or move it."""
+    """Back up, check or move a database, or replace its secret."""
 
 
 @app.command()
 def backup(
     to: Annotated[Path, typer.Argument(metavar="TO", help="The file to make.")],
     db: Database = DEFAULT_DB,
+    plugin: PluginFiles = None,
 ) -> None:
     """Write a snapshot of a SQLite database, even while it is served."""
     try:
@@ -29,6 +39,35 @@ def backup(
     except CannotOpenError as error:
         fail(str(error))
     print(f"Backed up to {to}.")
+    report = _check(str(to.absolute()), plugin)
+    for line in report.findings():
+        typer.echo(f"kozyr: warning: {line}", err=True)
+    if report.is_damaged:
+        typer.echo("kozyr: warning: The backup holds that damage. Keep older ones.", err=True)
+
+
+@app.command()
+def check(db: Database = DEFAULT_DB, plugin: PluginFiles = None) -> None:
+    """Read every table, and name those that are damaged or suspended. It changes nothing."""
+    report = _check(db, plugin)
+    for line in report.findings():
+        print(line)
+    print(
+        f"Tables {report.tables:,}, entries {report.entries:,}: "
+        f"{len(report.damaged):,} damaged, {len(report.suspended):,} suspended."
+    )
+    raise typer.Exit(report.is_damaged)
+
+
+@app.command()
+def rotate_secret(db: Database = DEFAULT_DB) -> None:
+    """Replace the secret that signs tokens, which revokes every seat, host and watch token."""
+    with_store(db, lambda store: store.rotate_secret())
+    print(
+        "Replaced the secret. Every seat, host and watch token is revoked, on running nodes\n"
+        "within about a second. Keys and invite codes still work. An application gets new seat\n"
+        "tokens with MintSeatToken. Players at anonymous tables have lost their seats."
+    )
 
 
 @app.command()
@@ -51,3 +90,36 @@ def copy(
             "are not in it.",
             err=True,
         )
+
+
+def with_store(db: str, work: Callable[[Store], Awaitable[T]], *, may_create: bool = False) -> T:
+    """Do a command's work on a database, which may be in use, or exit with the reason why not."""
+
+    async def run() -> T:
+        if not may_create:
+            existing_path(db)
+        store = await open_store(db, serving=False)
+        try:
+            return await work(store)
+        finally:
+            await store.close()
+
+    try:
+        return asyncio.run(run())
+    except (CannotOpenError, UnavailableError) as error:
+        fail(str(error))
+
+
+def _check(db: str, plugins: Sequence[Path] | None) -> Report:
+    console = Console(stderr=True)
+    progress = partial(
+        track,
+        description="Checking",
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    )
+    try:
+        return asyncio.run(check_database(db, catalogue_with(plugins or ()), progress))
+    except (CannotOpenError, UnavailableError) as error:
+        fail(str(error))

@@ -1,22 +1,18 @@
 """`kozyr keys`: applications' keys. It works beside a running server."""
 
-import asyncio
 import re
 import sys
-from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import typer
 
 from kozyr.api.credentials import new_key
 from kozyr.cli.common import DEFAULT_DB, Database, fail, new_command
+from kozyr.cli.db import with_store
 from kozyr.errors import quoted
-from kozyr.storage.interface import CannotOpenError, Store, UnavailableError
-from kozyr.storage.location import open_store, sqlite_path
+from kozyr.storage.interface import Store
 from kozyr.tables.live_table import now
-
-T = TypeVar("T")
 
 app = new_command()
 
@@ -37,7 +33,7 @@ def add(
     if not _NAME.fullmatch(application):
         fail("An application's name is up to 64 letters, digits, dots, hyphens and underscores.")
     text, key = new_key(application)
-    _with_store(db, lambda store: store.add_key(key), may_create=True)
+    with_store(db, lambda store: store.add_key(key), may_create=True)
     print(text)
     print(f"Key {key.id} for {application}. Keep it: it cannot be shown again.", file=sys.stderr)
 
@@ -45,7 +41,7 @@ def add(
 @app.command("list")
 def list_keys(db: Database = DEFAULT_DB) -> None:
     """Show every key's id, application and dates."""
-    found = _with_store(db, lambda store: store.keys())
+    found = with_store(db, lambda store: store.keys())
     width = max([len("APPLICATION"), *(len(key.application) for key in found)])
     print(f"{'ID':8}  {'APPLICATION':{width}}  {'CREATED':20}  STATUS")
     for key in found:
@@ -67,26 +63,9 @@ def revoke(
             await store.revoke_key(id, now())
         return ids
 
-    if not (ids := _with_store(db, revoke_matching)):
+    if not (ids := with_store(db, revoke_matching)):
         fail(f"There is no key or application {quoted(key, 16)}. See `kozyr keys list`.")
     print(f"Revoked {', '.join(ids)}.")
-
-
-def _with_store(db: str, work: Callable[[Store], Awaitable[T]], *, may_create: bool = False) -> T:
-    if (path := sqlite_path(db)) and not may_create and not path.exists():
-        fail(f"There is no database at {path}. Name one with --db.")
-
-    async def run() -> T:
-        store = await open_store(db, serving=False)
-        try:
-            return await work(store)
-        finally:
-            await store.close()
-
-    try:
-        return asyncio.run(run())
-    except (CannotOpenError, UnavailableError) as error:
-        fail(str(error))
 
 
 def _date(milliseconds: int) -> str:

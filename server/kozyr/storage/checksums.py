@@ -37,3 +37,14 @@ def verify_entries(
                 raise DamagedError(table_id, f"entry {seq} fails its checksum")
         if len(found) != count:
             raise DamagedError(table_id, "an entry cannot be read")
+
+
+def seal(text: bytes) -> str:
+    """Text with its checksum in front."""
+    return f"{crc32(text):08x}{text.decode()}"
+
+
+def unseal(sealed: str) -> bytes | None:
+    """None if it is damaged."""
+    text = sealed[8:].encode()
+    return text if f"{crc32(text):08x}" == sealed[:8] else None

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from kozyr.storage import sqlite_file
 from kozyr.storage.interface import CannotOpenError
-from kozyr.storage.location import open_database, sqlite_path
+from kozyr.storage.location import existing_path, open_database
 from kozyr.storage.sql import Chunk, NotEmptyError
 
 
@@ -24,7 +24,7 @@ class Copied(Struct, frozen=True):
 
 def back_up(location: str, target: Path) -> None:
     """Write a checked snapshot to a new file. The source may be in use, and is not upgraded."""
-    source = _existing(location)
+    source = existing_path(location)
     if source is None:
         raise CannotOpenError("This backs up a SQLite file. For PostgreSQL, use pg_dump.")
     if target.is_dir():
@@ -33,11 +33,15 @@ def back_up(location: str, target: Path) -> None:
         raise CannotOpenError(f"{target} exists already, and a backup overwrites nothing.")
     with sqlite_file.explained(source):
         sqlite_file.inspect(source, every_page=False)
+        old = sqlite_file.connect_to_read(source)
     try:
-        with tempfile.TemporaryDirectory(prefix=".kozyr-backup-", dir=target.parent) as folder:
+        with (
+            closing(old),
+            tempfile.TemporaryDirectory("", ".kozyr-backup-", target.parent) as folder,
+        ):
             draft = Path(folder, "draft").absolute()
             draft.touch(mode=0o600)
-            _snapshot(source, draft)
+            _snapshot(old, source, draft)
             draft.rename(target)
         _sync_folder(target.parent)
     except (OSError, sqlite3.OperationalError) as error:
@@ -47,7 +51,7 @@ def back_up(location: str, target: Path) -> None:
 
 async def copy(source_location: str, target_location: str) -> Copied:
     """Copy everything into an empty database, in one transaction."""
-    _existing(source_location)
+    existing_path(source_location)
     rows = Counter[str]()
 
     async def counted(chunks: AsyncIterator[Chunk]) -> AsyncIterator[Chunk]:
@@ -72,15 +76,8 @@ async def copy(source_location: str, target_location: str) -> Copied:
         return Copied(rows, target.name, await source.is_served())
 
 
-def _existing(location: str) -> Path | None:
-    path = sqlite_path(location)
-    if path and not (path.is_file() and path.stat().st_size):
-        raise CannotOpenError(f"There is no database at {path}.")
-    return path
-
-
-def _snapshot(source: Path, draft: Path) -> None:
-    with closing(sqlite_file.connect(source)) as old, closing(sqlite_file.connect(draft)) as new:
+def _snapshot(old: sqlite3.Connection, source: Path, draft: Path) -> None:
+    with closing(sqlite_file.connect(draft)) as new:
         old.backup(new)  # in one step, which is one read transaction and stops no writer
         with sqlite_file.explained(source):
             new.execute("PRAGMA journal_mode = DELETE")

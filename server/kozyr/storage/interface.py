@@ -284,5 +284,8 @@ class Store(Sql, Protocol):
     async def revoke_key(self, key_id: str, now: int) -> bool:
         """Whether there is such a key. Revoking twice keeps the first time."""
 
+    async def rotate_secret(self) -> None:
+        """Replace `secret`, and so end every token."""
+
     async def close(self) -> None:
         """Finish the writes under way, and let go of the database."""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from kozyr.storage.interface import CannotOpenError, Store
 from kozyr.storage.sqlite import SqliteStore
+from kozyr.storage.sqlite_file import explained
 
 if TYPE_CHECKING:
     from kozyr.storage.postgres import PostgresStore
@@ -27,11 +28,24 @@ async def open_database(location: str, *, serving: bool) -> "SqliteStore | Postg
     """The same, for the tools that need more than a `Store`."""
     if path := sqlite_path(location):
         return await SqliteStore.open(path, serving=serving)
-    if find_spec("asyncpg") is None:
-        raise CannotOpenError("PostgreSQL needs Kozyr's `postgres` extra: pip install asyncpg")
+    require_driver()
     from kozyr.storage.postgres import PostgresStore
 
     return await PostgresStore.open(location.strip(), serving=serving)
+
+
+def require_driver() -> None:
+    if find_spec("asyncpg") is None:
+        raise CannotOpenError("PostgreSQL needs Kozyr's `postgres` extra: pip install asyncpg")
+
+
+def existing_path(location: str) -> Path | None:
+    """`sqlite_path`, for a command that must not make a database by a mistyped name."""
+    if path := sqlite_path(location):
+        with explained(path):
+            if not (path.is_file() and path.stat().st_size):
+                raise CannotOpenError(f"There is no database at {path}.")
+    return path
 
 
 def sqlite_path(location: str) -> Path | None:

@@ -18,7 +18,7 @@ from kozyr.storage.interface import (
     UnavailableError,
 )
 from kozyr.storage.postgres_peers import SERVING_LOCK, PostgresPeers
-from kozyr.storage.postgres_pool import Pool
+from kozyr.storage.postgres_pool import Database, Pool
 from kozyr.storage.sql import (
     ADD_CHANGE,
     CHUNK_ROWS,
@@ -103,8 +103,9 @@ UNNUMBERED = f"SELECT {NEXT_POSITION}, {CHANGE_COLUMNS} FROM new_changes"
 
 class PostgresStore(SqlStore):
     def __init__(self, url: str) -> None:
-        self._pool = Pool(url, POOL_SIZE)
-        self._batch_pool = Pool(url, 2)  # so that a crowd of readers cannot hold up a move
+        database = Database(url)
+        self._pool = Pool(database, POOL_SIZE)
+        self._batch_pool = Pool(database, 2)  # so that a crowd of readers cannot hold up a move
         self.name = self._pool.name
         self.peers = self._peers = PostgresPeers(url, self._pool)
         self._creates = GroupCommit(self._commit_creates)
@@ -114,7 +115,7 @@ class PostgresStore(SqlStore):
     async def open(cls, url: str, *, serving: bool) -> Self:
         store = cls(url)
         try:
-            store.is_new = await postgres_schema.prepare(store._pool)
+            store.is_new = await postgres_schema.prepare(store._pool, serving=serving)
             secrets = await store.fetch("SELECT secret, id_secret FROM deployment")
             [(store.secret, store.id_secret)] = secrets
         except BaseException as error:

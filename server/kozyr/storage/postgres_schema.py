@@ -6,6 +6,7 @@ import asyncpg
 
 from kozyr.storage import schema
 from kozyr.storage.interface import CannotOpenError
+from kozyr.storage.postgres_peers import SERVING_LOCK
 from kozyr.storage.postgres_pool import Connection, Pool
 
 MIGRATION_LOCK = int.from_bytes(b"KZYR"), 0
@@ -16,15 +17,15 @@ RELATIONS = """SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = rel
     ORDER BY relname"""
 
 
-async def prepare(pool: Pool) -> bool:
+async def prepare(pool: Pool, *, serving: bool) -> bool:
     """Migrate if need be, and say whether the database was empty."""
     async with pool.borrow() as db:
-        version = await _version(db, pool.name)
+        version = await read_version(db, pool.name)
     if version < schema.latest_version():
         async with pool.borrow(patient=True) as db:
             await db.execute("BEGIN; SET LOCAL lock_timeout = '10min'")
             await db.execute("SELECT pg_advisory_xact_lock($1, $2)", *MIGRATION_LOCK)
-            await _migrate(db, pool.name)
+            await _migrate(db, pool.name, serving=serving)
             await db.execute("COMMIT")
     async with pool.borrow() as db:
         secret: bytes | None = await db.fetchval("SELECT secret FROM deployment")
@@ -33,7 +34,7 @@ async def prepare(pool: Pool) -> bool:
     return version == 0
 
 
-async def _version(db: Connection, name: str) -> int:
+async def read_version(db: Connection, name: str) -> int:
     relations = [row[0] for row in await db.fetch(RELATIONS)]
     if not relations:
         if await db.fetchval("SELECT current_schema()") is None:
@@ -52,14 +53,16 @@ async def _version(db: Connection, name: str) -> int:
     return version
 
 
-async def _migrate(db: Connection, name: str) -> None:
-    version = await _version(db, name)  # another node may have been quicker
+async def _migrate(db: Connection, name: str, *, serving: bool) -> None:
+    version = await read_version(db, name)  # another node may have been quicker
     if version == schema.latest_version():
         return
+    if version:
+        await _refuse_if_served(db, name)
     try:
         if version == 0:
             await db.execute("CREATE TABLE kozyr_schema (version INTEGER PRIMARY KEY)")
-        for statement in schema.statements_after(version, postgres=True):
+        for statement in schema.statements_after(version, name, postgres=True, serving=serving):
             await db.execute(statement)
     except asyncpg.PostgresError as error:
         raise schema.upgrade_failed(name, version, error.args[0]) from None
@@ -67,3 +70,17 @@ async def _migrate(db: Connection, name: str) -> None:
         secret = secrets.token_bytes(schema.SECRET_BYTES)
         await db.execute("INSERT INTO deployment (secret, id_secret) VALUES ($1, $1)", secret)
     await db.execute("INSERT INTO kozyr_schema VALUES ($1)", schema.latest_version())
+
+
+async def _refuse_if_served(db: Connection, name: str) -> None:
+    """An older node would fail every write. One that has just stopped gets a moment to go."""
+    try:
+        await db.execute(
+            f"""SET LOCAL lock_timeout = '3s'; SELECT pg_advisory_xact_lock({SERVING_LOCK});
+            SET LOCAL lock_timeout = '10min'"""
+        )
+    except asyncpg.LockNotAvailableError:
+        raise CannotOpenError(
+            f"{name} needs its schema upgraded, but an older Kozyr is serving it. Stop every "
+            "older node first. The database was not changed."
+        ) from None

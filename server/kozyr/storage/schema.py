@@ -1,6 +1,14 @@
 """The schema, written once for both databases, and the steps that lead to it."""
 
+import sys
+import time
+from collections.abc import Iterator
+
+import structlog
+
 from kozyr.storage.interface import CannotOpenError
+
+log = structlog.get_logger()
 
 
 class PostgresOnly(str):
@@ -92,6 +100,26 @@ MIGRATIONS: list[list[str]] = [
             id {text} NOT NULL PRIMARY KEY, application {text} NOT NULL, url {text} NOT NULL,
             secret {text} NOT NULL, created BIGINT NOT NULL, position BIGINT NOT NULL,
             holder {text} NOT NULL DEFAULT '', held_until BIGINT NOT NULL DEFAULT 0)""",
+        # The table that a FindTable request tries, or that a pool makes next.
+        """CREATE TABLE assignments (
+            key {text} NOT NULL PRIMARY KEY, table_id {text} NOT NULL, content {bytes} NOT NULL,
+            at BIGINT NOT NULL) {clustered}""",
+        "CREATE INDEX assignments_by_time ON assignments (at)",
+        # A waiting player's seat is freed at `until`, unless his node renews it.
+        """CREATE TABLE seat_leases (
+            table_id {text} NOT NULL, player_id BIGINT NOT NULL, until BIGINT NOT NULL,
+            PRIMARY KEY (table_id, player_id)) {clustered}""",
+        "CREATE INDEX seat_leases_by_time ON seat_leases (until)",
+        """CREATE TABLE ratings (
+            application {text} NOT NULL, user_id {text} NOT NULL, variant {text} NOT NULL,
+            rating DOUBLE PRECISION NOT NULL, uncertainty DOUBLE PRECISION NOT NULL,
+            games BIGINT NOT NULL, wins BIGINT NOT NULL, losses BIGINT NOT NULL,
+            PRIMARY KEY (application, user_id, variant)) {clustered}""",
+        "CREATE INDEX ratings_by_rank ON ratings (application, variant, rating, user_id)",
+        # How far the ratings have read the feed. `version` counts their writes and erasures.
+        """CREATE TABLE rating_cursors (
+            application {text} NOT NULL PRIMARY KEY, position BIGINT NOT NULL,
+            version BIGINT NOT NULL)""",
     ],
 ]
 
@@ -113,6 +141,13 @@ CONTENTS = {
         *("id", "application", "url", "secret", "created"),
         *("position", "holder", "held_until"),
     ),
+    "assignments": ("key", "table_id", "content", "at"),
+    "seat_leases": ("table_id", "player_id", "until"),
+    "ratings": (
+        *("application", "user_id", "variant"),
+        *("rating", "uncertainty", "games", "wins", "losses"),
+    ),
+    "rating_cursors": ("application", "position", "version"),
 }
 """What a copy takes along: everything but the traces of running nodes."""
 
@@ -144,14 +179,27 @@ def refuse_newer(name: str, version: int) -> None:
         )
 
 
-def statements_after(version: int, *, postgres: bool) -> list[str]:
-    """What brings a database up to date."""
-    return [
-        statement.format_map(_POSTGRES_WORDS if postgres else _SQLITE_WORDS)
+def in_dialect(statement: str, *, postgres: bool) -> str:
+    return statement.format_map(_POSTGRES_WORDS if postgres else _SQLITE_WORDS)
+
+
+def statements_after(version: int, name: str, *, postgres: bool, serving: bool) -> Iterator[str]:
+    """What brings a database up to date. An upgrade reports its progress, about once a second."""
+    statements = [
+        in_dialect(statement, postgres=postgres)
         for step in MIGRATIONS[version:]
         for statement in step
         if postgres or not isinstance(statement, PostgresOnly)
     ]
+    report_at = 0.0
+    for number, statement in enumerate(statements, 1):
+        if version and time.monotonic() >= report_at:
+            report_at, step = time.monotonic() + 1, f"{number} of {len(statements)}"
+            if serving:
+                log.info("upgrading the schema", database=name, step=step)
+            else:
+                print(f"Upgrading the schema of {name}: step {step}.", file=sys.stderr)
+        yield statement
 
 
 def upgrade_failed(name: str, version: int, cause: object) -> CannotOpenError:

@@ -1,5 +1,6 @@
 """The part of a store that reads the same in SQLite and in PostgreSQL."""
 
+import secrets
 import time
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, AsyncIterator, Collection, Sequence
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from kozyr.storage import checksums
+from kozyr.storage import checksums, schema
 from kozyr.storage.interface import (
     Append,
     Claim,
@@ -259,6 +260,11 @@ class SqlStore(ABC):
         revoke = "UPDATE keys SET revoked = $2 WHERE id = $1 AND revoked IS NULL"
         await self.transact((revoke, key_id, now))
         return True
+
+    async def rotate_secret(self) -> None:
+        secret = secrets.token_bytes(schema.SECRET_BYTES)
+        await self.transact(("UPDATE deployment SET secret = $1", secret))
+        self.secret = secret
 
 
 def _table_row(row: Row) -> TableRow:

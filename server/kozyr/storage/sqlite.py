@@ -21,6 +21,7 @@ from kozyr.storage.interface import (
     Append,
     Claim,
     ConflictError,
+    DamagedError,
     NewTable,
     Row,
     Statement,
@@ -232,13 +233,15 @@ class SqliteStore(SqlStore):
         return [True] * len(writes)
 
     async def fetch(self, sql: str, *values: object) -> Sequence[Row]:
-        return await self._reader.run(lambda db: db.execute(_numbered(sql), values).fetchall())
+        return await self._reader.run(
+            lambda db: db.execute(sqlite_file.numbered(sql), values).fetchall()
+        )
 
     async def _transact(self, statements: Sequence[Statement], *, guarded: bool) -> bool:
         def run(db: sqlite3.Connection) -> bool:
             with sqlite_file.transaction(db):
                 for n, (sql, *values) in enumerate(statements):
-                    changed = db.execute(_numbered(str(sql)), values).rowcount
+                    changed = db.execute(sqlite_file.numbered(str(sql)), values).rowcount
                     if guarded and n == 0 and not changed:
                         return False
             return True
@@ -246,7 +249,13 @@ class SqliteStore(SqlStore):
         return await self._writer.run(run)
 
     async def _log(self, table_id: str, after: int, limit: int) -> LogRow | None:
-        for *row, joined, sums in await self.fetch(READ_LOG, table_id, after, limit):
+        try:
+            rows = await self.fetch(READ_LOG, table_id, after, limit)
+        except UnavailableError as error:
+            if getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_CORRUPT:
+                raise DamagedError(table_id, "it lies on a corrupt page of the file") from error
+            raise
+        for *row, joined, sums in rows:
             entries = joined.split(SEPARATOR) if joined else []
             return LogRow._make([*row, entries, msgspec.json.decode(sums)])
         return None
@@ -264,7 +273,3 @@ def _write(change: Append, new_table: Row | None) -> Row:
 
 def _next_chunk(cursor: sqlite3.Cursor, _db: sqlite3.Connection) -> list[Row]:
     return cursor.fetchmany(CHUNK_ROWS)
-
-
-def _numbered(sql: str) -> str:
-    return sql.replace("$", "?")

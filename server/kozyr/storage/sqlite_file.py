@@ -1,9 +1,11 @@
 """A SQLite file: making sure that it is ours and sound, locking it, and bringing it up to date."""
 
+import os
 import secrets
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
@@ -17,13 +19,30 @@ FULL_CHECK_BYTES = 256 * 2**20  # reading all of a larger file would hold up a r
 
 
 def connect(path: Path, access: str = "mode=rw") -> sqlite3.Connection:
-    return sqlite3.connect(
+    db = sqlite3.connect(
         f"{path.as_uri()}?{access}",
         uri=True,
         timeout=BUSY_SECONDS,
         isolation_level=None,
         check_same_thread=False,
     )
+    # A damaged byte must reach its checksum, and not fail every query that comes across it.
+    db.text_factory = partial(str, errors="replace")
+    return db
+
+
+def connect_to_read(path: Path) -> sqlite3.Connection:
+    """It needs no right to write, and leaves no `-wal` or `-shm` that was not there."""
+    if Path(f"{path}-wal").exists():
+        return connect(path, "mode=ro")
+    # Only a connection that may write clears them away. It is also safe if a server starts.
+    writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+    return connect(path, "mode=rw" if writable else "immutable=1")
+
+
+def numbered(sql: str) -> str:
+    """With `?1` for `$1`."""
+    return sql.replace("$", "?")
 
 
 @contextmanager
@@ -62,13 +81,17 @@ def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise CannotOpenError(f"{path} cannot be opened: {error.strerror or error}.") from error
+        raise CannotOpenError(
+            f"{error.filename or path} cannot be opened: {error.strerror or error}."
+        ) from error
     except (sqlite3.Error, UnicodeDecodeError) as error:
         code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
         if code == sqlite3.SQLITE_NOTADB:
             raise _foreign(path) from error
         if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR):
             raise _corrupt(path, str(error)) from error
+        if code in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY):
+            _require_writable(path)
         raise CannotOpenError(f"{path} cannot be opened: {error}.") from error
 
 
@@ -115,6 +138,7 @@ def open_for_writing(
         path.touch(mode=0o600, exist_ok=False)  # SQLite gives its side files the same mode
     if not path.is_file():
         raise _foreign(path)
+    _require_writable(path)
     version = inspect(path, every_page=serving and path.stat().st_size <= FULL_CHECK_BYTES)
     outdated = version < schema.latest_version()
     # An older server must not have the schema changed under it.
@@ -129,7 +153,7 @@ def open_for_writing(
         db.execute("PRAGMA fullfsync = ON")  # on macOS a plain fsync stops at the drive's cache
         db.execute("PRAGMA secure_delete = ON")
         if outdated:
-            _migrate(db, path)
+            _migrate(db, path, serving=serving)
     except BaseException:
         if db:
             db.close()
@@ -141,12 +165,30 @@ def open_for_writing(
     return db, held if serving else None, version == 0
 
 
-def _migrate(db: sqlite3.Connection, path: Path) -> None:
+def _require_writable(path: Path) -> None:
+    """SQLite would open it read-only, and make side files that stay read-only after a chmod."""
+    for needed in path, path.parent:
+        if not os.access(needed, os.W_OK):
+            raise CannotOpenError(f"{needed} is read-only for this user, who must write to it.")
+    for side_file in Path(f"{path}-wal"), Path(f"{path}-shm"):
+        if not os.access(side_file, os.W_OK):
+            with suppress(OSError):
+                side_file.chmod(path.stat().st_mode)
+            if side_file.exists() and not os.access(side_file, os.W_OK):
+                raise CannotOpenError(
+                    f"{side_file} is read-only for this user. Give it the owner and the mode of "
+                    f"{path.name}. Do not delete it: it may hold moves."
+                )
+
+
+def _migrate(db: sqlite3.Connection, path: Path, *, serving: bool) -> None:
     with transaction(db):
         version = _pragma(db, "user_version")  # another process may have been quicker
         schema.refuse_newer(str(path), version)
         try:
-            for statement in schema.statements_after(version, postgres=False):
+            for statement in schema.statements_after(
+                version, str(path), postgres=False, serving=serving
+            ):
                 db.execute(statement)
         except sqlite3.Error as error:
             raise schema.upgrade_failed(str(path), version, error) from error
