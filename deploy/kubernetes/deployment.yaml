@@ -5,6 +5,7 @@ metadata:
   name: kozyr
 spec:
   replicas: 2
+  # A version that changes the schema cannot join older nodes: scale to 0 before that upgrade.
   strategy:
     rollingUpdate:
       maxUnavailable: 0

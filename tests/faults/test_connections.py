@@ -66,8 +66,8 @@ async def test_what_psql_takes_is_taken(primary, url, open_, parameters):
     url += f"&{parameters}"
     assert primary.sql(url, USES_TLS) == "t"
     store = await open_(url, serving=False)
-    assert await store._fetch(USES_TLS) == [(True,)]
-    assert await store._fetch("SELECT length($1)", "Оля") == [(3,)]
+    assert await store.fetch(USES_TLS) == [(True,)]
+    assert await store.fetch("SELECT length($1)", "Оля") == [(3,)]
 
 
 @pytest.mark.parametrize(
@@ -132,7 +132,7 @@ async def test_sslrootcert_system_checks_the_issuer_and_the_name(
         await open_(url)
 
     authority.cert_pem.write_to_path(trusted)
-    assert await (await open_(url))._fetch(USES_TLS) == [(True,)]
+    assert await (await open_(url)).fetch(USES_TLS) == [(True,)]
     with pytest.raises(CannotOpenError, match="not valid for 'localhost'"):
         await open_(url + "&host=localhost")
 

@@ -8,7 +8,7 @@ import pytest
 from kozyr.storage import postgres_peers, postgres_pool
 from kozyr.storage.interface import CannotOpenError, ConflictError, UnavailableError
 from tests.faults.cable import Cable
-from tests.storage.samples import change, entry, outcomes, table
+from tests.storage.samples import change, claimed, entry, outcomes, table
 from tests.support.postgres import PASSWORD
 
 pytestmark = pytest.mark.anyio
@@ -56,7 +56,7 @@ async def test_commits_are_durable_even_if_the_database_says_otherwise(postgres,
     with postgres.down(), pytest.raises(UnavailableError):
         await store.append(change("t", 0))
     await store.append(change("t", 0))
-    assert await store._fetch("SHOW synchronous_commit") == [("on",)]
+    assert await store.fetch("SHOW synchronous_commit") == [("on",)]
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ async def test_racing_nodes_claim_each_table_once(url, open_):
     nodes = [await open_(url), await open_(url)]
     ids = [f"t{n:03}" for n in range(200)]
     await asyncio.gather(*(nodes[0].create(table(id, due=1)) for id in ids))
-    claims = await asyncio.gather(*(node.claim_due(1, 2, 30) for node in nodes * 5))
+    claims = await asyncio.gather(*(claimed(node, 1, 2, 30) for node in nodes * 5))
     assert sorted(itertools.chain(*claims)) == ids
 
 
@@ -130,7 +130,17 @@ async def test_nodes_hear_of_each_others_changes_but_not_their_own(postgres, url
 
     await there.delete("gone")
     assert await echoed.get() == "gone"
-    assert await here.peers.heads([min(ids), "gone", "unknown"]) == {min(ids): 1}
+
+
+async def test_the_last_entrys_time_is_its_own_even_after_a_loss(postgres, url, open_):
+    store = await open_(url)
+    await asyncio.gather(store.create(table("t")), store.create(table("gone")))
+    await store.delete("gone")
+    await store.append(change("t", 0, at=500))
+    await store.append(change("t", 1, at=600))
+    assert await store.peers.last_entries(["t", "gone", "unknown"]) == {"t": (2, 600)}
+    postgres.sql(url, "DELETE FROM entries WHERE seq = 2; UPDATE tables SET seq = 1 WHERE seq = 2")
+    assert await store.peers.last_entries(["t"]) == {"t": (1, 500)}
 
 
 @pytest.mark.parametrize("fault", ["cut", "silent"])
@@ -164,9 +174,9 @@ async def test_behind_a_silent_cable_every_call_fails_and_none_hangs(
             store.delete("t"),
             store.create(table("u")),
             store.append(change("t", 0)),
-            store.claim_due(1, 2, 3),
+            store.claim(1, 2, 3),
             store.heartbeat(1, 2),
-            store.peers.heads(["t"]),
+            store.peers.last_entries(["t"]),
             store.peers.lease_presence({}, 1, 2),
             *(store.load("t") for _ in range(20)),
         )
@@ -180,14 +190,14 @@ async def test_behind_a_silent_cable_every_call_fails_and_none_hangs(
 
 async def test_a_caller_who_hangs_up_does_not_cost_a_connection(url, open_):
     store = await open_(url)
-    [(backend,)] = await store._fetch("SELECT pg_backend_pid()")
+    [(backend,)] = await store.fetch("SELECT pg_backend_pid()")
     with suppress(TimeoutError):
         async with asyncio.timeout(0.05):
-            await store._fetch("SELECT pg_sleep(0.2)")
+            await store.fetch("SELECT pg_sleep(0.2)")
 
     state = "SELECT state FROM pg_stat_activity WHERE pid = $1"
     other = await open_(url, serving=False)
-    while (found := await other._fetch(state, backend)) == [("active",)]:  # noqa: ASYNC110
+    while (found := await other.fetch(state, backend)) == [("active",)]:  # noqa: ASYNC110
         await asyncio.sleep(0.01)
     assert found == [("idle",)]
 
@@ -208,7 +218,7 @@ async def test_presence_is_a_lease(url, open_):
     assert await c(watching, 12, 30) == {"t": {3}}
 
     await c(watching, 10**9, 10**9 + 1)
-    assert await third._fetch("SELECT * FROM presence") == []
+    assert await third.fetch("SELECT * FROM presence") == []
     await a({"t": [3]}, 10**9, 10**9 + 1)
     assert await c(watching, 10**9, 10**9 + 1) == {"t": {3}}
     assert await first.is_served()

@@ -21,6 +21,9 @@ SERVING_LOCK = "'deployment'::regclass::oid::bigint"
 """Every node shares this advisory lock, which is how `kozyr db copy` knows of them."""
 
 NOTIFY = f"SELECT pg_notify('{CHANNEL}', unnest($1::text[]))"
+LAST_ENTRIES = """SELECT id, seq,
+        coalesce((SELECT at FROM entries WHERE table_id = id AND entries.seq = tables.seq), updated)
+    FROM tables WHERE id = ANY($1) AND seq IS NOT NULL"""
 RENEW = "INSERT INTO leases VALUES ($1, $2) ON CONFLICT (node) DO UPDATE SET until = $2"
 # Only the rows that differ are written.
 REPLACE = """WITH gone AS (
@@ -35,7 +38,8 @@ ELSEWHERE = """SELECT table_id, players FROM presence JOIN leases USING (node)
 
 
 class PostgresPeers:
-    def __init__(self, _url: str, pool: Pool) -> None:
+    def __init__(self, _url: str = "", pool: Pool | None = None) -> None:
+        assert pool
         self._pool = pool
         self._node = secrets.token_hex(8)
         self._hearers: list[Callable[[str], None]] = []
@@ -63,9 +67,8 @@ class PostgresPeers:
         return {row[0]: row[1] for row in await self._pool.fetch(query, list(table_ids))}
 
     async def last_entries(self, table_ids: Collection[str]) -> Mapping[str, tuple[int, int]]:
-        query = "SELECT id, seq, updated FROM tables WHERE id = ANY($1) AND seq IS NOT NULL"
-        rows = await self._pool.fetch(query, list(table_ids))
-        return {id: (seq, updated) for id, seq, updated in rows}
+        rows = await self._pool.fetch(LAST_ENTRIES, list(table_ids))
+        return {id: (seq, at) for id, seq, at in rows}
 
     async def lease_presence(self, here: Presence, now: int, until: int) -> Presence:
         occupied = {id: ",".join(map(str, sorted(here[id]))) for id in here if here[id]}
