@@ -18,6 +18,7 @@ from tests.faults.playing import PATIENCE, Table, wait_for
 from tests.support.needs import need
 from tests.support.postgres import free_port
 from tests.support.server import Server
+from tests.support.websocket import PlaySocket
 
 pytestmark = pytest.mark.xdist_group("proxy")
 
@@ -99,6 +100,17 @@ def test_the_two_way_stream_gets_through(site):
     with site.client() as client:
         responses = client.play([pb.PlayRequest(commands=[command])], table.seats[0])
         assert list(next(responses).answers) == [pb.Answer(id=7, seq=3)]
+
+
+@pytest.mark.parametrize("subprotocol", ["proto", "json"])
+def test_a_websocket_gets_through_from_the_sites_own_pages(site, subprotocol):
+    table, url = Table(None, client=site.client()), f"https://127.0.0.1:{site.port}"
+    tls = ssl.create_default_context(cafile=site.ca)
+    with PlaySocket(url, table.seats[0].seat_token, subprotocol, origin=url, ssl=tls) as stream:
+        answers = stream.ask({"id": 1, "watch": {}}, {"id": 2, "move": {"move": "attack 6S"}})
+        assert [answer.seq for answer in answers] == [0, 3]
+        table.move(site.nodes[0], 1, "take")
+        stream.until(lambda: stream.updates and stream.updates[-1].state.seq == 4)
 
 
 def test_a_browser_gets_pages_calls_and_streams_but_no_metrics(site):

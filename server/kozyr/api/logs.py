@@ -1,11 +1,16 @@
 """Structured logs on standard error. They never hold a hidden card, a token or a move's text."""
 
+import atexit
 import logging
 import os
+import queue
+import select
+import stat
 import sys
+import threading
 import time
 import traceback
-from contextlib import suppress
+from collections.abc import Callable
 from contextvars import ContextVar
 from functools import lru_cache, partial
 from typing import Any
@@ -14,31 +19,77 @@ import msgspec
 import structlog
 from structlog.typing import EventDict
 
+from kozyr.api import metrics
 from kozyr.api.call import Call
 
 current_call: ContextVar[Call | None] = ContextVar("current_call", default=None)
+
+_MOST_WAITING_LINES = 1024
+_SECONDS_BETWEEN_WRITES = 0.005
 
 
 def configure_logs(level: str, *, testing: bool) -> None:
     """JSON lines, or plain ones for a person at a terminal."""
     for_people = structlog.dev.ConsoleRenderer(timestamp_key="time", repr_native_str=True)
+    output = _StandardError()
     structlog.configure(
         processors=[partial(_complete, testing), for_people if sys.stderr.isatty() else _as_json],
         wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=_StandardError,
+        logger_factory=lambda *_: output,
         cache_logger_on_first_use=True,
     )
     logging.basicConfig(level=logging.WARNING, handlers=[_Libraries()], force=True)
 
 
 class _StandardError:
-    """Drops a line that cannot be written: a full disk must not fail the call it describes."""
+    """Drops and counts what cannot be written, so that logging never fails or delays a call.
+
+    A pipe, socket or terminal blocks while nobody reads it, so a thread writes to those.
+    """
+
+    def __init__(self) -> None:
+        self._write: Callable[[bytes], None] = _write_now
+        if not stat.S_ISREG(os.fstat(2).st_mode):
+            self._write = self._queue
+            self._waiting: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+            self._writer = threading.Thread(target=self._write_queued, name="logs", daemon=True)
+            self._writer.start()
+            atexit.register(self._finish)
 
     def info(self, line: str | bytes) -> None:
-        with suppress(OSError):
-            os.write(2, (line if isinstance(line, bytes) else line.encode()) + b"\n")
+        self._write((line if isinstance(line, bytes) else line.encode(errors="replace")) + b"\n")
 
     warning = error = info
+
+    def _queue(self, line: bytes) -> None:
+        if self._waiting.qsize() < _MOST_WAITING_LINES:
+            self._waiting.put(line)
+        else:
+            metrics.dropped_log_lines.inc()
+
+    def _write_queued(self) -> None:
+        while True:
+            lines = [self._waiting.get()]
+            lines += [self._waiting.get() for _ in range(self._waiting.qsize())]
+            _write_now(b"".join(lines))
+            if b"" in lines:
+                return
+            time.sleep(_SECONDS_BETWEEN_WRITES)  # or each line would cost a switch of threads
+
+    def _finish(self) -> None:
+        self._waiting.put(b"")
+        self._writer.join(1)
+
+
+def _write_now(lines: bytes) -> None:
+    while lines:
+        try:
+            lines = lines[os.write(2, lines) :]
+        except BlockingIOError:  # a parent, such as Node, may hand over a non-blocking pipe
+            select.select([], [2], [])
+        except OSError:
+            metrics.dropped_log_lines.inc(lines.count(b"\n"))
+            return
 
 
 def _complete(testing: bool, logger: object, level: str, line: EventDict) -> EventDict:

@@ -5,14 +5,23 @@ from functools import cache
 from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics
 
 from kozyr.api.node import Node
+from kozyr.errors import Reason
 from kozyr.tables.actions import BotMove, PlayerMove, Timeout
 from kozyr.tables.live_table import LiveTable, now
 from kozyr.tables.log import Entry
+from kozyr.v1.game_service_pb2 import DESCRIPTOR
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 _MOVERS: dict[type, str] = {PlayerMove: "player", BotMove: "bot", Timeout: "clock"}
+_FAULTS = (
+    Reason.INTERNAL,
+    Reason.PLUGIN_FAILED,
+    Reason.TABLE_DAMAGED,
+    Reason.HISTORY_LOST,
+    Reason.STORAGE_UNAVAILABLE,
+)
 
 _calls = Counter("kozyr_calls", "Calls that have ended.", ["method", "outcome"])
 _call_seconds = Histogram("kozyr_call_seconds", "Time to answer.", ["method"], buckets=_SECONDS)
@@ -23,6 +32,7 @@ _commit_seconds = Histogram(
 _tables = Gauge("kozyr_tables", "Tables in this node's memory.")
 _streams = Gauge("kozyr_streams", "Open WatchTable and Play streams.")
 _database_up = Gauge("kozyr_database_up", "Whether the last heartbeat was stored.")
+dropped_log_lines = Counter("kozyr_log_lines_dropped", "Lines that standard error did not take.")
 
 
 @cache
@@ -36,6 +46,11 @@ def _timer(method: str) -> Histogram:
 
 
 def observe(node: Node) -> None:
+    # Prometheus's increase() misses the first count of a series that was not there before it.
+    methods = DESCRIPTOR.services_by_name["GameService"].methods_by_name
+    for method in (*methods, "Play.move", "Play.watch"):
+        for fault in _FAULTS:
+            _counter(_calls, method, fault.name)
     _tables.set_function(lambda: len(node.registry.tables))
     _streams.set_function(lambda: len(node.streams))
     _database_up.set_function(lambda: node.jobs.healthy)

@@ -11,12 +11,19 @@ def allow_many_connections() -> None:
     if sys.platform != "win32":
         import resource
 
-        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with suppress(OSError, ValueError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if soft == resource.RLIM_INFINITY:
+            return
+        # macOS calls the hard limit infinite, and refuses a soft one past a maximum of its own.
+        wanted = 1 << 20 if hard == resource.RLIM_INFINITY else hard
+        while wanted > soft:
+            with suppress(OSError, ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+                return
+            wanted = wanted * 3 // 4
 
 
-def let_threads_finish_their_turn() -> None:
+def reduce_thread_switches() -> None:
     """Each gRPC operation wakes a thread, and Linux would switch to it and straight back.
 
     Under this policy, which later threads inherit, the thread waits and finds several to do.

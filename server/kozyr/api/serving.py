@@ -31,7 +31,7 @@ class CannotStartError(Exception):
 def serve(config: Config) -> None:
     """Until SIGTERM or SIGINT."""
     process.allow_many_connections()
-    process.let_threads_finish_their_turn()
+    process.reduce_thread_switches()
     if sys.platform == "win32":
         asyncio.run(_serve(config))
     else:

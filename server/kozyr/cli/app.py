@@ -1,5 +1,6 @@
 """The `kozyr` command itself."""
 
+import os
 import sys
 from importlib import import_module
 from importlib.metadata import version
@@ -53,7 +54,18 @@ def kozyr(
     """Kozyr, a referee for card games."""
 
 
+def _trim_settings() -> None:
+    """A file with Windows line ends leaves a carriage return on each value that it sets."""
+    sys.argv[1:] = [argument.strip() for argument in sys.argv[1:]]
+    for name, value in os.environ.items():
+        if name.startswith("KOZYR_"):
+            os.environ[name] = value.strip()
+        elif name.startswith("PG"):  # a password may end with a space
+            os.environ[name] = value.rstrip("\r\n")
+
+
 def main() -> None:
+    _trim_settings()
     try:
         app(prog_name="kozyr")
     except KozyrError as error:
