@@ -13,7 +13,8 @@ import pytest
 
 from kozyr.api.process import allow_many_connections
 from kozyr.v1.game_service_pb2_grpc import GameServiceStub
-from tests.support.party import PATIENCE, PlayStream, call, refused
+from tests.support.party import PATIENCE, PlayStream, add_key, call, refused
+from tests.support.postgres import location, postgres  # noqa: F401
 from tests.support.server import KOZYR, READY, clean_environment, run_kozyr
 
 
@@ -68,6 +69,17 @@ def test_settings_from_a_file_with_windows_line_ends_mean_the_same(tmp_path):
         call(server, "CreateTable", variant="durak")
     assert {file.name.partition(".db")[0] for file in tmp_path.iterdir()} == {"cards"}
     assert not list(tmp_path.glob("*\r*"))
+
+
+def test_the_log_says_which_database_was_opened_and_who_may_make_tables(start_server, location):  # noqa: F811
+    server = start_server(db=location)
+    add_key(server, "site")
+    server.restart()
+    server.restart("--open")
+    lines = [json.loads(line) for line in server.log().splitlines() if "database opened" in line]
+    told = [(line["new"], line["anonymous_tables"]) for line in lines]
+    assert told == [(True, True), (False, False), (False, True)]
+    assert lines[0]["database"] == location.partition("?")[0]
 
 
 def test_log_lines_that_nobody_reads_are_dropped_and_counted(tmp_path):

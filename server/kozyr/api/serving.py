@@ -53,6 +53,7 @@ async def _serve(config: Config) -> None:
             store = await open_store(config.db, serving=True)
             stack.push_async_callback(store.close)
             node = Node(config, store, catalogue)
+            await _log_database(node)
             await node.start()
         except (CannotOpenError, UnavailableError) as error:
             raise CannotStartError(str(error)) from None
@@ -83,6 +84,13 @@ async def _run(node: Node, grpc: GrpcServer, http: HttpServer) -> None:
     await node.drain()
     await asyncio.gather(grpc.stop(_GRACE), http.stop())
     await node.registry.finish()
+
+
+async def _log_database(node: Node) -> None:
+    """A mistyped path opens a new database, which has no keys and so may take anyone's tables."""
+    config, store = node.config, node.store
+    anonymous = config.open or (config.on_loopback and not await node.credentials.has_had_keys())
+    log.info("database opened", database=store.name, new=store.is_new, anonymous_tables=anonymous)
 
 
 def _announce(config: Config, grpc_port: int, http_port: int) -> None:

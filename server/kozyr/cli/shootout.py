@@ -7,11 +7,12 @@ from typing import Annotated
 import typer
 
 from kozyr.cli.common import PluginFiles, fail, new_command
+from kozyr.cli.table_flags import OptionFlags, RuleFlags, read_options, read_rules
 from kozyr.cli.terminal import flags
 from kozyr.cli.terminal.bracket import Announcer, draw_entrants
 from kozyr.cli.terminal.text import new_console
 from kozyr_client import Client, private_server
-from kozyr_client.shootout import Format, read_entrants, run_shootout
+from kozyr_client.shootout import Format, check_shootout, read_entrants, run_shootout
 
 app = new_command()
 
@@ -29,7 +30,8 @@ def shootout(
     ] = None,
     table_size: Annotated[int, typer.Option(max=100, help="The seats at each table.")] = 4,
     advance: Annotated[int, typer.Option(help="How many go on from each table.")] = 1,
-    options: flags.OptionFlags = None,
+    options: OptionFlags = None,
+    rule: RuleFlags = None,
     move_time: Annotated[float, typer.Option(help="The seconds for a move; 0 is no clock.")] = 120,
     bot_delay: Annotated[float, typer.Option(help="The seconds that a bot waits to move.")] = 0,
     filler: Annotated[str, typer.Option(metavar="BOT", help="The bot for odd seats.")] = "",
@@ -45,7 +47,7 @@ def shootout(
     ] = None,
     encoding: Annotated[str, typer.Option(help="The entrants file's encoding.")] = "utf-8",
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Show the entrants as read, and stop.")
+        bool, typer.Option("--dry-run", help="Check everything, show the entrants, and stop.")
     ] = False,
     server: flags.Server = None,
     web: Annotated[
@@ -68,7 +70,8 @@ def shootout(
         variant=flags.choose_variant(variant, plugins, usual="raspisnoy"),
         table_size=table_size,
         advance=advance,
-        options=flags.read_options(options),
+        options=read_options(options),
+        house_rules=read_rules(rule),
         move_time=move_time,
         bot_delay=bot_delay,
         filler=filler,
@@ -78,9 +81,6 @@ def shootout(
     with flags.plain_failures(), ExitStack() as stack:
         entrants = read_entrants(file, encoding)
         format.check(entrants)
-        if dry_run:
-            console.print(draw_entrants(entrants))
-            return
         if server:
             client = flags.connect(server, str(authority) if authority else tls, key)
             web = (
@@ -88,10 +88,14 @@ def shootout(
                 or f"{'https' if tls or authority else 'http'}://{client.address.rpartition(':')[0]}:8080"
             )
         else:
-            words = [f"--db={state.with_suffix('.db')}", *flags.plugin_flags(plugins)]
-            private = stack.enter_context(private_server(*words))
+            db = [] if dry_run else [f"--db={state.with_suffix('.db')}"]
+            private = stack.enter_context(private_server(*db, *flags.plugin_flags(plugins)))
             client, web = Client(private.address), web or private.http_url
         stack.enter_context(client)
+        if dry_run:
+            check_shootout(client, state, format, entrants)
+            console.print(draw_entrants(entrants))
+            return
         announcer = Announcer(console, web)
         for bracket in stack.enter_context(closing(run_shootout(client, state, format, entrants))):
             announcer.announce(bracket)

@@ -4,13 +4,15 @@ import json
 import re
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
+from itertools import islice
 
 import pytest
 
 from kozyr_client import Access, CallError, Client
 from kozyr_client.shootout import Entrant, Format, ShootoutError, run_shootout
 from tests.clients.python.games import eventually
+from tests.support.server import run_kozyr
 
 SHORT_POKER = {"schedule": [[{"cards": 1}, {"cards": 2}]]}  # short, and so full of ties
 LINK = re.compile(r"^  (.+?)  (http://\S+)$", re.MULTILINE)
@@ -206,6 +208,39 @@ def test_what_the_server_would_refuse_is_found_before_the_draw(
     with pytest.raises((ShootoutError, CallError), match=says):
         to_the_end(client, tmp_path / "cup.json", format, [entrant, Entrant("B")])
     assert not (tmp_path / "cup.json").exists()
+
+
+@pytest.mark.parametrize(
+    ("bot", "flag", "says"),
+    [
+        ("strong", "--table-size=2", None),
+        ("falsch", "--table-size=2", "Six is to be the bot 'falsch'"),
+        ("strong", "--table-size=30", "30"),
+        ("strong", "--state=cup.csv/state.json", "cannot be written"),
+        ("strong", "--state=cup.csv", "is not a shoot-out's state file"),
+    ],
+)
+def test_a_dry_run_refuses_what_the_run_would(server, tmp_path, bot, flag, says):
+    (tmp_path / "cup.csv").write_text(f"name,bot\nAnna,\nSix,{bot}\n")
+    where = [f"--server={server.address}"] if says else []
+    done = run_kozyr("shootout", "cup.csv", "--dry-run", flag, *where, cwd=tmp_path)
+    if says:
+        assert (done.returncode, done.stdout) == (1, "")
+        assert says in done.stderr
+    else:
+        assert re.search(r"Anna +│ person.*Six +│ strong bot", done.stdout, re.DOTALL)
+        assert [file.name for file in tmp_path.iterdir()] == ["cup.csv"]
+
+
+def test_seating_a_round_writes_the_state_twice_however_many_tables(client, tmp_path):
+    file, entrants = tmp_path / "cup.json", [Entrant(f"P{number}") for number in range(40)]
+    format, versions = Format(variant="durak", table_size=2, move_time=0), set()
+    with closing(run_shootout(client, file, format, entrants)) as shootout:
+        for bracket in islice(shootout, 1 + 20):
+            versions.add(file.read_bytes())
+            tables = [heat.table_id for heat in bracket.rounds[0]]
+    assert all(tables) and len(versions) == 1
+    assert [heat["table_id"] for heat in json.loads(file.read_bytes())["rounds"][0]] == tables
 
 
 def test_a_state_file_serves_one_shootout_and_one_command(client, start_server, tmp_path):

@@ -29,6 +29,7 @@ class Format(Struct, frozen=True, kw_only=True):
     table_size: int = 4
     advance: int = 1  # from each table
     options: dict[str, Any] = {}
+    house_rules: dict[str, dict[str, Any]] = {}  # each rule's options, by its id
     move_time: float = 120  # seconds; 0 is no clock, and a no-show then holds up the round
     bot_delay: float = 0
     filler: str = ""  # the bot for odd seats; the variant's usual one if empty

@@ -7,7 +7,8 @@ before any table is made, so a rerun repeats the same calls and the server acts 
 import os
 import secrets
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import msgspec
@@ -39,28 +40,51 @@ def run_shootout(
     client: Client, state_file: str | os.PathLike[str], format: Format, entrants: Sequence[Entrant]
 ) -> Generator[Bracket, None, None]:
     """Play a shoot-out, or resume the one in `state_file`, yielding its bracket as it changes."""
-    format.check(entrants)
     path = Path(state_file)
+    with _only_command(path):
+        bracket = _prepare(client, path, format, entrants)
+        for _ in _changes(client, bracket, lambda: _save(path, bracket)):
+            yield bracket
+
+
+def check_shootout(
+    client: Client, state_file: str | os.PathLike[str], format: Format, entrants: Sequence[Entrant]
+) -> None:
+    """Raise what `run_shootout` would at its start, but draw nothing and write no file."""
+    path = Path(state_file)
+    with _only_command(path) if path.exists() else nullcontext():
+        _prepare(client, path, format, entrants)
+
+
+@contextmanager
+def _only_command(path: Path) -> Iterator[None]:
     lock = FileLock(f"{path}.lock", blocking=False)
     try:
         lock.acquire()
     except Timeout:
         raise ShootoutError(f"Another command is running the shoot-out in {path}.") from None
     try:
-        if path.exists():
-            bracket = _load(path, format, entrants)
-        else:
-            _try_out(client, format, entrants)
-            bracket = Bracket(format, list(entrants), secret=secrets.token_hex(32))
-        for _ in _changes(client, bracket):
-            write_private(path, msgspec.json.format(msgspec.json.encode(bracket)) + b"\n")
-            yield bracket
+        yield
     finally:
         lock.release()
 
 
-def _changes(client: Client, bracket: Bracket) -> Iterator[None]:
-    """Pauses after each change, which is saved before anything more is done."""
+def _prepare(client: Client, path: Path, format: Format, entrants: Sequence[Entrant]) -> Bracket:
+    format.check(entrants)
+    folder = next(folder for folder in path.absolute().parents if folder.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise ShootoutError(f"The state file {path} cannot be written in {folder}.")
+    if path.exists():
+        return _load(path, format, entrants)
+    _try_out(client, format, entrants)
+    return Bracket(format, list(entrants), secret=secrets.token_hex(32))
+
+
+def _changes(client: Client, bracket: Bracket, save: Callable[[], None]) -> Iterator[None]:
+    """Pauses after each change. It saves once for a whole round's tables, since it saves all.
+
+    A draw or a result is saved before it is shown. Seating need not be: a rerun repeats it.
+    """
     if bracket.rounds:
         yield
     while not bracket.finished:
@@ -68,18 +92,23 @@ def _changes(client: Client, bracket: Bracket) -> Iterator[None]:
         undecided = [(table, heat) for table, heat in enumerate(heats) if not heat.ranking]
         if not undecided:
             bracket.rounds.append(draw_round(bracket))
+            save()
             yield
-            continue
-        idle = True
-        for table, heat in undecided:
-            if _tend(client, bracket, table, heat):
-                idle = False
-                yield
-        if idle:
+        elif unseated := [(table, heat) for table, heat in undecided if not heat.table_id]:
+            try:
+                for table, heat in unseated:
+                    _advance(client, bracket, table, heat)
+                    yield
+            finally:
+                save()
+        elif sum(_advance(client, bracket, table, heat) for table, heat in undecided):
+            save()
+            yield
+        else:
             time.sleep(min(_PAUSE_FOR_EACH_TABLE * len(undecided), _LONGEST_PAUSE))
 
 
-def _tend(client: Client, bracket: Bracket, table: int, heat: Heat) -> bool:
+def _advance(client: Client, bracket: Bracket, table: int, heat: Heat) -> bool:
     """Take a table one step on, and say whether anything changed."""
     try:
         if not heat.table_id:
@@ -131,6 +160,7 @@ def _create(client: Client, format: Format, request_id: str = "") -> CreateTable
         format.variant,
         format.table_size,
         format.options,
+        house_rules=format.house_rules,
         move_time=format.move_time,
         bot_delay=format.bot_delay,
         request_id=request_id,
@@ -156,6 +186,10 @@ def _try_out(client: Client, format: Format, entrants: Sequence[Entrant]) -> Non
             raise ShootoutError(f"{longest[:40]!r} cannot be seated. {error.message}") from error
     finally:
         client.delete_table(host)
+
+
+def _save(path: Path, bracket: Bracket) -> None:
+    write_private(path, msgspec.json.format(msgspec.json.encode(bracket)) + b"\n")
 
 
 def _load(path: Path, format: Format, entrants: Sequence[Entrant]) -> Bracket:
