@@ -1,6 +1,7 @@
 """`kozyr serve` as a process: its settings, its log and its metrics."""
 
 import json
+import re
 import resource
 import subprocess
 from contextlib import contextmanager
@@ -79,7 +80,7 @@ def test_the_log_says_which_database_was_opened_and_who_may_make_tables(start_se
     lines = [json.loads(line) for line in server.log().splitlines() if "database opened" in line]
     told = [(line["new"], line["anonymous_tables"]) for line in lines]
     assert told == [(True, True), (False, False), (False, True)]
-    assert lines[0]["database"] == location.partition("?")[0]
+    assert lines[0]["database"] == re.sub(r":[^:/]+(?=@)|\?.*", "", location), "with no password"
 
 
 def test_log_lines_that_nobody_reads_are_dropped_and_counted(tmp_path):

@@ -8,7 +8,7 @@ import os
 import secrets
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
 import msgspec
@@ -43,8 +43,9 @@ def run_shootout(
     path = Path(state_file)
     with _only_command(path):
         bracket = _prepare(client, path, format, entrants)
-        for _ in _changes(client, bracket, lambda: _save(path, bracket)):
-            yield bracket
+        with closing(_changes(client, bracket, lambda: _save(path, bracket))) as changes:
+            for _ in changes:
+                yield bracket
 
 
 def check_shootout(
@@ -80,7 +81,7 @@ def _prepare(client: Client, path: Path, format: Format, entrants: Sequence[Entr
     return Bracket(format, list(entrants), secret=secrets.token_hex(32))
 
 
-def _changes(client: Client, bracket: Bracket, save: Callable[[], None]) -> Iterator[None]:
+def _changes(client: Client, bracket: Bracket, save: Callable[[], None]) -> Generator[None]:
     """Pauses after each change. It saves once for a whole round's tables, since it saves all.
 
     A draw or a result is saved before it is shown. Seating need not be: a rerun repeats it.
