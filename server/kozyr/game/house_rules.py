@@ -8,9 +8,11 @@ from msgspec.structs import replace
 from typing_extensions import TypeVar
 
 from kozyr.errors import KozyrError
+from kozyr.game.cards import Card, Cards
 from kozyr.game.declarations import Count, check_fields
 from kozyr.game.errors import OptionError, RigError
 from kozyr.game.options import Choices, Options, check_seats, options_schema, read_options
+from kozyr.game.refusals import Refusal
 from kozyr.game.rules import GameState, Rules
 from kozyr.game.schemas import Schema
 from kozyr.game.side_moves import SideMove
@@ -38,7 +40,7 @@ class HouseRule(Struct, Generic[OwnOptionsT, OwnStateT, CarryT], frozen=True, kw
 
     id: str  # lower-case words joined by hyphens
     title: str  # its name in English
-    family: type[Rules[Any, Any]]  # it fits each variant whose rules are or subclass these
+    family: type  # it fits each variant whose rules are or subclass these
     rules: type[Rules[Any, Any]] | None = None  # a subclass of `family`, whose methods call super()
     side_moves: tuple[type[SideMove[Any, Any]], ...] = ()  # its verbs for in or out of turn
     options: type[OwnOptionsT] = _NOTHING  # what the host chooses for it
@@ -86,6 +88,10 @@ class HouseRule(Struct, Generic[OwnOptionsT, OwnStateT, CarryT], frozen=True, kw
     def carry_of(self, rules: Rules[Any, Any], seat: int) -> CarryT:
         """What the player in this seat brought to this game. A newcomer has the defaults."""
         return cast(CarryT, rules.house_setup.carry[self.id][seat])
+
+    def refusal(self, rule: str, /, **values: str | int | Card | Cards) -> Refusal:
+        """A refusal whose template is this rule's English label `rule.RULE`."""
+        return Refusal(rule, self.labels["en"][f"rule.{rule}"], **values)
 
     def options_schema(self) -> Schema:
         """The JSON Schema of its options. `x-adds-choices` holds its `choices`, if it has any."""

@@ -34,7 +34,7 @@ def _obstacle(variant: Variant) -> str | None:
     family: Any = [kind for kind in rules.__mro__ if vars(kind).get("position_type")][-1]
     for kind in rules.__mro__:
         changes_start = not vars(kind).keys().isdisjoint(rules.skipped_by_position)
-        if changes_start and issubclass(kind, family) and "start_at" not in vars(kind):
+        if changes_start and kind not in family.__mro__ and "start_at" not in vars(kind):
             owners = [
                 rule.id for rule in variant.house_rules if kind in (rule.rules or object).__mro__
             ]

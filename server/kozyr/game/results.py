@@ -25,6 +25,7 @@ class Cell(Struct, frozen=True, kw_only=True, omit_defaults=True):
     tricks: int | None = None  # the tricks taken
     points: int | None = None  # scored in this row
     total: int | None = None  # so far
+    values: Facts | None = None  # text or numbers, by the name of a column of the game's own
 
 
 class Column(Struct, frozen=True):

@@ -73,4 +73,6 @@ def test_a_scenario_fails_when_the_default_is_changed(name, value, scenarios, fa
 
 def test_every_refusal_rule_has_a_scenario(scenarios):
     refused = {f"rule.{step.refused}" for scenario in scenarios for step in scenario.steps}
-    assert {key for key in TRANSFER_DURAK.labels["en"] if key.startswith("rule.")} <= refused
+    keys = {key.partition(" if ")[0] for key in TRANSFER_DURAK.labels["en"]}
+    # Only a house rule can make a seat pass before a bout is cleared away.
+    assert {key for key in keys if key.startswith("rule.")} - {"rule.only_pass"} <= refused

@@ -18,11 +18,18 @@ DIAMOND_DURAK = DURAK.derive(
     id="diamond-durak",
     title="Diamond Durak",
     rules=DiamondDurak,
-    rules_text=f"{DURAK.rules_text}\n\nIn this game diamonds are trump, whatever card is turned, "
-    "and a spade can be beaten only by a higher spade.",
+    rules_text="Durak in which diamonds are always trump, whatever card is turned, and a spade "
+    "can be beaten only by a higher spade. All else is as in throw-in Durak: beat each attack or "
+    "take it, and do not be the last player left with cards.",
     labels={
         "en": {"zone.trump": "Turned card"},
-        "ru": {"title": "Бубновый дурак", "zone.trump": "Открытая карта"},
+        "ru": {
+            "title": "Бубновый дурак",
+            "rules_text": "Дурак, в котором козырь всегда бубны, какая бы карта ни открылась, а "
+            "пику бьёт только старшая пика. Остальное — как в подкидном: отбивайтесь или берите "
+            "и не останьтесь с картами последним.",
+            "zone.trump": "Открытая карта",
+        },
     },
 )
 

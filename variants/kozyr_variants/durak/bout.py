@@ -49,6 +49,18 @@ class BoutRules(TurnRules[StateT, OptionsT]):
         """The ranks that may be thrown in: those of every card on the table."""
         return {card.rank for card in state.bout.cards}
 
+    def may_throw(self, state: StateT, seat: int) -> set[Rank]:
+        """The ranks that one seat may throw in: `ranks_to_throw`."""
+        return self.ranks_to_throw(state)
+
+    def may_beat(self, state: StateT, card: Card, attack: Card) -> bool:
+        """Whether the defender may lay `card` on `attack` now: if it `beats` it."""
+        return self.beats(card, attack, state.trump)
+
+    def owed_a_turn(self, state: StateT) -> set[int]:
+        """The seats that must still pass before a bout that is over is cleared away: none."""
+        return set()
+
     def bout_is_over(self, state: StateT) -> bool:
         """Whether the defender has answered and nothing more can or will be thrown in."""
         bout = state.bout
@@ -62,6 +74,8 @@ class BoutRules(TurnRules[StateT, OptionsT]):
 
     def waiting_for(self, state: StateT) -> tuple[int, ...]:
         bout = state.bout
+        if bout.closing:
+            return bout.closing
         if bout.awaits_defence:
             return (bout.defender,)
         return self.asked_to_throw(state) if bout.attacks else (bout.attacker,)
@@ -73,6 +87,8 @@ class BoutRules(TurnRules[StateT, OptionsT]):
 
     def asked_to_throw(self, state: StateT) -> tuple[int, ...]:
         """The throwers who have not passed: in turns the first of them, in free order all."""
+        if state.bout.still_asked is not None:
+            return state.bout.still_asked
         asked: tuple[int, ...] = ()
         for seat in self.throwers(state):
             if seat in state.bout.passed:
@@ -84,12 +100,20 @@ class BoutRules(TurnRules[StateT, OptionsT]):
                 break
         return asked
 
+    def keep_turn(self, before: StateT, after: StateT) -> StateT:
+        # With auto_pass, who is asked depends on the hands, and a side move may change one.
+        if not self.options.auto_pass or not before.bout.attacks:
+            return after
+        return replace(after, bout=replace(after.bout, still_asked=self.asked_to_throw(before)))
+
     # What they can do
 
     def legal_moves(self, state: StateT, seat: int) -> Sequence[Move]:
         bout = state.bout
         if not bout.attacks:
             return self.openings(state)
+        if bout.closing:
+            return [PASS]
         if seat == bout.defender:
             return self.answers(state)
         throws = self.throws(state, seat)
@@ -101,18 +125,18 @@ class BoutRules(TurnRules[StateT, OptionsT]):
 
     def answers(self, state: StateT) -> list[Move]:
         """The defender's moves: beat any one unbeaten card, or take."""
-        hand, trump = sorted(state.hands[state.bout.defender]), state.trump
+        hand = sorted(state.hands[state.bout.defender])
         defences = [
             Move("defend", (card,), attack)
             for attack in state.bout.unbeaten
             for card in hand
-            if self.beats(card, attack, trump)
+            if self.may_beat(state, card, attack)
         ]
         return [*defences, TAKE]
 
     def throws(self, state: StateT, seat: int) -> list[Move]:
         """What a thrower can add: one or more cards of one rank that is on the table."""
-        ranks = self.ranks_to_throw(state)
+        ranks = self.may_throw(state, seat)
         matching = [card for card in state.hands[seat] if card.rank in ranks]
         return plays_of_one_rank("attack", matching, state.bout.room) if matching else []
 
@@ -181,8 +205,18 @@ class BoutRules(TurnRules[StateT, OptionsT]):
 
     # Why other moves are refused
 
+    def barred_moves(self, state: StateT, seat: int) -> Sequence[Move]:
+        bout, hand = state.bout, sorted(state.hands[seat])
+        if bout.closing:
+            return []
+        if seat == bout.defender:
+            return [Move("defend", (card,), attack) for attack in bout.unbeaten for card in hand]
+        return [Move("attack", (card,)) for card in hand]
+
     def explain(self, state: StateT, seat: int, move: Move) -> Refusal | None:
         bout = state.bout
+        if bout.closing:
+            return refusal("only_pass")
         if not bout.attacks and move.verb != "attack":
             return refusal("must_open")
         if seat == bout.defender and move.verb in ("attack", "pass"):
@@ -203,7 +237,8 @@ class BoutRules(TurnRules[StateT, OptionsT]):
     def explain_attack(self, state: StateT, move: Move) -> Refusal | None:
         """Why these cards, held and of one rank, cannot be added to the bout."""
         bout = state.bout
-        if bout.attacks and move.cards[0].rank not in self.ranks_to_throw(state):
+        seat = next((at for at, hand in enumerate(state.hands) if move.cards[0] in hand), 0)
+        if bout.attacks and move.cards[0].rank not in self.may_throw(state, seat):
             return refusal("rank_not_on_table", cards=move.cards)
         if len(move.cards) > bout.room:
             return refusal("over_limit", limit=bout.limit, room=bout.room)
@@ -221,7 +256,7 @@ class BoutRules(TurnRules[StateT, OptionsT]):
             return refusal("not_an_attack", attack=attack)
         if attack not in bout.unbeaten:
             return refusal("already_beaten", attack=attack)
-        if not self.beats(card, attack, state.trump):
+        if not self.may_beat(state, card, attack):
             return refusal("does_not_beat", card=card, attack=attack)
         return None
 

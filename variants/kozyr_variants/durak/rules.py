@@ -1,100 +1,65 @@
 """A game of throw-in Durak: the start, what follows each bout, and the end."""
 
-from typing import ClassVar, cast
-
 from msgspec.structs import replace
 
 from kozyr.game import (
     EVERYONE,
-    Card,
     Cards,
     Facts,
     Move,
     OptionError,
     Place,
     Result,
-    Scene,
+    RigError,
     Step,
-    Suit,
-    deck_of,
-    only,
+    check_seat,
 )
-from kozyr_variants.durak.bout import PASS, TAKE, BoutRules
-from kozyr_variants.durak.scene import player_facts, table_facts, zones
-from kozyr_variants.durak.state import Bout, DurakState, OptionsT, StateT
+from kozyr_variants.durak.bout import PASS, TAKE
+from kozyr_variants.durak.dealing import STOCK
+from kozyr_variants.durak.position import DurakPosition, lay_out_position
+from kozyr_variants.durak.scene import SceneRules
+from kozyr_variants.durak.state import Bout, OptionsT, StateT
 from kozyr_variants.durak.tactics import Appraiser
 from kozyr_variants.durak.turns import team_of
 
-_STOCK = Place("stock")
 _BOUT = Place("bout")
 
 
-class DurakRules(BoutRules[StateT, OptionsT]):
+class DurakRules(SceneRules[StateT, OptionsT]):
     """Throw-in Durak. Subclass it, as `DurakRules[MyState, MyOptions]` if you extend those."""
 
-    state_type: ClassVar[type[DurakState]] = DurakState
-    hand_size: ClassVar[int] = 6
+    position_type = DurakPosition
+    skipped_by_position = ("start", "deal")
 
     def check_options(self) -> None:
-        options, seats, cards = self.options, self.seats, len(self.deck())
+        seats, cards = self.seats, len(self.deck())
         if seats > (most := cards // self.hand_size):
             message = f"A deck of {cards} cards serves at most {most} seats, not {seats}."
-            raise OptionError(message, "deck", "seats")
-        if options.teams and seats not in (4, 6):
-            raise OptionError(f"teams needs 4 or 6 seats, not {seats}.", "teams", "seats")
-        if (first := options.first_attacker) is not None and first >= seats:
-            message = f"first_attacker is {first}, but the seats are 0 to {seats - 1}."
-            raise OptionError(message, "first_attacker", "seats")
+            values = {"cards": cards, "most": most, "seats": seats}
+            raise OptionError(message, "deck", "seats", problem="deck_too_small", **values)
+        if self.options.teams and seats not in (4, 6):
+            message = f"teams needs 4 or 6 seats, not {seats}."
+            raise OptionError(message, "teams", "seats", problem="teams_seats", seats=seats)
+        check_seat("first_attacker", self.options.first_attacker, seats)
 
     # The start
 
-    def deck(self) -> Cards:
-        return deck_of(self.options.deck)
-
     def start(self, step: Step) -> StateT:
-        state = self.deal(step)
-        attacker = self.options.first_attacker
+        return self._open_first_bout(self.deal(step), None, step)
+
+    def start_at(self, position: DurakPosition, step: Step) -> StateT:
+        state = self.go_out(lay_out_position(self, position, step), step)
+        if self.ending(state):
+            raise RigError("In the position the game is over: two opponents must hold cards.")
+        return self._open_first_bout(state, position.attacker, step)
+
+    def _open_first_bout(self, state: StateT, attacker: int | None, step: Step) -> StateT:
+        if attacker is None:
+            attacker = self.options.first_attacker
         if attacker is None:
             attacker = self.first_attacker(state)
             step.disclose("first_attacker", attacker)
         return self.open_bout(state, attacker, step)
-
-    def deal(self, step: Step) -> StateT:
-        """Deal the hands, and turn the top of the stock or else the dealer's last card."""
-        dealer = self.options.first_dealer
-        if dealer is None:
-            dealer = step.chance.lot(self.seats, "dealer")
-        deal = step.chance.deal(self.deck(), seats=self.seats, dealer=dealer, each=self.hand_size)
-        for seat in self.clockwise_from(self.left_of(dealer)):
-            hand, held = Place("hand", seat), deal.hands[seat]
-            step.announce("dealt", seat, held, seen_by=only(seat), source=_STOCK, destination=hand)
-
-        turned = deal.stock[0] if deal.stock else deal.hands[dealer][-1]
-        trump = self.trump_suit(turned)
-        step.announce(
-            "trump_turned",
-            dealer,
-            (turned,),
-            seen_by=EVERYONE,
-            source=_STOCK if deal.stock else Place("hand", dealer),
-            destination=Place("trump"),
-            trump=trump,
-        )
-        state = self.state_type(
-            hands=deal.hands,
-            stock=deal.stock[1:] + deal.stock[:1],
-            turned=turned,
-            trump=trump,
-            dealer=dealer,
-            bout=Bout(dealer, dealer, dealer),  # a blank, until the first attacker is known
-            places=(None,) * self.seats,
-        )
-        return cast(StateT, state)
-
-    def trump_suit(self, turned: Card) -> Suit:
-        """The trump for the whole game: the suit of the turned card."""
-        assert turned.suit is not None
-        return turned.suit
 
     # From bout to bout
 
@@ -109,8 +74,17 @@ class DurakRules(BoutRules[StateT, OptionsT]):
         return replace(state, bout=Bout(turn, attacker, defender, limit))
 
     def apply(self, state: StateT, seat: int, move: Move, step: Step) -> StateT:
-        state = self.make_move(state, seat, move, step)
+        return self.settle_bout(self.make_move(state, seat, move, step), step)
+
+    def settle_bout(self, state: StateT, step: Step) -> StateT:
+        """After the table has changed: end the bout if it is over and nobody is owed a turn."""
+        if state.bout.closing or state.bout.still_asked is not None:
+            state = replace(state, bout=replace(state.bout, closing=(), still_asked=None))
         over = self.bout_is_over(state)
+        if over and (owed := self.owed_a_turn(state)):
+            seats = tuple([at for at in self.clockwise_from(state.bout.attacker) if at in owed])
+            closing = seats if self.options.throw_order == "free" else seats[:1]
+            state, over = replace(state, bout=replace(state.bout, closing=closing)), False
         if self.options.auto_pass:
             asked = () if over else (*self.waiting_for(state), *self.may_act(state))
             step.disclose("auto_pass", ",".join(map(str, asked)))
@@ -132,11 +106,20 @@ class DurakRules(BoutRules[StateT, OptionsT]):
             return replace(state, ending=ending)
         return self.open_bout(state, self.next_turn(state), step)
 
+    def picks_up(self, state: StateT) -> int:
+        """The seat, still in the game, that gets the cards of a taken bout: the defender."""
+        return state.bout.defender
+
     def pick_up(self, state: StateT, step: Step) -> StateT:
-        """After a taken bout, the defender gets every card on the table."""
-        seat, cards = state.bout.defender, state.bout.cards
+        """After a taken bout, whoever `picks_up` gets every card on the table."""
+        return self.give_from_bout(state, self.picks_up(state), state.bout.cards, step, "picked_up")
+
+    def give_from_bout(
+        self, state: StateT, seat: int, cards: Cards, step: Step, event: str
+    ) -> StateT:
+        """Put cards of the bout in a hand, for all to see. The caller takes them off the table."""
         hand = Place("hand", seat)
-        step.announce("picked_up", seat, cards, seen_by=EVERYONE, source=_BOUT, destination=hand)
+        step.announce(event, seat, cards, seen_by=EVERYONE, source=_BOUT, destination=hand)
         return replace(state, hands=state.hands_with(seat, cards))
 
     def discard(self, state: StateT, step: Step) -> StateT:
@@ -157,9 +140,9 @@ class DurakRules(BoutRules[StateT, OptionsT]):
                     "drew",
                     seat,
                     drawn,
-                    seen_by=only(seat),
-                    shown={state.turned: EVERYONE} if state.turned in drawn else None,
-                    source=_STOCK,
+                    seen_by=self.hand_seen_by(state, seat),
+                    shown={card: EVERYONE for card in drawn if card == state.turned} or None,
+                    source=STOCK,
                     destination=Place("hand", seat),
                 )
                 hands = state.hands_with(seat, drawn)
@@ -222,16 +205,11 @@ class DurakRules(BoutRules[StateT, OptionsT]):
         fool = result.losers[0] if len(result.losers) == 1 else None
         return replace(self.options, first_dealer=fool, first_attacker=None)
 
-    # For the table
-
-    def scene(self, state: StateT) -> Scene:
-        stockless = len(self.deck()) == self.seats * self.hand_size
-        players = [player_facts(state, seat, self.options.teams) for seat in range(self.seats)]
-        return Scene(zones(state, stockless), table_facts(state), tuple(players))
+    # When time runs out
 
     def fallback(self, state: StateT, seat: int) -> Move:
         """Pass; or beat the attack cheaply if all of it can be beaten; or lead the worst card."""
-        moves = self.legal_moves(state, seat)
+        moves = self.sensible_moves(state, seat, self.legal_moves(state, seat))
         if PASS in moves:
             return PASS
         appraiser = Appraiser(self, state.trump)

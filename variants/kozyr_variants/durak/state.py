@@ -3,7 +3,7 @@
 from msgspec import Struct
 from typing_extensions import TypeVar
 
-from kozyr.game import Card, Cards, Suit, without
+from kozyr.game import Card, Cards, GameState, Suit, without
 from kozyr_variants.durak.options import DurakOptions
 
 
@@ -11,16 +11,19 @@ class Bout(Struct, frozen=True):
     """One attack on one defender: the cards on the table, and who has said what."""
 
     turn: int  # whose turn it is to attack; with teams, a partner may be playing it for him
-    attacker: int
-    defender: int
-    limit: int = 0
-    attacks: Cards = ()
+    attacker: int  # the seat that opened it, or that last transferred it
+    defender: int  # the seat that must beat its cards or take them
+    limit: int = 0  # the most attack cards that it may have
+    attacks: Cards = ()  # in the order laid
     defences: tuple[Card | None, ...] = ()  # one for each attack card, None while it is unbeaten
-    taken: bool = False
-    passed: tuple[int, ...] = ()
+    taken: bool = False  # whether the defender has said that he takes
+    passed: tuple[int, ...] = ()  # the seats that have passed since he last beat a card or took
+    closing: tuple[int, ...] = ()  # the seats asked for a last pass, once it is played out
+    still_asked: tuple[int, ...] | None = None  # the throwers asked before a side move
 
     @property
     def cards(self) -> Cards:
+        """Every card on the table."""
         return (*self.attacks, *filter(None, self.defences))
 
     @property
@@ -31,6 +34,7 @@ class Bout(Struct, frozen=True):
 
     @property
     def unbeaten(self) -> list[Card]:
+        """The attack cards that have no answer yet."""
         return [card for pair, card in enumerate(self.attacks) if not self.defences[pair]]
 
     @property
@@ -40,20 +44,21 @@ class Bout(Struct, frozen=True):
 
     @property
     def awaits_defence(self) -> bool:
+        """Whether the defender must move."""
         return not self.taken and None in self.defences
 
 
-class DurakState(Struct, frozen=True):
-    """To add to it, subclass it with defaults and name the subclass in `DurakRules.state_type`."""
+class DurakState(GameState, frozen=True):
+    """A game of Durak. A variant can subclass it, with defaults, as its `state_type`."""
 
     hands: tuple[Cards, ...]  # by seat, each in the order received
     stock: Cards  # top card first, so the turned card is last
-    turned: Card
-    trump: Suit
-    dealer: int
-    bout: Bout
+    turned: Card | None  # for trump, wherever it is now; None if no card was turned
+    trump: Suit  # for the whole game
+    dealer: int  # the seat that dealt
+    bout: Bout  # the one being played, or the last once the game is over
     places: tuple[int | None, ...]  # by seat, None while it is in the game
-    discard: Cards = ()
+    discard: Cards = ()  # the cards of every beaten bout
     bouts: int = 0  # finished so far
     idle_bouts: int = 0  # finished in a row with no card drawn or discarded
     ending: str | None = None  # the result's reason, once the game is over

@@ -6,6 +6,7 @@ from kozyr_variants.durak.labels import ENGLISH, RULES_TEXT, RUSSIAN
 from kozyr_variants.durak.options import DurakOptions
 from kozyr_variants.durak.playout import playout
 from kozyr_variants.durak.rules import DurakRules
+from kozyr_variants.durak.wording import text_values
 
 DURAK = Variant(
     id="durak",
@@ -18,6 +19,8 @@ DURAK = Variant(
     labels={"en": ENGLISH, "ru": RUSSIAN},
     bots={"basic": basic},
     playout=playout,
+    text_values=text_values,
+    seat_facts=("dealer", "attacker", "defender"),
 )
 
 

@@ -14,7 +14,7 @@ from kozyr_variants.durak.options import DurakOptions
 from kozyr_variants.durak.rules import DurakRules
 from kozyr_variants.durak.state import DurakState
 from kozyr_variants.durak.throw_in import DURAK
-from kozyr_variants.durak.transfer_labels import ENGLISH, RULES_TEXT, RUSSIAN
+from kozyr_variants.durak.transfer_labels import ENGLISH, RUSSIAN, WHOLE_RULES_TEXT
 
 refusal = partial(refusal_in, {**DURAK.labels["en"], **ENGLISH})
 
@@ -30,6 +30,8 @@ class TransferOptions(DurakOptions, frozen=True):
 
 
 class TransferState(DurakState, frozen=True):
+    """A game of transfer Durak."""
+
     trump_shown: bool = False  # in this bout
 
 
@@ -49,7 +51,8 @@ class TransferRules(DurakRules[StateT, OptionsT]):
 
     def may_show(self, state: StateT, card: Card) -> bool:
         """Whether a card of the attack's rank can transfer without being played."""
-        return self.options.show_trump and card.suit is state.trump and not state.trump_shown
+        allowed = self.options.show_trump and not state.trump_shown
+        return allowed and self.is_trump(card, state.trump)
 
     def transfer_target(self, state: StateT) -> int | None:
         """Who would defend after a transfer. None if no opponent holds a card."""
@@ -98,7 +101,7 @@ class TransferRules(DurakRules[StateT, OptionsT]):
 
     def explain(self, state: StateT, seat: int, move: Move) -> Refusal | None:
         bout = state.bout
-        if move.verb not in ("transfer", "show") or not bout.attacks:
+        if move.verb not in ("transfer", "show") or not bout.attacks or bout.closing:
             return super().explain(state, seat, move)
         if seat != bout.defender:
             return refusal("not_defender")
@@ -107,6 +110,15 @@ class TransferRules(DurakRules[StateT, OptionsT]):
         if not self.may_transfer(state):
             return refusal("too_late_to_transfer" if any(bout.defences) else "no_first_transfer")
         return explain_cards(state.hands[seat], move) or self.explain_transfer(state, move)
+
+    def explain_defence(self, state: StateT, move: Move) -> Refusal | None:
+        cause = super().explain_defence(state, move)
+        if not cause or cause.rule != "does_not_beat" or not self.may_transfer(state):
+            return cause
+        could = any(other.cards == move.cards for other in self.transfers(state))
+        ending = "but it can transfer the attack" if could else "and cannot transfer it"
+        template = f"{cause.template.removesuffix('.')}, {ending}."
+        return Refusal(cause.rule, template, **cause.values, transfer="yes" if could else "no")
 
     def explain_transfer(self, state: StateT, move: Move) -> Refusal | None:
         """Why these cards, held and of one rank, cannot pass the attack on."""
@@ -130,7 +142,7 @@ TRANSFER_DURAK = DURAK.derive(
     title=ENGLISH["title"],
     rules=TransferRules,
     options=TransferOptions,
-    rules_text=f"{DURAK.rules_text}\n\n{RULES_TEXT}",
+    rules_text=WHOLE_RULES_TEXT,
     labels={"en": ENGLISH, "ru": RUSSIAN},
 )
 

@@ -3,12 +3,20 @@
 from collections.abc import Sequence
 from functools import cache
 
-from kozyr.game import Rules
+from kozyr.game import Card, Rules, Suit
 from kozyr_variants.durak.state import Bout, OptionsT, StateT
 
 
 class TurnRules(Rules[StateT, OptionsT]):
     """The part of `DurakRules` that is about seats."""
+
+    def seats_by_team(self) -> Sequence[tuple[int, ...]]:
+        teams = (0, 1) if self.options.teams else ()
+        return [tuple(range(team, self.seats, 2)) for team in teams]
+
+    def is_trump(self, card: Card, trump: Suit) -> bool:
+        """Whether a card is a trump: one of the trump suit."""
+        return card.suit is trump
 
     def first_attacker(self, state: StateT) -> int:
         """The holder of the lowest trump, or the seat left of the dealer if nobody has one."""
@@ -16,7 +24,7 @@ class TurnRules(Rules[StateT, OptionsT]):
             (card, seat)
             for seat, hand in enumerate(state.hands)
             for card in hand
-            if card.suit is state.trump
+            if self.is_trump(card, state.trump)
         ]
         return min(trumps)[1] if trumps else self.left_of(state.dealer)
 

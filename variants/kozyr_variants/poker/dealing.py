@@ -1,8 +1,10 @@
 """Who deals, what each seat may look at, and how the trump is found."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
-from kozyr.game import EVERYONE, Card, Cards, Place, Rank, Step, Suit, only, without
+from kozyr.game import EVERYONE, Audience, Card, Cards, Place, Rank, Step, Suit, only, without
 from kozyr_variants.poker.options import Kind, OptionsT
 from kozyr_variants.poker.setting import SettingRules
 from kozyr_variants.poker.state import NONE, Phase, StateT
@@ -44,8 +46,12 @@ class DealingRules(SettingRules[StateT, OptionsT]):
         """Whether every card is still face down, as it is until a dark deal has been bid."""
         return state.phase is Phase.BIDDING and state.kind is Kind.DARK
 
+    def hand_seen_by(self, state: StateT, seat: int) -> Audience:
+        """Who sees a seat's `cards_seen`: only its player."""
+        return only(seat)
+
     def cards_seen(self, state: StateT, seat: int) -> Cards:
-        """The cards of his own hand that a player may look at now."""
+        """The cards of a hand that may be looked at now, by those it is `hand_seen_by`."""
         hand = state.hands[seat]
         if state.phase is Phase.CALLING and state.kind is not Kind.CALLED:
             return hand[:CARDS_TO_CALL_FROM] if seat == state.turn else ()
@@ -70,27 +76,9 @@ class DealingRules(SettingRules[StateT, OptionsT]):
 
     def deal_cards(self, state: StateT, dealer: int, step: Step) -> StateT:
         """Begin the next deal of the schedule."""
-        number, plan = self.deals[state.deal]
-        dealt = step.chance.deal(self.deck(), seats=self.seats, dealer=dealer, each=plan.cards)
-        state = replace(
-            state,
-            deal=state.deal + 1,
-            set=number,
-            hand_size=plan.cards,
-            kind=plan.kind,
-            dealer=dealer,
-            turn=self.left_of(dealer),
-            hands=dealt.hands,
-            stock=dealt.stock,
-            won=((),) * self.seats,
-            trick=(),
-            last_trick=(),
-            turned=None,
-            opening_trump=None,
-            trump=None,
-            bids=(None,) * self.seats,
-            tricks=(0,) * self.seats,
-        )
+        state = blank_deal(self, state, dealer)
+        dealt = step.chance.deal(self.deck(), seats=self.seats, dealer=dealer, each=state.hand_size)
+        state = replace(state, hands=dealt.hands, stock=dealt.stock)
         called = self.trump_is_called(state)
         state = replace(state, phase=Phase.CALLING if called else self._after_trump(state))
         self._announce_deal(state, step)
@@ -105,10 +93,12 @@ class DealingRules(SettingRules[StateT, OptionsT]):
         """Move on to a phase, and show whatever was face down until then."""
         after = replace(state, phase=phase, turn=self.left_of(state.dealer))
         for seat in self.clockwise_from(after.turn):
-            seen, seen_before = self.cards_seen(after, seat), self.cards_seen(state, seat)
+            seen, seen_by = self.cards_seen(after, seat), self.hand_seen_by(after, seat)
+            same_eyes = seen_by == self.hand_seen_by(state, seat)
+            seen_before = self.cards_seen(state, seat) if same_eyes else ()
             if seen != seen_before:
                 hand, cards = Place("hand", seat), without(seen, seen_before)
-                step.announce("revealed", seat, cards, seen_by=only(seat), destination=hand)
+                step.announce("revealed", seat, cards, seen_by=seen_by, destination=hand)
         return after if after.opening_trump else self._find_trump(after, step)
 
     def _after_trump(self, state: StateT) -> Phase:
@@ -124,7 +114,7 @@ class DealingRules(SettingRules[StateT, OptionsT]):
             deal_kind=state.kind,
         )
         for seat in self.clockwise_from(state.turn):
-            shown = dict.fromkeys(self.cards_seen(state, seat), only(seat))
+            shown = dict.fromkeys(self.cards_seen(state, seat), self.hand_seen_by(state, seat))
             cards, hand = state.hands[seat], Place("hand", seat)
             step.announce("dealt", seat, cards, shown=shown, source=STOCK, destination=hand)
 
@@ -147,6 +137,29 @@ class DealingRules(SettingRules[StateT, OptionsT]):
             trump=trump or NONE,
         )
         return _with_trump(state, trump, card)
+
+
+def blank_deal(rules: SettingRules[StateT, Any], state: StateT, dealer: int) -> StateT:
+    """The next deal of the schedule, before it has any cards."""
+    number, plan = rules.deals[state.deal]
+    return replace(
+        state,
+        deal=state.deal + 1,
+        set=number,
+        hand_size=plan.cards,
+        kind=plan.kind,
+        dealer=dealer,
+        turn=rules.left_of(dealer),
+        hands=((),) * rules.seats,
+        won=((),) * rules.seats,
+        trick=(),
+        last_trick=(),
+        turned=None,
+        opening_trump=None,
+        trump=None,
+        bids=(None,) * rules.seats,
+        tricks=(0,) * rules.seats,
+    )
 
 
 def _declare_trump(state: StateT, trump: Suit | None, step: Step) -> StateT:

@@ -7,6 +7,7 @@ from msgspec import Meta
 from kozyr.game import Card, Suit, Variant, hookimpl
 from kozyr_variants.poker.raspisnoy import RASPISNOY, RaspisnoyOptions, RaspisnoyRules
 from kozyr_variants.poker.state import PokerState
+from kozyr_variants.poker.variant_labels import FIXED_TRUMP_WORDS
 
 
 class FixedTrumpOptions(RaspisnoyOptions, frozen=True):
@@ -25,15 +26,9 @@ class FixedTrumpRules(RaspisnoyRules[PokerState, FixedTrumpOptions]):
 
 FIXED_TRUMP_POKER = RASPISNOY.derive(
     id="fixed-trump-poker",
-    title="Fixed-trump poker",
     rules=FixedTrumpRules,
     options=FixedTrumpOptions,
-    rules_text=f"{RASPISNOY.rules_text}\n\nIn this game no card is turned: hearts, or the suit "
-    "that the table chose, are trump in all but no-trump and called deals.",
-    labels={
-        "en": {"option.trump_suit": "Trump suit"},
-        "ru": {"title": "Покер с постоянным козырем", "option.trump_suit": "Козырная масть"},
-    },
+    **FIXED_TRUMP_WORDS,
 )
 
 

@@ -8,12 +8,12 @@ from typing_extensions import TypeVar
 
 from kozyr.game import Fact, Facts, OptionError, Variant, hookimpl
 from kozyr_variants.poker.bot import basic_bot
-from kozyr_variants.poker.english import ENGLISH, HOW_TO_PLAY
 from kozyr_variants.poker.options import MAX_DEALS, DealPlan, Kind, PokerOptions, Schedule
 from kozyr_variants.poker.playout import playout
 from kozyr_variants.poker.rules import PokerRules
-from kozyr_variants.poker.russian import RUSSIAN
 from kozyr_variants.poker.state import Entry, StateT
+from kozyr_variants.poker.variant_labels import GEORGIAN_POKER_WORDS
+from kozyr_variants.poker.wording import text_values
 
 Khisht = Annotated[
     tuple[Annotated[int, Meta(ge=0, le=10_000)], ...],
@@ -42,14 +42,17 @@ OptionsT = TypeVar("OptionsT", bound=GeorgianOptions, default=GeorgianOptions)
 
 class GeorgianRules(PokerRules[StateT, OptionsT]):
     def check_options(self) -> None:
-        if self.seats not in (4, 6):
-            raise OptionError(f"Georgian games need 4 or 6 seats, not {self.seats}.", "seats")
-        if self.options.teams and self.seats != 4:
-            raise OptionError(f"teams needs 4 seats, not {self.seats}.", "teams", "seats")
+        seats = self.seats
+        if seats not in (4, 6):
+            message = f"Georgian games need 4 or 6 seats, not {seats}."
+            raise OptionError(message, "seats", problem="georgian_seats", seats=seats)
+        if self.options.teams and seats != 4:
+            message = f"teams needs 4 seats, not {seats}."
+            raise OptionError(message, "teams", "seats", problem="teams_seats", seats=seats)
         for _, plan in self.deals:
             if plan.kind is not Kind.NORMAL:
                 message = f"The schedule has a {plan.kind} deal, but Georgian deals are all normal."
-                raise OptionError(message, "schedule")
+                raise OptionError(message, "schedule", problem="georgian_kind", kind=plan.kind)
         super().check_options()
 
     def schedule(self) -> Schedule:
@@ -88,6 +91,9 @@ class GeorgianRules(PokerRules[StateT, OptionsT]):
 
         return tuple(map(premium, range(self.seats)))
 
+    def seats_by_team(self) -> Sequence[tuple[int, ...]]:
+        return [(0, 2), (1, 3)] if self.options.teams else []
+
     def partner(self, seat: int) -> int | None:
         """The seat opposite, when the game is played in teams."""
         return (seat + 2) % self.seats if self.options.teams else None
@@ -110,28 +116,17 @@ def _team_totals(totals: tuple[int, ...]) -> tuple[int, ...]:
     return sum(totals[0::2]), sum(totals[1::2])
 
 
-_SCORING = """\
-An exact bid scores 50 and 50 more a trick, or 100 a trick if you bid and take them all. A miss \
-scores 10 a trick. Make every bid of a set and you earn the premium: your best deal of that set \
-counts again. The highest total wins.
-
-There are four sets: hands growing from one card, a round of full deals, hands shrinking to one \
-card, and full deals again."""
-
 GEORGIAN_POKER = Variant(
     id="georgian-poker",
-    title="Georgian poker",
     rules=GeorgianRules,
     options=GeorgianOptions,
     min_seats=4,
     max_seats=6,
-    rules_text=f"{HOW_TO_PLAY}\n\n{_SCORING}",
-    labels={
-        "en": {**ENGLISH, "title": "Georgian poker"},
-        "ru": {**RUSSIAN, "title": "Грузинский покер"},
-    },
     bots={"basic": basic_bot},
     playout=playout,
+    text_values=text_values,
+    seat_facts=("dealer", "first"),
+    **GEORGIAN_POKER_WORDS,
 )
 
 

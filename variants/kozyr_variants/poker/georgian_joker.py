@@ -3,6 +3,7 @@
 from kozyr.game import Card, Variant, hookimpl
 from kozyr_variants.poker.georgian import GEORGIAN_POKER, GeorgianOptions, Khisht, Premium
 from kozyr_variants.poker.options import FullDealTrump, Jokers, TrumpBeatsLedJoker
+from kozyr_variants.poker.variant_labels import GEORGIAN_JOKER_WORDS
 
 
 class GeorgianJokerOptions(GeorgianOptions, frozen=True):
@@ -13,18 +14,10 @@ class GeorgianJokerOptions(GeorgianOptions, frozen=True):
     premium: Premium = "erase"
 
 
-_CHANGES = """\
-In this game the jokers are the two black sixes, and a trump beats a joker led high in a plain \
-suit. In a full deal the player left of the dealer names the trump from his first three cards. \
-Bidding and taking nothing is a khisht: it costs 200, or 500 in the sets of full deals. When \
-anyone earns a premium, those who did not lose their best deal of the set."""
-
 GEORGIAN_JOKER = GEORGIAN_POKER.derive(
     id="georgian-joker",
-    title="Georgian joker",
     options=GeorgianJokerOptions,
-    rules_text=f"{GEORGIAN_POKER.rules_text}\n\n{_CHANGES}",
-    labels={"ru": {"title": "Грузинский джокер"}},
+    **GEORGIAN_JOKER_WORDS,
 )
 
 

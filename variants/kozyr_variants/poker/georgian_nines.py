@@ -5,6 +5,7 @@ from kozyr_variants.poker.georgian import GeorgianRules, Khisht, OptionsT
 from kozyr_variants.poker.georgian_joker import GEORGIAN_JOKER, GeorgianJokerOptions
 from kozyr_variants.poker.options import DealPlan, Schedule
 from kozyr_variants.poker.state import StateT
+from kozyr_variants.poker.variant_labels import GEORGIAN_NINES_WORDS
 
 NINE = 9
 
@@ -18,10 +19,11 @@ class GeorgianNinesRules(GeorgianRules[StateT, OptionsT]):
         cards, max_hand = len(self.deck()), self.options.max_hand
         if cards < NINE * self.seats:
             message = f"A deck of {cards} cards cannot give {self.seats} seats nine each."
-            raise OptionError(message, "deck", "seats")
+            values = {"cards": cards, "seats": self.seats}
+            raise OptionError(message, "deck", "seats", problem="nines_deck", **values)
         if max_hand is not None and max_hand < NINE:
             message = f"max_hand is {max_hand}, but every hand in Georgian nines has nine cards."
-            raise OptionError(message, "max_hand")
+            raise OptionError(message, "max_hand", problem="nines_max_hand", max_hand=max_hand)
         super().check_options()
 
     def schedule(self) -> Schedule:
@@ -30,13 +32,10 @@ class GeorgianNinesRules(GeorgianRules[StateT, OptionsT]):
 
 GEORGIAN_NINES = GEORGIAN_JOKER.derive(
     id="georgian-nines",
-    title="Georgian nines",
     rules=GeorgianNinesRules,
     options=GeorgianNinesOptions,
     max_seats=4,
-    rules_text=f"{GEORGIAN_JOKER.rules_text}\n\nNines keeps only the full deals: each of its four "
-    "sets is four deals of nine cards.",
-    labels={"ru": {"title": "Грузинские девятки"}},
+    **GEORGIAN_NINES_WORDS,
 )
 
 

@@ -4,15 +4,16 @@ from enum import StrEnum
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import force_setattr
 from typing_extensions import TypeVar
 
-from kozyr.game import Card, Cards, Options
+from kozyr.game import Card, Cards, Options, open_choice
 
 MAX_DEALS = 200
 
 
 class Kind(StrEnum):
-    """How a deal is played."""
+    """How a deal is played. A house rule's own kind is a plain string."""
 
     NORMAL = "normal"
     DARK = "dark"
@@ -22,11 +23,18 @@ class Kind(StrEnum):
     CALLED = "called"
 
 
+_KINDS: dict[str, Kind] = {kind: kind for kind in Kind}
+
+
 class DealPlan(Struct, frozen=True, forbid_unknown_fields=True):
     """One deal of a schedule."""
 
     cards: Annotated[int, Meta(ge=1, description="The cards in each hand.")]
-    kind: Kind = Kind.NORMAL
+    kind: Annotated[str, open_choice("deal_kind", sorted(Kind))] = Kind.NORMAL  # how it is played
+
+    def __post_init__(self) -> None:
+        # Rules compare the kinds that they know by identity.
+        force_setattr(self, "kind", _KINDS.get(self.kind, self.kind))
 
 
 Schedule = tuple[tuple[DealPlan, ...], ...]

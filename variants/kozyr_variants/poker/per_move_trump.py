@@ -6,9 +6,9 @@ from msgspec import Meta
 
 from kozyr.game import Card, Suit, Variant, hookimpl
 from kozyr_variants.poker.options import Kind
-from kozyr_variants.poker.per_move_labels import LABELS, WHAT_CHANGES
 from kozyr_variants.poker.raspisnoy import RASPISNOY, RaspisnoyOptions, RaspisnoyRules
 from kozyr_variants.poker.state import PokerState
+from kozyr_variants.poker.variant_labels import PER_MOVE_TRUMP_WORDS
 
 SUIT_AFTER: dict[Suit | None, Suit] = dict(zip(Suit, map(Suit, "CDHS"), strict=True))
 
@@ -35,11 +35,9 @@ class PerMoveTrumpRules(RaspisnoyRules[PokerState, PerMoveTrumpOptions]):
 
 PER_MOVE_TRUMP_POKER = RASPISNOY.derive(
     id="per-move-trump-poker",
-    title="Per-move-trump poker",
     rules=PerMoveTrumpRules,
     options=PerMoveTrumpOptions,
-    rules_text=f"{RASPISNOY.rules_text}\n\n{WHAT_CHANGES}",
-    labels=LABELS,
+    **PER_MOVE_TRUMP_WORDS,
 )
 
 

@@ -5,19 +5,21 @@ from typing import Annotated, Literal
 from msgspec import Meta
 from typing_extensions import TypeVar
 
-from kozyr.game import OptionError, Variant, hookimpl
+from kozyr.game import OptionError, Variant, hookimpl, open_choice
 from kozyr_variants.poker.bot import basic_bot
-from kozyr_variants.poker.english import ENGLISH, HOW_TO_PLAY
 from kozyr_variants.poker.options import DealPlan, Kind, PokerOptions, Schedule
 from kozyr_variants.poker.playout import playout
 from kozyr_variants.poker.rules import PokerRules
-from kozyr_variants.poker.russian import RUSSIAN
 from kozyr_variants.poker.state import StateT
+from kozyr_variants.poker.variant_labels import RASPISNOY_WORDS
+from kozyr_variants.poker.wording import text_values
+
+_Special = Annotated[str, open_choice("deal_kind", sorted(set(Kind) - {Kind.NORMAL}))]
 
 
 class RaspisnoyOptions(PokerOptions, frozen=True):
     specials: Annotated[
-        tuple[Literal["dark", "no_trump", "golden", "misere", "called"], ...],
+        tuple[_Special, ...],
         Meta(max_length=15, description="Kinds of full deal to add, one round of the table each."),
     ] = ()
     undertrick: Annotated[
@@ -45,13 +47,13 @@ class RaspisnoyRules(PokerRules[StateT, OptionsT]):
     def check_options(self) -> None:
         if self.options.specials and self.options.schedule is not None:
             message = "specials cannot be added to your own schedule: give its deals a kind."
-            raise OptionError(message, "schedule", "specials")
+            raise OptionError(message, "schedule", "specials", problem="specials_with_schedule")
         super().check_options()
 
     def schedule(self) -> Schedule:
         most = self.largest_hand()
         rising = tuple(DealPlan(cards) for cards in range(1, most))
-        kinds = [Kind.NORMAL, *map(Kind, self.options.specials)]
+        kinds = [Kind.NORMAL, *self.options.specials]
         full = tuple(DealPlan(most, kind) for kind in kinds for _ in range(self.seats))
         return rising, full, rising[::-1]
 
@@ -81,29 +83,17 @@ class RaspisnoyRules(PokerRules[StateT, OptionsT]):
         return self.options.no_trump_multiplier if state.kind is Kind.NO_TRUMP else 1
 
 
-_SCORING = """\
-Hands grow from one card to a full deal, stay there for a round of the table, and shrink again. \
-An exact bid scores 10 a trick, and a pass that takes nothing scores 5. Too many tricks score 1 \
-each; too few cost 10 for each one missing. The highest total wins.
-
-A table may add special full deals. In a dark deal you bid before you see a card. A no-trump deal \
-has no trump, and in a called deal the player left of the dealer names it. Golden and misere deals \
-have no bids: each trick gains 10, or costs 10."""
-
 RASPISNOY = Variant(
     id="raspisnoy",
-    title="Raspisnoy poker",
     rules=RaspisnoyRules,
     options=RaspisnoyOptions,
     min_seats=2,
     max_seats=8,
-    rules_text=f"{HOW_TO_PLAY}\n\n{_SCORING}",
-    labels={
-        "en": {**ENGLISH, "title": "Raspisnoy poker"},
-        "ru": {**RUSSIAN, "title": "Расписной покер"},
-    },
     bots={"basic": basic_bot},
     playout=playout,
+    text_values=text_values,
+    seat_facts=("dealer", "first"),
+    **RASPISNOY_WORDS,
 )
 
 

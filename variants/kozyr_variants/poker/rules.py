@@ -2,18 +2,17 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import ClassVar, TypeVar, cast
+from typing import ClassVar, cast
 
 from msgspec.structs import replace
 
 from kozyr.game import EVERYONE, Move, Place, Step, Suit
 from kozyr_variants.poker.options import OptionsT
+from kozyr_variants.poker.position import PokerPosition, deal_position
 from kozyr_variants.poker.refusals import RefusalRules
 from kozyr_variants.poker.scene import SceneRules
 from kozyr_variants.poker.scoring import ScoringRules
-from kozyr_variants.poker.state import HIGH, NONE, Phase, Play, PokerState, StateT
-
-T = TypeVar("T")
+from kozyr_variants.poker.state import HIGH, NONE, Phase, Play, PokerState, StateT, put
 
 _NO_TRUMP = Move("trump", words=(NONE,))
 _TRUMP_CALLS = (*[Move("trump", words=(suit,)) for suit in Suit], _NO_TRUMP)
@@ -25,10 +24,17 @@ class PokerRules(
     """What the whole family shares. A game of it adds a `schedule` and its `points`."""
 
     state_type: ClassVar[type[PokerState]] = PokerState
+    """The class of the state."""
+
+    position_type = PokerPosition
 
     def start(self, step: Step) -> StateT:
         state = cast("StateT", self.state_type(totals=(0,) * self.seats))
         return self.deal_cards(state, self.first_dealer(step), step)
+
+    def start_at(self, position: PokerPosition, step: Step) -> StateT:
+        state = cast("StateT", self.state_type(totals=(0,) * self.seats))
+        return deal_position(self, state, position, step)
 
     def waiting_for(self, state: StateT) -> tuple[int, ...]:
         return () if state.phase is Phase.OVER else (state.turn,)
@@ -48,9 +54,15 @@ class PokerRules(
             return self.make_bid(state, seat, int(word), step)
         return self.call_trump(state, None if word == NONE else Suit(word), step)
 
+    def barred_moves(self, state: StateT, seat: int) -> Sequence[Move]:
+        if state.phase is Phase.BIDDING:
+            return [_bid_move(bid) for bid in range(state.hand_size + 1)]
+        hand = self.arranged(state.hands[seat]) if state.phase is Phase.PLAYING else ()
+        return [Move("play", (card,)) for card in hand if card not in self.jokers]
+
     def fallback(self, state: StateT, seat: int) -> Move:
         """No trump, the lowest bid, or the lowest card. Trumps and jokers are kept longest."""
-        moves = self.legal_moves(state, seat)
+        moves = self.sensible_moves(state, seat, self.legal_moves(state, seat))
         if _NO_TRUMP in moves:
             return _NO_TRUMP
 
@@ -71,7 +83,7 @@ class PokerRules(
     def make_bid(self, state: StateT, seat: int, bid: int, step: Step) -> StateT:
         """Note a bid. Play begins after the dealer's."""
         step.announce("bid", seat, bid=bid)
-        state = replace(state, bids=_put(state.bids, seat, bid), turn=self.left_of(seat))
+        state = replace(state, bids=put(state.bids, seat, bid), turn=self.left_of(seat))
         return self.begin(Phase.PLAYING, state, step) if seat == state.dealer else state
 
     def play_card(self, state: StateT, play: Play, step: Step) -> StateT:
@@ -81,7 +93,7 @@ class PokerRules(
         at = hand.index(play.card)
         state = replace(
             state,
-            hands=_put(state.hands, seat, hand[:at] + hand[at + 1 :]),
+            hands=put(state.hands, seat, hand[:at] + hand[at + 1 :]),
             trick=(*state.trick, play),
             turn=self.left_of(seat),
         )
@@ -112,8 +124,8 @@ class PokerRules(
         )
         state = replace(
             state,
-            won=_put(state.won, winner, state.won[winner] + cards),
-            tricks=_put(state.tricks, winner, state.tricks[winner] + 1),
+            won=put(state.won, winner, state.won[winner] + cards),
+            tricks=put(state.tricks, winner, state.tricks[winner] + 1),
             trick=(),
             last_trick=state.trick,
             turn=winner,
@@ -137,9 +149,3 @@ class PokerRules(
 @cache
 def _bid_move(bid: int) -> Move:
     return Move("bid", words=(str(bid),))
-
-
-def _put(by_seat: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:
-    changed = list(by_seat)
-    changed[seat] = value
-    return tuple(changed)

@@ -1,6 +1,6 @@
 """The table as it lies: its zones and its facts."""
 
-from kozyr.game import EVERYONE, Fact, Layout, Scene, Zone, only
+from kozyr.game import EVERYONE, Fact, Layout, Scene, Zone
 from kozyr_variants.poker.dealing import DealingRules
 from kozyr_variants.poker.options import OptionsT
 from kozyr_variants.poker.state import NONE, StateT, Trick
@@ -40,9 +40,10 @@ class SceneRules(DealingRules[StateT, OptionsT]):
 
     def _hand(self, state: StateT, seat: int) -> Zone:
         cards, seen = self.arranged(state.hands[seat]), self.cards_seen(state, seat)
+        seen_by = self.hand_seen_by(state, seat)
         if len(seen) == len(cards):
-            return Zone("hand", cards, seat, seen_by=only(seat), layout=Layout.FAN)
-        return Zone("hand", cards, seat, shown=dict.fromkeys(seen, only(seat)), layout=Layout.FAN)
+            return Zone("hand", cards, seat, seen_by=seen_by, layout=Layout.FAN)
+        return Zone("hand", cards, seat, shown=dict.fromkeys(seen, seen_by), layout=Layout.FAN)
 
 
 def _trick(name: str, trick: Trick, *, mirror: bool) -> list[Zone]:

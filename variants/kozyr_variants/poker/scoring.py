@@ -22,12 +22,13 @@ class ScoringRules(SettingRules[StateT, OptionsT]):
         return ()
 
     def places(self, totals: tuple[int, ...]) -> tuple[int, ...]:
-        """The highest total wins, and equal totals share a place."""
-        return places_by(totals)
+        """The highest total wins, unless `low_scores_win`. Equal totals share a place."""
+        return places_by([-total for total in totals] if self.low_scores_win else totals)
 
     def settlement(self, totals: tuple[int, ...]) -> tuple[int, ...]:
         """Every pair of seats settles the difference between its totals."""
-        return tuple(self.seats * total - sum(totals) for total in totals)
+        sign = -1 if self.low_scores_win else 1
+        return tuple(sign * (self.seats * total - sum(totals)) for total in totals)
 
     def result_facts(self, state: StateT) -> Facts:
         """Anything else that the result should say."""

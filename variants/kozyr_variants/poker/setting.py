@@ -41,9 +41,10 @@ class SettingRules(Rules[StateT, OptionsT]):
         """The variant's own sets of deals, played unless the option `schedule` replaces them."""
 
     def check_options(self) -> None:
-        deck = self.options.deck
-        if self.seats > MOST_SEATS_FOR_A_SHORT_DECK and deck != 52:
-            raise OptionError(f"{self.seats} seats need a deck of 52, not {deck}.", "deck", "seats")
+        deck, seats = self.options.deck, self.seats
+        if seats > MOST_SEATS_FOR_A_SHORT_DECK and deck != 52:
+            message = f"{seats} seats need a deck of 52, not {deck}."
+            raise OptionError(message, "deck", "seats", problem="needs_52", seats=seats, deck=deck)
         self._check_jokers()
         self._check_schedule()
 
@@ -51,19 +52,26 @@ class SettingRules(Rules[StateT, OptionsT]):
         jokers, deck = self.options.jokers, self.options.deck
         for joker in jokers:
             if jokers.count(joker) > 1:
-                raise OptionError(f"jokers lists {joker} more than once.", "jokers")
+                message = f"jokers lists {joker} more than once."
+                raise OptionError(message, "jokers", problem="joker_twice", card=joker)
             if joker not in self.deck():
                 message = f"jokers lists {joker}, which is not in a deck of {deck}."
-                raise OptionError(message, "jokers", "deck")
+                values = {"card": joker, "deck": deck}
+                raise OptionError(message, "jokers", "deck", problem="joker_not_in_deck", **values)
 
     def _check_schedule(self) -> None:
-        if not 1 <= len(self.deals) <= MAX_DEALS:
-            message = f"A schedule has 1 to {MAX_DEALS} deals, not {len(self.deals)}."
-            raise OptionError(message, "schedule")
-        most, cards = max(plan.cards for _, plan in self.deals), len(self.deck())
-        if most * self.seats > cards:
+        deals, seats = len(self.deals), self.seats
+        if not 1 <= deals <= MAX_DEALS:
+            message = f"A schedule has 1 to {MAX_DEALS} deals, not {deals}."
+            values = {"most": MAX_DEALS, "deals": deals}
+            raise OptionError(message, "schedule", problem="schedule_length", **values)
+        hand, cards = max(plan.cards for _, plan in self.deals), len(self.deck())
+        if hand > (most := cards // seats):
             message = (
-                f"The schedule has hands of {most}, but a deck of {cards} cards gives "
-                f"{self.seats} seats at most {cards // self.seats} each."
+                f"The schedule has hands of {hand}, but a deck of {cards} cards gives "
+                f"{seats} seats at most {most} each."
             )
-            raise OptionError(message, "schedule", "deck", "seats")
+            values = {"hand": hand, "cards": cards, "seats": seats, "most": most}
+            raise OptionError(
+                message, "schedule", "deck", "seats", problem="schedule_hands", **values
+            )

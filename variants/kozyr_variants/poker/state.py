@@ -5,7 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 from typing_extensions import TypeVar
 
-from kozyr.game import Card, Cards, Suit
+from kozyr.game import Card, Cards, GameState, Suit
 from kozyr_variants.poker.options import Kind
 
 NONE = "none"
@@ -16,6 +16,8 @@ LOW = "low"
 
 
 class Phase(StrEnum):
+    """What a deal is waiting for."""
+
     CALLING = "calling"
     BIDDING = "bidding"
     PLAYING = "playing"
@@ -25,8 +27,8 @@ class Phase(StrEnum):
 class Play(Struct, frozen=True):
     """A card in a trick."""
 
-    seat: int
-    card: Card
+    seat: int  # who played it
+    card: Card  # a joker too is the card that is printed on it
     suit: Suit | None  # the card's own, or the one a led joker names; None for a joker that follows
     call: str | None = None  # HIGH or LOW, for a joker
 
@@ -37,40 +39,40 @@ Trick = tuple[Play, ...]
 class Entry(Struct, frozen=True, kw_only=True):
     """A deal that has been scored. The tuples go by seat."""
 
-    deal: int
-    set: int
-    hand_size: int
-    kind: Kind
-    dealer: int
-    trump: str | None
-    bids: tuple[int | None, ...]
-    tricks: tuple[int, ...]
-    points: tuple[int, ...]
+    deal: int  # from 1
+    set: int  # from 1
+    hand_size: int  # the cards dealt to each seat
+    kind: str  # a `Kind`, or one that a house rule adds
+    dealer: int  # the seat that dealt it
+    trump: str | None  # the first trick's: a suit or "none"
+    bids: tuple[int | None, ...]  # None in a deal that has no bids
+    tricks: tuple[int, ...]  # taken
+    points: tuple[int, ...]  # scored, before any premium
     premiums: tuple[int, ...] = ()  # if it ended a set, and any were earned
 
 
-class PokerState(Struct, frozen=True, kw_only=True):
-    """Subclass this to add a piece of state with a default, and name it as `state_type`."""
+class PokerState(GameState, frozen=True, kw_only=True):
+    """A game of poker. A variant can subclass it, with defaults, as its `state_type`."""
 
-    totals: tuple[int, ...]
-    sheet: tuple[Entry, ...] = ()
+    totals: tuple[int, ...]  # by seat
+    sheet: tuple[Entry, ...] = ()  # the deals that have been scored
 
     deal: int = 0  # from 1
     set: int = 0  # from 1
-    hand_size: int = 0
-    kind: Kind = Kind.NORMAL
-    dealer: int = 0
-    phase: Phase = Phase.BIDDING
-    turn: int = 0
+    hand_size: int = 0  # the cards dealt to each seat
+    kind: str = Kind.NORMAL  # a `Kind`, or one that a house rule adds
+    dealer: int = 0  # the seat that dealt
+    phase: Phase = Phase.BIDDING  # what the deal is waiting for
+    turn: int = 0  # the seat that must move
 
     hands: tuple[Cards, ...] = ()  # by seat, in the order dealt
-    stock: Cards = ()
+    stock: Cards = ()  # the cards not dealt, top card first
     won: tuple[Cards, ...] = ()  # by seat
-    trick: Trick = ()
-    last_trick: Trick = ()
+    trick: Trick = ()  # the one being played, from its lead
+    last_trick: Trick = ()  # the one before it in this deal
 
     # These stay None until the trump is public, so that they give away no hidden card.
-    turned: Card | None = None
+    turned: Card | None = None  # the card turned for trump, if any
     opening_trump: str | None = None  # the first trick's: a suit or NONE
     trump: Suit | None = None  # this trick's
 
@@ -79,3 +81,10 @@ class PokerState(Struct, frozen=True, kw_only=True):
 
 
 StateT = TypeVar("StateT", bound=PokerState, default=PokerState)
+T = TypeVar("T")
+
+
+def put(by_seat: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:
+    changed = list(by_seat)
+    changed[seat] = value
+    return tuple(changed)

@@ -1,0 +1,16 @@
+"""The plugin for the house rules that come with Kozyr. See docs/house-rules.md."""
+
+from typing import Any
+
+from kozyr.game import HouseRule, hookimpl
+from kozyr_variants.house_rules.cheating import CHEATING
+from kozyr_variants.house_rules.epaulettes import EPAULETTES
+from kozyr_variants.house_rules.forehead import FOREHEAD
+from kozyr_variants.house_rules.jokers import JOKERS
+from kozyr_variants.house_rules.spades_by_spades import SPADES_BY_SPADES
+from kozyr_variants.house_rules.trump_swap import TRUMP_SWAP
+
+
+@hookimpl
+def register_house_rules() -> list[HouseRule[Any, Any, Any]]:
+    return [CHEATING, EPAULETTES, FOREHEAD, JOKERS, SPADES_BY_SPADES, TRUMP_SWAP]

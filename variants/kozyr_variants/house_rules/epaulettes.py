@@ -1,0 +1,100 @@
+"""The fool is given epaulettes. An example of a rule that carries a value from game to game."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from kozyr.game import Cards, Fact, Facts, HouseRule, Move, Rank, Step
+from kozyr_variants.durak import DurakRules, DurakState
+
+
+class Attacks(Struct, frozen=True):
+    in_bout: tuple[Cards, ...] = ()
+
+
+class Worn(Struct, frozen=True):
+    times: Annotated[int, Meta(ge=0)] = 0  # how often the player has been given epaulettes
+
+
+def times_worn(rules: DurakRules, seat: int) -> int:
+    """Partners share the count of whichever has more."""
+    side = next((team for team in rules.seats_by_team() if seat in team), (seat,))
+    return max([EPAULETTES.carry_of(rules, partner).times for partner in side])
+
+
+def rank_due(rules: DurakRules, seat: int) -> Rank:
+    """From the deck's lowest up to the ace, and then round again."""
+    ranks = range(min(rules.deck()).rank, Rank.ACE + 1)
+    return Rank(ranks[times_worn(rules, seat) % len(ranks)])
+
+
+def given(rules: DurakRules, state: DurakState) -> Cards:
+    """The cards that are the fool's epaulettes in a finished game, if he has any."""
+    fool = state.bout.defender
+    if not state.bout.taken or fool not in rules.losers(state):
+        return ()
+    # Another rule may have sent an attack back, so only those that he picked up count.
+    taken = [cards for cards in EPAULETTES.state_of(state).in_bout if cards[0] in state.hands[fool]]
+    return taken[-1] if taken and taken[-1][0].rank is rank_due(rules, fool) else ()
+
+
+def next_carry(rules: DurakRules, state: DurakState, seat: int) -> Worn:
+    if given(rules, state) and seat in rules.losers(state):
+        return Worn(times_worn(rules, seat) + 1)
+    return EPAULETTES.carry_of(rules, seat)
+
+
+class Epaulettes(DurakRules):
+    def make_move(self, state: DurakState, seat: int, move: Move, step: Step) -> DurakState:
+        if move.verb == "attack":
+            earlier = EPAULETTES.state_of(state).in_bout if state.bout.attacks else ()
+            state = EPAULETTES.with_state(state, in_bout=(*earlier, move.cards))
+        return super().make_move(state, seat, move, step)
+
+    def player_facts(self, state: DurakState, seat: int) -> dict[str, Fact]:
+        return {**super().player_facts(state, seat), "epaulette_rank": rank_due(self, seat).letter}
+
+    def result_facts(self, state: DurakState) -> Facts:
+        return {**super().result_facts(state), "epaulettes": len(given(self, state)) or None}
+
+    def ends_match(self, state: DurakState) -> bool:
+        aces = any(card.rank is Rank.ACE for card in given(self, state))
+        return aces or super().ends_match(state)
+
+
+EPAULETTES = HouseRule(
+    id="epaulettes",
+    title="Epaulettes",
+    family=DurakRules,
+    rules=Epaulettes,
+    state=Attacks,
+    carry=Worn,
+    next_carry=next_carry,
+    rules_text="Everyone has an epaulette rank, which starts at the lowest in the deck. A fool who "
+    "takes the last bout is given epaulettes if its last attack was of his rank, and in later "
+    "games his rank is one higher. Epaulettes of aces end the match. Partners share a rank.",
+    labels={
+        "en": {
+            "fact.epaulettes": "Epaulettes",
+            "fact.epaulette_rank": "Epaulette rank",
+            "fact.epaulette_rank.T": "10",
+            "outcome.epaulettes if epaulettes": "Epaulettes for {losers}: "
+            "{epaulettes:# card|# cards}",
+        },
+        "ru": {
+            "title": "Погоны",
+            "rules_text": "У каждого игрока своё достоинство погон, сначала — самое младшее в "
+            "колоде. Если дурак забирает последний заход и последними под него пошли картами этого "
+            "достоинства, ему вешают погоны, и в следующих партиях достоинство на одно старше. "
+            "Погоны из тузов заканчивают матч. У партнёров достоинство общее.",
+            "fact.epaulettes": "Погоны",
+            "fact.epaulette_rank": "Карта для погон",
+            "fact.epaulette_rank.T": "10",
+            "fact.epaulette_rank.J": "Валет",
+            "fact.epaulette_rank.Q": "Дама",
+            "fact.epaulette_rank.K": "Король",
+            "fact.epaulette_rank.A": "Туз",
+            "outcome.epaulettes if epaulettes": "С погонами: {epaulettes:# карта|# карты|# карт}",
+        },
+    },
+)
