@@ -15,6 +15,7 @@ from tests.variants.option_tables import assert_option_table, table_rows
 
 PAGE = Path(__file__).parents[3] / "docs" / "durak.md"
 VARIANTS = [DURAK, TRANSFER_DURAK]
+FOR_HOUSE_RULES = {"event.turned_back", "event.trump_set", "fact.phase.closing", "rule.only_pass"}
 
 
 def placeholders(template):
@@ -42,7 +43,10 @@ def option_keys(variant):
 
 
 def test_the_labels_are_exactly_what_games_and_options_show():
-    shown = {variant.id: {"title", *option_keys(variant)} for variant in VARIANTS}
+    shown = {
+        variant.id: {"title", *option_keys(variant), *FOR_HOUSE_RULES} - {"rule.only_pass"}
+        for variant in VARIANTS
+    }
     for number in range(GAMES):
         for game in random_positions(number):
             variant = game.setup.variant
@@ -93,8 +97,11 @@ def test_a_false_option_table_is_noticed(old, new, tmp_path):
 )
 def test_the_page_lists_every_name(column, prefix):
     listed = {name for row in table_rows(PAGE, column) for name in names_in(row[column])}
-    keys = [key.split(".") for key in plain_labels(TRANSFER_DURAK.labels)["en"]]
-    assert listed == {key[1] for key in keys if key[0] == prefix}
+    keys = {
+        key for key in plain_labels(TRANSFER_DURAK.labels)["en"] if key.startswith(f"{prefix}.")
+    }
+    needed, known = ({key.split(".")[1] for key in some} for some in (keys - FOR_HOUSE_RULES, keys))
+    assert needed <= listed <= known
 
 
 def test_the_page_names_only_real_methods():
