@@ -21,7 +21,7 @@ def error_text(wording: Wording, error: KozyrError) -> str:
     else:
         text = ""
         values |= {name: Verbatim(values[name]) for name in _USERS_TEXT if name in values}
-        if error.reason is Reason.HOUSE_RULE_CONFLICT:
+        if error.reason is Reason.HOUSE_RULE_CONFLICT and "rules" in values:
             values |= _conflict(wording, error)
     return text or wording.say(f"error.{error.reason.name}", values) or error.message
 
@@ -92,7 +92,7 @@ def _parts(schema: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 
 def _conflict(wording: Wording, error: KozyrError) -> dict[str, Value]:
-    ids, known = error.values.get("rules", "").split(","), wording.house_rules
+    ids, known = error.values["rules"].split(","), wording.house_rules
     titles = [_quoted(wording, known[id].label("title") if id in known else id) for id in ids]
     values: dict[str, Value] = {"rules": Verbatim(wording.listed(titles))}
     if len(ids) == 1:

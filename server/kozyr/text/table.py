@@ -111,9 +111,14 @@ class TableText:
         values |= {name: tuple(group) for name, group in groups.items() if group}
         if result.scores and len(scores := {result.scores[seat] for seat in winners}) == 1:
             values["score"] = str(*scores)
+        drawn = len(set(result.places)) == 1
+        if forfeited and (drawn or not set(result.losers) <= set(forfeited)):
+            key = "result.forfeit"  # the forfeit overturns the draw, or the rules' loser
+            values.pop("losers", None)
         template = wording.find(key, values)
         texts = [wording.fill(template, values, self.names) if template else ""]
-        if not template or template.names.isdisjoint(("winners", "losers")):
+        names_nobody = not template or template.names.isdisjoint(("winners", "losers"))
+        if names_nobody and (not template or "winners" in values or "losers" in values):
             texts.append(wording.say("standing", values, self.names))
         return sentences([*texts, *wording.say_all("outcome.", values, self.names)])
 

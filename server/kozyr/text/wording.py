@@ -80,7 +80,11 @@ class Wording:
     def fill(self, template: Template, values: Values, names: Names = _NONE) -> str:
         text = template.start
         for name, form, after in template.slots:
-            text += self.write(name, values.get(name, "?"), form, names) + after
+            value = values.get(name, "?")
+            written = self.write(name, value, form, names)
+            if not text and name not in self._seat_values and type(value) is str and not form:
+                written = written[:1].upper() + written[1:]  # a suit or a joker, but never a name
+            text += written + after
         return text
 
     def write(self, name: str, value: Value, form: str | None = None, names: Names = _NONE) -> str:
@@ -116,10 +120,7 @@ class Wording:
         if form in ("rank", "ranks"):
             return labels.get(f"{form}.{value}", value)
         if _CARDS.fullmatch(value):
-            cards = value.split()
-            faces = [self._face(card, form) for card in cards]
-            written = (", " if "X" in value else " ").join(faces)
-            return self._counted(len(cards), written, form) if form else written
+            return self._faces(value.split(), form)
         if form and _NUMBER.fullmatch(value):
             number = int(value)
             return str(number + 1) if form == "from1" else self._counted(number, value, form)
@@ -127,12 +128,17 @@ class Wording:
         formed = [f"{key}.{form}" for key in keys] if form else []
         return next((labels[key] for key in formed + keys if key in labels), value)
 
-    def _face(self, card: str, form: str | None) -> str:
+    def _faces(self, cards: list[str], form: str | None) -> str:
         labels = self.labels
-        if card[1] not in _SUITS:
-            return labels.get(f"card.{card}.{form}") or labels[f"card.{card}"]
-        face = labels.get(f"rank.{card[0]}", card[0]) + Suit(card[1]).symbol
-        return labels.get(f"cards.{form}", "#").replace("#", face)
+        if all(card[1] in _SUITS for card in cards):
+            faces = [
+                labels.get(f"rank.{rank}", rank) + Suit(suit).symbol
+                for rank, suit in map(tuple, cards)
+            ]
+            return labels.get(f"cards.{form}", "#").replace("#", " ".join(faces))
+        if len(cards) > 1:
+            return ", ".join([self._faces([card], form) for card in cards])
+        return labels.get(f"card.{cards[0]}.{form}") or labels[f"card.{cards[0]}"]
 
     def _counted(self, count: int, written: str, form: str) -> str:
         """The one of `# card|# cards` that goes with the count. The last form repeats."""

@@ -9,11 +9,6 @@ WHOLE_RULES_TEXT = rules_with(
     "answer the whole attack, which has to fit that player's hand and the bout's limit."
 )
 
-RULES_TEXT = """\
-In transfer Durak, a defender who has not beaten a card yet may add one or more cards of the \
-attack's rank and pass the whole attack on. He becomes the attacker, and the next player must \
-defend or transfer in turn. The attack must fit the bout's limit and that player's hand."""
-
 ENGLISH = {
     "title": "Transfer Durak",
     "verb.transfer": "Transfer",
@@ -31,7 +26,7 @@ ENGLISH = {
     "rule.not_a_trump": "Only a trump can be shown. Any other card must be played.",
     "rule.nobody_to_transfer_to": "No opponent holds a card, so there is nobody to transfer to.",
     "rule.transfer_over_limit": "The next defender's limit is {limit}, and he would face {count}.",
-    "rule.does_not_beat if transfer=no": "{card} neither beats {attack} nor transfers it.",
+    "rule.does_not_beat if transfer=no": "{card} does not beat {attack}, and cannot transfer it.",
     "rule.does_not_beat if transfer=yes": "{card} does not beat {attack}, but can transfer it.",
     "verb.transfer if cards": "Transfer with {cards}",
     "verb.show if cards": "Transfer by showing {cards}",
@@ -62,6 +57,8 @@ RUSSIAN = {
     "rule.does_not_beat if transfer=no": "{card} не бьёт {attack} и не годится для перевода.",
     "rule.does_not_beat if transfer=yes": "{card} не бьёт {attack}, но годится для перевода.",
     "verb.transfer if cards": "Перевести: {cards}",
+    "verb.transfer if cards count=1": "Перевести {cards:with}",
+    "event.transferred if count=1": "{seat} переводит {cards:with}",
     "verb.show if cards": "Перевести, показав {cards}",
     "typed.transfer": "перевод, перевожу, переведу",
     "typed.show": "показать, показываю, покажу, проездной",

@@ -1,18 +1,5 @@
 """The family's words in English, the sentences of its refusals included."""
 
-HOW_TO_PLAY = """\
-Say how many tricks you will take, then take exactly that many. Once the hands are dealt, a card \
-is turned for trump; a joker means no trump. Bids go clockwise from the dealer's left, and a \
-pass is a bid of 0. The dealer bids last, and may not make the bids add up to the number of tricks.
-
-The player left of the dealer leads, and then the winner of each trick. Follow suit if you can, \
-trump if you cannot, and otherwise play anything. The highest trump wins, or else the highest card \
-of the suit led.
-
-A joker, the seven of spades unless the table chose others, has no suit and may be played at any \
-time: high to take the trick, or low to lose it. Whoever leads one also names a suit, and a high \
-lead draws everyone's highest card of that suit."""
-
 ENGLISH = {
     "verb.trump": "Trump",
     "verb.bid": "Bid",
@@ -66,7 +53,7 @@ ENGLISH = {
     "fact.team.1": "Second pair",
     "fact.team_0_total": "First pair",
     "fact.team_1_total": "Second pair",
-    "event.ace_drawn": "{seat} draws the first ace and deals: {cards}",
+    "event.ace_drawn": "Cards are turned up to an ace: {cards}. {seat} deals",
     "event.deal_started": "Deal {deal}: {seat} deals {each} each",
     "event.dealt": "{seat} is dealt a hand of {count}",
     "event.revealed": "{seat} looks at the cards",

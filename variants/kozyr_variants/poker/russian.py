@@ -53,7 +53,7 @@ RUSSIAN = {
     "fact.team.1": "Вторая пара",
     "fact.team_0_total": "Первая пара",
     "fact.team_1_total": "Вторая пара",
-    "event.ace_drawn": "{seat} получает первого туза и сдаёт: {cards}",
+    "event.ace_drawn": "Тянем до туза: {cards}. Сдаёт {seat}",
     "event.deal_started": "Раздача {deal}: {seat} сдаёт по {each}",
     "event.dealt": "{seat} получает карты: {count}",
     "event.revealed": "{seat} смотрит свои карты",
