@@ -114,7 +114,9 @@ _TABLE = {
     "event.table_finished": "Игра окончена",
     "event.table_aborted": "Хозяин стола прерывает игру",
     "event.table_aborted if reason=abandoned": "Игра прервана: за столом давно никого нет",
-    "event.table_aborted if reason=regrouped": "Игроки ждут за другим столом. Поищите игру ещё раз",
+    "event.table_aborted if reason=regrouped": (
+        "Игроки ждут за другим столом. Поищите игру ещё раз"
+    ),
     "event.table_rematch": "Предложен реванш",
     "event.table_tokens_revoked": "{seat} теряет доступ к столу",
     "event.table_metadata_changed": "Сведения о столе изменены",

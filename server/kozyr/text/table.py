@@ -1,7 +1,7 @@
 """The text of a table at one moment."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from kozyr.game import EventView, Move, Result, SceneView, Suit, write_cards
@@ -12,6 +12,7 @@ from kozyr.text.wording import Names, Value, Values, Verbatim, Wording, sentence
 
 _NO_VIEW = SceneView((), {}, (), ())
 _SUITS = frozenset(Suit)
+_USERS_TEXT = ("name", "text")
 
 
 class TableText:
@@ -40,7 +41,9 @@ class TableText:
         hook = self.wording.variant.text_values if self.wording.variant else None
         extra = hook(self._view, self._options) if hook and self._view.zones else {}
         waiting = {"waiting": self._waiting_for} if self._waiting_for else {}
-        return {**_written(self._options), **self._view.facts, **waiting, **_written(extra)}
+        mentioned = self.wording.mentioned("")
+        options = {name: value for name, value in self._options.items() if name in mentioned}
+        return {**_written(options), **self._view.facts, **waiting, **_written(extra)}
 
     def event(self, event: EventView) -> str:
         wording, key = self.wording, f"event.{event.kind}"
@@ -56,16 +59,10 @@ class TableText:
         return text
 
     def move(self, move: Move) -> str:
-        wording, key = self.wording, f"verb.{move.verb}"
-        values = {**self._view.facts, **_move_values(move)}
-        template = wording.find(key, values)
-        if template and (template.conditions or template.slots):
-            return wording.fill(template, values, self.names)
-        parts = [template.text if template else wording.label(key).capitalize()]
-        parts.append(wording.cards(write_cards(move.cards)))
-        parts.append(wording.say("on_target", values) if move.target else "")
-        parts += [wording.write("", word) for word in move.words]
-        return " ".join(filter(None, parts))
+        facts, mentioned = self._view.facts, self.wording.mentioned(f"verb.{move.verb}")
+        relevant = tuple([(name, facts[name]) for name in mentioned if name in facts])
+        seats = self.wording.seat_values.intersection(mentioned)
+        return _label(self.wording, move, relevant, tuple(self.names.items()) if seats else ())
 
     def prompt(self, seat: int | None, legal: Sequence[Move]) -> str:
         """What is wanted of a viewer while the game is on. A spectator is None."""
@@ -159,12 +156,27 @@ class TableText:
         return text if event.seat is None else f"{wording.name(event.seat, self.names)}: {text}"
 
 
-_USERS_TEXT = ("name", "old_name", "text")
-
-
 def _unfitted(wording: Wording, key: str) -> Template | None:
     """The plain label of an event that lacks one of its values, which is shown as `?`."""
     return Template(key, wording.labels[key]) if key in wording.labels else None
+
+
+@lru_cache(maxsize=16_384)
+def _label(
+    wording: Wording,
+    move: Move,
+    facts: tuple[tuple[str, str], ...],
+    names: tuple[tuple[int, str], ...],
+) -> str:
+    key, values = f"verb.{move.verb}", dict(facts) | _move_values(move)
+    template = wording.find(key, values)
+    if template and (template.conditions or template.slots):
+        return wording.fill(template, values, dict(names))
+    parts = [template.text if template else wording.label(key).capitalize()]
+    parts.append(wording.cards(write_cards(move.cards)))
+    parts.append(wording.say("on_target", values) if move.target else "")
+    parts += [wording.write("", word) for word in move.words]
+    return " ".join(filter(None, parts))
 
 
 def _move_values(move: Move) -> dict[str, str]:

@@ -52,10 +52,11 @@ class Wording:
         for layer in layers:
             for key, templates in by_key(layer).items():
                 self._templates.setdefault(key, []).extend(templates)
-        self._seat_values = {"seat", *(source.seat_facts if source else ())}
+        self.seat_values = {"seat", *(source.seat_facts if source else ())}
         self._plural = _locale(language).plural_form
         self._plurals = [tag for tag in _PLURAL_ORDER if tag in {*self._plural.tags, "other"}]
         self.keys_under = lru_cache(maxsize=None)(self._keys_under)
+        self.mentioned = lru_cache(maxsize=None)(self._mentioned)
         self._write = lru_cache(maxsize=4096)(self._write_value)
 
     def find(self, key: str, values: Values) -> Template | None:
@@ -82,7 +83,7 @@ class Wording:
         for name, form, after in template.slots:
             value = values.get(name, "?")
             written = self.write(name, value, form, names)
-            if not text and name not in self._seat_values and type(value) is str and not form:
+            if not text and name not in self.seat_values and type(value) is str and not form:
                 written = written[:1].upper() + written[1:]  # a suit or a joker, but never a name
             text += written + after
         return text
@@ -94,7 +95,7 @@ class Wording:
             return self._counted(len(value), written, form) if form else written
         if isinstance(value, Verbatim):
             return value
-        is_seat = form == "seat" or (form is None and name in self._seat_values)
+        is_seat = form == "seat" or (form is None and name in self.seat_values)
         if is_seat and _NUMBER.fullmatch(value):
             return self.name(int(value), names)
         return self._write(name, value, form)
@@ -114,6 +115,12 @@ class Wording:
 
     def _keys_under(self, prefix: str) -> list[str]:
         return [key for key in self._templates if key.startswith(prefix)]
+
+    def _mentioned(self, prefix: str) -> frozenset[str]:
+        """The values that the labels under these keys depend on."""
+        templates = [each for key in self.keys_under(prefix) for each in self._templates[key]]
+        conditions = {name for each in templates for name, _, _ in each.conditions}
+        return frozenset(conditions.union(*[each.names for each in templates]))
 
     def _write_value(self, name: str, value: str, form: str | None) -> str:
         labels = self.labels
