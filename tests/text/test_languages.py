@@ -81,14 +81,15 @@ def test_an_operators_language_serves_every_variant_and_falls_back_to_english(sa
     ("content", "says"),
     [
         (UKRAINIAN.encode("cp1251"), "is not UTF-8"),
-        (b'{"verb.take": "x"}', "is not a PO file"),
+        (b'{"verb.take": "x"}', "line 1: this is not a PO file"),
+        (UKRAINIAN.replace('Забираю"', "Забираю").encode(), "line 6: this is not a PO file"),
         (UKRAINIAN.removeprefix(HEADER).encode(), "Language: de"),
         (UKRAINIAN.replace("uk", "zz").encode(), "Language: de"),
         (UKRAINIAN.replace("отримує {cards}", "{карти}").encode(), "line 13: .* no {карти}"),
         (UKRAINIAN.replace("отримує {cards}", "{cards").encode(), "line 13: a brace"),
         (UKRAINIAN.replace('msgctxt "verb.take"\n', "").encode(), "line 4: an entry is"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_file_is_refused_with_its_cause(content, says, tmp_path):
     (file := tmp_path / "uk.po").write_bytes(content)

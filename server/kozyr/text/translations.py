@@ -4,6 +4,7 @@ An entry's context is a label's key and its id is the English text. So one entry
 variant that has that label, and none that has reworded it.
 """
 
+import re
 from collections.abc import Mapping
 from io import BytesIO, StringIO
 from pathlib import Path
@@ -13,6 +14,8 @@ from babel.messages import Catalog
 from babel.messages.pofile import PoFileError, read_po, write_po
 
 from kozyr.text.templates import SLOT, Template
+
+_LINE = re.compile(r'(#.*|(msg[a-z_]+(\[[0-9]\])?[ \t]+)?"(\\.|[^"\\])*")?')
 
 Translation = dict[tuple[str, str], str]
 """By key and English text."""
@@ -25,7 +28,9 @@ class TranslationError(Exception):
 def read_translation(path: Path) -> tuple[str, Translation]:
     """A file's language, and its finished entries."""
     try:
-        catalog = read_po(StringIO(path.read_text("utf-8-sig")), abort_invalid=True)
+        content = path.read_text("utf-8-sig")
+        _check_lines(path, content)
+        catalog = read_po(StringIO(content), abort_invalid=True)
     except OSError as error:
         raise TranslationError(f"Cannot read {path}: {error.strerror}.") from None
     except UnicodeError:
@@ -66,6 +71,14 @@ def translated(english: Mapping[str, str], translation: Translation) -> dict[str
     return {
         key: translation[key, text] for key, text in english.items() if (key, text) in translation
     }
+
+
+def _check_lines(path: Path, content: str) -> None:
+    """Babel cuts the ends off a text whose quotes are wrong, and says nothing."""
+    for number, line in enumerate(content.split("\n"), 1):
+        if not _LINE.fullmatch(line.strip()):
+            shape = 'Write msgstr "text", with \\" for a quote inside it.'
+            raise TranslationError(f"{path}, line {number}: this is not a PO file's line. {shape}")
 
 
 def _check_slots(where: str, english: Template, text: str) -> None:
