@@ -43,6 +43,13 @@ def test_a_bout_in_both_languages():
     assert russian.events() == ["Даша ходит с 7♠"]
 
 
+def test_a_player_who_may_move_out_of_turn_is_told_both_things():
+    options = {"first_attacker": 0, "throw_order": "free"}
+    reader = Reader.rigged(DURAK, "ru", HANDS, "8H", ["attack 7S"], **options)
+    prompt = reader.table.prompt(0, reader.game.legal_moves(0))
+    assert prompt == "Отбивается Миша. Можно подкинуть"
+
+
 def test_a_deal_names_only_the_viewers_own_cards():
     reader = Reader.rigged(DURAK, "ru", HANDS, "8H")
     assert reader.events(0)[:2] == ["Даша получает 7♠ 7♦ 6♥ 10♣ Т♣ В♦", "Миша получает 6 карт"]

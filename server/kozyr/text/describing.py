@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from kozyr.game import Labels, Variant
 from kozyr.game.wording import CONDITION
+from kozyr.text.english import ENGLISH
 from kozyr.text.languages import Worded
 from kozyr.text.templates import SLOT
 from kozyr.text.wording import Wording
@@ -15,6 +16,7 @@ from kozyr.text.wording import Wording
 _SERVERS_OWN = (
     *("rules_text", "description.", "prompt", "waiting", "notice.", "outcome.", "typed."),
     *("problem.", "error.", "status.", "list.", "standing", "unnamed", "hidden_cards", "on_target"),
+    *("quoted", "cards."),
 )
 
 
@@ -36,6 +38,8 @@ def describe(wording: Wording, source: Worded) -> Description:
             option["description"] = description
     labels = wording.labels
     plain = plain_labels({wording.language: labels})[wording.language]
+    if not isinstance(source, Variant):  # the common labels come with the variant's
+        plain = {key: text for key, text in plain.items() if key not in ENGLISH}
     return Description(labels["title"], labels.get("rules_text", ""), schema, plain)
 
 

@@ -71,9 +71,9 @@ class TableText:
         values = {**self.values, **{f"can.{move.verb}": "true" for move in legal}}
         if seat is not None and seat < len(self._view.players):
             values |= {f"my_{name}": fact for name, fact in self._view.players[seat].items()}
-        if seat in self._waiting_for:
-            values["waited"] = "true"
-        return self.wording.say("prompt", values, self.names)
+        if seat not in self._waiting_for:
+            return sentences([self._waiting, self.wording.say("prompt", values, self.names)])
+        return self.wording.say("prompt", values | {"waited": "true"}, self.names)
 
     def lobby_prompt(self, free_seats: int, expected: Sequence[int] = ()) -> str:
         """What a table that has not started waits for: players, or those `expected` back."""
