@@ -1,7 +1,7 @@
 """One call: who makes it, and what that lets him see and do at a table."""
 
 import secrets
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from itertools import count
 from typing import Protocol
 
@@ -20,12 +20,16 @@ from kozyr.api.fields import MAX_ID_BYTES, MIN_SECRET_ID_BYTES, invalid, read_te
 from kozyr.api.node import Node, shutting_down
 from kozyr.api.rendering import render
 from kozyr.errors import KozyrError, Reason
+from kozyr.game import Variant
+from kozyr.game.house_rules import AnyHouseRule
 from kozyr.tables.creation import TABLE_ID
-from kozyr.tables.live_table import LiveTable, no_such_table
+from kozyr.tables.live_table import LiveTable
 from kozyr.tables.log import Receipt
-from kozyr.tables.registry import Decide
+from kozyr.tables.log_cache import no_such_table
 from kozyr.tables.streams import Update
 from kozyr.tables.table import Player, Table
+from kozyr.tables.writer import Decide
+from kozyr.text import Wording
 from kozyr.v1.table_pb2 import State
 
 _PROCESS = secrets.token_hex(4)
@@ -54,14 +58,22 @@ class Retriable(Protocol):
 
 
 class Call:
-    __slots__ = ("credential", "id", "method", "node", "origin", "table_id", "token")
+    __slots__ = (
+        *("credential", "id", "language", "method", "node"),
+        *("origin", "table_id", "token", "variant", "house_rules"),
+    )
 
-    def __init__(self, node: Node, method: str, token: str, origin: Callable[[], str]) -> None:
+    def __init__(
+        self, node: Node, method: str, token: str, origin: Callable[[], str], language: str = ""
+    ) -> None:
         self.node = node
         self.id = f"{_PROCESS}-{next(_numbers)}"
         self.method = method
         self.token = token
         self.origin = origin  # the caller's address, which is seldom needed
+        self.language = language  # as `accept-language` has it
+        self.variant: Variant | None = None  # whose words the answer is in, once that is known
+        self.house_rules: Sequence[AnyHouseRule] = ()  # on offer, for a table that is being made
         self.credential: Credential = ANONYMOUS
         self.table_id: str | None = None  # for the log, once it is known to be an id
 
@@ -81,9 +93,16 @@ class Call:
         """An application speaks for many players, so its rate limits are twenty times theirs."""
         return 1 / 20 if self.by_application else 1
 
+    @property
+    def wording(self) -> Wording | None:
+        """None unless the caller asked for a language."""
+        if not self.language:
+            return None
+        return self.node.config.languages.wording(self.language, self.variant, self.house_rules)
+
     def inner(self, method: str, token: str) -> "Call":
         """A command within this stream."""
-        return Call(self.node, method, token or self.token, self.origin)
+        return Call(self.node, method, token or self.token, self.origin, self.language)
 
     async def admit(self, access: Access) -> None:
         node = self.node
@@ -106,8 +125,8 @@ class Call:
     async def act(
         self, live: LiveTable, decide: Decide, request: Retriable, *, shielded: bool = True
     ) -> Update:
-        registry = self.node.registry
-        act = registry.act if shielded else registry.act_unshielded
+        writer = self.node.writer
+        act = writer.act if shielded else writer.act_unshielded
         update = await act(live, decide, self.receipt(request))
         if update.table.seq < live.table.seq - 1:  # a late retry, answered by replay
             self.charge_for(update.table.seq)
@@ -128,22 +147,30 @@ class Call:
         if not own and not TABLE_ID.fullmatch(table_id):
             raise no_such_table()
         self.table_id = own or table_id
-        live = await self.node.registry.get(self.table_id)
+        try:
+            live = await self.node.registry.get(self.table_id)
+        except KozyrError as error:
+            if error.reason is Reason.TABLE_DAMAGED and not own:
+                row = await self.node.store.describe(table_id)
+                if not row or row.application != self.credential.application:
+                    raise no_such_table() from None
+            raise
         if not own and live.table.header.application != self.credential.application:
             raise no_such_table()
+        self.variant = live.variant
         return live
 
     async def read(self, table_id: str) -> LiveTable:
         """`enter`, with the table up to date and the credential known to be alive."""
         live = await self.enter(table_id)
-        self.viewer(await self.node.registry.refresh(live))
+        self.viewer(await self.node.writer.refresh(live))
         return live
 
     def viewer(self, table: Table, user_id: str = "") -> Player | None:
         """Whose cards the caller may see. This is the only way to a seat."""
         credential = self.credential
+        self.node.credentials.check(credential)
         if self.by_application:
-            self.node.credentials.check_key(credential.key_id)
             player = table.player_for(user_id) if user_id else None
             if user_id and not player:
                 message = "This user has no seat at this table."
@@ -175,7 +202,17 @@ class Call:
         return then.seat if then else None
 
     def state(self, update: Update, seat: int | None = None) -> State:
-        return State.FromString(render(update).state(seat, user_ids=self.by_application))
+        state = render(update).state(seat, user_ids=self.by_application, wording=self.wording)
+        return State.FromString(state)
+
+    def state_and_events(self, update: Update, seat: int | None) -> bytes:
+        user_ids = self.by_application
+        return render(update).state_and_events(seat, user_ids=user_ids, wording=self.wording)
+
+    def check_key_only(self, table: Table, what: str) -> None:
+        if table.header.settings.key_only and not self.by_application:
+            message = f"At this table only its application can {what}."
+            raise KozyrError(Reason.KEY_ONLY, message)
 
     def receipt(self, request: Retriable, *, yields_token: bool = False) -> Receipt | None:
         if not request.request_id:

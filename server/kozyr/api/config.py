@@ -5,7 +5,16 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from kozyr.tables.jobs import Periods
+from kozyr.text import Languages
+
+
+class Periods(Struct, frozen=True, kw_only=True):
+    """In milliseconds. None is for ever."""
+
+    heartbeat: int
+    keep_abandoned: int | None
+    keep_finished: int | None
+    keep_changes: int
 
 
 class Limits(Struct, frozen=True, kw_only=True):
@@ -19,6 +28,7 @@ class Limits(Struct, frozen=True, kw_only=True):
     calls_per_second: float  # 0 is no limit, here and below
     tables_per_second: float
     wrong_invites_per_minute: float
+    messages_per_minute: float
 
 
 class Tls(Struct, frozen=True):
@@ -38,6 +48,8 @@ class Config(Struct, frozen=True, kw_only=True):
     trusted_proxies: list[IPv4Network | IPv6Network]
     plugin_files: list[Path]
     variants: list[str]
+    languages: Languages
+    rule_timeout: float  # seconds
     bot_workers: int
     think_ms: int
     cached_tables: int

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from kozyr.errors import KozyrError, Reason
 from kozyr.storage.interface import Key, Store
-from kozyr.tables.live_table import now
+from kozyr.tables.clock import now
 from kozyr.tables.lock import FailFastLock
 
 _KEY_PREFIX = "key_"
@@ -43,6 +43,7 @@ class Credential(Struct, frozen=True, cache_hash=True):
     generation: int = 0
     application: str | None = None
     key_id: str = ""
+    signed_with: bytes = b""
 
 
 ANONYMOUS = Credential(Who.ANONYMOUS)
@@ -88,7 +89,7 @@ class Credentials:
         if not token:
             return ANONYMOUS
         if not token.startswith(_KEY_PREFIX):
-            return self._read_token(token)
+            return self._read_token(token, self._store.secret)
         # One caller reads for all, and they go on in the order they came.
         async with self._reading_keys:
             if now() - self._keys_read_at > _KEY_CACHE_AGE:
@@ -96,12 +97,16 @@ class Credentials:
         key = self._keys.get(sha256(token.encode(errors="replace")).digest())
         if key is None:
             raise _not_ours()
-        self.check_key(key.id)
-        return Credential(Who.APPLICATION, application=key.application, key_id=key.id)
+        credential = Credential(Who.APPLICATION, application=key.application, key_id=key.id)
+        self.check(credential)
+        return credential
 
-    def check_key(self, key_id: str) -> None:
-        if key_id in self._revoked_keys:
+    def check(self, credential: Credential) -> None:
+        """Raises if its key has been revoked, or the secret replaced, since it was read."""
+        if credential.key_id in self._revoked_keys:
             raise revoked("key")
+        if credential.signed_with and credential.signed_with != self._store.secret:
+            raise _not_ours()
 
     async def has_had_keys(self) -> bool:
         if not self._keys:
@@ -124,12 +129,12 @@ class Credentials:
         claim = f"{kind}_{table_id}_{player_id}_{generation}"
         return f"{claim}_{hmac.digest(self._store.secret, claim.encode(), 'sha256')[:16].hex()}"
 
-    def _verify_token(self, token: str) -> Credential:
+    def _verify_token(self, token: str, secret: bytes) -> Credential:
         if parts := _TOKEN.fullmatch(token):
             kind, table_id, player_id, generation = parts.groups()
             claim = table_id, int(player_id), int(generation)
             if hmac.compare_digest(token, self._sign(kind, *claim)):
-                return Credential(Who(kind), *claim)
+                return Credential(Who(kind), *claim, signed_with=secret)
         raise _not_ours()
 
 

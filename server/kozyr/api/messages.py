@@ -5,13 +5,15 @@ from typing import Any
 
 from google.protobuf.struct_pb2 import Struct
 from google.protobuf.timestamp_pb2 import Timestamp
+from msgspec.structs import asdict
 
-from kozyr.bots import bot_names
-from kozyr.game import EventView, Facts, Layout, Move, Place, Result, Row, Variant, ZoneView
-from kozyr.game.options import options_schema
+from kozyr.game import EventView, Facts, Layout, Move, Place, Row, ZoneView
 from kozyr.game.scene import write_facts
 from kozyr.storage.interface import Status, Summary
-from kozyr.tables.table import Player, Settings
+from kozyr.tables import results
+from kozyr.tables.header import Header, MatchSettings, Settings
+from kozyr.tables.log import Entry
+from kozyr.tables.table import Player, Table
 from kozyr.v1 import table_pb2 as pb
 
 STATUSES = {
@@ -28,24 +30,15 @@ _LAYOUTS = {
 }
 
 
-def variant(variant: Variant) -> pb.Variant:
-    return pb.Variant(
-        id=variant.id,
-        title=variant.title,
-        min_seats=variant.min_seats,
-        max_seats=variant.max_seats,
-        options_schema=struct(options_schema(variant.options)),
-        rules_text=variant.rules_text,
-        rules_version=variant.version,
-        labels={language: pb.Labels(texts=texts) for language, texts in variant.labels.items()},
-        bots=bot_names(variant),
-    )
-
-
-def player(player: Player, facts: Facts, *, connected: bool) -> pb.Player:
+def player(
+    player: Player, facts: Facts | None = None, *, connected: bool = False, user_ids: bool = False
+) -> pb.Player:
+    """`user_ids`, here and below, is for an application's key."""
     return pb.Player(
         seat=player.seat,
         name=player.name,
+        display_name=player.display_name,
+        user_id=player.user_id if user_ids else "",
         facts=write_facts(facts),
         bot=player.bot,
         connected=connected,
@@ -55,13 +48,14 @@ def player(player: Player, facts: Facts, *, connected: bool) -> pb.Player:
     )
 
 
-def move(move: Move) -> pb.Move:
+def move(move: Move, label: str = "") -> pb.Move:
     return pb.Move(
         text=move.text,
         verb=move.verb,
         cards=[card.text for card in move.cards],
         target=move.target.text if move.target else "",
         words=move.words,
+        label=label,
     )
 
 
@@ -78,9 +72,11 @@ def zone(zone: ZoneView) -> pb.Zone:
     )
 
 
-def event(seq: int, event: EventView) -> pb.Event:
+def event(entry: Entry, event: EventView, text: str = "") -> pb.Event:
     return pb.Event(
-        seq=seq,
+        seq=entry.seq,
+        time=timestamp(entry.time),
+        text=text,
         kind=event.kind,
         seat=event.seat,
         cards=[card.text for card in event.cards],
@@ -91,7 +87,9 @@ def event(seq: int, event: EventView) -> pb.Event:
     )
 
 
-def result(result: Result) -> pb.Result:
+def result(table: Table, *, user_ids: bool) -> pb.Result | None:
+    if not (result := table.result):
+        return None
     return pb.Result(
         places=result.places,
         scores=result.scores,
@@ -99,12 +97,65 @@ def result(result: Result) -> pb.Result:
         losers=result.losers,
         reason=result.reason,
         facts=write_facts(result.facts),
+        participants=[
+            pb.Participant(
+                seat=each.player.seat,
+                user_id=each.player.user_id if user_ids else "",
+                name=each.player.name,
+                display_name=each.player.display_name,
+                bot=each.bot,
+                place=each.place,
+                forfeited=each.player.forfeited,
+            )
+            for each in results.participants(table)
+        ],
     )
+
+
+def match(table: Table, *, user_ids: bool) -> pb.Match | None:
+    header = table.header
+    if not (header.match.games or header.previous_id or table.result):
+        return None
+    return pb.Match(
+        id=header.match_id or header.id,
+        game=header.game_number,
+        games=header.match.games,
+        standings=[
+            pb.Standing(
+                seat=player.seat,
+                name=player.display_name,
+                user_id=player.user_id if user_ids else "",
+                wins=standing.wins,
+                losses=standing.losses,
+                score=standing.score,
+            )
+            for player, standing in results.standings(table)
+        ],
+        over=results.ends_match(table),
+        previous_table_id=header.previous_id,
+        next_game_time=timestamp(table.starts_at) if table.ending and table.starts_at else None,
+    )
+
+
+def teams(table: Table) -> list[pb.Team]:
+    """This calls the plugin while the game is on."""
+    ended = table.ending.teams if table.ending else ()
+    return [pb.Team(seats=t) for t in (table.game.rules.seats_by_team() if table.game else ended)]
+
+
+def fork(header: Header) -> pb.Fork | None:
+    return pb.Fork(table_id=header.fork.table_id, seq=header.fork.seq) if header.fork else None
 
 
 def row(row: Row) -> pb.Row:
     cells = [
-        pb.Cell(bid=cell.bid, tricks=cell.tricks, points=cell.points, total=cell.total)
+        pb.Cell(
+            bid=cell.bid,
+            tricks=cell.tricks,
+            points=cell.points,
+            total=cell.total,
+            values=write_facts(cell.values),
+        )
         for cell in row.cells
     ]
     return pb.Row(cells=cells, facts=write_facts(row.facts))
@@ -112,11 +163,43 @@ def row(row: Row) -> pb.Row:
 
 def settings(settings: Settings) -> pb.TableSettings:
     return pb.TableSettings(
-        move_time=timedelta(milliseconds=settings.move_time) or None,
-        max_timeouts=settings.max_timeouts,
-        bot_delay=timedelta(milliseconds=settings.bot_delay) or None,
-        hints=settings.hints,
+        **{
+            **asdict(settings),
+            "move_time": timedelta(milliseconds=settings.move_time) or None,
+            "bot_delay": timedelta(milliseconds=settings.bot_delay) or None,
+        }
     )
+
+
+def match_settings(match: MatchSettings) -> pb.MatchSettings | None:
+    if not match.games:
+        return None
+    message = pb.MatchSettings(games=match.games, wins=match.wins, losses=match.losses)
+    if match.auto_advance is not None:
+        message.auto_advance.FromMilliseconds(match.auto_advance)
+    return message
+
+
+def open_table(table: Table, *, user_ids: bool) -> pb.OpenTable:
+    header = table.header
+    return pb.OpenTable(
+        table_id=header.id,
+        invite_code=header.invite_code,
+        variant=header.variant,
+        options=struct(table.options),
+        house_rules=struct(table.house_rules),
+        settings=settings(header.settings),
+        match=match_settings(header.match),
+        seats=table.seats,
+        players=[player(each, user_ids=user_ids) for each in table.players],
+        status=status(table),
+        full=not table.free_seats,
+        create_time=timestamp(header.created),
+    )
+
+
+def status(table: Table) -> pb.TableStatus:
+    return pb.TABLE_STATUS_SUSPENDED if table.suspension else STATUSES[table.status]
 
 
 def summary(summary: Summary) -> pb.TableSummary:

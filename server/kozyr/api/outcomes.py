@@ -12,6 +12,7 @@ from kozyr.api.call import Call
 from kozyr.api.logs import current_call
 from kozyr.errors import KozyrError, Reason
 from kozyr.storage.interface import UnavailableError
+from kozyr.text import error_text
 from kozyr.v1.game_service_pb2 import Error
 
 log = structlog.get_logger()
@@ -69,8 +70,12 @@ def status_code(error: KozyrError) -> grpc.StatusCode:
     return grpc.StatusCode[error.reason.status]
 
 
-def as_message(error: KozyrError) -> Error:
+def as_message(error: KozyrError, call: Call | None = None) -> Error:
+    """With the call, also in the language that it asked for."""
+    wording = call.wording if call else None
     return Error(
+        localized_message=error_text(wording, error)[:_LONGEST_TEXT] if wording else "",
+        locale=wording.language if wording else "",
         code=status_code(error).value[0],
         reason=error.reason.name,
         message=error.message[:_LONGEST_TEXT],

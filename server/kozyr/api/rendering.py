@@ -6,16 +6,23 @@ share is serialised once, and one that has not changed is kept from the table's 
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
+
+from msgspec.structs import replace
 
 from kozyr.api import messages
-from kozyr.game import Event, Facts, Move, Zone
+from kozyr.api.texts import Texts
+from kozyr.game import EVERYONE, Event, Facts, Move, Zone
 from kozyr.game.scene import write_facts
 from kozyr.game.views import insiders, view_event, view_zone
-from kozyr.tables.faults import PluginGuard
+from kozyr.plugins.gateway import PluginCall
+from kozyr.tables.header import Header
+from kozyr.tables.log import Entry
 from kozyr.tables.streams import Update
 from kozyr.tables.table import Player, Table
+from kozyr.text import Wording
 from kozyr.v1 import game_service_pb2 as service
 from kozyr.v1 import table_pb2 as pb
 
@@ -31,42 +38,86 @@ _STATE = service.WatchTableResponse.STATE_FIELD_NUMBER
 _EVENTS = service.WatchTableResponse.EVENTS_FIELD_NUMBER
 
 
+Cache = dict[Any, Any]
+
+_renderings: WeakKeyDictionary[Update, "Rendering"] = WeakKeyDictionary()
+_caches: WeakKeyDictionary[Header, Cache] = WeakKeyDictionary()
+
+
 class Rendering:
-    __slots__ = ("_events", "_moves", "_players", "_shared", "_zones")
+    """What needs no language is made at once, so that a plugin's fault shows before the commit."""
 
-    def __init__(self, update: Update) -> None:
-        table, kept = update.table, update.scratch
+    __slots__ = (
+        "_entries",
+        "_events",
+        "_moves",
+        "_players",
+        "_shared",
+        "_table",
+        "_texts",
+        "_zones",
+    )
+
+    def __init__(self, update: Update, cache: Cache, *, reveal: bool = False) -> None:
+        self._table, self._entries = table, entries = update.table, update.entries
         scene, game, seats = table.scene, table.game, table.seats
-        company = table.players, scene.players, update.connected
-        events = [_event(e.seq, event, seats) for e in update.entries for event in e.events]
-        self._shared = _heading(update) + _keep(kept, "facts", scene.facts, _facts)
-        self._players = _keep(kept, "players", company, lambda _: _players(update))
-        self._zones = _joined(_zones(kept, scene.zones, seats), seats + 1)
-        self._events = _joined(events, seats + 1)
-        self._moves = {
-            seat: b"".join(map(_move, game.legal_moves(seat)))
-            for seat in (game.waiting_for + game.may_act if game else ())
-            if game and not table.players[seat].resigned
-        }
+        zones = scene.zones
+        if reveal:
+            zones = tuple(map(_revealed, zones))
+            self._entries = [replace(e, events=tuple(map(_revealed, e.events))) for e in entries]
+        facts = _cached(cache, "facts", write_facts(scene.facts), _facts)
+        teams = _cached(cache, "teams", game and game.rules, lambda _: _teams(table))
+        self._shared = _heading(update) + facts + (teams if game else _teams(table))
+        self._players = _players(update, cache)
+        self._zones = _joined(_zones(cache, zones, seats), seats + 1)
+        self._events = _events(self._entries, seats, None)
+        self._moves = {seat: b"".join(map(_move, moves)) for seat, moves in _legal_moves(table)}
+        self._texts: dict[Wording, tuple[Texts, Copies]] = {}
 
-    def state(self, seat: int | None, *, user_ids: bool = False) -> bytes:
-        shared = self._shared + self._players[user_ids]
+    def state(self, seat: int | None, *, user_ids: bool, wording: Wording | None = None) -> bytes:
+        pieces = [self._shared, self._players[user_ids]]
         if seat is None:
-            return shared + self._zones[_SPECTATOR]
-        return b"".join((shared, self._zones[seat], _seat(seat), self._moves.get(seat, b"")))
+            pieces.append(self._zones[_SPECTATOR])
+        else:
+            pieces += self._zones[seat], _seat(seat)
+        if wording:
+            texts, _ = self._in(wording)
+            state = texts.state(seat)
+            if seat is not None and seat in self._moves and self._table.game:
+                state.legal_moves.extend(map(texts.move, self._table.game.legal_moves(seat)))
+            pieces.append(state.SerializeToString())
+        elif seat is not None:
+            pieces.append(self._moves.get(seat, b""))
+        return b"".join(pieces)
 
-    def state_and_events(self, seat: int | None, *, user_ids: bool = False) -> bytes:
-        """A WatchTableResponse. MakeMoveResponse and Update number these two fields alike."""
-        events = self._events[_SPECTATOR if seat is None else seat]
-        return field(_STATE, self.state(seat, user_ids=user_ids)) + events
+    def state_and_events(
+        self, seat: int | None, *, user_ids: bool, wording: Wording | None = None
+    ) -> bytes:
+        """A WatchTableResponse. The other answers that have these two fields number them alike."""
+        events = self._in(wording)[1] if wording else self._events
+        state = self.state(seat, user_ids=user_ids, wording=wording)
+        return field(_STATE, state) + events[_SPECTATOR if seat is None else seat]
+
+    def _in(self, wording: Wording) -> tuple[Texts, Copies]:
+        if wording not in self._texts:
+            texts = Texts(self._table, wording)
+            self._texts[wording] = texts, _events(self._entries, self._table.seats, texts)
+        return self._texts[wording]
 
 
 def render(update: Update) -> Rendering:
-    rendering: Rendering | None = update.rendering
+    rendering = _renderings.get(update)
     if rendering is None:
-        with PluginGuard(update.table.header.variant):
-            rendering = update.rendering = Rendering(update)
+        header = update.table.header
+        with PluginCall(header.variant, header.id):
+            rendering = _renderings[update] = Rendering(update, _caches.setdefault(header, {}))
     return rendering
+
+
+def render_revealed(update: Update) -> Rendering:
+    """With every card face up, for a game that has finished."""
+    with PluginCall(update.table.header.variant, update.table.header.id):
+        return Rendering(update, {}, reveal=True)
 
 
 def field(number: int, message: bytes) -> bytes:
@@ -83,10 +134,11 @@ def _field_start(number: int, size: int) -> bytes:
     return bytes([*start, size])
 
 
-def _keep(kept: dict[Any, Any], name: object, source: T, make: Callable[[T], U]) -> U:
-    last: tuple[T, U] | None = kept.get(name)
+def _cached(cache: Cache, name: object, source: T, make: Callable[[T], U]) -> U:
+    """Facts in `source` must be written ones: as Python values, True equals 1."""
+    last: tuple[T, U] | None = cache.get(name)
     if last is None or last[0] != source:
-        last = kept[name] = source, make(source)
+        last = cache[name] = source, make(source)
     return last[1]
 
 
@@ -99,7 +151,7 @@ def _heading(update: Update) -> bytes:
     state = pb.State(
         table_id=table.header.id,
         seq=table.seq,
-        status=_status(table),
+        status=messages.status(table),
         scores=table.scene.scores,
         variant=table.header.variant,
         seats=table.seats,
@@ -110,34 +162,45 @@ def _heading(update: Update) -> bytes:
         state.may_act.extend(game.may_act)
         if table.deadline is not None:
             state.clock.deadline.FromMilliseconds(table.deadline)
-            state.clock.server_time.FromMilliseconds(update.now)
+            state.clock.server_time.FromMilliseconds(table.frozen_time or update.now)
     else:
         state.suspension, state.rematch_table_id = table.suspension, table.rematch_id
-        if table.ending and table.ending.result:
-            state.result.CopyFrom(messages.result(table.ending.result))
+        state.abort_reason = table.abort_reason
+        if table.starts_at and not table.ending:
+            state.start_time.FromMilliseconds(table.starts_at)
     return state.SerializeToString()
-
-
-def _status(table: Table) -> pb.TableStatus:
-    return pb.TABLE_STATUS_SUSPENDED if table.suspension else messages.STATUSES[table.status]
 
 
 def _facts(facts: Facts) -> bytes:
     return pb.State(facts=write_facts(facts)).SerializeToString()
 
 
-def _players(update: Update) -> Copies:
+def _teams(table: Table) -> bytes:
+    return pb.State(teams=messages.teams(table)).SerializeToString()
+
+
+def _players(update: Update, cache: Cache) -> Copies:
+    """With the result and the match: all that differs for an application's key, which gets [1]."""
     table = update.table
-    facts: Sequence[Facts] = table.scene.players or [{}] * table.seats
-    players = [
-        _keep(update.scratch, p.seat, (p, facts[p.seat], p.id in update.connected), _player)
-        for p in table.players
+    facts = table.scene.players
+    pieces = [
+        _cached(
+            cache,
+            player.seat,
+            (
+                player,
+                write_facts(facts[player.seat] if facts else None),
+                player.id in update.connected,
+            ),
+            _player,
+        )
+        for player in table.players
     ]
-    return _joined(players, 2)
+    record = table.players, table.former, table.ending is None, table.starts_at
+    return _joined([*pieces, _cached(cache, "record", record, lambda _: _record(table))], 2)
 
 
-def _player(seated: tuple[Player, Facts, bool]) -> tuple[bytes, bytes]:
-    """For those with a token, and for the application."""
+def _player(seated: tuple[Player, Facts, bool]) -> Copies:
     player, facts, connected = seated
     message = messages.player(player, facts, connected=connected)
     public = field(pb.State.PLAYERS_FIELD_NUMBER, message.SerializeToString())
@@ -147,13 +210,36 @@ def _player(seated: tuple[Player, Facts, bool]) -> tuple[bytes, bytes]:
     return public, field(pb.State.PLAYERS_FIELD_NUMBER, message.SerializeToString())
 
 
-def _zones(kept: dict[Any, Any], zones: Sequence[Zone], seats: int) -> list[Copies]:
+def _record(table: Table) -> Copies:
+    return tuple(
+        pb.State(
+            result=messages.result(table, user_ids=user_ids),
+            match=messages.match(table, user_ids=user_ids),
+            fork=messages.fork(table.header),
+        ).SerializeToString()
+        for user_ids in (False, True)
+    )
+
+
+def _legal_moves(table: Table) -> list[tuple[int, Sequence[Move]]]:
+    if not (game := table.game):
+        return []
+    seats = [seat for seat in game.waiting_for + game.may_act if not table.players[seat].resigned]
+    return [(seat, game.legal_moves(seat)) for seat in seats]
+
+
+def _revealed(holder: Holder) -> Holder:
+    return replace(holder, seen_by=EVERYONE, shown=None)
+
+
+def _zones(cache: Cache, zones: Sequence[Zone], seats: int) -> list[Copies]:
     pieces = []
     for zone in zones:
         place = zone.name, zone.seat, zone.index
-        last = kept.get(place)
-        if last is None or last[0] != zone:
-            last = kept[place] = zone, _zone_copies(zone, seats)
+        written = replace(zone, facts=write_facts(zone.facts)) if zone.facts else zone
+        last = cache.get(place)
+        if last is None or last[0] != written:
+            last = cache[place] = written, _zone_copies(written, seats)
         pieces.append(last[1])
     return pieces
 
@@ -181,11 +267,19 @@ def _zone(zone: Zone, viewer: int | None) -> bytes:
     return field(pb.State.ZONES_FIELD_NUMBER, message.SerializeToString())
 
 
-def _event(seq: int, event: Event, seats: int) -> Copies:
-    def write(event: Event, viewer: int | None) -> bytes:
-        return field(_EVENTS, messages.event(seq, view_event(event, viewer)).SerializeToString())
+def _events(entries: Sequence[Entry], seats: int, texts: Texts | None) -> Copies:
+    pieces = [
+        _copies(event, seats, partial(_event, entry, texts))
+        for entry in entries
+        for event in entry.events
+    ]
+    return _joined(pieces, seats + 1)
 
-    return _copies(event, seats, write)
+
+def _event(entry: Entry, texts: Texts | None, event: Event, viewer: int | None) -> bytes:
+    view = view_event(event, viewer)
+    message = messages.event(entry, view, texts.event(entry.seq, view) if texts else "")
+    return field(_EVENTS, message.SerializeToString())
 
 
 @lru_cache(maxsize=8192)

@@ -7,7 +7,17 @@ from typing import Any
 from google.protobuf.message import Message
 
 from kozyr.api.call import Call
-from kozyr.api.calls import applications, entering, game, hosting, play, seats, watching
+from kozyr.api.calls import (
+    applications,
+    creating,
+    hosting,
+    joining,
+    moving,
+    play,
+    reading,
+    seats,
+    watching,
+)
 from kozyr.api.credentials import ANYONE, APPLICATIONS, HOSTS, PLAYERS, VIEWERS, Access
 from kozyr.api.outcomes import Reported
 from kozyr.v1 import game_service_pb2
@@ -18,28 +28,36 @@ Answer = Message | bytes
 """A response, or one that is serialised already."""
 
 _UNARY: dict[str, tuple[Access, Callable[[Call, Any], Awaitable[Answer]]]] = {
-    "ListVariants": (ANYONE, game.list_variants),
-    "CreateTable": (ANYONE, entering.create_table),
-    "JoinTable": (ANYONE, entering.join_table),
-    "Rematch": (VIEWERS, entering.rematch),
-    "GetState": (VIEWERS, game.get_state),
-    "GetTable": (VIEWERS, game.get_table),
-    "GetScoreSheet": (VIEWERS, game.get_score_sheet),
-    "ListEvents": (VIEWERS, game.list_events),
-    "ExportGame": (VIEWERS, game.export_game),
-    "MakeMove": (PLAYERS, game.make_move),
-    "GetHint": (PLAYERS, game.get_hint),
+    "ListVariants": (ANYONE, creating.list_variants),
+    "CreateTable": (ANYONE, creating.create_table),
+    "CheckOptions": (ANYONE, creating.check_options),
+    "GetInvite": (ANYONE, joining.get_invite),
+    "JoinTable": (ANYONE, joining.join_table),
+    "Rematch": (VIEWERS, creating.rematch),
+    "ForkTable": (VIEWERS, creating.fork_table),
+    "GetState": (VIEWERS, reading.get_state),
+    "GetTable": (VIEWERS, reading.get_table),
+    "GetScoreSheet": (VIEWERS, reading.get_score_sheet),
+    "ListEvents": (VIEWERS, reading.list_events),
+    "ExportGame": (VIEWERS, reading.export_game),
+    "MakeMove": (PLAYERS, moving.make_move),
+    "CheckMove": (PLAYERS, moving.check_move),
+    "GetHint": (PLAYERS, moving.get_hint),
     "ChangeSeat": (PLAYERS, seats.change_seat),
+    "RenamePlayer": (PLAYERS, seats.rename_player),
+    "SendMessage": (PLAYERS, seats.send_message),
     "LeaveTable": (PLAYERS, seats.leave_table),
     "Resign": (PLAYERS, seats.resign),
     "ReclaimSeat": (PLAYERS, seats.reclaim_seat),
     "AddBot": (HOSTS, hosting.add_bot),
     "RemovePlayer": (HOSTS, hosting.remove_player),
+    "HandOverSeat": (HOSTS, joining.hand_over_seat),
     "StartTable": (HOSTS, hosting.start_table),
     "AbortTable": (HOSTS, hosting.abort_table),
     "DeleteTable": (HOSTS, hosting.delete_table),
     "AdvanceClock": (HOSTS, hosting.advance_clock),
     "ListTables": (APPLICATIONS, applications.list_tables),
+    "UpdateMetadata": (APPLICATIONS, applications.update_metadata),
     "MintSeatToken": (APPLICATIONS, applications.mint_seat_token),
     "RevokeSeatTokens": (APPLICATIONS, applications.revoke_seat_tokens),
 }

@@ -8,11 +8,13 @@ from typing import Annotated, Any
 
 import typer
 
-from kozyr.api.config import Config, Limits, Tls
+from kozyr.api.config import Config, Limits, Periods, Tls
 from kozyr.api.logs import configure_logs
 from kozyr.api.serving import CannotStartError, serve
 from kozyr.cli.common import DEFAULT_DB, Database, PluginFiles, fail, new_command
-from kozyr.tables.jobs import Periods
+from kozyr.cli.table_flags import RuleTimeoutFlag
+from kozyr.plugins.watchdog import DEFAULT_SECONDS
+from kozyr.text import Languages, TranslationError
 
 app = new_command()
 
@@ -52,9 +54,9 @@ def _read_period(text: str) -> int:
     return period
 
 
-_CALLS, _TABLES, _WRONG_INVITES = 1000, 10, 30
+_CALLS, _TABLES, _WRONG_INVITES, _MESSAGES = 1000, 10, 30, 30
 _PORT = {"min": 0, "max": 65535}
-_FILE = {"exists": True, "dir_okay": False}
+_FILE: dict[str, Any] = {"exists": True, "dir_okay": False}
 
 
 @app.command()
@@ -80,6 +82,11 @@ def run(
         list[str] | None,
         _flag("variant", "Offer only this variant for new tables. May be repeated.", metavar="ID"),
     ] = None,
+    rule_timeout: RuleTimeoutFlag = DEFAULT_SECONDS,
+    language: Annotated[
+        list[Path] | None,
+        _flag("language", "A translation to add. May be repeated.", metavar="FILE.po", **_FILE),
+    ] = None,
     log_level: Annotated[
         LogLevel, _flag("log-level", "info has a line for each call.", case_sensitive=False)
     ] = LogLevel.INFO,
@@ -104,10 +111,13 @@ def run(
         ),
     ] = None,
     expire_abandoned: Annotated[
-        int | None, _period("expire-abandoned", "Delete unfinished tables idle for this long.")
+        int | None, _period("expire-abandoned", "Abort tables that are deserted for this long.")
     ] = None,
     expire_finished: Annotated[
         int | None, _period("expire-finished", "Delete ended tables after this long.")
+    ] = None,
+    keep_changes: Annotated[
+        int | None, _period("keep-changes", "How long the change feed goes back; 30d unless set.")
     ] = None,
     heartbeat: Annotated[
         int | None, _period("heartbeat", "The longest silence on a stream; 15s unless set.")
@@ -143,6 +153,9 @@ def run(
     wrong_invites_per_minute: Annotated[
         float | None, _rate("wrong-invites-per-minute", "For each address.", _WRONG_INVITES)
     ] = None,
+    messages_per_minute: Annotated[
+        float | None, _rate("messages-per-minute", "Table talk, for each player.", _MESSAGES)
+    ] = None,
 ) -> None:
     """Run the server."""
     if (tls_cert is None) != (tls_key is None):
@@ -155,6 +168,10 @@ def run(
     for origin in origins:
         if not _ORIGIN.fullmatch(origin):  # no browser would ever send it
             fail(f"--cors-origin takes a scheme and a host, as https://your.site, not {origin!r}.")
+    try:
+        languages = Languages(language or ())
+    except TranslationError as error:
+        fail(str(error))
 
     def rate(chosen: float | None, usual: int) -> float:
         return (0 if testing else usual) if chosen is None else chosen
@@ -171,10 +188,17 @@ def run(
         trusted_proxies=proxies,
         plugin_files=plugin or [],
         variants=_items(variant),
+        languages=languages,
+        rule_timeout=rule_timeout,
         bot_workers=bot_workers,
         think_ms=think_ms,
         cached_tables=cached_tables,
-        periods=Periods(heartbeat or 15_000, expire_abandoned, expire_finished),
+        periods=Periods(
+            heartbeat=heartbeat or 15_000,
+            keep_abandoned=expire_abandoned,
+            keep_finished=expire_finished,
+            keep_changes=keep_changes or 30 * _MILLISECONDS["d"],
+        ),
         limits=Limits(
             message_bytes=max_message_bytes,
             name_length=max_name_length,
@@ -186,6 +210,7 @@ def run(
             calls_per_second=rate(calls_per_second, _CALLS),
             tables_per_second=rate(tables_per_second, _TABLES),
             wrong_invites_per_minute=rate(wrong_invites_per_minute, _WRONG_INVITES),
+            messages_per_minute=rate(messages_per_minute, _MESSAGES),
         ),
     )
     configure_logs(log_level, testing=testing)

@@ -97,3 +97,7 @@ class TimeLimit:
 def set_time_limit(seconds: float, *, dump_stacks: bool = False) -> None:
     """With `dump_stacks`, code that cannot be stopped has its stack written to standard error."""
     _watchdog.seconds, _watchdog.dumps_stacks = seconds, dump_stacks
+
+
+def time_limit() -> float:
+    return _watchdog.seconds

@@ -3,18 +3,27 @@
 Actions are stored under their class names, so names and fields can only be added to.
 """
 
-from collections.abc import Iterable
-from operator import attrgetter
-from typing import Any
-
 from msgspec import Struct
 from msgspec.structs import replace
 
 from kozyr.game import Event
 from kozyr.storage.interface import Status
-from kozyr.tables.table import Player, Table
+from kozyr.tables import seating
+from kozyr.tables.header import Json
+from kozyr.tables.table import NO_GAMES, Player, Standing, Table
 
 Effect = tuple[Table, tuple[Event, ...]]
+
+OWN_EVENTS = "table_"
+"""Begins the kind of each event that comes from the table and not from its game."""
+
+
+ABANDONED = "abandoned"
+"""The reason for aborting a table that everyone has walked away from."""
+
+
+def table_event(kind: str, seat: int | None = None, /, **values: str) -> tuple[Event]:
+    return (Event(OWN_EVENTS + kind, seat, values=values),)
 
 
 class Action(Struct, frozen=True, tag=True, omit_defaults=True):
@@ -30,21 +39,29 @@ class Join(Action, frozen=True):
     bot: str = ""
     entropy: str = ""
     expected: bool = False
+    previous_id: int | None = None  # for one who comes back to a rematch that he left
+    standing: Standing = NO_GAMES
+    carry: Json = {}
+    bots_at: int | None = None  # when he wants bots to take the free seats
 
     def take_effect(self, table: Table) -> Effect:
         player = Player(
             seat=self.seat,
             name=self.name,
+            display_name=seating.name_at(table, self.seat, self.name),
             id=self.id,
+            previous_id=self.id if self.expected else self.previous_id,
             seated_at=table.seq + 1,
             user_id=self.user_id,
             bot=self.bot,
             entropy=self.entropy,
+            standing=self.standing,
+            carry=self.carry,
+            bots_at=self.bots_at,
             expected=self.expected,
         )
-        table = replace(table, last_player_id=max(table.last_player_id, self.id or 0))
-        table = _seated(table, (*table.players, player))
-        return _start_if_full(table), _told("joined", self.seat, name=self.name)
+        table = seating.start_if_full(seating.seat(table, player))
+        return table, table_event("joined", self.seat, name=self.name)
 
 
 class Arrive(Action, frozen=True):
@@ -56,8 +73,11 @@ class Arrive(Action, frozen=True):
     def take_effect(self, table: Table) -> Effect:
         # Once cards are dealt, entropy can no longer have a part in them.
         entropy = self.entropy if table.status is Status.WAITING else ""
-        table = _changed(table, self.seat, expected=False, entropy=entropy)
-        return _start_if_full(table), _told("arrived", self.seat)
+        table = seating.change(table, self.seat, expected=False, entropy=entropy)
+        events: tuple[Event, ...] = ()
+        if table.status is Status.PLAYING and table.players[self.seat].away:
+            table, events = _back(table, self.seat)
+        return seating.start_if_full(table), table_event("arrived", self.seat) + events
 
 
 class ChangeSeat(Action, frozen=True):
@@ -65,18 +85,28 @@ class ChangeSeat(Action, frozen=True):
     new: int
 
     def take_effect(self, table: Table) -> Effect:
-        players = [
-            _reseated(table, player, self.new) if player.seat == self.old else player
-            for player in table.players
-        ]
-        return _seated(table, players), _told("seat_changed", self.new, **{"from": str(self.old)})
+        events = table_event("seat_changed", self.new, **{"from": str(self.old)})
+        return seating.move(table, {self.old: self.new}), events
+
+
+class Rename(Action, frozen=True):
+    seat: int
+    name: str
+
+    def take_effect(self, table: Table) -> Effect:
+        shown = seating.name_at(table, self.seat, self.name)
+        table = seating.change(table, self.seat, name=self.name, display_name=shown)
+        return table, table_event("renamed", self.seat, name=self.name)
 
 
 class Leave(Action, frozen=True):
     seat: int
 
     def take_effect(self, table: Table) -> Effect:
-        return _vacated(table, self.seat), _told("left", self.seat)
+        player = table.player_at(self.seat)
+        if player and player.previous_id:
+            table = replace(table, left=(*table.left, player))
+        return seating.vacate(table, self.seat), table_event("left", self.seat)
 
 
 class Remove(Action, frozen=True):
@@ -84,12 +114,7 @@ class Remove(Action, frozen=True):
     bot: str = ""  # takes over, once the game has started
 
     def take_effect(self, table: Table) -> Effect:
-        if self.bot:
-            gone = {"id": None, "user_id": "", "away": False, "expected": False}
-            table = _changed(table, self.seat, bot=self.bot, removed=True, **gone)
-        else:
-            table = _vacated(table, self.seat)
-        return table, _told("removed", self.seat)
+        return seating.remove(table, self.seat, self.bot), table_event("removed", self.seat)
 
 
 class Resign(Action, frozen=True):
@@ -97,8 +122,8 @@ class Resign(Action, frozen=True):
     bot: str
 
     def take_effect(self, table: Table) -> Effect:
-        table = _changed(table, self.seat, bot=self.bot, resigned=True, away=False)
-        return table, _told("resigned", self.seat)
+        table = seating.change(table, self.seat, bot=self.bot, resigned=True, away=False)
+        return table, table_event("resigned", self.seat)
 
 
 class Reclaim(Action, frozen=True):
@@ -110,40 +135,128 @@ class Reclaim(Action, frozen=True):
         return _back(table, self.seat)
 
 
+class HandOver(Action, frozen=True):
+    """A person takes a bot's seat in mid-game."""
+
+    seat: int
+    name: str
+    id: int
+    user_id: str = ""
+    held_as: int | None = None  # his earlier id, if he gave this very seat up
+
+    def take_effect(self, table: Table) -> Effect:
+        holder = table.players[self.seat]
+        former = table.former if holder.removed else (*table.former, holder)
+        others = tuple(p for p in former if not self.held_as or p.id != self.held_as)
+        table = replace(seating.vacate(table, self.seat), former=others)
+        player = Player(
+            seat=self.seat,
+            name=self.name,
+            display_name=seating.name_at(table, self.seat, self.name),
+            id=self.id,
+            seated_at=table.seq + 1,
+            user_id=self.user_id,
+            entropy=holder.entropy,  # the game was dealt with these two
+            carry=holder.carry,
+            reinstated=bool(self.held_as),
+        )
+        return seating.seat(table, player), table_event("handed_over", self.seat, name=self.name)
+
+
+class Erase(Action, frozen=True):
+    """Forgets who these players were. One who is still seated in an open table is removed."""
+
+    player_ids: tuple[int, ...]
+    bot: str = ""  # takes over, if the game is on
+
+    def take_effect(self, table: Table) -> Effect:
+        events: tuple[Event, ...] = ()
+        for player in () if table.ending else table.players:
+            if player.id in self.player_ids:
+                table = seating.remove(table, player.seat, self.bot)
+                events += table_event("removed", player.seat)
+        return seating.erase(table, self.player_ids), events + table_event("erased")
+
+
 class RevokeTokens(Action, frozen=True):
     seat: int
     generation: int
 
     def take_effect(self, table: Table) -> Effect:
-        table = _changed(table, self.seat, generation=self.generation)
-        return table, _told("tokens_revoked", self.seat)
+        table = seating.change(table, self.seat, generation=self.generation)
+        return table, table_event("tokens_revoked", self.seat)
+
+
+class Say(Action, frozen=True):
+    seat: int
+    text: str
+
+    def take_effect(self, table: Table) -> Effect:
+        player = table.player_at(self.seat)
+        table = seating.change(table, self.seat, messages=player.messages + 1 if player else 0)
+        return table, table_event("message", self.seat, text=self.text)
+
+
+class SetMetadata(Action, frozen=True):
+    metadata: dict[str, str]
+
+    def take_effect(self, table: Table) -> Effect:
+        return replace(table, metadata=self.metadata), table_event("metadata_changed")
 
 
 class Start(Action, frozen=True):
+    """Renumbers the taken seats from 0. It holds the options, if the seats they name changed."""
+
+    options: Json | None = None
+    house_rules: dict[str, Json] | None = None
+
     def take_effect(self, table: Table) -> Effect:
-        players = tuple(_reseated(table, player, seat) for seat, player in enumerate(table.players))
-        return replace(table, players=players, seats=len(players), status=Status.PLAYING), ()
+        table = replace(
+            seating.move(table, seating.closed_up(table)),
+            seats=len(table.players),
+            options=self.options or table.options,
+            house_rules=self.house_rules or table.house_rules,
+        )
+        return seating.start(table), ()
 
 
 class Abort(Action, frozen=True):
+    reason: str = "host"
+
     def take_effect(self, table: Table) -> Effect:
-        return replace(table, status=Status.ABORTED), _told("aborted")
+        table = replace(table, status=Status.ABORTED, abort_reason=self.reason)
+        return table, table_event("aborted", reason=self.reason)
 
 
 class Rematch(Action, frozen=True):
     table_id: str
 
     def take_effect(self, table: Table) -> Effect:
-        return replace(table, rematch_id=self.table_id), _told("rematch", table_id=self.table_id)
+        table = replace(table, rematch_id=self.table_id, starts_at=None)
+        return table, table_event("rematch", table_id=self.table_id)
 
 
 class AdvanceClock(Action, frozen=True):
     by: int
 
     def take_effect(self, table: Table) -> Effect:
-        deadline = None if table.deadline is None else table.deadline - self.by
-        table = replace(table, deadline=deadline, turn_at=table.turn_at - self.by)
-        return table, _told("clock_advanced")
+        if table.frozen_time is not None:
+            table = replace(table, frozen_time=table.frozen_time + self.by)
+        else:
+            table = replace(
+                table,
+                deadline=table.deadline and table.deadline - self.by,
+                starts_at=table.starts_at and table.starts_at - self.by,
+                turn_at=table.turn_at - self.by,
+            )
+        return table, table_event("clock_advanced")
+
+
+class Rewind(Action, frozen=True):
+    """Takes up a seq that the database lost, so that no move is given one that a client saw."""
+
+    def take_effect(self, table: Table) -> Effect:
+        return replace(table, turn_seq=table.seq + 1), table_event("rewound")
 
 
 class AnyMove(Action, frozen=True):
@@ -153,7 +266,8 @@ class AnyMove(Action, frozen=True):
 
 class PlayerMove(AnyMove, frozen=True):
     def take_effect(self, table: Table) -> Effect:
-        return _back(table, self.seat) if table.players[self.seat].timeouts else (table, ())
+        player = table.players[self.seat]
+        return _back(table, self.seat) if player.timeouts or player.expected else (table, ())
 
 
 class BotMove(AnyMove, frozen=True):
@@ -165,68 +279,40 @@ class Timeout(AnyMove, frozen=True):
     stand_in: str = ""  # the bot that takes over, if this was one too many
 
     def take_effect(self, table: Table) -> Effect:
-        timeouts = table.players[self.seat].timeouts + 1
-        away = bool(self.stand_in)
-        table = _changed(table, self.seat, timeouts=timeouts, bot=self.stand_in, away=away)
-        return table, _told("timeout", self.seat) + (_told("away", self.seat) if away else ())
+        seat, away = self.seat, bool(self.stand_in)
+        timeouts = table.players[seat].timeouts + 1
+        table = seating.change(table, seat, timeouts=timeouts, bot=self.stand_in, away=away)
+        return table, table_event("timeout", seat) + (table_event("away", seat) if away else ())
 
 
 StoredAction = (
     Join
     | Arrive
     | ChangeSeat
+    | Rename
     | Leave
     | Remove
     | Resign
     | Reclaim
+    | HandOver
+    | Erase
     | RevokeTokens
+    | Say
+    | SetMetadata
     | Start
     | Abort
     | Rematch
     | AdvanceClock
+    | Rewind
     | PlayerMove
     | BotMove
     | Timeout
 )
 
-OWN_EVENTS = "table_"
-"""Begins the kind of each event that comes from the table and not from its game."""
-
-
-def table_event(kind: str, seat: int | None = None, /, **values: str) -> Event:
-    return Event(OWN_EVENTS + kind, seat, values=values)
-
-
-def _told(kind: str, seat: int | None = None, /, **values: str) -> tuple[Event, ...]:
-    return (table_event(kind, seat, **values),)
-
-
-def _seated(table: Table, players: Iterable[Player]) -> Table:
-    return replace(table, players=tuple(sorted(players, key=attrgetter("seat"))))
-
-
-def _reseated(table: Table, player: Player, seat: int) -> Player:
-    return player if seat == player.seat else replace(player, seat=seat, seated_at=table.seq + 1)
-
-
-def _vacated(table: Table, seat: int) -> Table:
-    return _seated(table, [player for player in table.players if player.seat != seat])
-
-
-def _changed(table: Table, seat: int, **changes: Any) -> Table:
-    players = [
-        replace(player, **changes) if player.seat == seat else player for player in table.players
-    ]
-    return replace(table, players=tuple(players))
+CHANGES_NAMES = Join, ChangeSeat, Rename, Leave, Remove, HandOver, Erase, Start
+"""The actions after which a seat may go by another name."""
 
 
 def _back(table: Table, seat: int) -> Effect:
-    events = _told("back", seat) if table.players[seat].away else ()
-    return _changed(table, seat, timeouts=0, away=False, bot=""), events
-
-
-def _start_if_full(table: Table) -> Table:
-    present = sum(not player.expected for player in table.players)
-    if table.status is Status.WAITING and present == table.seats:
-        return replace(table, status=Status.PLAYING)
-    return table
+    events = table_event("back", seat) if table.players[seat].away else ()
+    return seating.change(table, seat, timeouts=0, away=False, expected=False, bot=""), events

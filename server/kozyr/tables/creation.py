@@ -1,39 +1,33 @@
-"""Making tables: new ones, and rematches."""
+"""Making a table: its id, its invite code and its header."""
 
 import hmac
 import re
 import secrets
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from kozyr.errors import KozyrError, Reason
-from kozyr.game import Deal, Game, Seed, Variant
-from kozyr.game.options import write_options
+from kozyr.game import Variant
+from kozyr.game.options import write_options, write_rule_options
 from kozyr.game.seed import new_secret
 from kozyr.storage.interface import ConflictError, Store
-from kozyr.tables.actions import Arrive, Join, Rematch, StoredAction
-from kozyr.tables.faults import PluginGuard
-from kozyr.tables.live_table import LiveTable, no_such_table, now
-from kozyr.tables.lobby import bot_name
-from kozyr.tables.registry import TableRegistry
-from kozyr.tables.table import Header, Player, Settings, Table
+from kozyr.tables.actions import StoredAction
+from kozyr.tables.clock import now
+from kozyr.tables.dealing import set_up, try_rig
+from kozyr.tables.header import Header, Json, Settings
+from kozyr.tables.live_table import LiveTable
+from kozyr.tables.log_cache import no_such_table
+from kozyr.tables.writer import TableWriter
 
 TABLE_ID = re.compile(r"[0-9a-f]{24}")
 
 _INVITE_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # none that is read as another
 _INVITE_LENGTH = 8
 _INVITE = re.compile(f"[{_INVITE_LETTERS}]{{{_INVITE_LENGTH}}}")
-_LONGEST_TRIAL = 50_000
-
-
-class _NothingToDoError(KozyrError):
-    def __init__(self) -> None:
-        super().__init__(Reason.INTERNAL, "It has been done already.")
 
 
 def table_id_for(store: Store, cause: bytes | None) -> str:
     """The same cause always names the same table, so the store's key settles repeats and races."""
-    digest = hmac.digest(store.secret, b"table" + (cause or secrets.token_bytes()), "sha256")
+    digest = hmac.digest(store.id_secret, b"table" + (cause or secrets.token_bytes()), "sha256")
     return digest[:12].hex()
 
 
@@ -46,20 +40,17 @@ def new_header(
     id: str,
     variant: Variant,
     seats: int,
-    options: Mapping[str, object],
+    options: Json,
     settings: Settings,
     *,
     application: str | None,
-    content: bytes = b"",
+    house_rules: dict[str, Json] | None = None,
     seed: str = "",
-    rig: tuple[Deal, ...] | None = None,
+    **more: Any,
 ) -> Header:
-    seed = seed or new_secret()
-    with PluginGuard(variant.id):
-        filled_in = write_options(variant.set_up(seats, options).options)
-        if rig:
-            _try_rig(Game.start(variant, seats, options, Seed(seed), rig), len(rig))
-    return Header(
+    """Raises if the table could not be played. `more` are other fields of the header."""
+    rules = set_up(variant, seats, options, house_rules or {}, id)
+    header = Header(
         id=id,
         created=now(),
         application=application,
@@ -67,96 +58,28 @@ def new_header(
         variant=variant.id,
         version=variant.version,
         seats=seats,
-        options=filled_in,
+        options=write_options(rules.options),
+        house_rules=write_rule_options(rules),
+        house_rule_versions={rule.id: rule.version for rule in variant.house_rules},
         settings=settings,
-        seed=seed,
+        seed=seed or new_secret(),
         rematch_seed=new_secret(),
-        rig=rig,
-        content=content,
+        **more,
     )
+    if header.rig is not None and not header.fork:
+        try_rig(header, variant)
+    return header
 
 
 async def open_table(
-    registry: TableRegistry,
-    id: str,
-    draft: Callable[[], Header],
-    actions: Sequence[StoredAction] = (),
+    writer: TableWriter, id: str, draft: Callable[[], Header], actions: Sequence[StoredAction] = ()
 ) -> LiveTable:
-    """The table with this id, made from `draft` unless it exists."""
-    while await registry.store.read(id, 0, 1) is None:
+    """The table with this id, made from `draft` and `actions` unless it exists."""
+    while await writer.store.describe(id) is None:
         try:
-            await registry.create(draft(), actions)
+            await writer.create(draft(), actions)
             break
-        except ConflictError:  # by a twin of this request, or by chance on the invite code
-            if await registry.store.was_deleted(id):
+        except ConflictError:  # by a repeat of this request, or by chance on the invite code
+            if await writer.store.was_deleted(id):
                 raise no_such_table() from None
-    return await registry.get(id)
-
-
-async def rematch(registry: TableRegistry, old: LiveTable) -> LiveTable:
-    """The table that follows one that has ended."""
-    table = old.table
-    if not table.ending:
-        raise KozyrError(Reason.NOT_FINISHED, "A rematch must wait until this game is over.")
-    id = table_id_for(registry.store, b"rematch" + old.id.encode())
-    seats = [_carried_over(player) for player in table.players]
-    live = await open_table(registry, id, lambda: _rematch_header(registry, id, table), seats)
-
-    def announce(table: Table) -> Rematch:
-        if table.rematch_id:
-            raise _NothingToDoError
-        return Rematch(id)
-
-    with suppress(_NothingToDoError):
-        await registry.act(old, announce)
-    return live
-
-
-async def arrive(registry: TableRegistry, live: LiveTable, player_id: int, entropy: str) -> None:
-    """Take the seat that a rematch holds for a player, unless he has already."""
-
-    def decide(table: Table) -> Arrive:
-        player = table.player_with(player_id)
-        if not player or not player.expected or table.ending:
-            raise _NothingToDoError
-        table.check_open()
-        return Arrive(player.seat, entropy)
-
-    with suppress(_NothingToDoError):
-        await registry.act(live, decide)
-
-
-def _rematch_header(registry: TableRegistry, id: str, old: Table) -> Header:
-    header = old.header
-    variant, options = registry.catalogue.newest(header.variant), header.options
-    if old.ending and old.ending.result:
-        with PluginGuard(variant.id):
-            rules = variant.set_up(old.seats, options)
-            options = write_options(rules.rematch_options(old.ending.result))
-    return new_header(
-        id,
-        variant,
-        old.seats,
-        options,
-        header.settings,
-        application=header.application,
-        seed=header.rematch_seed,
-    )
-
-
-def _carried_over(player: Player) -> Join:
-    if player.id is None:
-        name = bot_name(player.seat) if player.removed else player.name
-        return Join(player.seat, name, bot=player.bot)
-    return Join(player.seat, player.name, player.id, player.user_id, expected=True)
-
-
-def _try_rig(game: Game, deals: int) -> None:
-    """Play until every rigged deal is dealt, so that a bad one is refused now, not in mid-game."""
-    dealt = len(game.step.chance.deals)
-    for _ in range(_LONGEST_TRIAL):
-        if dealt >= deals or not game.waiting_for:
-            return
-        seat = game.waiting_for[0]
-        game = game.play(seat, game.rules.fallback(game.state, seat))
-        dealt += len(game.step.chance.deals)
+    return await writer.registry.get(id)

@@ -1,59 +1,62 @@
-"""From one entry to the next: making a new one, and replaying those that are stored."""
+"""From one entry to the next: making new ones, and replaying those that are stored."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
-from kozyr.game import Event, Game, Row, Seed, Variant, read_move
-from kozyr.game.scene import write_facts
+from kozyr.errors import Reason
+from kozyr.game import Event, Game, Variant, read_move
+from kozyr.plugins.gateway import PluginCall, PluginFailedError
 from kozyr.storage.interface import Status
-from kozyr.tables.actions import OWN_EVENTS, Action, AnyMove, StoredAction, table_event
+from kozyr.tables import clock, endings, seating
+from kozyr.tables.actions import (
+    CHANGES_NAMES,
+    OWN_EVENTS,
+    Action,
+    AnyMove,
+    BotMove,
+    PlayerMove,
+    Start,
+    StoredAction,
+    Timeout,
+    table_event,
+)
+from kozyr.tables.dealing import first_move, start_game
+from kozyr.tables.header import Header
 from kozyr.tables.log import Entry, Receipt
-from kozyr.tables.table import Ending, Header, Table
+from kozyr.tables.table import Table
+
+TOO_SLOW = "Its rules took too long to replay it."
 
 
 def record(
-    before: Table,
-    action: StoredAction,
+    table: Table,
+    actions: Iterable[StoredAction],
     variant: Variant | None,
     now: int,
     receipt: Receipt | None = None,
-) -> tuple[Table, Entry]:
-    """The table after an action, and its entry. Raises if the rules refuse it, or fail."""
-    table, events = action.take_effect(before)
-    game = _play(before, table, action, variant)
-    if game:
-        if not before.game:
-            events += (table_event("started"),)
-        events += tuple(game.events)
-        if game.result:
-            events += (table_event("finished"),)
-
-    current = game or table.game
-    ends = (game and game.result) or table.status is Status.ABORTED
-    ending = _ending(current) if ends and not table.ending else None
-    entry = Entry(
-        before.seq + 1,
-        now,
-        action,
-        events or (table_event("moved", getattr(action, "seat", None)),),
-        None if ending else _deadline(before, table, current, action, now),
-        receipt,
-        game.step.chance.deals if game else (),
-        ending,
-    )
-    return _entered(table, entry, game), entry
+) -> tuple[Table, list[Entry]]:
+    """The table after these actions, and their entries. The first entry gets the receipt."""
+    entries: list[Entry] = []
+    was_waiting = table.status is Status.WAITING
+    for action in actions:
+        table, entry = _record(table, action, variant, now, None if entries else receipt)
+        entries.append(entry)
+    if was_waiting and table.game:
+        for number in range(len(table.header.first_moves)):
+            seat, move = first_move(table.header, table.game, number)
+            table, entry = _record(table, PlayerMove(seat, move.text), variant, now, None)
+            entries.append(entry)
+    return _with_bot_side_move(table), entries
 
 
-def restore(header: Header, entries: Sequence[Entry], variant: Variant | None) -> Table:
-    """A table from its whole log. One that has ended needs no plugin, and is not replayed."""
-    table = Table(header, header.seats, header.created)
-    if any(entry.ending for entry in entries):
-        return replay(table, entries, None)
-    if variant is None:
-        missing = f"Version {header.version} of the variant {header.variant} is not installed."
-        table = replace(table, suspension=missing)
-    return replay(table, entries, variant)
+def restore(
+    header: Header, entries: Sequence[Entry], variant: Variant | None, lacking: str = "It lacks its rules."
+) -> Table:
+    """A table from its whole log. One that has ended needs no plugin, and is not played again."""
+    start = replace(Table.new(header), suspension="" if variant else lacking)
+    return replay(start, entries, None if any(entry.ending for entry in entries) else variant)
 
 
 def replay(table: Table, entries: Iterable[Entry], variant: Variant | None) -> Table:
@@ -63,88 +66,110 @@ def replay(table: Table, entries: Iterable[Entry], variant: Variant | None) -> T
         table, _ = entry.action.take_effect(before)
         if variant and not table.suspension and not entry.ending:
             try:
-                game = _play(before, table, entry.action, variant)
-                agrees = not game or (
-                    not game.result
-                    and _replay_signature(game.events) == _replay_signature(entry.events)
-                )
-            except Exception:
-                agrees = False
-            if not agrees:
+                game = _play(before, table, entry.action, variant, refusals=())
+            except PluginFailedError as error:
+                table = _suspended(table, entry, too_slow=error.timed_out)
+            if game and (game.result or _signature(game.events) != _signature(entry.events)):
                 table, game = _suspended(table, entry), None
         table = _entered(table, entry, game)
+    with suppress(PluginFailedError):
+        return _with_bot_side_move(table)
     return table
 
 
-def score_sheet(table: Table) -> Sequence[Row]:
-    if table.ending:
-        return table.ending.sheet
-    table.check_open()
-    return _sheet(table.game) if table.game else ()
+def _record(
+    before: Table, action: StoredAction, variant: Variant | None, now: int, receipt: Receipt | None
+) -> tuple[Table, Entry]:
+    table, events = action.take_effect(before)
+    bad_rig = () if table.header.rig is None else (Reason.INVALID_RIG,)
+    played = _play(before, table, action, variant, refusals=bad_rig)
+    game = played or table.game
+    ending = endings.ending_of(table, game)
+    if played:
+        events += (() if before.game else _started(before, action)) + tuple(played.events)
+    if ending and ending.result:
+        events += table_event("finished")
+
+    frozen_at = _frozen_time(before, table, action)
+    side = bool(played and played.same_turn)
+    deadline = clock.deadline_after(before, table, game, action, frozen_at or now, side=side)
+    entry = Entry(
+        before.seq + 1,
+        now,
+        action,
+        events or table_event("moved", getattr(action, "seat", None)),
+        None if ending else deadline,
+        receipt,
+        played.step.chance.deals if played else (),
+        ending,
+        side,
+        frozen_at,
+    )
+    return _entered(table, entry, played), entry
 
 
-def _play(before: Table, table: Table, action: Action, variant: Variant | None) -> Game | None:
+def _play(
+    before: Table,
+    table: Table,
+    action: Action,
+    variant: Variant | None,
+    refusals: tuple[Reason, ...],
+) -> Game | None:
     """The game after this action, if the action moves or starts it."""
+    header = table.header
     if isinstance(action, AnyMove):
-        return before.game_in_play().play(action.seat, read_move(action.text))
+        game = before.game_in_play()
+        with PluginCall(header.variant, header.id, refusals):
+            return game.play(action.seat, read_move(action.text))
     if variant and before.status is Status.WAITING and table.status is Status.PLAYING:
-        header = table.header
-        seed = Seed(header.seed, [player.entropy for player in table.players])
-        return Game.start(variant, table.seats, header.options, seed, header.rig or ())
+        with PluginCall(header.variant, header.id, refusals):
+            return start_game(table, variant)
     return None
 
 
 def _entered(table: Table, entry: Entry, game: Game | None) -> Table:
-    if ending := entry.ending:
-        status = Status.FINISHED if ending.result else Status.ABORTED
-        table = replace(table, status=status, ending=ending, game=None, suspension="")
+    if isinstance(entry.action, CHANGES_NAMES):
+        table = replace(table, rosters=(*table.rosters, (entry.seq, table.players)))
+    if entry.ending:
+        table = endings.end(table, entry.ending, entry.time)
+    elif game and entry.side:
+        table = replace(table, game=game)
     elif game:
-        table = replace(table, game=game, turn_seq=entry.seq, turn_at=entry.at)
+        table = replace(table, game=game, turn_seq=entry.seq, turn_at=entry.time)
     return replace(table, seq=entry.seq, at=entry.at, deadline=entry.deadline)
 
 
-def _deadline(
-    before: Table, table: Table, game: Game | None, action: Action, now: int
-) -> int | None:
-    move_time = table.header.settings.move_time
-    if not move_time or not game:
-        return table.deadline
-    people = _people_awaited(table, game)
-    if not people:
-        return None
-    on_the_clock = _people_awaited(before, before.game) if before.game else set()
-    if isinstance(action, AnyMove):
-        on_the_clock = set() if read_move(action.text).cards else on_the_clock - {action.seat}
-    # Another's pass buys no time for those who were keeping the table waiting. A card is news.
-    return table.deadline if people <= on_the_clock else now + move_time
+def _with_bot_side_move(table: Table) -> Table:
+    if not (table.header.house_rules and (game := table.game)):
+        return table
+    with PluginCall(table.header.variant, table.header.id):
+        wanted = ((p.seat, game.bot_side_move(p.seat)) for p in table.players if p.bot)
+        return replace(table, bot_side_move=next(((s, move) for s, move in wanted if move), None))
 
 
-def _people_awaited(table: Table, game: Game) -> set[int]:
-    return {seat for seat in game.waiting_for if not table.players[seat].bot}
+def _started(lobby: Table, action: Action) -> tuple[Event]:
+    if not isinstance(action, Start) or not seating.renumbers(lobby):
+        return table_event("started")
+    return table_event("started", seats=",".join(str(player.seat) for player in lobby.players))
 
 
-def _ending(game: Game | None) -> Ending:
-    return Ending(game.scene, _sheet(game), game.result) if game else Ending()
+def _frozen_time(before: Table, table: Table, action: Action) -> int | None:
+    """A turn that fell due while the clock was advanced is played as of the time it fell due."""
+    if table.frozen_time is not None and isinstance(action, BotMove | Timeout):
+        turn = clock.next_turn(before, serving_since=0)
+        return min(turn[0], table.frozen_time) if turn else table.frozen_time
+    return table.frozen_time
 
 
-def _sheet(game: Game) -> tuple[Row, ...]:
-    # Writing the facts refuses a card among them, which storing would turn into text.
-    rows = game.rules.score_sheet(game.state)
-    return tuple(replace(row, facts=write_facts(row.facts)) for row in rows)
+def _signature(events: Iterable[Event]) -> list[tuple[object, ...]]:
+    """What a replay must repeat of an entry's events."""
+    return [(e.kind, e.seat, e.cards) for e in events if not e.kind.startswith(OWN_EVENTS)]
 
 
-def _replay_signature(events: Iterable[Event]) -> list[tuple[object, ...]]:
-    return [
-        (event.kind, event.seat, event.cards)
-        for event in events
-        if not event.kind.startswith(OWN_EVENTS)
-    ]
-
-
-def _suspended(table: Table, entry: Entry) -> Table:
+def _suspended(table: Table, entry: Entry, *, too_slow: bool = False) -> Table:
     header = table.header
-    why = (
+    differs = (
         f"The installed version {header.version} of {header.variant} does not play entry "
         f"{entry.seq} as it was stored."
     )
-    return replace(table, game=None, suspension=why)
+    return replace(table, game=None, suspension=TOO_SLOW if too_slow else differs)

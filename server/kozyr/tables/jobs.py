@@ -1,17 +1,19 @@
-"""The node's rounds: heartbeats, presence, other nodes' entries, overdue turns and expiry."""
+"""What a node does on a timer: heartbeats, presence, other nodes' entries and overdue turns."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 
 import structlog
-from msgspec import Struct
 
-from kozyr.errors import KozyrError
-from kozyr.storage.interface import Peers, Status, UnavailableError
-from kozyr.tables.live_table import LiveTable, now
-from kozyr.tables.registry import TableRegistry
+from kozyr.errors import KozyrError, Reason
+from kozyr.storage.interface import Claim, Peers, UnavailableError
+from kozyr.tables.backoff import pause_after
+from kozyr.tables.clock import now
+from kozyr.tables.live_table import LiveTable
 from kozyr.tables.turns import OUTAGE, TurnScheduler
+from kozyr.tables.writer import TableWriter
+from kozyr.tasks import TaskSet
 
 log = structlog.get_logger()
 
@@ -21,45 +23,41 @@ _LEASE = 5000  # how long a dead node's players still show as connected
 _BATCH = 200
 
 
-class Periods(Struct, frozen=True):
-    """In milliseconds."""
-
-    heartbeat: int
-    keep_abandoned: int | None
-    keep_finished: int | None
-
-
 class BackgroundJobs:
-    def __init__(self, registry: TableRegistry, turns: TurnScheduler, periods: Periods) -> None:
-        self._registry = registry
-        self._store = registry.store
+    def __init__(
+        self, writer: TableWriter, turns: TurnScheduler, tasks: TaskSet, heartbeat: int
+    ) -> None:
+        """`heartbeat` is the longest silence on a stream."""
+        self._writer = writer
+        self._registry = writer.registry
+        self._store = writer.store
         self._turns = turns
-        self._periods = periods
-        self._rounds: list[asyncio.Task[None]] = []
+        self._tasks = tasks
+        self._heartbeat = heartbeat
+        self._jobs: list[asyncio.Task[None]] = []
         self._catching_up: set[str] = set()
         self.healthy = True
 
     async def start(self) -> None:
-        await self._beat()
-        self.every(1, self._beat)
-        self.every(0.25, self._tell_watchers)
+        await self._record_uptime()
+        self.every(1, self._record_uptime)
+        self.every(0.25, self._send_presence_and_heartbeats)
         self.every(0.5, self._claim_turns)
-        self.every(1, self._expire)
         if peers := self._store.peers:
-            peers.listen(self._hear)
+            peers.listen(self._on_hint)
             self.every(1, lambda: self._poll(peers))
             self.every(1, lambda: self._share_presence(peers))
 
-    def every(self, seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
-        self._rounds.append(asyncio.create_task(_repeat(seconds, chore)))
+    def every(self, seconds: float, job: Callable[[], Awaitable[None]]) -> None:
+        self._jobs.append(asyncio.create_task(_repeat(seconds, job)))
 
     async def stop(self) -> None:
-        rounds, self._rounds = self._rounds, []
-        for task in rounds:
+        jobs, self._jobs = self._jobs, []
+        for task in jobs:
             task.cancel()
-        await asyncio.gather(*rounds, return_exceptions=True)
+        await asyncio.gather(*jobs, return_exceptions=True)
 
-    async def _beat(self) -> None:
+    async def _record_uptime(self) -> None:
         uptime, at = self._registry.uptime, now()
         try:
             uptime.since, uptime.confirmed = await self._store.heartbeat(at, OUTAGE), at
@@ -72,92 +70,90 @@ class BackgroundJobs:
             log.info("database available")
         self.healthy = True
 
-    def _watched(self) -> list[LiveTable]:
-        return [live for live in self._registry.tables.values() if live.watches]
-
-    async def _tell_watchers(self) -> None:
-        """A change of presence waits for this round, so that a flapping phone costs little."""
-        quiet_since = now() - self._periods.heartbeat
-        for live in self._watched():
-            if live.presence_is_news or live.told_at <= quiet_since:
-                live.publish(live.update(live.table))
+    async def _send_presence_and_heartbeats(self) -> None:
+        """A change of presence waits for this job, so that a flapping phone costs little."""
+        quiet_since = now() - self._heartbeat
+        for live in self._registry.watched():
+            if live.watchers.presence_changed or live.watchers.published_at <= quiet_since:
+                update = live.update(live.table)
+                update.is_heartbeat = not live.watchers.presence_changed
+                live.watchers.publish(update)
 
     async def _claim_turns(self) -> None:
         while True:
-            claimed = await self._store.claim_due(now() - _GRACE, now() + _CLAIM, _BATCH)
-            for table_id in claimed:
-                with _sparing_the_rest(table_id):
-                    live = await self._registry.get(table_id)
-                    await self._registry.refresh(live)
-                    self._turns.schedule(live)
+            claimed = await self._store.claim(now() - _GRACE, now() + _CLAIM, _BATCH)
+            for claim in claimed:
+                # Even loading it may stall the node. Its claim runs out, and it is tried later.
+                if claim.failures and self._turns.stalls.retry_at > now():
+                    continue
+                with isolated(claim.table_id):
+                    live = await self._get_claimed(claim)
+                    await self._writer.refresh(live)
+                    await self._turns.take_over(live, claim.failures)
             if len(claimed) < _BATCH:
                 return
 
-    async def _expire(self) -> None:
-        for statuses, keep in (
-            ((Status.WAITING, Status.PLAYING), self._periods.keep_abandoned),
-            ((Status.FINISHED, Status.ABORTED), self._periods.keep_finished),
-        ):
-            if keep is None:
-                continue
-            since = now() - keep
-            for table_id in await self._store.idle(statuses, since, _BATCH):
-                with _sparing_the_rest(table_id):
-                    live = await self._registry.get(table_id)
-                    await self._registry.refresh(live)
-                    await self._registry.delete(live, if_idle_since=since)
-                    if live.deleted:
-                        log.info("table expired", table=table_id)
+    async def _get_claimed(self, claim: Claim) -> LiveTable:
+        try:
+            return await self._registry.get(claim.table_id)
+        except KozyrError as error:
+            if error.reason is Reason.TABLE_DAMAGED:  # or every claim would read it again
+                failures = claim.failures + 1
+                retry_at = now() + pause_after(failures)
+                await self._store.postpone(claim.table_id, claim.seq, retry_at, failures)
+            raise
 
-    def _hear(self, table_id: str) -> None:
+    def _on_hint(self, table_id: str) -> None:
         live = self._registry.tables.get(table_id)
-        if self._rounds and live and live.watches and table_id not in self._catching_up:
+        if self._jobs and live and live.watchers and table_id not in self._catching_up:
             self._catching_up.add(table_id)
-            self._registry.spawn(self._catch_up(live))
+            self._tasks.spawn(self._catch_up(live))
 
     async def _catch_up(self, live: LiveTable) -> None:
         try:
             async with live.lock:
                 self._catching_up.discard(live.id)  # a hint from now on may be for a later entry
                 await live.catch_up()
+            if live.lost_seq:
+                await self._writer.refresh(live)
         except (KozyrError, UnavailableError):
             self._catching_up.discard(live.id)
 
     async def _poll(self, peers: Peers) -> None:
-        """Hints can be lost."""
-        if tables := self._watched():
-            heads = await peers.heads([live.id for live in tables])
-            for live in tables:
-                if live.id not in heads or heads[live.id] > live.table.seq:
-                    self._hear(live.id)
+        """Hints can be lost, and so can the database's last commits."""
+        if watched := self._registry.watched():
+            last_entries = await peers.last_entries([live.id for live in watched])
+            for live in watched:
+                if last_entries.get(live.id) != (live.table.seq, live.table.at):
+                    self._on_hint(live.id)
 
     async def _share_presence(self, peers: Peers) -> None:
-        tables = self._watched()
-        here = {live.id: live.connected_here for live in tables}
+        watched = self._registry.watched()
+        here = {live.id: live.watchers.connected_here for live in watched}
         elsewhere = await peers.lease_presence(here, now(), now() + _LEASE)
-        for live in tables:
-            live.hear_of(elsewhere)
+        for live in watched:
+            live.watchers.set_connected_elsewhere(elsewhere.get(live.id, ()))
 
 
 @contextmanager
-def _sparing_the_rest(table_id: str) -> Iterator[None]:
-    """One table's trouble must not end a round."""
+def isolated(table_id: str) -> Iterator[None]:
+    """Keeps one table's failure from ending a job for the others."""
     try:
         yield
     except UnavailableError:
         raise
     except KozyrError:
-        pass  # it was deleted meanwhile
+        pass  # it was deleted meanwhile, or has been logged as damaged or failing
     except Exception as error:
-        log.error("jobs failed", table=table_id, exc_info=error)
+        log.error("job failed", table=table_id, exc_info=error)
 
 
-async def _repeat(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+async def _repeat(seconds: float, job: Callable[[], Awaitable[None]]) -> None:
     while True:
         await asyncio.sleep(seconds)
         try:
-            await chore()
+            await job()
         except UnavailableError:
-            pass  # the heartbeat reports it, and the next round tries again
+            pass  # the heartbeat reports it, and the job runs again
         except Exception as error:
-            log.error("jobs failed", exc_info=error)
+            log.error("job failed", exc_info=error)

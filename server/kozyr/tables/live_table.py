@@ -1,147 +1,150 @@
 """A table in memory, kept in step with its stored log."""
 
-import asyncio
-import time
-from collections import deque
 from collections.abc import Sequence
-from typing import Any
 
+import structlog
 from msgspec.structs import replace
 
 from kozyr.errors import KozyrError, Reason
-from kozyr.game import Variant
-from kozyr.storage.interface import Presence, Store
-from kozyr.tables import history
+from kozyr.plugins import Catalogue
+from kozyr.storage.interface import HistoryLostError, Store
+from kozyr.tables import clock, history
+from kozyr.tables.actions import Erase, Rewind
+from kozyr.tables.backoff import Backoff
+from kozyr.tables.clock import now as now
+from kozyr.tables.header import Header
 from kozyr.tables.lock import FailFastLock
-from kozyr.tables.log import Entry, RequestIndex, read_entries
+from kozyr.tables.log import Entry
+from kozyr.tables.log_cache import LogCache, no_such_table
 from kozyr.tables.streams import Update, Watch
-from kozyr.tables.table import Header, Table
+from kozyr.tables.table import Table
+from kozyr.tables.watchers import Watchers
 
-_RECENT_ENTRIES = 4
-_NOBODY: frozenset[int] = frozenset()
+log = structlog.get_logger()
 
-
-def now() -> int:
-    return time.time_ns() // 1_000_000
-
-
-def no_such_table() -> KozyrError:
-    return KozyrError(Reason.TABLE_NOT_FOUND, "There is no such table.")
-
-
-class Uptime:
-    """Since when some node has been serving without a break, and when that was last confirmed."""
-
-    def __init__(self) -> None:
-        self.since = self.confirmed = 0
+_CHECKPOINT_EVERY = 32  # entries
 
 
 class LiveTable:
     """Hold `lock` to change the table. Reading `table` needs none, as it is never mutated."""
 
+    table: Table
+    log: LogCache
+
     def __init__(
         self,
         store: Store,
-        uptime: Uptime,
+        uptime: clock.Uptime,
         header: Header,
         entries: Sequence[Entry],
-        variant: Variant | None,
+        catalogue: Catalogue,
     ) -> None:
         self._store = store
         self._uptime = uptime
         self.id = header.id
-        self.variant = variant
-        self.table = history.restore(header, entries, variant)
+        rules = header.variant, header.version, header.house_rule_versions
+        self.variant = catalogue.find(*rules)
+        self._beginning = history.restore(header, (), self.variant, catalogue.lacks(*rules))
         self.lock = FailFastLock()
-        self.requests = RequestIndex()
+        self.watchers = Watchers()
+        self.backoff = Backoff(header.variant)
         self.write_outcome_unknown = False  # a write failed, and may yet have been stored
+        self.lost_seq = 0  # the last seq that was served and then lost, until the log is past it
         self.deleted = False
-        self.timer: asyncio.TimerHandle | None = None
+        self._load(entries)
 
-        self.watches: dict[Watch, None] = {}
-        self.connected_here = self._connected_elsewhere = self._connected = _NOBODY
-        self._told_connected = _NOBODY
-        self.told_at = 0
-
-        self._recent: deque[Entry] = deque(maxlen=_RECENT_ENTRIES)
-        self._scratch: dict[Any, Any] = {}
-        self._remember(entries)
+    async def entries(self, after: int, through: int) -> Sequence[Entry]:
+        return await self.log.entries(after, through)
 
     def update(self, table: Table, entries: Sequence[Entry] = (), at: int = 0) -> Update:
         """`table` as it is to be shown."""
-        deadline = table.deadline_given(self._uptime.since)
+        deadline = clock.deadline(table, self._uptime.since)
         if deadline != table.deadline:
             table = replace(table, deadline=deadline)
-        return Update(table, entries, self._connected, at or now(), self._scratch)
+        return Update(table, entries, self.watchers.connected, at or clock.now())
 
     def advance(self, table: Table, update: Update) -> None:
         """Move on to a table whose entries are durable, and tell its watchers."""
+        if table.game is not self.table.game:
+            self.backoff.reset()
         self.table = table
-        self._remember(update.entries)
-        self.publish(update)
+        self.log.extend(update.entries)
+        if any(isinstance(entry.action, Erase) for entry in update.entries):
+            self._checkpoints = [self._beginning]
+        self.watchers.publish(update)
 
-    def publish(self, update: Update) -> None:
-        self._told_connected, self.told_at = update.connected, update.now
-        for watch in tuple(self.watches):
-            watch.stream.put(watch, update)
+    async def watch(self, watch: Watch, after_seq: int | None, most: int) -> None:
+        """Queue the table as it is, with its entries after `after_seq`, and then every change."""
+        async with self.lock:
+            if (
+                sum(other.limit_group == watch.limit_group for other in self.watchers.watches)
+                >= most
+            ):
+                message = f"This table already has {most} such streams open."
+                raise KozyrError(Reason.TOO_MANY_STREAMS, message, limit=most)
+            table = self.table
+            missed = () if after_seq is None else await self.log.entries(after_seq, table.seq)
+            if self.deleted:
+                raise no_such_table()
+            if watch.is_open:  # its stream may have ended while we read
+                self.watchers.add(watch)
+                watch.stream.put(watch, self.update(table, missed))
 
     async def catch_up(self) -> bool:
-        """Take in what is stored past our last entry, and say whether there was any."""
-        stored = await self._store.read(self.id, self.table.seq)
+        """Take in what others have stored, and say whether the table changed. Needs the lock."""
+        try:
+            try:
+                entries = await self.log.read_on()
+            except HistoryLostError:
+                self._start_again(await self.log.read(0))
+                return True
+        except KozyrError as error:
+            self.deleted = error.reason is Reason.TABLE_NOT_FOUND
+            self.watchers.end_all(error)
+            raise
         self.write_outcome_unknown = False
-        if stored is None:
-            self.close()
-            raise no_such_table()
-        if entries := read_entries(stored):
+        if entries:
             table = history.replay(self.table, entries, self.variant)
             self.advance(table, self.update(table, entries))
         return bool(entries)
 
-    async def entries(self, after: int, through: int) -> Sequence[Entry]:
-        if after >= through:
-            return ()
-        if self._recent[0].seq <= after + 1:
-            return [entry for entry in self._recent if after < entry.seq <= through]
-        stored = await self._store.read(self.id, after, through - after)
-        if stored is None:
-            raise no_such_table()
-        return read_entries(stored)
+    def entries_to_replay(self, seq: int) -> int:
+        """What `table_at` would cost."""
+        return seq - self._checkpoint_before(seq).seq
 
     async def table_at(self, seq: int) -> Table:
+        """The table as it was. Each stretch of the log is replayed once, and others run between."""
         if seq == self.table.seq:
             return self.table
-        return history.restore(self.table.header, await self.entries(0, seq), self.variant)
+        checkpoints, table = self._checkpoints, self._checkpoint_before(seq)
+        while table.seq < seq:
+            entries = await self.log.entries(table.seq, min(table.seq + _CHECKPOINT_EVERY, seq))
+            if not entries:
+                raise _history_lost()
+            table = history.replay(table, entries, self.variant)
+            if table.seq == len(checkpoints) * _CHECKPOINT_EVERY and not table.suspension:
+                checkpoints.append(table)
+        return table
 
-    def admit(self, watch: Watch) -> None:
-        self.watches[watch] = None
-        watch.leave = self._dismiss
-        self._count_heads()
-        if len(self.watches) == 1:
-            self._told_connected, self.told_at = self._connected, now()
+    def _checkpoint_before(self, seq: int) -> Table:
+        return self._checkpoints[min(seq // _CHECKPOINT_EVERY, len(self._checkpoints) - 1)]
 
-    def hear_of(self, elsewhere: Presence) -> None:
-        self._connected_elsewhere = frozenset(elsewhere.get(self.id, ()))
-        self._connected = self.connected_here | self._connected_elsewhere
+    def _load(self, entries: Sequence[Entry]) -> None:
+        header, lacking = self._beginning.header, self._beginning.suspension
+        self.table = history.restore(header, entries, self.variant, lacking)
+        self.log = LogCache(self._store, self.id, entries)
+        self._checkpoints = [self._beginning]
 
-    @property
-    def presence_is_news(self) -> bool:
-        return self._connected != self._told_connected
+    def _start_again(self, stored: Sequence[Entry]) -> None:
+        """The database has lost entries that this node served."""
+        served = self.table.seq
+        log.error("database lost entries", table=self.id, served=served, stored=len(stored))
+        self._load(stored)
+        self.write_outcome_unknown = False
+        if not any(isinstance(entry.action, Rewind) for entry in stored[served:]):
+            self.lost_seq = max(self.lost_seq, served)
+        self.watchers.end_all(_history_lost())
 
-    def close(self) -> None:
-        """The table was deleted."""
-        self.deleted = True
-        for watch in tuple(self.watches):
-            watch.stream.put(watch, no_such_table())
 
-    def _dismiss(self, watch: Watch) -> None:
-        del self.watches[watch]
-        self._count_heads()
-
-    def _count_heads(self) -> None:
-        self.connected_here = frozenset(w.player_id for w in self.watches if w.player_id)
-        self._connected = self.connected_here | self._connected_elsewhere
-
-    def _remember(self, entries: Sequence[Entry]) -> None:
-        for entry in entries:
-            self.requests.add(entry)
-        self._recent.extend(entries)
+def _history_lost() -> KozyrError:
+    return KozyrError(Reason.HISTORY_LOST, "The table's last moves were lost. Look again.")

@@ -3,8 +3,12 @@
 from kozyr.bots import bot_names, default_bot
 from kozyr.errors import KozyrError, Reason, quoted
 from kozyr.game import Variant
+from kozyr.game.options import renumber_seats
 from kozyr.storage.interface import Status
-from kozyr.tables import actions
+from kozyr.tables import actions, seating
+from kozyr.tables.actions import StoredAction
+from kozyr.tables.dealing import set_up
+from kozyr.tables.names import bot_name, default_name
 from kozyr.tables.table import Player, Table
 
 MAX_LOBBY_ENTRIES = 1000
@@ -13,11 +17,28 @@ MAX_LOBBY_ENTRIES = 1000
 
 def join(table: Table, seat: int | None, name: str, user_id: str, entropy: str) -> actions.Join:
     if user_id and (seated := table.player_for(user_id)):
-        message = f"This user already has seat {seated.seat}."
-        raise KozyrError(Reason.ALREADY_SEATED, message, seat=seated.seat)
+        raise already_seated(seated)
+    if earlier := next((p for p in table.left if user_id and p.user_id == user_id), None):
+        return come_back(table, earlier, entropy, seat)
     seat = _free_seat(table, seat)
     id = table.last_player_id + 1
-    return actions.Join(seat, name or f"Player {seat + 1}", id, user_id, entropy=entropy)
+    return actions.Join(seat, name or default_name(seat), id, user_id, entropy=entropy)
+
+
+def come_back(table: Table, player: Player, entropy: str, seat: int | None = None) -> actions.Join:
+    """Seat one who left a rematch's lobby, with his standing, and where he was if that is free."""
+    if seat is None and player.seat in table.free_seats:
+        seat = player.seat
+    return actions.Join(
+        _free_seat(table, seat),
+        player.name,
+        table.last_player_id + 1,  # a new one, since the tokens that he left with are dead
+        player.user_id,
+        entropy=entropy,
+        previous_id=player.previous_id,
+        standing=player.standing,
+        carry=player.carry,
+    )
 
 
 def add_bot(
@@ -37,6 +58,12 @@ def change_seat(table: Table, player: Player, seat: int) -> actions.ChangeSeat:
     return actions.ChangeSeat(player.seat, seat if seat == player.seat else _free_seat(table, seat))
 
 
+def rename(table: Table, player: Player, name: str) -> actions.Rename:
+    _check_waiting(table)
+    _check_entry_limit(table)
+    return actions.Rename(player.seat, name or default_name(player.seat))
+
+
 def leave(table: Table, player: Player) -> actions.Leave:
     _check_waiting(table, advice=" Resign instead.")
     return actions.Leave(player.seat)
@@ -54,24 +81,35 @@ def remove(
     return actions.Remove(seat, default_bot(variant) if variant and table.game else "")
 
 
-def resign(table: Table, player: Player) -> actions.Resign:
-    game = table.game_in_play()
-    check_not_resigned(player)
-    return actions.Resign(player.seat, default_bot(game.setup.variant))
-
-
-def reclaim(table: Table, player: Player) -> actions.Reclaim:
-    table.game_in_play()
-    check_not_resigned(player)
-    if not player.away:
-        raise KozyrError(Reason.NOT_AWAY, "The seat is yours already: no bot is standing in.")
-    return actions.Reclaim(player.seat)
-
-
-def start(table: Table) -> actions.Start:
-    """Dealing then checks the options against the seats that are taken."""
+def start(table: Table, variant: Variant | None) -> actions.Start:
+    """Start with the seats that are taken. An option that names a seat follows its player."""
     _check_waiting(table)
-    return actions.Start()
+    assert variant, "an open table has its variant"
+    header = table.header
+    if not table.free_seats:
+        return actions.Start()
+    if header.fork or header.first_moves or header.position or header.carry:
+        message = f"This game goes on from a set position, so it needs all {table.seats} seats."
+        raise KozyrError(Reason.INVALID_SEATS, message, options="seats")
+    new_seats = seating.closed_up(table)
+    options = renumber_seats(variant.options, table.options, new_seats)
+    house_rules = {
+        rule.id: renumber_seats(rule.options, table.house_rules[rule.id], new_seats)
+        for rule in variant.house_rules
+    }
+    set_up(variant, len(table.players), options, house_rules, header.id)
+    return actions.Start(options, house_rules)
+
+
+def start_with_bots(table: Table, variant: Variant | None) -> list[StoredAction]:
+    """What a waiting table does when its `starts_at` comes."""
+    if not any(player.id for player in table.players) and table.free_seats:
+        return [actions.Abort(actions.ABANDONED)]
+    steps: list[StoredAction] = []
+    for seat in table.free_seats:
+        steps.append(add_bot(table, variant, seat, "", ""))
+        table, _ = steps[-1].take_effect(table)
+    return [*steps, actions.Start()] if table.status is Status.WAITING else steps
 
 
 def abort(table: Table) -> actions.Abort:
@@ -80,18 +118,14 @@ def abort(table: Table) -> actions.Abort:
     return actions.Abort()
 
 
-def advance_clock(table: Table, by: int) -> actions.AdvanceClock:
-    table.game_in_play()
-    return actions.AdvanceClock(by)
+def already_seated(player: Player) -> KozyrError:
+    message = f"This user already has seat {player.seat}."
+    return KozyrError(Reason.ALREADY_SEATED, message, seat=player.seat)
 
 
-def check_not_resigned(player: Player) -> None:
-    if player.resigned:
-        raise KozyrError(Reason.RESIGNED, "You have resigned, and a bot is playing your seat.")
-
-
-def bot_name(seat: int) -> str:
-    return f"Bot {seat + 1}"
+def no_such_seat(table: Table, seat: int) -> KozyrError:
+    message = f"There is no seat {seat}: the seats are 0 to {table.seats - 1}."
+    return KozyrError(Reason.INVALID_REQUEST, message, field="seat")
 
 
 def _check_waiting(table: Table, advice: str = "") -> None:
@@ -108,15 +142,13 @@ def _check_entry_limit(table: Table) -> None:
 
 def _free_seat(table: Table, wanted: int | None) -> int:
     table.check_open()
-    free = [seat for seat in range(table.seats) if not table.player_at(seat)]
-    if not free:
+    if not (free := table.free_seats):
         raise KozyrError(Reason.TABLE_FULL, "Every seat at this table is taken.")
     _check_entry_limit(table)
     if wanted is None:
         return free[0]
     if wanted >= table.seats:
-        message = f"There is no seat {wanted}: the seats are 0 to {table.seats - 1}."
-        raise KozyrError(Reason.INVALID_REQUEST, message, field="seat")
+        raise no_such_seat(table, wanted)
     if wanted not in free:
         raise KozyrError(Reason.SEAT_TAKEN, f"Seat {wanted} is taken.", seat=wanted)
     return wanted

@@ -7,10 +7,9 @@ from kozyr.storage.interface import UnavailableError
 
 
 class FailFastLock:
-    """One at a time, in order of arrival.
+    """A lock that fails all its waiters when the database fails its holder.
 
-    When the database fails the holder, all who are queued fail too, rather than each waiting out
-    a timeout of his own.
+    Otherwise each would wait out a timeout of its own, one after another.
     """
 
     __slots__ = ("_failures", "_lock")

@@ -9,7 +9,8 @@ from msgspec import Struct
 from kozyr.game import Deal, Event
 from kozyr.game.options import decode_card, encode_card
 from kozyr.tables.actions import StoredAction
-from kozyr.tables.table import Ending, Header
+from kozyr.tables.header import Header
+from kozyr.tables.table import Ending
 
 _REQUEST_SIZE = 16
 _NO_REQUEST = bytes(_REQUEST_SIZE)
@@ -39,6 +40,13 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     receipt: Receipt | None = None
     deals: tuple[Deal, ...] = ()  # secret until the game is exported
     ending: Ending | None = None
+    side: bool = False  # a move that leaves what others have to decide as it was
+    frozen_at: int | None = None
+
+    @property
+    def time(self) -> int:
+        """When it was made, by the table's own clock."""
+        return self.frozen_at or self.at
 
 
 class RequestIndex:

@@ -1,29 +1,40 @@
-"""A player's move, as far as the table judges it. The rules judge the rest."""
+"""Judging a player's move: whether it comes in time, and whether the rules list it."""
 
 from collections.abc import Sequence
 
 from kozyr.errors import KozyrError, Reason
-from kozyr.game import Move
+from kozyr.game import Game, Move
 from kozyr.game.views import view_event
-from kozyr.tables.actions import OWN_EVENTS, PlayerMove
-from kozyr.tables.faults import PluginGuard
+from kozyr.plugins.gateway import PluginCall
+from kozyr.tables.actions import OWN_EVENTS
 from kozyr.tables.live_table import LiveTable
-from kozyr.tables.lobby import check_not_resigned
 from kozyr.tables.log import Entry
+from kozyr.tables.midgame import check_not_resigned
 from kozyr.tables.table import Player, Table
 
+_MAKE_STALE = OWN_EVENTS + "started", OWN_EVENTS + "rewound"
 
-async def player_move(
-    live: LiveTable, player: Player, move: Move, seen_seq: int | None
-) -> PlayerMove:
-    table = live.table
-    table.game_in_play()
+
+async def legal_move(
+    live: LiveTable, table: Table, player: Player, move: Move, seen_seq: int | None
+) -> Move:
+    """Returns the move, or raises the reason why the player cannot make it."""
+    game, seat = table.game_in_play(), player.seat
     check_not_resigned(player)
+    missed: Sequence[Entry] = ()
     if seen_seq is not None:
         check_seq(table, seen_seq, "seen_seq")
         if seen_seq < table.turn_seq:
-            _check_stands(table, player.seat, move, await live.entries(seen_seq, table.seq))
-    return PlayerMove(player.seat, move.text)
+            missed = await live.log.entries(seen_seq, table.seq)
+    with live.backoff.attempt((seat, move.text)), PluginCall(table.header.variant, live.id):
+        stale = missed and not _still_stands(game, seat, move, missed)
+        refusal = None if stale else game.refusal(seat, move)
+    if stale:
+        message = "The game moved on before your move arrived. Look again."
+        raise KozyrError(Reason.STALE_MOVE, message, seq=table.seq)
+    if refusal:
+        raise refusal
+    return move
 
 
 def check_seq(table: Table, seq: int, field: str) -> None:
@@ -32,13 +43,11 @@ def check_seq(table: Table, seq: int, field: str) -> None:
         raise KozyrError(Reason.INVALID_REQUEST, message, field=field)
 
 
-def _check_stands(table: Table, seat: int, move: Move, missed: Sequence[Entry]) -> None:
-    game = table.game_in_play()
-    events = [event for entry in missed for event in entry.events]
-    seen_the_deal = all(event.kind != OWN_EVENTS + "started" for event in events)
+def _still_stands(game: Game, seat: int, move: Move, missed: Sequence[Entry]) -> bool:
+    events = [event for entry in missed if not entry.side for event in entry.events]
+    if any(event.kind in _MAKE_STALE for event in events):
+        return False
+    if game.is_side_move(move):
+        return True
     views = [view_event(event, seat) for event in events if not event.kind.startswith(OWN_EVENTS)]
-    with PluginGuard(table.header.variant):
-        stands = seen_the_deal and game.rules.still_stands(move, views)
-    if not stands:
-        message = "The game moved on before your move arrived. Look again."
-        raise KozyrError(Reason.STALE_MOVE, message, seq=table.seq)
+    return game.rules.still_stands(move, views)

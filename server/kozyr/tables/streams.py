@@ -1,8 +1,7 @@
-"""How changes reach streams. A stream is bounded, so a slow reader can delay nobody."""
+"""How updates reach streams. Each queue is bounded, so a slow reader can delay nobody."""
 
 import asyncio
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from kozyr.errors import KozyrError, Reason
 from kozyr.tables.log import Entry
@@ -12,25 +11,23 @@ _MOST_QUEUED = 32_768
 
 
 class Update:
-    """A table at one moment, and the entries that are news. All its viewers share it."""
+    """A table at one moment, and the entries that led to it. All its viewers share it."""
 
-    __slots__ = ("connected", "entries", "now", "rendering", "scratch", "table")
+    __slots__ = ("__weakref__", "connected", "entries", "is_heartbeat", "now", "table")
 
     def __init__(
-        self,
-        table: Table,
-        entries: Sequence[Entry],
-        connected: frozenset[int],
-        now: int,
-        scratch: dict[Any, Any],
+        self, table: Table, entries: Sequence[Entry], connected: frozenset[int], now: int
     ) -> None:
         self.table = table
         self.entries = entries
         self.connected = connected  # player ids
         self.now = now
-        # For the transport: its work on this update, and what it keeps from one to the next.
-        self.rendering: Any = None
-        self.scratch = scratch
+        self.is_heartbeat = False  # it only repeats the update before
+
+    @property
+    def is_last(self) -> bool:
+        """A watch outlasts the game only to name the table that follows by itself."""
+        return self.table.ending is not None and self.table.starts_at is None
 
 
 class Watch:
@@ -41,7 +38,7 @@ class Watch:
     def __init__(self, stream: "StreamQueue", id: int, show: Callable[[Update], bytes]) -> None:
         self.stream = stream
         self.id = id
-        self.show = show  # the viewer's copy; raises once his credential is dead
+        self.show = show  # the viewer's copy; raises once his credential is revoked
         self.player_id: int | None = None
         self.limit_group: object = None  # those who share a limit on their streams
         self.spent = False  # nothing more is to be sent for it, even if queued

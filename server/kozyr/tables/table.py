@@ -1,91 +1,144 @@
 """A table at one entry of its log."""
 
-from typing import Any
+from bisect import bisect_right
+from operator import itemgetter
 
 from msgspec import Struct
 
 from kozyr.errors import KozyrError, Reason
-from kozyr.game import Deal, Game, Result, Row, Scene
+from kozyr.game import Column, Game, Move, Result, Row, Scene
 from kozyr.storage.interface import Status
-
-STAND_IN_DELAY = 2000
-"""The least that a stand-in waits, so that its player has time to move and take the seat back."""
+from kozyr.tables.header import Header, Json
 
 EMPTY_SCENE = Scene(())
 
 
-class Settings(Struct, frozen=True):
-    """How a table is run. Times here and throughout are in milliseconds."""
-
-    move_time: int = 0
-    max_timeouts: int = 3
-    bot_delay: int = 0
-    hints: bool = False
+class Standing(Struct, frozen=True, array_like=True):
+    wins: int = 0
+    losses: int = 0
+    score: int = 0
 
 
-class Header(Struct, frozen=True, kw_only=True):
-    """What a table is made with. It is stored, so its fields can only be added to."""
-
-    id: str
-    created: int
-    application: str | None
-    invite_code: str
-    variant: str
-    version: int
-    seats: int
-    options: dict[str, Any]
-    settings: Settings
-    seed: str
-    rematch_seed: str  # drawn now, so that it is committed to before anyone adds entropy
-    rig: tuple[Deal, ...] | None = None
-    content: bytes = b""  # a digest of the request that made it, to tell a retry from a reuse
+NO_GAMES = Standing()
 
 
 class Player(Struct, frozen=True, kw_only=True):
     seat: int
     name: str
+    display_name: str
     id: int | None = None  # names one person's occupancy; a bot has none
+    previous_id: int | None = None  # his id at the table that this is a rematch of
+    removed_id: int | None = None  # whose name a bot plays on under
     seated_at: int = 0  # the entry that gave him this seat
     user_id: str = ""
     bot: str = ""
     entropy: str = ""
     generation: int = 0  # of his tokens; revoking them starts the next
     timeouts: int = 0  # in a row
+    messages: int = 0
+    standing: Standing = NO_GAMES  # before this game
+    carry: Json = {}  # what house rules keep for him from earlier games
+    bots_at: int | None = None
     expected: bool = False
     resigned: bool = False
     removed: bool = False
     away: bool = False
+    reinstated: bool = False  # he gave the seat up, and was handed it back
+    erased: bool = False
+
+    @property
+    def forfeited(self) -> bool:
+        return self.resigned or self.removed or self.away or self.reinstated
 
 
-class Ending(Struct, frozen=True):
-    """Stored with the last move, so that an ended table can be read without its plugin."""
+class Ending(Struct, frozen=True, omit_defaults=True):
+    """Stored with the last entry, so that an ended table can be read without its plugin."""
 
     scene: Scene = EMPTY_SCENE
     sheet: tuple[Row, ...] = ()
     result: Result | None = None
+    teams: tuple[tuple[int, ...], ...] = ()
+    columns: tuple[Column, ...] = ()
+    low_scores_win: bool = False
+    carry: tuple[Json, ...] = ()  # by seat, for the next game
+    ends_match: bool = False
 
 
-class Table(Struct, frozen=True):
+class Table(Struct, frozen=True, kw_only=True):
     header: Header
-    seats: int
     at: int  # when the last entry was made
     seq: int = 0
     status: Status = Status.WAITING
-    players: tuple[Player, ...] = ()  # in seat order
-    last_player_id: int = 0
-    game: Game | None = None  # only while it is being played
-    ending: Ending | None = None
     suspension: str = ""
-    turn_seq: int = 0  # the entry that last changed the game
+    abort_reason: str = ""
+    rematch_id: str = ""
+    metadata: dict[str, str]
+
+    # The header's, until StartTable renumbers the seats.
+    seats: int
+    options: Json
+    house_rules: dict[str, Json]
+
+    players: tuple[Player, ...] = ()  # in seat order
+    former: tuple[Player, ...] = ()  # who lost their seats in mid-game
+    left: tuple[Player, ...] = ()  # who left a rematch's lobby, and may come back
+    rosters: tuple[tuple[int, tuple[Player, ...]], ...] = ()  # after each entry that changed a name
+    last_player_id: int = 0
+
+    game: Game | None = None  # only while it is being played
+    bot_side_move: tuple[int, Move] | None = None  # one that a bot is to make, with its seat
+    ending: Ending | None = None
+    turn_seq: int = 0  # the entry that last changed what is to be decided
     turn_at: int = 0
     deadline: int | None = None
-    rematch_id: str = ""
+    starts_at: int | None = None  # when it starts by itself or, once ended, the next game does
+    frozen_time: int | None = None  # the table's own time, if only AdvanceClock moves it
+
+    @classmethod
+    def new(cls, header: Header) -> "Table":
+        return cls(
+            header=header,
+            at=header.created,
+            metadata=header.metadata,
+            seats=header.seats,
+            options=header.options,
+            house_rules=header.house_rules,
+            starts_at=header.starts_at,
+            frozen_time=header.created if header.frozen_clock else None,
+        )
 
     @property
     def scene(self) -> Scene:
         if self.game:
             return self.game.scene
         return self.ending.scene if self.ending else EMPTY_SCENE
+
+    @property
+    def result(self) -> Result | None:
+        return self.ending.result if self.ending else None
+
+    @property
+    def entropy(self) -> tuple[str, ...]:
+        """By seat, what was mixed into the shuffle."""
+        fork = self.header.fork
+        return fork.entropy if fork else tuple(player.entropy for player in self.players)
+
+    @property
+    def carry(self) -> tuple[Json, ...]:
+        """By seat, what the game starts with from earlier ones."""
+        return self.header.carry or tuple(player.carry for player in self.players)
+
+    @property
+    def free_seats(self) -> list[int]:
+        if self.status is not Status.WAITING:
+            return []
+        return [seat for seat in range(self.seats) if not self.player_at(seat)]
+
+    def names_at(self, seq: int) -> dict[int, str]:
+        """The display names by seat after an entry, with that of one who left by it."""
+        index = bisect_right(self.rosters, seq, key=itemgetter(0))
+        rosters = self.rosters[max(index - 2, 0) : index]
+        return {player.seat: player.display_name for _, players in rosters for player in players}
 
     def player_at(self, seat: int) -> Player | None:
         return next((player for player in self.players if player.seat == seat), None)
@@ -100,12 +153,13 @@ class Table(Struct, frozen=True):
         return next((player for player in self.players if player.user_id == user_id), None)
 
     def game_in_play(self) -> Game:
-        """The game, or the reason why nobody can move."""
+        """The game. Raises the reason why nobody can move, if there is none."""
         if self.game:
             return self.game
         self.check_open()
-        free = self.seats - sum(not player.expected for player in self.players)
-        message = f"The game has not started: it is waiting for {free} more to sit down."
+        missing = self.seats - sum(not player.expected for player in self.players)
+        awaited = f"{missing} more to sit down" if missing else "its host"
+        message = f"The game has not started: it is waiting for {awaited}."
         raise KozyrError(Reason.NOT_STARTED, message)
 
     def check_open(self) -> None:
@@ -113,29 +167,3 @@ class Table(Struct, frozen=True):
             raise KozyrError(Reason.GAME_OVER, "The game is over.")
         if self.suspension:
             raise KozyrError(Reason.TABLE_SUSPENDED, f"The table is suspended. {self.suspension}")
-
-    def deadline_given(self, serving_since: int) -> int | None:
-        """The deadline, with a whole move's time granted anew after the server was down."""
-        if self.deadline is None or self.at >= serving_since:
-            return self.deadline
-        return max(self.deadline, serving_since + self.header.settings.move_time)
-
-    def next_turn(self, serving_since: int) -> tuple[int, Player] | None:
-        """When a bot or the clock next moves for a seat, and whose seat it is."""
-        if not self.game:
-            return None
-        deadline = self.deadline_given(serving_since)
-        turns = [
-            (due, player.seat)
-            for player in [self.players[seat] for seat in self.game.waiting_for]
-            if (due := self._bot_due(player) if player.bot else deadline) is not None
-        ]
-        if not turns:
-            return None
-        due, seat = min(turns)
-        return due, self.players[seat]
-
-    def _bot_due(self, player: Player) -> int:
-        settings = self.header.settings
-        grace = min(STAND_IN_DELAY, settings.move_time) if player.away else 0
-        return self.turn_at + max(settings.bot_delay, grace)

@@ -1,155 +1,162 @@
-"""Moves that nobody sends: a bot's, and the fallback when time runs out."""
+"""What happens with nobody calling: a bot's move, a timeout, or a game that starts by itself."""
 
 import asyncio
-from collections.abc import Sequence
 from contextlib import suppress
 from contextvars import Context
-from weakref import WeakKeyDictionary
 
 import structlog
 
-from kozyr.bots import Bots, best_bot, default_bot
-from kozyr.errors import KozyrError, Reason
-from kozyr.game import Event, Move, OutOfTurnError, read_move
+from kozyr.bots import default_bot
+from kozyr.errors import KozyrError
+from kozyr.plugins.gateway import PluginCall, timed_out
 from kozyr.storage.interface import UnavailableError
-from kozyr.tables.actions import OWN_EVENTS, AnyMove, BotMove, Timeout
-from kozyr.tables.faults import PluginGuard
-from kozyr.tables.live_table import LiveTable, now
-from kozyr.tables.log import Entry
-from kozyr.tables.registry import TableRegistry
+from kozyr.tables import clock, history, rematches
+from kozyr.tables.actions import BotMove, Timeout
+from kozyr.tables.backoff import StallLimit, pause_after
+from kozyr.tables.bot_moves import BotMoves
+from kozyr.tables.clock import now
+from kozyr.tables.live_table import LiveTable
 from kozyr.tables.table import Player, Table
+from kozyr.tables.writer import TableWriter
+from kozyr.tasks import TaskSet
 
 log = structlog.get_logger()
 
 OUTAGE = 5000
 """A longer gap between two heartbeats is downtime, which players are not charged for."""
 
-_TIMER_HORIZON = (
-    60_000  # later turns are left to `BackgroundJobs`, so that their tables can be dropped
-)
-
-
-class _Story:
-    """A game so far, as bots need it. Kept only for tables where one has played."""
-
-    def __init__(self) -> None:
-        self.seq = 0
-        self.moves: list[tuple[int, Move]] = []
-        self.events: list[Event] = []
-
-    def add(self, entries: Sequence[Entry]) -> None:
-        for entry in entries:
-            if entry.seq == self.seq + 1:
-                self.seq = entry.seq
-                self.events += [e for e in entry.events if not e.kind.startswith(OWN_EVENTS)]
-                if isinstance(entry.action, AnyMove):
-                    self.moves.append((entry.action.seat, read_move(entry.action.text)))
+_TIMER_HORIZON = 60_000  # later turns are claimed from the store, so their tables can leave memory
 
 
 class TurnScheduler:
     """The node that commits an entry times the next turn. The log's key lets only one land."""
 
-    def __init__(self, registry: TableRegistry, bots: Bots) -> None:
-        self._registry = registry
+    def __init__(self, writer: TableWriter, bots: BotMoves, tasks: TaskSet) -> None:
+        self._writer = writer
+        self._uptime = writer.registry.uptime
         self._bots = bots
-        self._stories: WeakKeyDictionary[LiveTable, _Story] = WeakKeyDictionary()
-        self._attending: set[tuple[str, int]] = set()
+        self._tasks = tasks
+        self._timers: dict[str, asyncio.TimerHandle] = {}
+        self._playing: set[tuple[str, int]] = set()
         self._stopped = False
-        registry.after_commit.append(lambda live, _: self.schedule(live))
+        self.stalls = StallLimit()
+        writer.after_commit.append(lambda live, _: self.schedule(live))
 
     def schedule(self, live: LiveTable) -> None:
-        if live.timer:
-            live.timer.cancel()
-            live.timer = None
+        if timer := self._timers.pop(live.id, None):
+            timer.cancel()
         if live.table.ending:
-            self._stories.pop(live, None)
-        turn = live.table.next_turn(self._registry.uptime.since)
-        if turn and (wait := turn[0] - now()) < _TIMER_HORIZON:
+            self._bots.forget(live)
+        if live.table.suspension or (due := self._due(live)) is None:
+            return
+        if (wait := due - now()) < _TIMER_HORIZON:
             # A context of its own, or its logs would name the call that came before.
-            live.timer = asyncio.get_running_loop().call_later(
+            self._timers[live.id] = asyncio.get_running_loop().call_later(
                 max(wait, 0) / 1000, self._on_timer, live, live.table.seq, context=Context()
             )
+
+    async def take_over(self, live: LiveTable, failures: int) -> None:
+        """Time a table that the store says is overdue, and that has failed so many times."""
+        live.backoff.failures, live.backoff.retry_at = failures, 0
+        if live.table.suspension == history.TOO_SLOW:
+            await self._back_off(live, stalled=True)
+            self._writer.registry.evict(live)  # the next claim replays it afresh
+            return
+        due = clock.next_due(live.table, self._uptime.since)
+        if due is None or due > now():  # a deadline that was extended is not yet the stored one
+            await self._writer.store.postpone(live.id, live.table.seq, due, failures)
+        self.schedule(live)
 
     async def settle(self, live: LiveTable) -> None:
         """Play every turn that is due."""
         while await self._play_if_due(live):
             pass
 
-    async def hint(self, live: LiveTable, table: Table, seat: int) -> Move:
-        game = table.game_in_play()
-        if not table.header.settings.hints:
-            raise KozyrError(Reason.HINTS_OFF, "This table does not allow hints.")
-        if seat not in game.waiting_for:
-            raise OutOfTurnError("The table is not waiting for you, so there is nothing to advise.")
-        return await self._choose(live, table, seat, best_bot(game.setup.variant))
-
     def stop(self) -> None:
         self._stopped = True
 
+    def _due(self, live: LiveTable) -> int | None:
+        due, backoff = clock.next_due(live.table, self._uptime.since), live.backoff
+        if due is None:
+            return None
+        allowed_at = self.stalls.allowed_at(live.table.header.variant, backoff.failures)
+        return max(due, backoff.retry_at, allowed_at)
+
     def _on_timer(self, live: LiveTable, seq: int) -> None:
-        live.timer = None
+        self._timers.pop(live.id, None)
         # An overdue turn is claimed again, though a bot may be thinking about it.
-        if not self._stopped and (live.id, seq) not in self._attending:
-            self._attending.add((live.id, seq))
-            self._registry.spawn(self._play_due_turn(live, seq))
+        if not self._stopped and (live.id, seq) not in self._playing:
+            self._playing.add((live.id, seq))
+            self._tasks.spawn(self._play_due_turn(live, seq))
 
     async def _play_due_turn(self, live: LiveTable, seq: int) -> None:
-        # After a failure the table is still due in the store, where `BackgroundJobs` finds it.
+        # After a failure the table is still due in the store, where any node can claim it.
         try:
-            if live.table.seq == seq and not await self._play_if_due(live):
+            ready = live.table.seq == seq and (self._due(live) or 0) <= now()
+            if not (ready and await self._play_if_due(live)):
                 self.schedule(live)
-        except KozyrError as error:
-            if not live.deleted:
-                log.warning("turn not played", table=live.id, reason=error.reason.name)
         except UnavailableError:
             pass
         except Exception as error:
-            log.error("turn not played", table=live.id, exc_info=error)
+            if isinstance(error, KozyrError):
+                if live.deleted:
+                    return
+                log.warning("turn not played", table=live.id, reason=error.reason.name)
+            else:
+                log.error("turn not played", table=live.id, exc_info=error)
+            with suppress(UnavailableError):
+                await self._back_off(live, stalled=timed_out(error))
         finally:
-            self._attending.remove((live.id, seq))
+            self._playing.remove((live.id, seq))
+
+    async def _back_off(self, live: LiveTable, *, stalled: bool) -> None:
+        backoff = live.backoff
+        backoff.failures += 1
+        backoff.retry_at = now() + pause_after(backoff.failures)
+        if stalled:
+            self.stalls.note(live.table.header.variant)
+        await self._writer.store.postpone(
+            live.id, live.table.seq, backoff.retry_at, backoff.failures
+        )
 
     async def _play_if_due(self, live: LiveTable) -> bool:
-        table, uptime = live.table, self._registry.uptime
-        turn = table.next_turn(uptime.since)
-        if turn is None or turn[0] > now():
+        table, since = live.table, self._uptime.since
+        due = clock.next_due(table, since)
+        if due is None or due > now() or table.suspension:
             return False
-        player = turn[1]
+        if turn := clock.next_turn(table, since):
+            await self._move_for(live, table, turn[1])
+        elif table.ending:
+            await rematches.rematch(self._writer, live)
+        else:
+            await rematches.start_if_due(self._writer, live)
+        return True
+
+    async def _move_for(self, live: LiveTable, table: Table, player: Player) -> None:
         action: BotMove | Timeout
-        if player.bot:
-            move = await self._choose(live, table, player.seat, player.bot)
+        if table.bot_side_move and table.bot_side_move[0] == player.seat:
+            action = BotMove(player.seat, table.bot_side_move[1].text)
+        elif player.bot:
+            move = await self._bots.choose(live, table, player.seat, player.bot)
             action = BotMove(player.seat, move.text)
-        elif now() - uptime.confirmed > OUTAGE:
+        elif now() - self._uptime.confirmed > OUTAGE and table.frozen_time is None:
             raise UnavailableError("no heartbeat, so the player may have had no way to move")
         else:
             action = _timeout(table, player)
 
-        def decide(current: Table) -> BotMove | Timeout:
-            if current.seq != table.seq:
-                raise _OvertakenError
-            return action
+        def unless_overtaken(current: Table) -> BotMove | Timeout | None:
+            # Whoever made a later entry has timed the next turn. A message changes none of this.
+            same = current.game is table.game and current.deadline == table.deadline
+            return action if same and current.players[player.seat].bot == player.bot else None
 
-        with suppress(_OvertakenError):
-            await self._registry.act(live, decide)
-        return True
-
-    async def _choose(self, live: LiveTable, table: Table, seat: int, bot: str) -> Move:
-        story = self._stories.setdefault(live, _Story())
-        story.add(await live.entries(story.seq, table.seq))
-        if story.seq > table.seq:  # another choice read on while this one waited
-            story = _Story()
-            story.add(await live.entries(0, table.seq))
-        game = table.game_in_play()
-        with PluginGuard(table.header.variant):
-            return await self._bots.choose(bot, game, seat, story.moves[:], story.events[:])
-
-
-class _OvertakenError(Exception):
-    """Another entry came first, and whoever made it has timed the next turn."""
+        await self._writer.act(live, unless_overtaken)
 
 
 def _timeout(table: Table, player: Player) -> Timeout:
-    game, most = table.game_in_play(), table.header.settings.max_timeouts
-    with PluginGuard(table.header.variant):
+    game, header = table.game_in_play(), table.header
+    with PluginCall(header.variant, header.id):
         move = game.rules.fallback(game.state, player.seat)
-    stand_in = default_bot(game.setup.variant) if 0 < most <= player.timeouts + 1 else ""
+    absent = not header.settings.move_time  # only one who has not come is timed without a clock
+    too_many = 0 < header.settings.max_timeouts <= player.timeouts + 1
+    stand_in = default_bot(game.setup.variant) if absent or too_many else ""
     return Timeout(player.seat, move.text, stand_in)

@@ -4,7 +4,7 @@ import re
 
 from kozyr.api import fields, messages
 from kozyr.api.call import Call
-from kozyr.tables.actions import RevokeTokens
+from kozyr.tables.actions import RevokeTokens, SetMetadata
 from kozyr.tables.table import Table
 from kozyr.v1 import game_service_pb2 as pb
 
@@ -52,3 +52,13 @@ async def revoke_seat_tokens(
 
     await call.act(await call.enter(request.table_id), revoke, request)
     return pb.RevokeSeatTokensResponse()
+
+
+async def update_metadata(
+    call: Call, request: pb.UpdateMetadataRequest
+) -> pb.UpdateMetadataResponse:
+    def merge(table: Table) -> SetMetadata:
+        return SetMetadata(fields.read_metadata({**table.metadata, **request.metadata}))
+
+    update = await call.act(await call.enter(request.table_id), merge, request)
+    return pb.UpdateMetadataResponse(metadata=update.table.metadata)

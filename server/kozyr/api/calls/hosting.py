@@ -2,13 +2,15 @@
 
 from kozyr.api import fields
 from kozyr.api.call import Call
-from kozyr.tables import lobby
+from kozyr.errors import KozyrError, Reason
+from kozyr.tables import lobby, midgame
 from kozyr.tables.actions import Join
 from kozyr.v1 import game_service_pb2 as pb
 
 
 async def add_bot(call: Call, request: pb.AddBotRequest) -> pb.AddBotResponse:
     live = await call.enter(request.table_id)
+    call.check_key_only(live.table, "seat a bot")
     name = fields.read_name(request.name, call.node.limits)
     seat = request.seat if request.HasField("seat") else None
     update = await call.act(
@@ -30,7 +32,7 @@ async def remove_player(call: Call, request: pb.RemovePlayerRequest) -> pb.Remov
 
 async def start_table(call: Call, request: pb.StartTableRequest) -> pb.StartTableResponse:
     live = await call.enter(request.table_id)
-    update = await call.act(live, lobby.start, request)
+    update = await call.act(live, lambda table: lobby.start(table, live.variant), request)
     return pb.StartTableResponse(state=call.state(update))
 
 
@@ -41,7 +43,13 @@ async def abort_table(call: Call, request: pb.AbortTableRequest) -> pb.AbortTabl
 
 
 async def delete_table(call: Call, request: pb.DeleteTableRequest) -> pb.DeleteTableResponse:
-    await call.node.registry.delete(await call.read(request.table_id))
+    try:
+        await call.read(request.table_id)
+    except KozyrError as error:
+        if error.reason is not Reason.TABLE_DAMAGED:
+            raise
+    assert call.table_id
+    await call.node.writer.delete(call.table_id)
     return pb.DeleteTableResponse()
 
 
@@ -49,6 +57,6 @@ async def advance_clock(call: Call, request: pb.AdvanceClockRequest) -> pb.Advan
     call.require_testing("AdvanceClock")
     live = await call.enter(request.table_id)
     by = fields.read_duration(request.duration, "duration")
-    await call.act(live, lambda table: lobby.advance_clock(table, by), request)
+    await call.act(live, lambda table: midgame.advance_clock(table, by), request)
     await call.node.turns.settle(live)
     return pb.AdvanceClockResponse(state=call.state(live.update(live.table)))

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
+from kozyr.api import fields
 from kozyr.api.call import Call
-from kozyr.tables import lobby
-from kozyr.tables.actions import StoredAction
+from kozyr.tables import lobby, midgame
+from kozyr.tables.actions import Say, StoredAction
 from kozyr.tables.table import Player, Table
 from kozyr.v1 import game_service_pb2 as pb
 from kozyr.v1.table_pb2 import State
@@ -15,12 +16,31 @@ async def change_seat(call: Call, request: pb.ChangeSeatRequest) -> pb.ChangeSea
     return pb.ChangeSeatResponse(state=state)
 
 
+async def rename_player(call: Call, request: pb.RenamePlayerRequest) -> pb.RenamePlayerResponse:
+    name = fields.read_name(request.name, call.node.limits)
+    state = await _act(call, request, lambda table, me: lobby.rename(table, me, name))
+    return pb.RenamePlayerResponse(state=state)
+
+
+async def send_message(call: Call, request: pb.SendMessageRequest) -> pb.SendMessageResponse:
+    text = fields.read_message(request.text)
+
+    def say(table: Table) -> Say:
+        player = call.player(table, request.user_id)
+        action = midgame.say(table, player, text)
+        call.node.messages.take((table.header.id, player.id))
+        return action
+
+    update = await call.act(await call.enter(request.table_id), say, request)
+    return pb.SendMessageResponse(seq=update.table.seq)
+
+
 async def resign(call: Call, request: pb.ResignRequest) -> pb.ResignResponse:
-    return pb.ResignResponse(state=await _act(call, request, lobby.resign))
+    return pb.ResignResponse(state=await _act(call, request, midgame.resign))
 
 
 async def reclaim_seat(call: Call, request: pb.ReclaimSeatRequest) -> pb.ReclaimSeatResponse:
-    return pb.ReclaimSeatResponse(state=await _act(call, request, lobby.reclaim))
+    return pb.ReclaimSeatResponse(state=await _act(call, request, midgame.reclaim))
 
 
 async def leave_table(call: Call, request: pb.LeaveTableRequest) -> pb.LeaveTableResponse:
@@ -35,7 +55,10 @@ async def leave_table(call: Call, request: pb.LeaveTableRequest) -> pb.LeaveTabl
 
 async def _act(
     call: Call,
-    request: pb.ChangeSeatRequest | pb.ResignRequest | pb.ReclaimSeatRequest,
+    request: pb.ChangeSeatRequest
+    | pb.ResignRequest
+    | pb.ReclaimSeatRequest
+    | pb.RenamePlayerRequest,
     decide: Callable[[Table, Player], StoredAction],
 ) -> State:
     live, user_id = await call.enter(request.table_id), request.user_id

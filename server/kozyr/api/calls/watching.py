@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 from kozyr.api.call import Call
 from kozyr.api.node import Node, shutting_down
-from kozyr.api.rendering import render
 from kozyr.tables.moves import check_seq
 from kozyr.tables.streams import StreamQueue, Update, Watch
 from kozyr.v1 import game_service_pb2 as pb
@@ -19,7 +18,7 @@ async def watch_table(call: Call, request: pb.WatchTableRequest) -> AsyncGenerat
                 if not isinstance(news, Update):
                     raise news
                 yield watch.show(news)
-                if news.table.ending:
+                if news.is_last:
                     return
 
 
@@ -37,11 +36,10 @@ def open_stream(node: Node) -> Iterator[StreamQueue]:
 
 
 def new_watch(call: Call, request: pb.WatchTableRequest, stream: StreamQueue, id: int) -> Watch:
-    user_id = request.user_id
+    user_id, call.language = request.user_id, request.language or call.language
 
     def show(update: Update) -> bytes:
-        seat = call.seat(update.table, user_id)
-        return render(update).state_and_events(seat, user_ids=call.by_application)
+        return call.state_and_events(update, call.seat(update.table, user_id))
 
     watch = stream.watches[id] = Watch(stream, id, show)
     return watch
@@ -49,7 +47,7 @@ def new_watch(call: Call, request: pb.WatchTableRequest, stream: StreamQueue, id
 
 async def subscribe(call: Call, request: pb.WatchTableRequest, watch: Watch) -> None:
     live = await call.read(request.table_id)
-    await call.node.registry.ask_who_is_connected(live)
+    await call.node.registry.read_presence(live)
     player = call.viewer(live.table, request.user_id)
     watch.player_id = player.id if player else None
     watch.limit_group = watch.player_id or call.credential.who  # so spectators lock nobody else out
@@ -57,4 +55,4 @@ async def subscribe(call: Call, request: pb.WatchTableRequest, watch: Watch) -> 
     check_seq(live.table, after_seq or 0, "after_seq")
     if after_seq is not None:
         call.charge_for(live.table.seq - after_seq)
-    await call.node.registry.watch(live, watch, after_seq, call.node.limits.streams)
+    await live.watch(watch, after_seq, call.node.limits.streams)

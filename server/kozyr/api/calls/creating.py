@@ -1,0 +1,179 @@
+"""Making a table: a new one, a rematch or a fork."""
+
+from typing import Any
+
+from kozyr.api import fields
+from kozyr.api.call import Call
+from kozyr.api.credentials import Who, revoked
+from kozyr.errors import KozyrError, Reason
+from kozyr.game import Variant
+from kozyr.game.seed import commitment_to
+from kozyr.plugins.gateway import PluginCall
+from kozyr.tables import creation, forks, rematches
+from kozyr.tables.dealing import BAD_CHOICES, set_up
+from kozyr.tables.header import Header, Json
+from kozyr.tables.live_table import LiveTable
+from kozyr.tables.writer import request_id_reused
+from kozyr.v1 import game_service_pb2 as pb
+
+
+async def list_variants(call: Call, request: pb.ListVariantsRequest) -> bytes:
+    return call.node.variants.response(call.language)
+
+
+async def check_options(call: Call, request: pb.CheckOptionsRequest) -> pb.CheckOptionsResponse:
+    variant, options, house_rules = _read_game(call, request)
+    with PluginCall(variant.id, refusals=BAD_CHOICES):
+        counts = variant.seat_counts(options, house_rules)
+    if request.seats or not counts:
+        set_up(variant, request.seats or variant.min_seats, options, house_rules)
+    return pb.CheckOptionsResponse(seat_counts=counts)
+
+
+async def create_table(call: Call, request: pb.CreateTableRequest) -> pb.CreateTableResponse:
+    node = call.node
+    if not call.by_application:
+        await check_may_create(call, None)
+    id, content = _id_and_content(call, request)
+
+    def draft() -> Header:
+        header = read_header(call, request, id, content=content)
+        node.new_tables.take(call.rate_limit_key, call.cost)
+        return header
+
+    header = _made(call, await creation.open_table(node.writer, id, draft), content)
+    return pb.CreateTableResponse(
+        table_id=id,
+        invite_code=header.invite_code,
+        host_token=node.credentials.host_token(id),
+        watch_token=node.credentials.watch_token(id),
+        seed_commitment=commitment_to(header.seed),
+    )
+
+
+async def rematch(call: Call, request: pb.RematchRequest) -> pb.RematchResponse:
+    node, tokens = call.node, call.node.credentials
+    entropy = fields.read_text(request.entropy, "entropy", fields.MAX_SEED_BYTES)
+    old = await call.read(request.table_id)
+    player = call.viewer(old.table, request.user_id)
+    spectator = call.credential.who is Who.WATCH
+    if not old.table.rematch_id:
+        if spectator:
+            raise KozyrError(Reason.NO_REMATCH, "Nobody has called for a rematch.")
+        if old.table.starts_at is None:  # or else the next game comes anyway
+            call.check_key_only(old.table, "call a rematch")
+        await check_may_create(call, old.table.header.application)
+        node.new_tables.take(call.rate_limit_key, call.cost)
+
+    live = await rematches.rematch(node.writer, old)
+    call.variant = live.variant
+    answer = pb.RematchResponse(table_id=live.id, watch_token=tokens.watch_token(live.id))
+    await node.writer.refresh(live)
+    seat = None
+    if player and player.id:
+        by_key = call.by_application
+        arrived = await rematches.arrive(node.writer, live, player.id, entropy, by_key=by_key)
+        if not arrived or not arrived.id:
+            raise revoked("seat")
+        seat = arrived.seat
+        answer.seat_token = tokens.seat_token(live.id, arrived.id, arrived.generation)
+    elif not spectator:
+        answer.host_token = tokens.host_token(live.id)
+    answer.state.CopyFrom(call.state(live.update(live.table), seat))
+    return answer
+
+
+async def fork_table(call: Call, request: pb.ForkTableRequest) -> pb.ForkTableResponse:
+    node = call.node
+    origin = await call.read(request.table_id)
+    application = origin.table.header.application
+    call.check_key_only(origin.table, "fork it")
+    if application and call.credential.who is Who.WATCH:
+        raise KozyrError(Reason.NOT_ALLOWED, "A spectator cannot make an application's tables.")
+    await check_may_create(call, application)
+    id, content = _id_and_content(call, request)
+    call.charge_for(origin.table.seq)
+    moves = await forks.moves_through(origin, request.seq)
+
+    def draft() -> Header:
+        node.new_tables.take(call.rate_limit_key, call.cost)
+        return forks.fork_header(id, origin, request.seq, moves, content)
+
+    header = _made(call, await creation.open_table(node.writer, id, draft), content)
+    if not header.fork or header.fork.table_id != origin.id:
+        raise request_id_reused()
+    return pb.ForkTableResponse(
+        table_id=id,
+        invite_code=header.invite_code,
+        host_token=node.credentials.host_token(id),
+        watch_token=node.credentials.watch_token(id),
+    )
+
+
+def read_header(
+    call: Call, request: pb.CreateTableRequest | pb.FindTableRequest, id: str, **more: Any
+) -> Header:
+    """The table that the request asks for. `more` are other fields of its header."""
+    if request.HasField("rig"):
+        call.require_testing("A rig")
+        more |= fields.read_rig(request.rig, call.node.limits)
+    if request.HasField("match"):
+        more["match"] = fields.read_match(request.match)
+    settings = fields.read_settings(request.settings)
+    needs_key = {
+        "metadata": request.metadata,
+        "settings.key_only": settings.key_only,
+        "settings.rated": settings.rated,
+    }
+    for field, is_set in needs_key.items():
+        if is_set and not call.by_application:
+            raise fields.invalid(field, f"{field} is for tables made with an application's key.")
+    variant, options, house_rules = _read_game(call, request)
+    return creation.new_header(
+        id,
+        variant,
+        request.seats or variant.min_seats,
+        options,
+        settings,
+        application=call.credential.application,
+        house_rules=house_rules,
+        metadata=fields.read_metadata(request.metadata),
+        **more,
+    )
+
+
+async def check_may_create(call: Call, application: str | None) -> None:
+    """Whether a table may be made for this application, or for none."""
+    config, credentials = call.node.config, call.node.credentials
+    if application is not None:
+        if not await credentials.has_live_key(application):
+            raise KozyrError(Reason.KEY_REQUIRED, "This table's application has no key any more.")
+    elif not config.open and (not config.on_loopback or await credentials.has_had_keys()):
+        message = "This server runs without --open, so making a table needs an application's key."
+        raise KozyrError(Reason.KEY_REQUIRED, message)
+
+
+def _read_game(
+    call: Call, request: pb.CreateTableRequest | pb.FindTableRequest | pb.CheckOptionsRequest
+) -> tuple[Variant, Json, dict[str, Json]]:
+    catalogue, limits = call.node.catalogue, call.node.limits
+    call.variant = plain = catalogue.newest(request.variant)
+    call.house_rules = tuple(catalogue.house_rules(plain).values())
+    house_rules = fields.read_house_rules(request.house_rules, limits)
+    variant = catalogue.newest(request.variant, house_rules)
+    return variant, fields.read_struct(request.options, "options", limits), house_rules
+
+
+def _id_and_content(
+    call: Call, request: pb.CreateTableRequest | pb.ForkTableRequest
+) -> tuple[str, bytes]:
+    receipt = call.receipt(request, yields_token=True)
+    id = creation.table_id_for(call.node.store, receipt.request if receipt else None)
+    return id, receipt.content if receipt else b""
+
+
+def _made(call: Call, live: LiveTable, content: bytes) -> Header:
+    if live.table.header.content != content:
+        raise request_id_reused()
+    call.table_id = live.id
+    return live.table.header

@@ -1,0 +1,87 @@
+"""Getting a seat at a table: by invite code, from an application, or from a bot in mid-game."""
+
+from kozyr.api import fields, messages
+from kozyr.api.call import Call
+from kozyr.api.credentials import revoked
+from kozyr.errors import KozyrError, Reason
+from kozyr.tables import creation, lobby, midgame
+from kozyr.tables.actions import HandOver, Join
+from kozyr.tables.live_table import LiveTable
+from kozyr.tables.streams import Update
+from kozyr.v1 import game_service_pb2 as pb
+
+
+async def get_invite(call: Call, request: pb.GetInviteRequest) -> pb.GetInviteResponse:
+    table = await call.node.writer.refresh(await _invited(call, request.invite_code))
+    return pb.GetInviteResponse(table=messages.open_table(table, user_ids=call.by_application))
+
+
+async def join_table(call: Call, request: pb.JoinTableRequest) -> pb.JoinTableResponse:
+    name, user_id = read_newcomer(call, request)
+    entropy = fields.read_text(request.entropy, "entropy", fields.MAX_SEED_BYTES)
+    wanted = request.seat if request.HasField("seat") else None
+    receipt = call.receipt(request, yields_token=True)
+    if call.by_application and request.table_id:
+        live = await call.enter(request.table_id)
+    else:
+        live = await _invited(call, request.invite_code)
+    call.check_key_only(live.table, "seat a player")
+    update = await call.node.writer.act(
+        live, lambda table: lobby.join(table, wanted, name, user_id, entropy), receipt
+    )
+    seat, token = _seat_taken(call, live, update)
+    state = call.state(update, seat)
+    return pb.JoinTableResponse(table_id=live.id, seat=seat, seat_token=token, state=state)
+
+
+async def hand_over_seat(call: Call, request: pb.HandOverSeatRequest) -> pb.HandOverSeatResponse:
+    name, user_id = read_newcomer(call, request)
+    live = await call.enter(request.table_id)
+    call.check_key_only(live.table, "seat a player")
+    update = await call.act(
+        live, lambda table: midgame.hand_over(table, request.seat, name, user_id), request
+    )
+    seat, token = _seat_taken(call, live, update)
+    return pb.HandOverSeatResponse(seat_token=token, state=call.state(update, seat))
+
+
+def read_newcomer(
+    call: Call, request: pb.JoinTableRequest | pb.HandOverSeatRequest | pb.FindTableRequest
+) -> tuple[str, str]:
+    """His name and user id. An application must give the id, and nobody else may."""
+    name = fields.read_name(request.name, call.node.limits)
+    user_id = fields.read_user_id(request.user_id)
+    if user_id and not call.by_application:
+        raise KozyrError(Reason.NOT_ALLOWED, "Only an application's key may name a user_id.")
+    if call.by_application and not user_id:
+        raise fields.invalid("user_id", "user_id is missing: name the user to seat.")
+    return name, user_id
+
+
+def _seat_taken(call: Call, live: LiveTable, update: Update) -> tuple[int, str]:
+    """The seat and its token. A retry gets none that has died since."""
+    action = update.entries[0].action
+    assert isinstance(action, Join | HandOver) and action.id
+    player = live.table.player_with(action.id)
+    if not player or player.generation:
+        raise revoked("seat's token")
+    return action.seat, call.node.credentials.seat_token(live.id, action.id)
+
+
+async def _invited(call: Call, typed: str) -> LiveTable:
+    if not typed:
+        raise fields.invalid("invite_code", "invite_code is missing.")
+    node, guesser = call.node, call.rate_limit_key
+    # Checked first, or a guesser could tell the right code from the refusals. Checked again after
+    # the look-up, or guesses sent all at once would all pass.
+    node.wrong_invites.check(guesser)
+    code = creation.read_invite_code(typed)
+    table_id = await node.store.find_invite(code) if code else None
+    node.wrong_invites.check(guesser)
+    if table_id:
+        live = await node.registry.get(table_id)
+        if call.credential.application in (None, live.table.header.application):
+            call.table_id, call.variant = table_id, live.variant
+            return live
+    node.wrong_invites.charge(guesser, call.cost)
+    raise KozyrError(Reason.INVITE_NOT_FOUND, "No table has this invite code.")

@@ -1,0 +1,113 @@
+"""Reading a table: its state now or earlier, its sheet, its history and what it was made with."""
+
+from msgspec.structs import replace
+
+from kozyr.api import messages
+from kozyr.api.call import Call
+from kozyr.api.credentials import Who
+from kozyr.api.fields import invalid, read_page_size
+from kozyr.api.rendering import render, render_revealed
+from kozyr.api.texts import Texts
+from kozyr.errors import KozyrError, Reason
+from kozyr.game.seed import commitment_to
+from kozyr.game.views import view_event
+from kozyr.tables import export
+from kozyr.tables.live_table import LiveTable
+from kozyr.tables.moves import check_seq
+from kozyr.tables.sheets import score_sheet
+from kozyr.tables.streams import Update
+from kozyr.v1 import game_service_pb2 as pb
+from kozyr.v1.table_pb2 import Column, Event, Table
+
+
+async def get_state(call: Call, request: pb.GetStateRequest) -> bytes:
+    live = await call.read(request.table_id)
+    if request.reveal and not live.table.result:
+        raise KozyrError(Reason.NOT_FINISHED, "Only a game that has finished can be revealed.")
+    if request.HasField("at_seq"):
+        update = await _update_at(call, live, request.at_seq)
+    else:
+        await call.node.registry.read_presence(live)
+        update = live.update(live.table)
+    seat = call.seat_in(update, live, request.user_id)
+    rendering = render_revealed(update) if request.reveal else render(update)
+    return rendering.state_and_events(seat, user_ids=call.by_application, wording=call.wording)
+
+
+async def get_score_sheet(call: Call, request: pb.GetScoreSheetRequest) -> pb.GetScoreSheetResponse:
+    live, wording = await call.read(request.table_id), call.wording
+    with live.backoff.attempt("score sheet"):
+        sheet = score_sheet(live.table)
+    columns = [Column(name=column.name, numeric=column.numeric) for column in sheet.columns]
+    for column in columns:
+        column.title = wording.label(f"column.{column.name}") if wording else ""
+    rows = map(messages.row, sheet.rows)
+    return pb.GetScoreSheetResponse(rows=rows, columns=columns, low_scores_win=sheet.low_wins)
+
+
+async def list_events(call: Call, request: pb.ListEventsRequest) -> pb.ListEventsResponse:
+    live = await call.read(request.table_id)
+    head, seat = live.table.seq, call.seat(live.table, request.user_id)
+    size = read_page_size(request.page_size, usual=500, most=2000)
+    last = _read_page_token(request.page_token, live) if request.page_token else request.after_seq
+    texts = Texts(live.table, wording) if (wording := call.wording) else None
+    events: list[Event] = []
+    for entry in await live.log.entries(last, min(head, last + size)):
+        if events and len(events) + len(entry.events) > size:
+            break
+        for view in [view_event(event, seat) for event in entry.events]:
+            events.append(
+                messages.event(entry, view, texts.event(entry.seq, view) if texts else "")
+            )
+        last = entry.seq
+    call.charge_for(len(events))
+    token = f"{live.id}.{last}" if last < head else ""
+    return pb.ListEventsResponse(events=events, next_page_token=token)
+
+
+async def get_table(call: Call, request: pb.GetTableRequest) -> pb.GetTableResponse:
+    table = (await call.read(request.table_id)).table
+    header = table.header
+    outsider = call.credential.who is Who.WATCH or header.settings.key_only
+    return pb.GetTableResponse(
+        table=Table(
+            table_id=header.id,
+            variant=header.variant,
+            rules_version=header.version,
+            options=messages.struct(table.options),
+            house_rules=messages.struct(table.house_rules) if table.house_rules else None,
+            house_rule_versions=header.house_rule_versions,
+            settings=messages.settings(header.settings),
+            match=messages.match_settings(header.match),
+            metadata=table.metadata if call.by_application else None,
+            create_time=messages.timestamp(header.created),
+            invite_code=header.invite_code if call.by_application or not outsider else "",
+            watch_token=call.node.credentials.watch_token(header.id),
+            seed_commitment=commitment_to(header.seed),
+            rematch_seed_commitment=commitment_to(header.rematch_seed),
+            seed=header.seed if table.ending else "",
+        )
+    )
+
+
+async def export_game(call: Call, request: pb.ExportGameRequest) -> pb.ExportGameResponse:
+    live = await call.read(request.table_id)
+    call.charge_for(live.table.seq)
+    return pb.ExportGameResponse(scenario=await export.export_game(live))
+
+
+async def _update_at(call: Call, live: LiveTable, seq: int) -> Update:
+    check_seq(live.table, seq, "at_seq")
+    call.charge_for(live.entries_to_replay(seq))
+    then = await live.table_at(seq)
+    if then.suspension:
+        then.check_open()
+    entries = await live.log.entries(max(seq - 1, 0), seq)
+    return Update(replace(then, deadline=None), entries, frozenset(), then.at)
+
+
+def _read_page_token(token: str, live: LiveTable) -> int:
+    table_id, _, seq = token.partition(".")
+    if table_id != live.id or not seq.isdecimal() or len(seq) > 9:
+        raise invalid("page_token", "page_token did not come from this table's ListEvents.")
+    return int(seq)

@@ -1,0 +1,93 @@
+"""Which of a table's sentences a viewer gets. `kozyr.text` makes them, from public views only."""
+
+from contextlib import suppress
+from weakref import WeakSet
+
+from kozyr.api import messages
+from kozyr.game import EventView, Move
+from kozyr.game.views import view_scene
+from kozyr.plugins.gateway import PluginCall, PluginFailedError
+from kozyr.storage.interface import Status
+from kozyr.tables.actions import OWN_EVENTS
+from kozyr.tables.header import Header
+from kozyr.tables.results import participants
+from kozyr.tables.table import Table
+from kozyr.text import TableText, Wording, error_text, read_typed
+from kozyr.v1 import table_pb2 as pb
+
+_failed: WeakSet[Header] = WeakSet()
+"""Tables whose plugin has failed to word a prompt. They go on without."""
+
+
+class Texts:
+    """One table at one moment, in one language."""
+
+    def __init__(self, table: Table, wording: Wording) -> None:
+        self._table = table
+        self._wording = wording
+        self._names = {player.seat: player.display_name for player in table.players}
+        waiting_for = table.game.waiting_for if table.game else ()
+        view = view_scene(table.scene, None)
+        self._now = TableText(wording, self._names, view, table.options, waiting_for)
+
+    def event(self, seq: int, event: EventView) -> str:
+        if seq == self._table.seq and not event.kind.startswith(OWN_EVENTS):
+            return self._now.event(event)
+        then = TableText(self._wording, self._table.names_at(seq), options=self._table.options)
+        return then.event(event)
+
+    def move(self, move: Move) -> pb.Move:
+        return messages.move(move, self._now.move(move))
+
+    def read_move(self, seat: int, typed: str) -> Move:
+        """As `read_move`, and also as a player of this language types it."""
+        table = self._table
+        game = table.game_in_play()
+        with PluginCall(table.header.variant, table.header.id):
+            legal, _ = game.legal_moves(seat), self._now.values  # both call the plugin
+        return read_typed(self._now, typed, legal)
+
+    def state(self, seat: int | None) -> pb.State:
+        """The parts of a viewer's state that only a caller with a language gets."""
+        table, state = self._table, pb.State()
+        if result := table.result:
+            everyone = participants(table)
+            latest = {each.player.seat: each for each in everyone}
+            forfeited = [seat for seat, each in latest.items() if each.player.forfeited]
+            places = [each.place for each in latest.values()]
+            state.result.text = self._now.result(result, forfeited, places)
+        if not table.game:
+            state.prompt = self._prompt_with_no_game()
+        elif table.header not in _failed:
+            _failed.add(table.header)
+            with suppress(PluginFailedError), PluginCall(table.header.variant, table.header.id):
+                self._add_prompts(state, seat)
+                _failed.remove(table.header)
+        return state
+
+    def _prompt_with_no_game(self) -> str:
+        table = self._table
+        if table.suspension or table.status is not Status.WAITING:
+            return self._now.status_prompt("suspended" if table.suspension else table.status)
+        expected = [player.seat for player in table.players if player.expected]
+        return self._now.lobby_prompt(len(table.free_seats), expected)
+
+    def _add_prompts(self, state: pb.State, seat: int | None) -> None:
+        game, text = self._table.game_in_play(), self._now
+        player = None if seat is None else self._table.players[seat]
+        state.notice = text.notice
+        if not player:
+            state.prompt = text.prompt(None, ())
+        elif player.resigned or player.away:
+            state.prompt = text.status_prompt("away" if player.away else "resigned")
+        else:
+            moves = [move for move in game.legal_moves(player.seat) if not game.is_side_move(move)]
+            state.prompt = text.prompt(seat, moves)
+            for move, refusal in game.barred_moves(player.seat):
+                values = {k: v for k, v in refusal.values.items() if k not in ("rule", "template")}
+                state.barred_moves.add(
+                    move=self.move(move),
+                    rule=refusal.values["rule"],
+                    values=values,
+                    reason=error_text(self._wording, refusal),
+                )

@@ -1,0 +1,62 @@
+"""Pauses before a table's rules are tried again, so that a faulty plugin cannot stall the node."""
+
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+
+from kozyr.plugins.gateway import PluginFailedError
+from kozyr.plugins.watchdog import time_limit
+from kozyr.tables.clock import now
+
+_FIRST_PAUSE = 4000
+_LONGEST_PAUSE = 900_000
+_MOST_MOVES = 4  # that may hang at one position before all moves share a pause
+
+
+def pause_after(failures: int) -> int:
+    return min(_FIRST_PAUSE << min(failures - 1, 16), _LONGEST_PAUSE)
+
+
+class Backoff:
+    """What has failed at a table's present position."""
+
+    def __init__(self, variant: str, failures: int = 0) -> None:
+        self._variant = variant
+        self.failures = failures  # of its due turn, in a row; the store has the count too
+        self.retry_at = 0  # for that turn
+        self._hangs: dict[Hashable, tuple[int, int]] = {}  # a call's count, and when it may retry
+
+    @contextmanager
+    def attempt(self, what: str | tuple[int, str]) -> Iterator[None]:
+        """Around a named call into the rules, or a seat's move. Fails at once if it just hung."""
+        if isinstance(what, tuple) and len(self._hangs) >= _MOST_MOVES:
+            what = "any move"
+        hangs, retry_at = self._hangs.get(what, (0, 0))
+        if hangs and now() < retry_at:
+            raise PluginFailedError(self._variant, timed_out=False)
+        try:
+            yield
+        except PluginFailedError as error:
+            if error.timed_out:
+                self._hangs[what] = hangs + 1, now() + pause_after(hangs + 1)
+            raise
+
+    def reset(self) -> None:
+        self.failures = self.retry_at = 0
+        self._hangs.clear()
+
+
+class StallLimit:
+    """Spaces out the turns that may hang, so that many such tables leave the node mostly free."""
+
+    def __init__(self) -> None:
+        self.retry_at = 0  # for any table that has failed before
+        self._next_turn_at: dict[str, int] = {}  # by variant, for tables that have not
+
+    def note(self, variant: str) -> None:
+        """A turn of this variant has just run into the time limit."""
+        stall = round(time_limit() * 1000)
+        self._next_turn_at[variant] = now() + 2 * stall
+        self.retry_at = now() + 10 * stall
+
+    def allowed_at(self, variant: str, failures: int) -> int:
+        return self.retry_at if failures else self._next_turn_at.get(variant, 0)

@@ -1,0 +1,69 @@
+"""Reading one table's log, with its last entries and its request ids kept in memory."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import structlog
+from msgspec import MsgspecError
+
+from kozyr.errors import KozyrError, Reason
+from kozyr.storage.interface import DamagedError, Store
+from kozyr.tables.actions import Erase
+from kozyr.tables.log import Entry, RequestIndex, read_entries
+
+log = structlog.get_logger()
+
+_RECENT_ENTRIES = 4
+
+
+def no_such_table() -> KozyrError:
+    return KozyrError(Reason.TABLE_NOT_FOUND, "There is no such table.")
+
+
+@contextmanager
+def damage_reported(table_id: str) -> Iterator[None]:
+    """Around reading what is stored. A row from 1.0.0 may have no checksum to give it away."""
+    try:
+        yield
+    except (DamagedError, MsgspecError, UnicodeError, IndexError) as error:
+        fault = error.fault if isinstance(error, DamagedError) else "it cannot be read"
+        log.error("table damaged", table=table_id, fault=fault)
+        raise KozyrError(Reason.TABLE_DAMAGED, f"The stored table is damaged: {fault}.") from None
+
+
+class LogCache:
+    def __init__(self, store: Store, table_id: str, entries: Sequence[Entry]) -> None:
+        self._store = store
+        self._table_id = table_id
+        self._recent: deque[Entry] = deque(maxlen=_RECENT_ENTRIES)
+        self.requests = RequestIndex()
+        self.extend(entries)
+
+    def extend(self, entries: Sequence[Entry]) -> None:
+        for entry in entries:
+            self.requests.add(entry)
+            if isinstance(entry.action, Erase):
+                self._recent.clear()  # the stored entries have been rewritten
+            self._recent.append(entry)
+
+    async def entries(self, after: int, through: int) -> Sequence[Entry]:
+        if after >= through:
+            return ()
+        if self._recent[0].seq <= after + 1:
+            return [entry for entry in self._recent if after < entry.seq <= through]
+        return await self.read(after, through - after)
+
+    async def read_on(self) -> Sequence[Entry]:
+        """What is stored after our last entry. Raises `HistoryLostError` if that one is gone."""
+        last = self._recent[-1] if self._recent else None
+        return await self.read(last.seq, after_at=last.at) if last else await self.read(0)
+
+    async def read(
+        self, after: int, limit: int | None = None, *, after_at: int | None = None
+    ) -> list[Entry]:
+        with damage_reported(self._table_id):
+            stored = await self._store.read(self._table_id, after, limit, after_at=after_at)
+            if stored is None:
+                raise no_such_table()
+            return read_entries(stored)
