@@ -52,7 +52,10 @@ def record(
 
 
 def restore(
-    header: Header, entries: Sequence[Entry], variant: Variant | None, lacking: str = "It lacks its rules."
+    header: Header,
+    entries: Sequence[Entry],
+    variant: Variant | None,
+    lacking: str = "It lacks its rules.",
 ) -> Table:
     """A table from its whole log. One that has ended needs no plugin, and is not played again."""
     start = replace(Table.new(header), suspension="" if variant else lacking)

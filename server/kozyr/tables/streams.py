@@ -33,7 +33,7 @@ class Update:
 class Watch:
     """One viewer following one table."""
 
-    __slots__ = ("id", "leave", "limit_group", "player_id", "show", "spent", "stream")
+    __slots__ = ("id", "leave", "limit_group", "player_id", "source", "show", "spent", "stream")
 
     def __init__(self, stream: "StreamQueue", id: int, show: Callable[[Update], bytes]) -> None:
         self.stream = stream

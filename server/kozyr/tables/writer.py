@@ -37,7 +37,9 @@ class TableWriter:
         self._tasks = tasks
         self._prerender = prerender
 
-    async def create(self, header: Header, actions: Sequence[StoredAction] = (), receipt: Receipt | None = None) -> None:
+    async def create(
+        self, header: Header, actions: Sequence[StoredAction] = (), receipt: Receipt | None = None
+    ) -> None:
         """Raises `ConflictError` if its id or invite code is taken."""
         registry = self.registry
         live = LiveTable(self.store, registry.uptime, header, (), registry.catalogue)

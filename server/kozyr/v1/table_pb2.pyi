@@ -660,16 +660,18 @@ class OpenTable(_message.Message):
     def __init__(self, table_id: _Optional[str] = ..., invite_code: _Optional[str] = ..., variant: _Optional[str] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., house_rules: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., settings: _Optional[_Union[TableSettings, _Mapping]] = ..., match: _Optional[_Union[MatchSettings, _Mapping]] = ..., seats: _Optional[int] = ..., players: _Optional[_Iterable[_Union[Player, _Mapping]]] = ..., status: _Optional[_Union[TableStatus, str]] = ..., full: _Optional[bool] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
 
 class Change(_message.Message):
-    __slots__ = ("cursor", "time", "kind", "table")
+    __slots__ = ("cursor", "time", "kind", "table", "user_id")
     CURSOR_FIELD_NUMBER: _ClassVar[int]
     TIME_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     TABLE_FIELD_NUMBER: _ClassVar[int]
+    USER_ID_FIELD_NUMBER: _ClassVar[int]
     cursor: str
     time: _timestamp_pb2.Timestamp
     kind: str
     table: TableSummary
-    def __init__(self, cursor: _Optional[str] = ..., time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., kind: _Optional[str] = ..., table: _Optional[_Union[TableSummary, _Mapping]] = ...) -> None: ...
+    user_id: str
+    def __init__(self, cursor: _Optional[str] = ..., time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., kind: _Optional[str] = ..., table: _Optional[_Union[TableSummary, _Mapping]] = ..., user_id: _Optional[str] = ...) -> None: ...
 
 class Rating(_message.Message):
     __slots__ = ("user_id", "rating", "uncertainty", "games", "wins", "losses")
