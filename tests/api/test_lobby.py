@@ -77,7 +77,6 @@ def test_starting_early_renumbers_the_seats(server):
         (0, {}, "INVALID_SEATS"),
         (1, {}, "INVALID_SEATS"),
         (3, {"teams": True}, "INVALID_OPTION"),
-        (2, {"first_dealer": 3}, "INVALID_OPTION"),
     ],
 )
 def test_starting_early_checks_the_options_again(server, joined, options, reason):

@@ -82,6 +82,12 @@ class Call:
         return self.credential.application is not None
 
     @property
+    def application(self) -> str:
+        """For a call that only a key may make."""
+        assert self.credential.application is not None
+        return self.credential.application
+
+    @property
     def rate_limit_key(self) -> Hashable:
         """Whom to charge for what needs no token: the application, or else the address."""
         return (

@@ -87,6 +87,7 @@ class LiveTable:
             if self.deleted:
                 raise no_such_table()
             if watch.is_open:  # its stream may have ended while we read
+                watch.source = self
                 self.watchers.add(watch)
                 watch.stream.put(watch, self.update(table, missed))
 

@@ -33,7 +33,7 @@ class Update:
 class Watch:
     """One viewer following one table."""
 
-    __slots__ = ("id", "leave", "limit_group", "player_id", "source", "show", "spent", "stream")
+    __slots__ = ("id", "leave", "limit_group", "player_id", "show", "source", "spent", "stream")
 
     def __init__(self, stream: "StreamQueue", id: int, show: Callable[[Update], bytes]) -> None:
         self.stream = stream
@@ -41,6 +41,7 @@ class Watch:
         self.show = show  # the viewer's copy; raises once his credential is revoked
         self.player_id: int | None = None
         self.limit_group: object = None  # those who share a limit on their streams
+        self.source: object = None  # its table, which must stay in memory while it is watched
         self.spent = False  # nothing more is to be sent for it, even if queued
         self.leave: Callable[[Watch], None] | None = None
 
@@ -51,7 +52,7 @@ class Watch:
     def unsubscribe(self) -> None:
         if self.leave:
             self.leave(self)
-            self.leave = None
+            self.leave = self.source = None
 
     def end(self) -> None:
         if not self.spent:

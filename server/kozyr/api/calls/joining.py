@@ -35,8 +35,8 @@ async def join_table(call: Call, request: pb.JoinTableRequest) -> pb.JoinTableRe
 
 
 async def hand_over_seat(call: Call, request: pb.HandOverSeatRequest) -> pb.HandOverSeatResponse:
-    name, user_id = read_newcomer(call, request)
     live = await call.enter(request.table_id)
+    name, user_id = read_newcomer(call, request)
     call.check_key_only(live.table, "seat a player")
     update = await call.act(
         live, lambda table: midgame.hand_over(table, request.seat, name, user_id), request

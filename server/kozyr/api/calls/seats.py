@@ -23,11 +23,9 @@ async def rename_player(call: Call, request: pb.RenamePlayerRequest) -> pb.Renam
 
 
 async def send_message(call: Call, request: pb.SendMessageRequest) -> pb.SendMessageResponse:
-    text = fields.read_message(request.text)
-
     def say(table: Table) -> Say:
         player = call.player(table, request.user_id)
-        action = midgame.say(table, player, text)
+        action = midgame.say(table, player, fields.read_message(request.text))
         call.node.messages.take((table.header.id, player.id))
         return action
 
