@@ -81,8 +81,7 @@ class Texts:
         elif player.resigned or player.away:
             state.prompt = text.status_prompt("away" if player.away else "resigned")
         else:
-            moves = [move for move in game.legal_moves(player.seat) if not game.is_side_move(move)]
-            state.prompt = text.prompt(seat, moves)
+            state.prompt = text.prompt(seat, game.legal_moves(player.seat))
             for move, refusal in game.barred_moves(player.seat):
                 values = {k: v for k, v in refusal.values.items() if k not in ("rule", "template")}
                 state.barred_moves.add(
