@@ -9,6 +9,7 @@ from pathlib import Path
 import jsonschema
 import msgspec
 import pytest
+import trustme
 from msgspec.structs import replace
 
 from kozyr.game import read_cards, read_move, write_cards
@@ -115,6 +116,56 @@ def test_a_table_that_is_not_as_the_file_says(changes, complaint, run):
         run(replace(Scenario(variant="durak", seats=2), **changes))
 
 
+ENDGAME = {"hands": ["6H AS", "7H"], "stock": "", "trump": "S", "attacker": 0}
+SWAP = {"hands": ["7S 8S 9S TS JS QS", "6H 7C 8C 9C TC JC"], "stock": "AH"}
+
+
+def scenario(**keys):
+    return parse_scenario(json.dumps({"variant": "durak", "seats": 2, **keys}).encode())
+
+
+def test_a_game_starts_at_a_position_and_after_rigged_moves(run):
+    moves = [{"move": "attack 6H"}, {"seat": 1, "move": "defend 7H on 6H"}]
+    expect = {"hands": {"0": "AS", "1": ""}, "events": [{"kind": "attacked"}, {"kind": "defended"}]}
+    expect["result"] = {"losers": [0]}  # the limit was the defender's one card
+    run(scenario(rig={"position": ENDGAME, "moves": moves}, steps=[{"expect": expect}]))
+
+
+def test_house_rules_their_carry_and_side_moves(run):
+    steps = [
+        {"expect": {"players": {"0": {"epaulette_rank": "6"}, "1": {"epaulette_rank": "8"}}}},
+        {"seat": 1, "move": "swap", "expect": {"zones": [{"name": "trump", "cards": "6H"}]}},
+        {"seat": 0, "move": "attack 7S", "missed": 1},
+        {"seat": 1, "move": "take", "missed": 2, "refused": "STALE_MOVE"},
+    ]
+    rules = {"trump-swap": {}, "epaulettes": {}}
+    rig = {"deals": [SWAP], "carry": [{}, {"epaulettes": {"times": 2}}]}
+    keys = {"house_rules": rules, "house_rule_versions": {"epaulettes": 1}}
+    run(scenario(options={"first_attacker": 0}, rig=rig, steps=steps, **keys))
+
+
+@pytest.mark.parametrize(
+    ("keys", "complaint"),
+    [
+        ({"house_rules": {"trump-swop": {}}}, "UNKNOWN_HOUSE_RULE.*Did you mean trump-swap"),
+        ({"house_rules": {"forehead": {}}}, "HOUSE_RULE_CONFLICT.*forehead does not fit durak"),
+        (
+            {"house_rules": {"jokers": {}}, "house_rule_versions": {"jokers": 9}},
+            "[vV]ersion 9 of the house rule jokers",
+        ),
+        ({"rig": {"carry": [{"jokers": {}}]}}, "INVALID_RIG.*not a rule of this table"),
+        ({"rig": {"position": {"hands": ["6H", "6H"]}}}, "INVALID_RIG.*6H more than once"),
+        (
+            {"rig": {"position": ENDGAME, "moves": [{"move": "attack 6H"}, {"move": "pass"}]}},
+            "INVALID_RIG: Move 2 of the rig, 'pass', cannot be played",
+        ),
+    ],
+)
+def test_a_bad_rule_or_rig_is_refused_with_its_cause(keys, complaint, run):
+    with pytest.raises(ScenarioError, match=complaint):
+        run(scenario(**keys))
+
+
 def test_cards_and_facts_may_be_written_as_people_write_them(run):
     typed = (
         EXAMPLE.replace("TS", "10♠")
@@ -172,6 +223,20 @@ class TestCommand:
             done = run_kozyr("scenario", folder, "--server", address)
         assert done.returncode == 1
         assert done.stderr.startswith(f"kozyr: No Kozyr server answers gRPC at {address}.")
+
+    def test_it_takes_tls_and_a_key(self, folder, start_server, tmp_path_factory):
+        home, authority = tmp_path_factory.mktemp("tls"), trustme.CA()
+        authority.cert_pem.write_to_path(ca := home / "ca.pem")
+        issued = authority.issue_cert("127.0.0.1")
+        issued.private_key_and_cert_chain_pem.write_to_path(pem := home / "server.pem")
+        key = run_kozyr("keys", "add", "tests", "--db", home / "kozyr.db").stdout
+        server = start_server(
+            "--testing", "--tls-cert", pem, "--tls-key", pem, db=home / "kozyr.db"
+        )
+        command = "scenario", folder, "--server", server.address
+        assert "add --tls" in run_kozyr(*command, "--key", key).stderr
+        assert "1 failed" in run_kozyr(*command, "--tls-ca", ca).stdout
+        assert "1 passed" in run_kozyr(*command, "--tls-ca", ca, "--key", key).stdout
 
     def test_it_says_when_the_server_takes_no_rigs(self, folder, start_server):
         done = run_kozyr("scenario", folder, "--server", start_server().address)

@@ -5,15 +5,17 @@ import re
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from kozyr.game import Game, Seed, read_cards, write_cards
 from kozyr.game.seed import commitment_to
 from kozyr.plugins import load_catalogue
-from kozyr.testing.scenarios import ScenarioError, run_scenario
+from kozyr.testing.scenarios import ScenarioError, run_scenario, write_scenario
 from kozyr.testing.scenarios.reading import parse_scenario
 from kozyr.testing.scenarios.remote import run_on_server
 from kozyr.testing.scenarios.verifying import verify_export
 from kozyr.v1 import game_service_pb2 as service
+from tests.support.party import Party
 from tests.support.server import run_kozyr
 
 CATALOGUE = load_catalogue()
@@ -53,6 +55,50 @@ def test_an_export_verifies_and_is_a_scenario(server):
     assert (verdict.deals, verdict.moves) == (1, len(export.steps) - 1)
     run_scenario(export, CATALOGUE)
     run_on_server(export, server.channel)
+
+
+def exported(party):
+    return parse_scenario(party.ask("ExportGame", 0).scenario.encode())
+
+
+def test_an_export_has_the_house_rules_and_the_carry(server, tmp_path):
+    rules, carry = {"jokers": {}, "epaulettes": {}}, [{"epaulettes": {"times": 1}}, {}]
+    party = Party(server, options={"deck": 24}, house_rules=rules, rig={"carry": carry})
+    party.play_out()
+    export = exported(party)
+    assert (export.house_rules, export.rig.carry) == (rules, carry)
+    assert export.house_rule_versions == {"jokers": 1, "epaulettes": 1}
+    run_on_server(export, server.channel)
+    (tmp_path / "game.json").write_text(write_scenario(export))
+    printed = run_kozyr("verify", tmp_path / "game.json").stdout
+    assert "House rules: epaulettes, jokers" in printed
+    assert "Carry of seat 0, taken on trust" in printed
+    with pytest.raises(ScenarioError, match="In deal 1"):
+        verify_export(
+            replace(
+                export, house_rules={}, house_rule_versions={}, rig=replace(export.rig, carry=())
+            ),
+            CATALOGUE,
+        )
+
+
+def test_a_game_that_a_forfeit_ended_verifies_as_far_as_it_went(server):
+    party = Party(server, options={"first_attacker": 0}, settings={"end_on_forfeit": True})
+    party.move(0, party.state(0).legal_moves[0].text)
+    party.ask("Resign", 1)
+    export = exported(party)
+    verdict = verify_export(export, CATALOGUE)
+    assert (export.proof.forfeited, verdict.moves, verdict.result) == ([1], 1, None)
+    run_scenario(export, CATALOGUE)
+
+
+def test_a_game_from_a_position_replays_but_proves_no_shuffle(server):
+    position = {"hands": ["6H AS", "7H"], "trump": "S", "attacker": 0}
+    party = Party(server, rig={"position": position, "moves": [{"move": "attack 6H"}]})
+    party.play_out()
+    run_scenario(export := exported(party), CATALOGUE)
+    with pytest.raises(ScenarioError, match="began at a described position"):
+        verify_export(export, CATALOGUE)
 
 
 def test_an_export_has_every_key_even_when_it_is_empty(server):

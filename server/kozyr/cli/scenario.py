@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from kozyr.cli.common import PluginFiles, fail, new_command
+from kozyr.cli.server_flags import Key, Tls, TlsAuthority
 from kozyr.cli.table_flags import RuleTimeoutFlag
 from kozyr.cli.variants import catalogue_with
 from kozyr.plugins.watchdog import DEFAULT_SECONDS, set_time_limit
@@ -31,13 +32,21 @@ def scenario(
         str | None,
         typer.Option(metavar="HOST:PORT", help="Run them on this `kozyr serve --testing`."),
     ] = None,
+    key: Key = "",
+    tls: Tls = False,
+    tls_ca: TlsAuthority = None,
     plugin: PluginFiles = None,
     rule_timeout: RuleTimeoutFlag = DEFAULT_SECONDS,
 ) -> None:
     """Run scripted games, and say at which step what differed."""
     set_time_limit(rule_timeout)
     files = [file for path in paths for file in _files_in(path)]
-    with _runner(server, plugin or []) as run:
+    if server is None and (tls or tls_ca):
+        fail("--tls and --tls-ca need --server.")
+    if server is not None and plugin:
+        say("kozyr: --plugin has no effect with --server. Give it to `kozyr serve`.", err=True)
+    runner = _in_process(plugin or []) if server is None else _on_server(server, key, tls_ca or tls)
+    with runner as run:
         failed = sum(not _passes(file, run) for file in files)
     say(f"{len(files) - failed} passed, {failed} failed")
     raise typer.Exit(1 if failed else 0)
@@ -59,23 +68,31 @@ def _files_in(path: Path) -> list[Path]:
 
 
 @contextmanager
-def _runner(server: str | None, plugins: list[Path]) -> Iterator[Runner]:
-    if server is None:
-        yield partial(run_scenario, catalogue=catalogue_with(plugins))
-        return
-    if plugins:
-        say("kozyr: --plugin has no effect with --server. Give it to `kozyr serve`.", err=True)
+def _in_process(plugins: list[Path]) -> Iterator[Runner]:
+    yield partial(run_scenario, catalogue=catalogue_with(plugins))
 
+
+@contextmanager
+def _on_server(server: str, key: str, tls: bool | Path) -> Iterator[Runner]:
+    """`tls` is True for the public authorities, or the file of one's own."""
     # gRPC is slow to import, and most runs need none.
     import grpc
 
     from kozyr.testing.scenarios.remote import run_on_server
 
+    if not ((key := key.strip()).isascii() and key.isprintable()):
+        fail("--key takes an application's key, as `kozyr keys add` printed it.")
+    if tls:
+        authority = tls.read_bytes() if isinstance(tls, Path) else None
+        channel = grpc.secure_channel(server, grpc.ssl_channel_credentials(authority))
+    else:
+        channel = grpc.insecure_channel(server)
     try:
-        with grpc.insecure_channel(server) as channel:
-            yield partial(run_on_server, channel=channel)
+        with channel:
+            yield partial(run_on_server, channel=channel, key=key)
     except ConnectionError as error:
-        fail(f"No Kozyr server answers gRPC at {server}. {error}")
+        advice = "" if tls else "\nIf it serves TLS, add --tls or --tls-ca."
+        fail(f"No Kozyr server answers gRPC at {server}. {error}{advice}")
 
 
 def _passes(file: Path, run: Runner) -> bool:

@@ -1,5 +1,6 @@
 """`kozyr verify`: checks that an exported game was dealt from its seed."""
 
+import json
 from pathlib import Path
 from typing import Annotated
 
@@ -37,6 +38,11 @@ def verify(
 
     matched = "the one you gave" if commitment else "compare it with the one you saw"
     say(f"Verified: {export.variant}, {export.seats} seats")
+    if export.house_rules:
+        say(f"House rules: {', '.join(sorted(export.house_rules))}")
+    for seat, carry in enumerate(export.rig.carry):
+        if carry:
+            say(f"Carry of seat {seat}, taken on trust: {json.dumps(carry, ensure_ascii=False)}")
     say(f"Commitment: {verdict.commitment} ({matched})")
     for seat, entropy in enumerate(export.entropy):
         if entropy:
@@ -45,4 +51,8 @@ def verify(
         say("Entropy: none, so the server alone chose the cards")
     say(f"Deals: {verdict.deals}, each as the seed gives it")
     say(f"Moves: {verdict.moves}, each legal")
-    say(f"Places by seat: {' '.join(map(str, verdict.result.places))}")
+    if verdict.result:
+        say(f"Places by seat: {' '.join(map(str, verdict.result.places))}")
+    elif export.proof:
+        seats = " ".join(map(str, export.proof.forfeited))
+        say(f"Ended early. Seats that forfeited, taken on trust: {seats}")

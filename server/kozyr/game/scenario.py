@@ -16,6 +16,7 @@ ExpectedFacts = Annotated[
     dict[str, str | int | float | bool | None],
     Meta(description="Only the names given are checked. Null means absent."),
 ]
+ByRule = Annotated[dict[str, dict[str, Any]], Meta(description="An object for each house rule.")]
 Column = Annotated[Sequence[int | None], Meta(description="By seat. Null is a blank.")]
 
 
@@ -38,18 +39,29 @@ class RiggedDeal(Part, frozen=True, omit_defaults=False):
         return cls(list(map(write_cards, deal.hands)), write_cards(deal.stock))
 
 
+class RiggedMove(Part, frozen=True, kw_only=True):
+    """A move played as the game starts. With no `seat`, the first seat waited for makes it."""
+
+    seat: Seat | None = None
+    move: str
+
+
 class Rig(Part, frozen=True):
-    """The table's chance: a seed, and the first deals in order."""
+    """How the game starts: a seed, the first deals or a position, the carry by seat, and moves."""
 
     seed: Text = "scenario"
     deals: Sequence[RiggedDeal] = ()
+    position: dict[str, Any] | None = None
+    carry: Sequence[ByRule] = ()
+    moves: Sequence[RiggedMove] = ()
 
 
 class Proof(Part, frozen=True):
-    """What an export adds: the commitment to the seed, and each seat's entropy."""
+    """What an export adds: the seed's commitment, entropy by seat, and who ended it by forfeit."""
 
     commitment: str
     entropy: Sequence[str] = ()
+    forfeited: Sequence[Seat] = ()
 
 
 class ExpectedZone(Part, frozen=True, kw_only=True):
@@ -75,13 +87,14 @@ class ExpectedEvent(Part, frozen=True, kw_only=True):
 
 
 class ExpectedRow(Part, frozen=True, kw_only=True):
-    """A row of the score sheet."""
+    """A row of the score sheet. `values` has the game's own columns by name, each by seat."""
 
     facts: ExpectedFacts = {}
     bids: Column | None = None
     tricks: Column | None = None
     points: Column | None = None
     totals: Column | None = None
+    values: dict[str, Sequence[str | int | None]] = {}
 
 
 class ExpectedResult(Part, frozen=True, kw_only=True):
@@ -148,6 +161,8 @@ class Scenario(Part, frozen=True, kw_only=True):
     rules_version: Count | None = None
     seats: Annotated[int, Meta(ge=1, le=1_000_000)]
     options: dict[str, Any] = {}
+    house_rules: ByRule = {}
+    house_rule_versions: dict[str, Count] = {}
     rig: Rig = Rig()
     proof: Proof | None = None
     refused: Text | None = None
@@ -160,6 +175,8 @@ class Scenario(Part, frozen=True, kw_only=True):
             raise ValueError("A table that is `refused` can have no `steps`")
         if len(self.entropy) > self.seats:
             raise ValueError(f"The proof has entropy for more than {self.seats} seats")
+        if stray := sorted(self.house_rule_versions.keys() - self.house_rules.keys()):
+            raise ValueError(f"`house_rule_versions` has {stray[0]}, and `house_rules` does not")
         accepted = 0
         for number, step in enumerate(self.steps, 1):
             for seat in step.seats_named():

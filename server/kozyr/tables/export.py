@@ -8,30 +8,38 @@ from kozyr.game.scenario import Expect, ExpectedResult, Proof, Rig, RiggedDeal, 
 from kozyr.game.scene import write_facts
 from kozyr.game.seed import commitment_to
 from kozyr.tables.actions import AnyMove
+from kozyr.tables.endings import FORFEIT
 from kozyr.tables.live_table import LiveTable
 
 
 async def export_game(live: LiveTable) -> str:
     table, header = live.table, live.table.header
-    if not (table.ending and (result := table.ending.result)):
+    if not (result := table.result):
         raise KozyrError(Reason.NOT_FINISHED, "Only a game that has finished can be exported.")
-    entries = await live.entries(0, table.seq)
+    entries = await live.log.entries(0, table.seq)
     moves = [entry.action for entry in entries if isinstance(entry.action, AnyMove)]
+    deals = [RiggedDeal.of(deal) for entry in entries for deal in entry.deals]
+    # The rules know nothing of a forfeit, so for them such a game is still going on.
+    cut_short = header.settings.end_on_forfeit and result.reason == FORFEIT
+    forfeited = tuple(player.seat for player in table.players if cut_short and player.forfeited)
+    last = Step(expect=Expect(result=None if forfeited else _expected(result)))
     scenario = Scenario(
         title=f"Table {header.id}",
         variant=header.variant,
         rules_version=header.version,
         seats=table.seats,
-        options=header.options,
-        rig=Rig(header.seed, [RiggedDeal.of(deal) for entry in entries for deal in entry.deals]),
-        proof=Proof(commitment_to(header.seed), [player.entropy for player in table.players]),
-        steps=[*(Step(seat=move.seat, move=move.text) for move in moves), _last_step(result)],
+        options=table.options,
+        house_rules=table.house_rules,
+        house_rule_versions=header.house_rule_versions,
+        rig=Rig(header.seed, deals, header.position, table.carry if any(table.carry) else ()),
+        proof=Proof(commitment_to(header.seed), list(table.entropy), forfeited),
+        steps=[*(Step(seat=move.seat, move=move.text) for move in moves), last],
     )
     return msgspec.json.format(msgspec.json.encode(scenario), indent=1).decode() + "\n"
 
 
-def _last_step(result: Result) -> Step:
-    expected = ExpectedResult(
+def _expected(result: Result) -> ExpectedResult:
+    return ExpectedResult(
         places=result.places,
         scores=result.scores,
         settlement=result.settlement,
@@ -39,4 +47,3 @@ def _last_step(result: Result) -> Step:
         reason=result.reason,
         facts=dict(write_facts(result.facts)),
     )
-    return Step(expect=Expect(result=expected))

@@ -104,6 +104,10 @@ def _sheet(expected: Sequence[ExpectedRow], rows: Sequence[Row]) -> Differences:
         yield from _value(f"{name} tricks", wanted.tricks, [cell.tricks for cell in row.cells])
         yield from _value(f"{name} points", wanted.points, [cell.points for cell in row.cells])
         yield from _value(f"{name} totals", wanted.totals, [cell.total for cell in row.cells])
+        for column, values in wanted.values.items():
+            written = [None if value is None else str(value) for value in values]
+            found = [write_facts(cell.values).get(column) for cell in row.cells]
+            yield from _value(f"{name} {column}", written, found)
 
 
 def _result(expected: ExpectedResult | None, result: Result | None) -> Differences:

@@ -3,8 +3,19 @@
 from collections.abc import Sequence
 
 from kozyr.errors import KozyrError, Reason, quoted
-from kozyr.game import Event, EventView, Game, Row, Seed, Variant, read_deal, read_move
-from kozyr.game.scenario import Scenario, ScenarioError
+from kozyr.game import (
+    Event,
+    EventView,
+    Game,
+    Move,
+    RigError,
+    Row,
+    Seed,
+    Variant,
+    read_deal,
+    read_move,
+)
+from kozyr.game.scenario import RiggedMove, Scenario, ScenarioError
 from kozyr.game.views import view_event
 from kozyr.plugins import Catalogue
 from kozyr.plugins.watchdog import TimeLimit
@@ -18,25 +29,54 @@ def run_scenario(scenario: Scenario, catalogue: Catalogue) -> None:
 
 
 class LocalTable:
+    """A game with what a server adds to it: rigged moves, and the refusal of stale ones."""
+
     def __init__(self, scenario: Scenario, catalogue: Catalogue) -> None:
-        variant = _variant_of(scenario, catalogue)
-        seed = Seed(scenario.rig.seed, scenario.entropy)
-        rig = [read_deal(deal.hands, deal.stock) for deal in scenario.rig.deals]
+        rig = scenario.rig
         with TimeLimit():
-            self.game = Game.start(variant, scenario.seats, scenario.options, seed, rig)
+            self.game = Game.start(
+                _variant_of(scenario, catalogue),
+                scenario.seats,
+                scenario.options,
+                Seed(rig.seed, scenario.entropy),
+                [read_deal(deal.hands, deal.stock) for deal in rig.deals],
+                house_rules=scenario.house_rules,
+                carry=rig.carry,
+                position=rig.position,
+            )
         self.deals = list(self.game.step.chance.deals)  # every one so far
-        self._history: list[Sequence[Event]] = []  # by accepted move
+        self._turn_events: list[Sequence[Event] | None] = []  # by move; None if it took no turn
+        events = list(self.game.events)
+        for number, move in enumerate(rig.moves, 1):
+            self._play_rigged(move, number)
+            events += self.game.events
+        self._latest: Sequence[Event] = events
 
     def move(self, seat: int, text: str, missed: int) -> None:
         move = read_move(text)
-        recent = self._history[len(self._history) - missed :]
-        unseen = [view_event(event, seat) for events in recent for event in events]
         with TimeLimit():
-            if missed and not self.game.result and not self.game.rules.still_stands(move, unseen):
+            if self._is_stale(seat, move, missed):
                 raise KozyrError(Reason.STALE_MOVE, "The table has moved on since you looked.")
-            self.game = self.game.play(seat, move)
-        self.deals += self.game.step.chance.deals
-        self._history.append(self.game.events)
+            game = self.game = self.game.play(seat, move)
+        self.deals += game.step.chance.deals
+        self._turn_events.append(None if game.same_turn else game.events)
+        self._latest = game.events
+
+    def _play_rigged(self, rigged: RiggedMove, number: int) -> None:
+        seat = next(iter(self.game.waiting_for), 0) if rigged.seat is None else rigged.seat
+        try:
+            self.move(seat, rigged.move, 0)
+        except KozyrError as error:
+            message = f"Move {number} of the rig, {quoted(rigged.move)}, cannot be played."
+            raise RigError(f"{message} {error.message}") from None
+
+    def _is_stale(self, seat: int, move: Move, missed: int) -> bool:
+        recent = self._turn_events[len(self._turn_events) - missed :]
+        turns = [events for events in recent if events is not None]
+        if not turns or self.game.result or self.game.is_side_move(move):
+            return False
+        unseen = [view_event(event, seat) for events in turns for event in events]
+        return not self.game.rules.still_stands(move, unseen)
 
     def view(self, viewer: int | None) -> View:
         game = self.game
@@ -45,7 +85,7 @@ class LocalTable:
             return View(game.view(viewer), game.waiting_for, game.may_act, moves, game.result)
 
     def events(self) -> Sequence[EventView]:
-        return [view_event(event, None) for event in self.game.events]
+        return [view_event(event, None) for event in self._latest]
 
     def sheet(self) -> Sequence[Row]:
         with TimeLimit():
@@ -53,9 +93,18 @@ class LocalTable:
 
 
 def _variant_of(scenario: Scenario, catalogue: Catalogue) -> Variant:
-    if scenario.rules_version is None:
-        return catalogue.newest(scenario.variant)
-    if variant := catalogue.find(scenario.variant, scenario.rules_version):
+    """At the versions that the scenario names, and otherwise the newest."""
+    id, version, rules = scenario.variant, scenario.rules_version, scenario.house_rule_versions
+    if version is None and not rules:
+        return catalogue.newest(id, scenario.house_rules)
+    if version is None:
+        version = catalogue.newest(id).version
+    elif not catalogue.find(id, version):
+        raise ScenarioError(
+            f"it needs {quoted(id)} with rules version {version}, which is not installed"
+        )
+    unversioned = catalogue.newest(id, scenario.house_rules.keys() - rules).house_rules
+    rules = {rule.id: rule.version for rule in unversioned} | rules
+    if variant := catalogue.find(id, version, rules):
         return variant
-    needed = f"{quoted(scenario.variant)} with rules version {scenario.rules_version}"
-    raise ScenarioError(f"it needs {needed}, which is not installed")
+    raise ScenarioError(catalogue.lacks(id, version, rules))

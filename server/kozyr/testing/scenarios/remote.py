@@ -20,19 +20,21 @@ from kozyr.v1.game_service_pb2_grpc import GameServiceStub
 CALL_SECONDS = 30
 
 
-def run_on_server(scenario: Scenario, channel: grpc.Channel) -> None:
+def run_on_server(scenario: Scenario, channel: grpc.Channel, key: str = "") -> None:
     """As `run_scenario`, but raises `ConnectionError` if no Kozyr server answers."""
     with ExitStack() as cleanup:
-        run(scenario, lambda: RemoteTable(scenario, channel, cleanup))
+        run(scenario, lambda: RemoteTable(scenario, channel, key, cleanup))
 
 
 class RemoteTable:
-    def __init__(self, scenario: Scenario, channel: grpc.Channel, cleanup: ExitStack) -> None:
+    def __init__(
+        self, scenario: Scenario, channel: grpc.Channel, key: str, cleanup: ExitStack
+    ) -> None:
         self._stub: Any = GameServiceStub(channel)  # type: ignore[no-untyped-call]
-        self._created = _call(self._stub.CreateTable, _creation(scenario))
+        self._created = _call(self._stub.CreateTable, _creation(scenario), key)
         self._id = self._created.table_id
         cleanup.callback(self._delete)
-        self._check_version(scenario.rules_version)
+        self._check_versions(scenario)
 
         self._tokens: dict[int | None, str] = {None: self._created.watch_token}
         entropy = dict(enumerate(scenario.entropy))
@@ -69,14 +71,20 @@ class RemoteTable:
     def _ask(self, method: Any, request: object, viewer: int | None = None) -> Any:
         return _call(method, request, self._tokens[viewer])
 
-    def _check_version(self, needed: int | None) -> None:
-        if needed is None:
+    def _check_versions(self, scenario: Scenario) -> None:
+        if scenario.rules_version is None and not scenario.house_rule_versions:
             return
         request = service.GetTableRequest(table_id=self._id)
         table = _call(self._stub.GetTable, request, self._created.host_token).table
-        if table.rules_version != needed:
+        if scenario.rules_version not in (None, table.rules_version):
             found = f"the server has {table.rules_version}"
-            raise ScenarioError(f"it needs rules version {needed}, and {found}")
+            raise ScenarioError(f"it needs rules version {scenario.rules_version}, and {found}")
+        for id, needed in scenario.house_rule_versions.items():
+            if needed != table.house_rule_versions[id]:
+                found = f"the server has {table.house_rule_versions[id]}"
+                raise ScenarioError(
+                    f"it needs version {needed} of the house rule {id}, and {found}"
+                )
 
     def _delete(self) -> None:
         request = service.DeleteTableRequest(table_id=self._id)
@@ -85,11 +93,21 @@ class RemoteTable:
 
 
 def _creation(scenario: Scenario) -> service.CreateTableRequest:
-    deals = [wire.RiggedDeal(hands=deal.hands, stock=deal.stock) for deal in scenario.rig.deals]
-    rig = wire.Rig(seed=scenario.rig.seed, deals=deals)
-    request = service.CreateTableRequest(variant=scenario.variant, seats=scenario.seats, rig=rig)
-    request.options.update(scenario.options)
-    return request
+    given = scenario.rig
+    rig = wire.Rig(
+        seed=given.seed,
+        deals=[wire.RiggedDeal(hands=deal.hands, stock=deal.stock) for deal in given.deals],
+        position=given.position,
+        carry=given.carry,
+        moves=[wire.RiggedMove(seat=move.seat, move=move.move) for move in given.moves],
+    )
+    return service.CreateTableRequest(
+        variant=scenario.variant,
+        seats=scenario.seats,
+        options=scenario.options,
+        house_rules=scenario.house_rules or None,
+        rig=rig,
+    )
 
 
 def _call(method: Any, request: object, token: str = "") -> Any:
@@ -142,6 +160,7 @@ def _row(row: wire.Row) -> Row:
             tricks=_optional(cell, "tricks"),
             points=_optional(cell, "points"),
             total=_optional(cell, "total"),
+            values=dict(cell.values),
         )
         for cell in row.cells
     ]

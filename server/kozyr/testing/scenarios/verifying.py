@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from kozyr.errors import quoted
 from kozyr.game import Deal, Result, read_deal, write_cards
-from kozyr.game.scenario import Rig, RiggedDeal, Scenario, ScenarioError
+from kozyr.game.scenario import RiggedDeal, Scenario, ScenarioError
 from kozyr.game.seed import commitment_to
 from kozyr.plugins import Catalogue
 from kozyr.testing.scenarios.local import LocalTable
@@ -21,14 +21,16 @@ class Verdict(Struct, frozen=True):
     commitment: str
     deals: int
     moves: int
-    result: Result
+    result: Result | None  # None if a forfeit ended the game
 
 
 def verify_export(export: Scenario, catalogue: Catalogue, seen: str | None = None) -> Verdict:
     """Replay it from seed and entropy alone. `seen` is the commitment that a player was shown."""
     commitment = _check_commitment(export, seen)
+    if export.rig.position is not None:
+        raise ScenarioError("The game began at a described position, and not from the seed.")
     with at("At the start"):
-        table = LocalTable(replace(export, rig=Rig(export.rig.seed)), catalogue)
+        table = LocalTable(replace(export, rig=replace(export.rig, deals=())), catalogue)
 
     # Deals are checked as they come, since after a false one the moves make no sense.
     checked = _check_deals(export.rig.deals, table.deals, 0)
@@ -36,14 +38,19 @@ def verify_export(export: Scenario, catalogue: Catalogue, seen: str | None = Non
         take_step(table, step, number)
         checked = _check_deals(export.rig.deals, table.deals, checked)
 
-    if not (result := table.game.result):
+    result, forfeited = table.game.result, export.proof and export.proof.forfeited
+    if not (result or forfeited):
         raise ScenarioError("The moves stop before the game is over.")
+    if result and forfeited:
+        raise ScenarioError("The file says that a forfeit ended the game, and the moves finish it.")
     if checked < len(export.rig.deals):
         raise ScenarioError(f"The file has {len(export.rig.deals)} deals, and the game {checked}.")
     last = export.steps[-1].expect if export.steps else None
-    if not (last and last.result and last.result.places):
+    if result and not (last and last.result and last.result.places):
         raise ScenarioError("The last step does not state the result.")
-    moves = sum(step.move is not None and not step.refused for step in export.steps)
+    moves = len(export.rig.moves) + sum(
+        step.move is not None and not step.refused for step in export.steps
+    )
     return Verdict(commitment, checked, moves, result)
 
 
