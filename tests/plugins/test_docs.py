@@ -87,16 +87,25 @@ def test_the_reference_has_every_rule_and_field():
             if issubclass(kind, Rules):
                 methods = [name for name, _ in inspect.getmembers(kind, inspect.isfunction)]
                 assert not [m for m in methods if m[0] != "_" and f"| `{m}(" not in reference]
-    for kind in durak.DurakState, durak.Bout, poker.PokerState, game.Zone, game.Row, game.Result:
+    for kind in (
+        durak.DurakState,
+        durak.Bout,
+        poker.PokerState,
+        game.Zone,
+        game.Row,
+        game.Result,
+        Variant,
+        game.HouseRule,
+    ):
+        own = set(kind.__struct_fields__) - set(game.GameState.__struct_fields__)
         section = reference.split(f"### {kind.__name__}\n")[1].split("###")[0]
-        assert not [name for name in kind.__struct_fields__ if f"| `{name}` |" not in section]
+        assert not [name for name in own if f"| `{name}` |" not in section]
 
 
 def test_every_hook_field_and_call_is_documented():
     hooks = [name for name, hook in vars(hookspecs).items() if hasattr(hook, "kozyr_spec")]
     assert hooks
     assert all(f"`{hook}()`" in PAGE for hook in hooks)
-    assert listed_under("The variant") == set(Variant.__struct_fields__)
 
     offered = {call.partition("(")[0] for call in listed_under("What a step offers")}
     assert offered == {

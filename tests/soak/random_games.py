@@ -4,15 +4,17 @@ import argparse
 import resource
 import sys
 import time
-from itertools import islice
+from itertools import combinations, islice
 
+from kozyr.errors import KozyrError, Reason
 from kozyr.plugins import load_catalogue
 from kozyr.testing import CheckError
-from kozyr.testing.conformance.cases import cases
+from kozyr.testing.conformance.cases import cases, name_of
 from kozyr.testing.conformance.failures import reporting
 from kozyr.testing.conformance.faults import after
 from kozyr.testing.conformance.invariants import check_cards
 from kozyr.testing.conformance.playouts import play_out
+from tests.plugins.examples import FILES
 
 # Percent of the games. A game of poker has several times the moves of a game of Durak.
 MIX = {
@@ -25,6 +27,7 @@ MIX = {
     "georgian-joker": 4,
     "georgian-nines": 4,
 }
+EXAMPLE_RULES = [FILES["no-third-pass"]]
 MEMORY_LIMIT = 1 << 30
 
 
@@ -45,8 +48,9 @@ def play(case, count_every=1):
 
 
 def soak(variant, games, seed, count_every):
+    name = name_of(variant)
     moves, failures, tables, started = 0, 0, set(), time.process_time()
-    for case in islice(cases(variant, f"{seed}-{variant.id}"), games):
+    for case in islice(cases(variant, f"{seed}-{name}"), games):
         tables.add(hash((case.seats, repr(sorted(case.options.items())))))
         try:
             moves += play(case, count_every)
@@ -56,16 +60,32 @@ def soak(variant, games, seed, count_every):
                 break
     spent = time.process_time() - started
     print(
-        f"{variant.id:<21} {games:>6} games {len(tables):>6} set-ups {moves:>8} moves "
-        f"{spent:>4.0f} s  {failures} failed",
+        f"{games:>6} games {len(tables):>6} set-ups {moves:>8} moves "
+        f"{spent:>4.0f} s  {failures} failed  {name}",
         flush=True,
     )
     return failures
 
 
+def combinations_of(catalogue, id):
+    """The variant with each set of one or more house rules that go together."""
+    rules = catalogue.house_rules(catalogue.newest(id))
+    for size in range(1, len(rules) + 1):
+        for chosen in combinations(rules, size):
+            try:
+                yield catalogue.newest(id, chosen)
+            except KozyrError as error:
+                assert error.reason is Reason.HOUSE_RULE_CONFLICT
+
+
 def main():
-    parser = argparse.ArgumentParser(description="Play many random games of every variant.")
+    parser = argparse.ArgumentParser(
+        description="Play every variant and combination of house rules."
+    )
     parser.add_argument("--games", type=int, default=100_000)
+    parser.add_argument(
+        "--combined-games", type=int, default=500, help="of each combination of house rules"
+    )
     parser.add_argument("--seed", default="soak")
     parser.add_argument(
         "--count-every", type=int, default=8, help="count the cards after this many moves"
@@ -73,11 +93,15 @@ def main():
     arguments = parser.parse_args()
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY_LIMIT, MEMORY_LIMIT))
-    catalogue = load_catalogue()
+    catalogue = load_catalogue(EXAMPLE_RULES)
     failures = 0
     for id, share in MIX.items():
         games = -(-arguments.games * share // 100)
         failures += soak(catalogue.newest(id), games, arguments.seed, arguments.count_every)
+        for variant in combinations_of(catalogue, id):
+            failures += soak(
+                variant, arguments.combined_games, arguments.seed, arguments.count_every
+            )
     sys.exit(bool(failures))
 
 

@@ -3,17 +3,22 @@
 import json
 import shlex
 import sys
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from msgspec.structs import replace
 
 from kozyr.cli.common import PluginFiles, fail, new_command
-from kozyr.cli.table_flags import RuleTimeoutFlag
-from kozyr.cli.variants import catalogue_with
+from kozyr.cli.table_flags import RuleFlags, RuleTimeoutFlag, read_rules
+from kozyr.cli.variants import catalogue_with, rule_named, variant_named
+from kozyr.game import Variant
+from kozyr.plugins import Catalogue
 from kozyr.plugins.watchdog import DEFAULT_SECONDS
-from kozyr.testing.conformance import CheckError, check_variant
-from kozyr.testing.conformance.check import GAMES, SEED
+from kozyr.testing.conformance import CheckError
+from kozyr.testing.conformance.check import GAMES, SEED, Plan, Report, check_planned
+from kozyr.testing.conformance.house_rules import check_combinations, with_each_variant
 from kozyr.testing.conformance.playouts import MAX_MOVES
 
 app = new_command()
@@ -21,7 +26,13 @@ app = new_command()
 
 @app.command()
 def check(
-    id: Annotated[str, typer.Argument(metavar="ID", help="The variant to check.")],
+    id: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="The variant or the house rule to check.")
+    ] = None,
+    rule: RuleFlags = None,
+    alone: Annotated[
+        bool, typer.Option("--alone", help="Combine the house rules named with no others.")
+    ] = False,
     games: Annotated[int, typer.Option(min=1, help="How many games to play.")] = GAMES,
     seed: Annotated[str, typer.Option(help="Any text. Another seed plays other games.")] = SEED,
     seats: Annotated[
@@ -42,19 +53,25 @@ def check(
     plugin: PluginFiles = None,
     rule_timeout: RuleTimeoutFlag = DEFAULT_SECONDS,
 ) -> None:
-    """Play random games of a variant, and check that its rules are sound and leak no card."""
-    catalogue = catalogue_with(plugin or ())
+    """Play random games of a variant or a house rule, and check that it is sound and leaks no card.
+
+    A house rule is checked alone, and then in combinations with the installed ones.
+    """
+    catalogue, rules = catalogue_with(plugin or ()), read_rules(rule)
+    if id and id in catalogue.house_rules() and id not in catalogue.offered():
+        rules.setdefault(id, {})
+        id = None
+    option_sets = [_read_options(text) for text in options or ()]
+    plan = Plan.of(games, seed, seats or (), option_sets, max_moves, rule_timeout)
     try:
-        report = check_variant(
-            catalogue.newest(id),
-            games=games,
-            seed=seed,
-            seats=seats or (),
-            options=[_read_options(text) for text in options or ()],
-            max_moves=max_moves,
-            golden=golden,
-            rule_timeout=rule_timeout,
-        )
+        if rules:
+            others = [] if alone else list(catalogue.house_rules().values())
+            plan = replace(plan, house_rules=rules)
+            report = check_combinations(_tables(catalogue, id, rules), others, plan, golden)
+        elif id is not None:
+            report = check_planned(variant_named(catalogue, id), plan, golden)
+        else:
+            fail("Name a variant or a house rule to check. `kozyr variants` lists them.")
     except CheckError as error:
         # The report of one game ends with the command that plays it again, which needs these too.
         more = [part for file in plugin or () for part in ("--plugin", str(file))]
@@ -63,12 +80,29 @@ def check(
         sys.exit(f"{error} {shlex.join(more)}".rstrip() if error.scenario else str(error))
     except (OSError, UnicodeError) as error:
         fail(str(error))
-    print(f"{id} passed.")
+    _print_report(" + ".join([id, *rules] if id else rules), report)
+
+
+def _tables(catalogue: Catalogue, id: str | None, rules: Collection[str]) -> list[Variant]:
+    """The variant named, or else each that fits, with these rules added."""
+    if id is not None:
+        return [catalogue.newest(id, rules)]
+    return with_each_variant(
+        [rule_named(catalogue, id) for id in rules], catalogue.offered().values()
+    )
+
+
+def _print_report(name: str, report: Report) -> None:
+    print(f"{name} passed.")
     print(f"  games:   {report.games}, with {report.moves} moves")
     print(f"  seats:   {', '.join(map(str, report.seats))}")
     print(f"  secrecy: {report.exchanges} replays compared, {report.exchanges_skipped} skipped")
+    if len(report.combinations) > 1:
+        print("\nCombinations played:", *report.combinations, sep="\n")
     if report.refusals_unreached:
         print(f"\nRefusal rules never reached: {', '.join(report.refusals_unreached)}")
+    for language, keys in report.labels_lacking.items():
+        print(f"\nLabels that {language} lacks: {', '.join(keys)}")
     print(f"\nWho sees the cards:\n{report.visibility}", end="")
 
 

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,8 +13,10 @@ from rich.table import Table
 from rich.text import Text
 
 from kozyr.cli.common import PluginFiles, fail, new_command
+from kozyr.errors import quoted
 from kozyr.game import Variant
-from kozyr.game.options import options_schema
+from kozyr.game.combining import misfit
+from kozyr.game.house_rules import AnyHouseRule
 from kozyr.plugins import Catalogue, load_catalogue
 
 app = new_command()
@@ -22,19 +25,21 @@ app = new_command()
 @app.command()
 def variants(
     id: Annotated[
-        str | None, typer.Argument(metavar="[ID]", help="Show this variant's rules and options.")
+        str | None, typer.Argument(metavar="[ID]", help="Show this variant or house rule in full.")
     ] = None,
     plugin: PluginFiles = None,
 ) -> None:
-    """List the installed variants, where each came from, and the plugins that failed to load."""
+    """List the variants and house rules, where each came from, and what failed to load."""
     catalogue = load_catalogue(plugin or ())
     # Into a pipe or a file, a row stays on one line.
     console = Console(width=None if sys.stdout.isatty() else 1000, markup=False, highlight=False)
     try:
         if id is None:
             _list(console, catalogue)
+        elif id in catalogue.house_rules() and id not in catalogue.offered():
+            _describe_rule(console, catalogue, rule_named(catalogue, id))
         else:
-            _describe(console, catalogue, catalogue.newest(id))
+            _describe(console, catalogue, variant_named(catalogue, id))
     finally:
         warn_of_failures(catalogue)
 
@@ -44,6 +49,24 @@ def catalogue_with(plugins: Sequence[Path]) -> Catalogue:
     require_files(catalogue, plugins)
     warn_of_failures(catalogue)
     return catalogue
+
+
+def variant_named(catalogue: Catalogue, id: str) -> Variant:
+    """For an argument that could be a house rule too, so a near miss of one is pointed out."""
+    rules = catalogue.house_rules()
+    close = get_close_matches(id[:40].lower(), [*catalogue.offered(), *rules], n=1)
+    if id not in catalogue.offered() and close and close[0] in rules:
+        fail(f"There is no variant or house rule {quoted(id)}. Did you mean {close[0]}?")
+    return catalogue.newest(id)
+
+
+def rule_named(catalogue: Catalogue, id: str) -> AnyHouseRule:
+    rules = catalogue.house_rules()
+    if id not in rules:
+        close = get_close_matches(id[:40], rules, n=1)
+        advice = f"Did you mean {close[0]}?" if close else "`kozyr variants` lists them."
+        fail(f"There is no house rule {quoted(id)}. {advice}")
+    return rules[id]
 
 
 def warn_of_failures(catalogue: Catalogue) -> None:
@@ -66,6 +89,14 @@ def _list(console: Console, catalogue: Catalogue) -> None:
         for variant, origin in ((listing.variant, listing.origin) for listing in listings)
     ]
     _print_table(console, ("Id", "Version", "Seats", "Title", "From"), rows)
+    rules = [catalogue.rule_listings[key] for key in sorted(catalogue.rule_listings)]
+    rows = [
+        (rule.id, str(rule.version), rule.title, ", ".join(_fitting(catalogue, rule)), origin)
+        for rule, origin in ((listing.rule, listing.origin) for listing in rules)
+    ]
+    if rows:
+        console.print()
+        _print_table(console, ("House rule", "Version", "Title", "For", "From"), rows)
 
 
 def _describe(console: Console, catalogue: Catalogue, variant: Variant) -> None:
@@ -73,14 +104,42 @@ def _describe(console: Console, catalogue: Catalogue, variant: Variant) -> None:
     for (id, version), listing in sorted(catalogue.listings.items(), key=lambda item: item[0]):
         if id == variant.id:
             console.print(f"Rules version {version}, from {listing.origin}")
-    if variant.rules_text:
-        console.print(f"\n{variant.rules_text.strip()}")
-    console.print()
+    _print_text_and_options(console, variant)
+    rows = [
+        (id, rule.title, ", ".join(catalogue.conflicts(variant, rule)))
+        for id, rule in catalogue.house_rules(variant).items()
+    ]
+    if rows:
+        console.print()
+        _print_table(console, ("House rule", "Title", "Not with"), rows)
+
+
+def _describe_rule(console: Console, catalogue: Catalogue, rule: AnyHouseRule) -> None:
+    fitting = _fitting(catalogue, rule)
+    games = ", ".join(fitting) or "no installed variant"
+    console.print(f"{rule.title} ({rule.id}), a house rule for {games}", style="bold")
+    for (id, version), listing in sorted(catalogue.rule_listings.items(), key=lambda item: item[0]):
+        if id == rule.id:
+            console.print(f"Version {version}, from {listing.origin}")
+    if conflicts := {id for one in fitting.values() for id in catalogue.conflicts(one, rule)}:
+        console.print(f"Not with {', '.join(sorted(conflicts))}")
+    _print_text_and_options(console, rule)
+
+
+def _fitting(catalogue: Catalogue, rule: AnyHouseRule) -> dict[str, Variant]:
+    return {id: one for id, one in catalogue.offered().items() if not misfit(one, rule)}
+
+
+def _print_text_and_options(console: Console, described: Variant | AnyHouseRule) -> None:
+    if described.rules_text:
+        console.print(f"\n{described.rules_text.strip()}")
     rows = [
         (name, json.dumps(schema["default"]), _values(schema), _description(schema))
-        for name, schema in options_schema(variant.options)["properties"].items()
+        for name, schema in described.options_schema()["properties"].items()
     ]
-    _print_table(console, ("Option", "Default", "Values", "Meaning"), rows)
+    if rows:
+        console.print()
+        _print_table(console, ("Option", "Default", "Values", "Meaning"), rows)
 
 
 def _print_table(console: Console, heads: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

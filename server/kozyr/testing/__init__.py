@@ -1,6 +1,6 @@
-"""For plugin authors: a check of any variant, and scripted games. See docs/plugins.md."""
+"""For plugin authors: checks of variants and house rules, and scenarios. See docs/plugins.md."""
 
-from kozyr.testing.conformance import CheckError, Report, check_variant
+from kozyr.testing.conformance import CheckError, Report, check_house_rule, check_variant
 from kozyr.testing.scenarios import Scenario, ScenarioError, read_scenario, run_scenario
 from kozyr.testing.scripted import check_scenario
 
@@ -9,6 +9,7 @@ __all__ = [
     "Report",
     "Scenario",
     "ScenarioError",
+    "check_house_rule",
     "check_scenario",
     "check_variant",
     "read_scenario",

@@ -6,7 +6,7 @@ import pytest
 from kozyr.game.options import options_schema
 from kozyr.testing import check_variant
 from kozyr.testing.conformance.cases import cases
-from tests.plugins.examples import CATALOGUE, FILES
+from tests.plugins.examples import CATALOGUE
 from tests.soak.random_games import MIX
 
 GOLDEN = Path(__file__).with_name("visibility")
@@ -16,7 +16,7 @@ DARK_AND_CALLED = [
 ]
 
 
-@pytest.mark.parametrize("id", [*MIX, *FILES])
+@pytest.mark.parametrize("id", [*MIX, "crazy-eights", "diamond-durak"])
 def test_the_variant_passes_and_shows_its_cards_as_pinned(id):
     is_short = id.endswith(("durak", "eights"))
     report = check_variant(

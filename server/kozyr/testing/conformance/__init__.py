@@ -2,5 +2,6 @@
 
 from kozyr.testing.conformance.check import Report, check_variant
 from kozyr.testing.conformance.failures import CheckError
+from kozyr.testing.conformance.house_rules import check_house_rule
 
-__all__ = ["CheckError", "Report", "check_variant"]
+__all__ = ["CheckError", "Report", "check_house_rule", "check_variant"]

@@ -1,4 +1,4 @@
-"""The games to play: seeds, seat counts, and options sampled from the variant's schema."""
+"""The games to play: seeds, seat counts, and options sampled from the schemas."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, cycle
@@ -6,36 +6,71 @@ from random import Random
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from kozyr.errors import KozyrError
-from kozyr.game import PICTURE_JOKERS, Game, Seed, Variant, deck_of
-from kozyr.game.options import options_schema
+from kozyr.game import Game, Rules, Seed, Variant
+from kozyr.game.options import write_options
+from kozyr.game.variant import ByRule
 from kozyr.plugins.watchdog import TimeLimit
+from kozyr.testing.conformance.sampling import Sampler, Schema
 from kozyr.testing.crashes import CRASHES
 
 Chosen = Mapping[str, object]
-Schema = Mapping[str, Any]
+_Option = tuple[str, str]  # a house rule's id, or "" for the variant, and an option's name
 
-_CARDS = [card.text for card in (*deck_of(52), *PICTURE_JOKERS)]
 _TRIES_FOR_A_SEAT_COUNT = 200
 _TRIES_FOR_AN_OPTION = 4
-_SMALL = 8  # most numbers are sampled this close to their lower bound
 
 
 class Case(Struct, frozen=True):
     """All that decides one random game, its moves included."""
 
-    variant: Variant
+    variant: Variant  # with its house rules
     seats: int
     options: Chosen
     seed: str
+    house_rules: ByRule = {}  # the options of each
+    carry: Sequence[ByRule] = ()
+    previous: "Case | None" = None  # the game that this is a rematch of
+
+    @property
+    def name(self) -> str:
+        return name_of(self.variant)
+
+    @property
+    def first(self) -> "Case":
+        """The game that began this chain of rematches."""
+        return self.previous.first if self.previous else self
+
+    def set_up(self) -> Rules[Any, Any]:
+        with TimeLimit():
+            return self.variant.set_up(self.seats, self.options, self.house_rules, self.carry)
 
     def start(self, seed: Seed | None = None) -> Game:
         with TimeLimit():
-            return Game.start(self.variant, self.seats, self.options, seed or Seed(self.seed))
+            return Game.start(
+                self.variant,
+                self.seats,
+                self.options,
+                seed or Seed(self.seed),
+                house_rules=self.house_rules,
+                carry=self.carry,
+            )
+
+    def rematch(self, finished: Game) -> "Case":
+        assert finished.result
+        options = write_options(finished.rules.rematch_options(finished.result))
+        carry = finished.next_carry()
+        return replace(self, options=options, seed=f"{self.seed}+", carry=carry, previous=self)
 
     def random(self, purpose: str) -> Random:
         return Random(f"{self.seed}:{purpose}")
+
+
+def name_of(variant: Variant) -> str:
+    """Such as `durak + jokers + trump-swap`."""
+    return " + ".join([variant.id, *[rule.id for rule in variant.house_rules]])
 
 
 def cases(
@@ -43,110 +78,97 @@ def cases(
     seed: str,
     seats: Sequence[int] = (),
     options: Sequence[Chosen] = (),
+    house_rules: ByRule | None = None,
 ) -> Iterator[Case]:
-    """Endless cases. The first has `seed` itself, so that any one can be asked for again."""
+    """Endless cases, over every seat count. What `options` and `house_rules` leave is sampled.
+
+    The first has `seed` itself and nothing sampled, so that any one can be asked for again.
+    """
     seats = seats or range(variant.min_seats, variant.max_seats + 1)
-    tables = _given(variant, seats, options) if options else _sampled(variant, seats, Random(seed))
-    for number, (size, chosen) in zip(count(), tables):
-        yield Case(variant, size, chosen, f"{seed}-{number}" if number else seed)
+    given = house_rules or {}
+    start = Case(
+        variant, 0, {}, seed, {rule.id: given.get(rule.id, {}) for rule in variant.house_rules}
+    )
+    chooser = _OptionChooser(start, with_the_variants=not options)
+    bases = _given(start, seats, options, chooser) if options else _sampled(start, seats, chooser)
+    yield next(bases)
+    for number, base in zip(count(1), bases):
+        yield replace(chooser.varied(base), seed=f"{seed}-{number}")
 
 
 def _given(
-    variant: Variant, seats: Sequence[int], options: Sequence[Chosen]
-) -> Iterator[tuple[int, Chosen]]:
-    sizes = []
-    for chosen in options:
-        playable = [size for size in seats if _is_playable(variant, size, chosen)]
-        if not playable:
-            variant.set_up(seats[0], chosen)  # raises, saying why
-        sizes.append(cycle(playable))
-    for chosen, size in cycle(zip(options, sizes, strict=True)):
-        yield next(size), chosen
+    start: Case, seats: Sequence[int], options: Sequence[Chosen], chooser: "_OptionChooser"
+) -> Iterator[Case]:
+    """Each set of options in turn, going through the seat counts that it allows."""
+    cycles = [_sampled(replace(start, options=chosen), seats, chooser) for chosen in options]
+    return map(next, cycle(cycles))
 
 
-def _sampled(
-    variant: Variant, seats: Sequence[int], random: Random
-) -> Iterator[tuple[int, Chosen]]:
-    """The defaults with the fewest seats, then every seat count in turn with other options."""
-    schemas = options_schema(variant.options)["properties"]
-    bases = {
-        size: base
-        for size in seats
-        if (base := _least_options(variant, size, schemas, random)) is not None
-    }
-    if not bases:
-        variant.set_up(seats[0], {})  # raises, saying why
-    tables = cycle(bases.items())
-    yield next(tables)
-    for size, base in tables:
-        yield size, _varied(variant, size, base, schemas, random)
+def _sampled(start: Case, seats: Sequence[int], chooser: "_OptionChooser") -> Iterator[Case]:
+    """Each playable seat count in turn. Raises the reason if there is none."""
+    playable = [case for size in seats if (case := chooser.least(replace(start, seats=size)))]
+    if not playable:
+        replace(start, seats=seats[0]).set_up()
+    return cycle(playable)
 
 
-def _least_options(variant: Variant, seats: int, schemas: Schema, random: Random) -> Chosen | None:
-    """No options, or a few that allow this many seats, such as a larger deck."""
-    if _is_playable(variant, seats, {}):
-        return {}
-    for attempt in range(_TRIES_FOR_A_SEAT_COUNT):
-        names = random.sample(list(schemas), min(len(schemas), 1 + attempt // 100))
-        chosen = {name: _sample(schemas[name], random) for name in names}
-        if _is_playable(variant, seats, chosen):
-            return chosen
-    return None
+class _OptionChooser:
+    """Samples the options that a case leaves open, and keeps those that can be played."""
+
+    def __init__(self, start: Case, *, with_the_variants: bool) -> None:
+        rules = start.variant.house_rules
+        schemas = {"": start.variant.options_schema()} if with_the_variants else {}
+        schemas |= {rule.id: rule.options_schema() for rule in rules}
+        self._schemas: dict[_Option, Schema] = {
+            (owner, name): schema
+            for owner in schemas
+            for name, schema in schemas[owner]["properties"].items()
+            if name not in start.house_rules.get(owner, ())
+        }
+        added = [value for rule in rules for values in rule.choices.values() for value in values]
+        self._random = Random(start.seed)
+        self._sample = Sampler(self._random, added).sample
+
+    def least(self, case: Case) -> Case | None:
+        """It as it is, or with a few options that allow its seats, such as a larger deck."""
+        if _is_playable(case):
+            return case
+        for attempt in range(_TRIES_FOR_A_SEAT_COUNT if self._schemas else 0):
+            wider = case
+            for option in self._some(1 + attempt // 100):
+                wider = _with(wider, option, self._sample(self._schemas[option]))
+            if _is_playable(wider):
+                return wider
+        return None
+
+    def varied(self, case: Case) -> Case:
+        """Options are added one at a time, or nearly every large combination would be refused."""
+        for option in self._some(self._random.randint(0, len(self._schemas))):
+            schema = self._schemas[option]
+            for _ in range(_TRIES_FOR_AN_OPTION):
+                value = self._sample(schema)
+                if value != schema["default"] and _is_playable(wider := _with(case, option, value)):
+                    case = wider
+                    break
+        return case
+
+    def _some(self, most: int) -> list[_Option]:
+        return self._random.sample(list(self._schemas), min(most, len(self._schemas)))
 
 
-def _varied(variant: Variant, seats: int, base: Chosen, schemas: Schema, random: Random) -> Chosen:
-    """Options are added one at a time, or nearly every large combination would be refused."""
-    chosen = base
-    for name in random.sample(list(schemas), random.randint(0, len(schemas))):
-        for _ in range(_TRIES_FOR_AN_OPTION):
-            value = _sample(schemas[name], random)
-            wider = {**chosen, name: value}
-            if value != schemas[name]["default"] and _is_playable(variant, seats, wider):
-                chosen = wider
-                break
-    return chosen
+def _with(case: Case, option: _Option, value: object) -> Case:
+    rule, name = option
+    if not rule:
+        return replace(case, options={**case.options, name: value})
+    own = {**case.house_rules[rule], name: value}
+    return replace(case, house_rules={**case.house_rules, rule: own})
 
 
-def _is_playable(variant: Variant, seats: int, options: Chosen) -> bool:
+def _is_playable(case: Case) -> bool:
     try:
-        with TimeLimit():
-            variant.set_up(seats, options)
+        case.set_up()
     except KozyrError:
         return False
     except CRASHES:
         pass  # starting the game will raise it again, and it is reported there with its case
     return True
-
-
-def _sample(schema: Schema, random: Random) -> object:
-    match schema:
-        case {"enum": choices}:
-            return random.choice(choices)
-        case {"anyOf": choices}:
-            return _sample(random.choice(choices), random)
-        case {"type": "boolean"}:
-            return random.random() < 0.5
-        case {"type": "integer" | "number"}:
-            return _number(schema, random)
-        case {"format": "card"}:
-            return random.choice(_CARDS)
-        case {"type": "array", "prefixItems": items}:
-            return [_sample(item, random) for item in items]
-        case {"type": "array", "items": item}:
-            fewest = schema.get("minItems", 0)
-            size = random.randint(fewest, min(schema.get("maxItems", fewest + 3), fewest + 3))
-            return [_sample(item, random) for _ in range(size)]
-        case {"type": "object", "properties": properties}:
-            required = schema.get("required", ())
-            names = [name for name in properties if name in required or random.random() < 0.5]
-            return {name: _sample(properties[name], random) for name in names}
-    return schema.get("default")
-
-
-def _number(schema: Schema, random: Random) -> object:
-    default = schema.get("default") or 0
-    low = int(schema.get("minimum", schema.get("exclusiveMinimum", min(default, 0))))
-    high = int(schema.get("maximum", schema.get("exclusiveMaximum", max(default, low + _SMALL))))
-    if random.random() < 0.2:
-        return random.choice([low, high, random.randint(low, high)])
-    return random.randint(low, min(high, low + _SMALL))

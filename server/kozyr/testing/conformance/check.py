@@ -1,36 +1,37 @@
 """`check_variant`: every check, over many games."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
 from msgspec import Struct
 
-from kozyr.game import Move, Variant
+from kozyr.game import Labels, Variant
+from kozyr.game.variant import ByRule
+from kozyr.game.wording import CONDITION
 from kozyr.plugins import load_catalogue
 from kozyr.plugins.watchdog import DEFAULT_SECONDS, TimeLimit, set_time_limit
-from kozyr.testing.conformance import determinism, moves, secrecy, shapes
-from kozyr.testing.conformance.cases import Case, cases
-from kozyr.testing.conformance.exposure import SeenCards, Visibility, check_exposure
+from kozyr.testing.conformance import secrecy
+from kozyr.testing.conformance.cases import Case, Chosen, cases, name_of
+from kozyr.testing.conformance.exposure import Visibility
 from kozyr.testing.conformance.failures import CheckError, reporting
 from kozyr.testing.conformance.faults import Turn, after
-from kozyr.testing.conformance.invariants import check_cards
-from kozyr.testing.conformance.labels import LabelCheck
+from kozyr.testing.conformance.games import Findings, check_game
+from kozyr.testing.conformance.labels import lacking_labels
 from kozyr.testing.conformance.playouts import MAX_MOVES, Playout, play_out
-from kozyr.testing.conformance.refusals import WrongMoves, check_refusals
 from kozyr.testing.conformance.second_process import check_in_other_processes, refuse_to_recurse
 
 GAMES = 30
 SEED = "check"
 
-_SAMPLED_POSITIONS_A_GAME = 25
+_REMATCHES = 2  # after a game, for as long as the carry changes
 _MOVES_FOR_OTHER_PROCESSES = 1500
 _LEAST_SHARE_COMPARED = 0.2
 
 
 class Report(Struct, frozen=True, kw_only=True):
-    """What a variant has passed."""
+    """What a variant or a house rule has passed."""
 
     games: int
     moves: int
@@ -39,15 +40,60 @@ class Report(Struct, frozen=True, kw_only=True):
     exchanges_skipped: int
     visibility: str  # who sees each zone, and what the rules declare; a line for each
     refusals_unreached: tuple[str, ...] = ()  # labelled as `rule.RULE`, and never given
+    combinations: tuple[str, ...] = ()  # those played, such as `durak + jokers`
+    labels_lacking: Mapping[str, Sequence[str]] = {}  # by language, the keys that have no text
+
+    @classmethod
+    def of(
+        cls, findings: Findings, variants: Sequence[Variant], labels: Iterable[Labels]
+    ) -> "Report":
+        """`labels` are those whose refusal rules should have been reached."""
+        keys = [key for some in labels for key in some.get("en", {})]
+        refusals = {key.partition(CONDITION)[0][5:] for key in keys if key.startswith("rule.")}
+        compared = findings.exchanges[secrecy.COMPARED]
+        return cls(
+            games=findings.games.total(),
+            moves=findings.moves.total(),
+            seats=tuple(sorted(findings.moves)),
+            exchanges=compared,
+            exchanges_skipped=findings.exchanges.total() - compared,
+            visibility=str(findings.visibility),
+            refusals_unreached=tuple(sorted(refusals - findings.refusals)),
+            combinations=tuple(sorted(findings.games)),
+            labels_lacking=_labels_lacking(findings, variants),
+        )
 
 
-class _Findings:
-    """What the games have shown so far."""
+class Plan(Struct, frozen=True):
+    """Which games to play, and their limits. Seats and options are sampled if there are none."""
 
-    def __init__(self) -> None:
-        self.visibility = Visibility()
-        self.exchanges: Counter[str] = Counter()
-        self.refusals: set[str] = set()
+    games: int = GAMES
+    seed: str = SEED
+    seats: Sequence[int] = ()
+    options: Sequence[Chosen] = ()
+    max_moves: int = MAX_MOVES
+    house_rules: ByRule = {}  # options that are not to be sampled
+
+    @classmethod
+    def of(
+        cls,
+        games: int,
+        seed: str | int,
+        seats: Iterable[int],
+        options: Iterable[Chosen],
+        max_moves: int,
+        rule_timeout: float,
+    ) -> "Plan":
+        """From a caller's arguments. It sets the time limit."""
+        refuse_to_recurse()
+        if games < 1:
+            raise ValueError(f"games must be at least 1, not {games}")
+        set_time_limit(rule_timeout)
+        listed = [options] if isinstance(options, Mapping) else list(options)
+        return cls(games, str(seed), list(seats), listed, max_moves)
+
+    def cases(self, variant: Variant) -> Iterator[Case]:
+        return cases(variant, self.seed, self.seats, self.options, self.house_rules)
 
 
 def check_variant(
@@ -68,50 +114,37 @@ def check_variant(
     `CheckError` at the first fault.
     """
     __tracebackhide__ = True
-    refuse_to_recurse()
-    set_time_limit(rule_timeout)
-    if games < 1:
-        raise ValueError(f"games must be at least 1, not {games}")
-    if isinstance(options, Mapping):
-        options = [options]
+    plan = Plan.of(games, seed, seats, options, max_moves, rule_timeout)
     if isinstance(variant, str):
         variant = load_catalogue().newest(variant)
+    return check_planned(variant, plan, golden)
 
-    findings = _Findings()
-    visibility, outcomes = findings.visibility, findings.exchanges
-    moves_by_seats: Counter[int] = Counter()
+
+def check_planned(variant: Variant, plan: Plan, golden: Path | str | None) -> Report:
+    __tracebackhide__ = True
+    findings = Findings()
+    run_checks(name_of(variant), plan.cases(variant), plan, findings)
+    check_golden(name_of(variant), str(findings.visibility), golden)
+    return Report.of(findings, [variant], [variant.labels])
+
+
+def run_checks(name: str, cases: Iterable[Case], plan: Plan, findings: Findings) -> None:
+    """Checks the plan's number of these cases, and raises `CheckError` at the first fault."""
+    __tracebackhide__ = True
     kept: list[Playout] = []
-    for case in islice(cases(variant, str(seed), list(seats), list(options)), games):
-        with reporting(case):
-            playout = _check_game(case, max_moves, findings)
-        if moves_by_seats.total() < _MOVES_FOR_OTHER_PROCESSES:
-            kept.append(playout)
-        moves_by_seats[case.seats] += len(playout.turns)
-
-    _check_enough_compared(variant, outcomes)
-    check_in_other_processes(kept, rule_timeout)
-    if golden is not None:
-        _check_golden(variant, str(visibility), Path(golden))
-    return Report(
-        games=games,
-        moves=moves_by_seats.total(),
-        seats=tuple(sorted(moves_by_seats)),
-        exchanges=outcomes[secrecy.COMPARED],
-        exchanges_skipped=outcomes.total() - outcomes[secrecy.COMPARED],
-        visibility=str(visibility),
-        refusals_unreached=tuple(sorted(_labelled_refusals(variant) - findings.refusals)),
-    )
+    for first in islice(cases, plan.games):
+        for playout in _with_rematches(first, plan.max_moves, findings):
+            if sum(len(earlier.turns) for earlier in kept) < _MOVES_FOR_OTHER_PROCESSES:
+                kept.append(playout)
+    if kept:
+        _check_enough_compared(name, findings.exchanges)
+        check_in_other_processes(kept)
 
 
-def _labelled_refusals(variant: Variant) -> set[str]:
-    labels = variant.labels.get("en", {})
-    return {key.removeprefix("rule.") for key in labels if key.startswith("rule.")}
-
-
-def visibility_of(variant: Variant) -> str:
-    """What `check_variant(variant)` would report, without the checks."""
+def visibility_of(cases: Iterable[Case]) -> str:
+    """What checking these cases would report, without the checks."""
     visibility = Visibility()
-    for case in islice(cases(variant, SEED), GAMES):
+    for case in islice(cases, GAMES):
         turns: list[Turn] = []
         with reporting(case), after(turns):
             for game in play_out(case, turns):
@@ -120,77 +153,59 @@ def visibility_of(variant: Variant) -> str:
     return str(visibility)
 
 
-def _check_game(case: Case, max_moves: int, findings: _Findings) -> Playout:
-    playout = Playout(case, [], [])
-    with after(playout.turns):
-        with determinism.without_random():
-            snapshots = _play(playout, max_moves, findings.visibility)
-        determinism.check_unchanged(playout, snapshots)
-        determinism.check_replay(playout)
-        with TimeLimit():
-            shapes.check_sheet(playout.positions[-1])
-            shapes.check_rematch(playout.positions[-1])
-        _check_sampled_positions(playout, findings)
-        viewers = [SeenCards(playout, viewer) for viewer in (*range(case.seats), None)]
-        for seen in viewers:
-            check_exposure(playout, seen)
-        findings.exchanges += secrecy.check_secrecy(playout, viewers)
-    return playout
+def _with_rematches(case: Case, max_moves: int, findings: Findings) -> Iterator[Playout]:
+    """A carry is reached by play, since a sampled one might be impossible."""
+    __tracebackhide__ = True
+    for _ in range(1 + _REMATCHES):
+        with reporting(case):
+            playout = check_game(case, max_moves, findings)
+        yield playout
+        finished = playout.positions[-1]
+        rematch = case.rematch(finished)
+        if not any(rematch.carry) or finished.rules.ends_match(finished.state):
+            return
+        if rematch.set_up().house_setup.carry == finished.rules.house_setup.carry:
+            return
+        case = rematch
 
 
-def _play(playout: Playout, max_moves: int, visibility: Visibility) -> list[int]:
-    """Plays the game with the checks that suit every position. Gives a snapshot of each."""
-    snapshots = []
-    labels, readable = LabelCheck(playout.case.variant), set[Move]()
-    for game in play_out(playout.case, playout.turns, max_moves):
-        playout.positions.append(game)
-        snapshots.append(determinism.snapshot(game))
-        with TimeLimit():
-            shapes.check_immutable(game.state)
-            shapes.check_scene(game)
-            shapes.check_events(game)
-            check_cards(game, sorted(game.rules.deck()))
-            moves.check_texts(game, readable)
-            labels.check(game)
-        visibility.note(game)
-    return snapshots
+def _labels_lacking(findings: Findings, variants: Sequence[Variant]) -> dict[str, list[str]]:
+    lacking: dict[str, set[str]] = defaultdict(set)
+    for variant in variants:
+        if labels := findings.labels.get(name_of(variant)):
+            for language, keys in lacking_labels(variant, labels.met).items():
+                # A refusal brings its own English.
+                lacking[language].update(
+                    key for key in keys if language != "en" or key[:5] != "rule."
+                )
+    return {language: sorted(keys) for language, keys in lacking.items() if keys}
 
 
-def _check_sampled_positions(playout: Playout, findings: _Findings) -> None:
-    """The checks that are too slow for every position."""
-    random = playout.case.random("looks")
-    length, wrong_moves = len(playout.turns), WrongMoves(playout, random)
-    for at in sorted(random.sample(range(length), min(length, _SAMPLED_POSITIONS_A_GAME))):
-        with after(playout.turns[:at]):
-            determinism.check_repeat(playout, at)
-            with TimeLimit():
-                shapes.check_sheet(playout.positions[at])
-            moves.check_every_move(playout, at)
-            moves.check_automatic_moves(playout, at, random)
-            findings.refusals |= check_refusals(playout.positions[at], wrong_moves, random)
-
-
-def _check_enough_compared(variant: Variant, outcomes: Counter[str]) -> None:
+def _check_enough_compared(name: str, outcomes: Counter[str]) -> None:
     if outcomes[secrecy.COMPARED] < outcomes.total() * _LEAST_SHARE_COMPARED:
         raise CheckError(
-            f"{variant.id} failed the check. Too few replays remain to judge its secrecy: of "
+            f"{name} failed the check. Too few replays remain to judge its secrecy: of "
             f"{outcomes.total()} with two unseen cards exchanged, {outcomes[secrecy.ILLEGAL]} "
             f"turned illegal and {outcomes[secrecy.DISCLOSED]} disclosed something else. Disclose "
             "no more than the rules tell, and let no seat's moves hang on cards it cannot see."
         )
 
 
-def _check_golden(variant: Variant, visibility: str, file: Path) -> None:
+def check_golden(name: str, visibility: str, golden: Path | str | None) -> None:
+    """Fails on any line of `visibility` that the file lacks."""
+    if golden is None:
+        return
+    file = Path(golden)
     if not file.exists():
         file.write_text(visibility, encoding="utf-8")
         raise CheckError(
             f"{file} was missing, and has been written. If this is who should see the cards of "
-            f"{variant.id}, keep it and run the check again.\n{visibility}"
+            f"{name}, keep it and run the check again.\n{visibility}"
         )
     # A pinned line may go unused, since a short run does not meet every option.
     pinned = {line.strip() for line in file.read_text(encoding="utf-8-sig").splitlines()}
     if new := [line for line in visibility.splitlines() if line not in pinned]:
         raise CheckError(
-            f"{variant.id} failed the check. It shows its cards in ways that {file} does not "
+            f"{name} failed the check. It shows its cards in ways that {file} does not "
             "list. If you meant them, add these lines to it:\n" + "\n".join(new)
         )

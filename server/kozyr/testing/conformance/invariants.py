@@ -41,7 +41,7 @@ def check_turn(game: Game) -> None:
     if min(acting) < 0 or max(acting) >= game.rules.seats:
         raise FaultError(f"waiting_for() and may_act() give {acting}, and not all are seats.")
     for seat in game.waiting_for:
-        if not game.legal_moves(seat):
+        if all(map(game.is_side_move, game.legal_moves(seat))):
             raise FaultError(f"A dead end: the table waits for seat {seat}, who has no legal move.")
 
 

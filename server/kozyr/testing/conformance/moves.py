@@ -19,6 +19,10 @@ def check_texts(game: Game, readable: set[Move]) -> None:
         if len(set(moves)) < len(moves):
             twice = next(move for move in moves if moves.count(move) > 1)
             raise FaultError(f"legal_moves() lists '{twice}' twice for seat {seat}.")
+        for verb, side in game.rules.house_setup.side_moves.items():
+            own = side.moves(game.state, seat) if seat in side.seats(game.state) else ()
+            if stray := [move for move in own if move.verb != verb]:
+                raise FaultError(f"The side move {verb} lists '{stray[0]}', with another verb.")
         for move in moves:
             if move not in readable:
                 _check_text(move)
@@ -53,15 +57,22 @@ def check_automatic_moves(playout: Playout, at: int, random: Random) -> None:
     variant = game.setup.variant
     history = [event for position in playout.positions[: at + 1] for event in position.events]
     for seat in able_seats(game):
-        legal, choices = game.legal_moves(seat), {}
         with TimeLimit():
+            legal, choices = game.legal_moves(seat), {}
+            ordinary = [move for move in legal if not game.is_side_move(move)]
+            sensible = game.sight(seat, history, random).legal_moves
+            game.bot_side_move(seat)
+            if not set(sensible) <= set(ordinary) or (seat in game.waiting_for and not sensible):
+                raise FaultError(
+                    f"sensible_moves() must keep some of seat {seat}'s moves, and add none."
+                )
             if seat in game.waiting_for:
                 choices["fallback()"] = game.rules.fallback(game.state, seat)
-            if guide := variant.playout:
-                choices["The variant's playout"] = guide(game.rules, game.state, seat, legal)
-        for name, bot in variant.bots.items():
+            if sensible and (guide := variant.playout):
+                choices["The variant's playout"] = guide(game.rules, game.state, seat, sensible)
+        for name, bot in variant.bots.items() if sensible else ():
             with TimeLimit():
                 choices[f"The bot {name}"] = bot(game.sight(seat, history, random))
         for chooser, move in choices.items():
-            if move not in legal:
+            if move not in ordinary:
                 raise FaultError(f"{chooser} gives '{move}', which seat {seat} may not play.")

@@ -8,7 +8,10 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from kozyr.errors import KozyrError
 from kozyr.game import Card, Game, Move, Refusal
+from kozyr.game.refusals import NOT_LISTED
+from kozyr.game.side_moves import has_turn
 from kozyr.game.views import view_event
 from kozyr.plugins.watchdog import TimeLimit
 from kozyr.testing.conformance.faults import FaultError
@@ -34,6 +37,7 @@ class WrongMoves:
             self._words[move.verb][move.words] = None
         labels = playout.positions[0].setup.variant.labels.get("en", {})
         verbs = [key.removeprefix("verb.") for key in labels if key.startswith("verb.")]
+        verbs += playout.positions[0].rules.house_setup.side_moves
         self._unplayed = [Move(verb) for verb in verbs if verb not in self._words]
 
     def for_seat(self, game: Game, seat: int, hidden: Sequence[Card]) -> list[Move]:
@@ -44,6 +48,10 @@ class WrongMoves:
         held, on_table = self._some(held, _MOST_CARDS), self._some(on_table, _MOST_TARGETS)
         examples = [*self._examples, *[replace(m, cards=tuple(held[:1])) for m in self._unplayed]]
         moves = [*self._unplayed]
+        if _has_turn(game, seat):
+            moves += game.rules.barred_moves(game.state, seat)
+        else:
+            examples = [example for example in examples if game.is_side_move(example)]
         for example in examples:
             moves += self._near_misses(example, held, on_table)
             moves += self._malformed(example, [*held[:1], *hidden])
@@ -85,41 +93,57 @@ class WrongMoves:
 
 
 def check_refusals(game: Game, wrong_moves: WrongMoves, random: Random) -> set[str]:
-    """Sends wrong and late moves from each seat that may act. Gives the refusal rules reached."""
+    """Sends wrong and late moves from each seat, and gives the refusal rules that they broke."""
     reached = set()
-    for seat in (*game.waiting_for, *game.may_act):
+    for seat in seats_answered(game):
         missed = [view_event(event, seat) for event in game.events]
         with TimeLimit():
             moves = wrong_moves.for_seat(game, seat, [random.choice(game.rules.deck())])
             for move in game.legal_moves(seat):
                 game.rules.still_stands(move, missed)
+        checked: set[str] = set()
         for move in moves:
             with TimeLimit():
                 game.rules.still_stands(move, missed)
-                if rule := _rule_broken(game, seat, move):
-                    reached.add(rule)
+                if (error := _explained(game, seat, move)) and str(error.values) not in checked:
+                    _check_sent(game, seat, move, error)
+                    checked.add(str(error.values))
+                    reached.add(error.values["rule"])
     return reached
 
 
-def _rule_broken(game: Game, seat: int, move: Move) -> str | None:
+def _explained(game: Game, seat: int, move: Move) -> KozyrError | None:
     try:
-        sent = game.refusal(seat, move)
-        rule = sent.values.get("rule") if sent else None
-        meant = explanation(game, seat, move) if rule == "not_listed" else None
+        refusal = explanation(game, seat, move)
+        return refusal.as_error() if refusal else None
     except Exception as error:
         problem = f"Refusing '{move}' from seat {seat}, explain() or its Refusal raised"
         raise FaultError(f"{problem} {type(error).__name__}: {error}") from error
-    if meant and sent and meant.as_error().values != sent.values:
-        told = meant.as_error()
+
+
+def _check_sent(game: Game, seat: int, move: Move, meant: KozyrError) -> None:
+    sent = game.refusal(seat, move)
+    if sent and sent.values.get("rule") == NOT_LISTED.rule and sent.values != meant.values:
         raise FaultError(
             f"A leak through a refusal: the answer to '{move}' names a card that seat {seat} "
-            f"cannot see, so a server would withhold it. It is {told.message!r} {told.values}. "
+            f"cannot see, so a server would withhold it. It is {meant.message!r} {meant.values}. "
             "Name only cards that the seat sees or has just named, even as an example."
         )
-    return rule
+
+
+def seats_answered(game: Game) -> Sequence[int]:
+    """The seats whose wrong moves reach the rules. Any seat may try a side move."""
+    if game.rules.house_setup.side_moves and not game.result:
+        return range(game.rules.seats)
+    return (*game.waiting_for, *game.may_act)
 
 
 def explanation(game: Game, seat: int, move: Move) -> Refusal | None:
     """What the rules say of an unlisted move, before the referee withholds anything."""
-    acts = seat in game.waiting_for or seat in game.may_act
-    return game.rules.explain(game.state, seat, move) if acts else None
+    if side := game.rules.house_setup.side_moves.get(move.verb):
+        return side.explain(game.state, seat, move)
+    return game.rules.explain(game.state, seat, move) if _has_turn(game, seat) else None
+
+
+def _has_turn(game: Game, seat: int) -> bool:
+    return has_turn(game.rules, game.state, seat)

@@ -18,8 +18,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from kozyr.game import Variant
-from kozyr.plugins.watchdog import set_time_limit
+from kozyr.game import HouseRule, Variant
+from kozyr.plugins.files import make_importable
+from kozyr.plugins.watchdog import set_time_limit, time_limit
 from kozyr.testing.conformance.determinism import Fingerprint, fingerprint, fingerprints
 from kozyr.testing.conformance.failures import CheckError, reporting
 from kozyr.testing.conformance.faults import FaultError, after
@@ -29,16 +30,16 @@ _MARKER = "KOZYR_CHECK_REPLAYING"
 _START = f"from {__name__} import replay; replay()"
 
 
-def check_in_other_processes(playouts: Sequence[Playout], rule_timeout: float) -> None:
-    variant = playouts[0].case.variant
+def check_in_other_processes(playouts: Sequence[Playout]) -> None:
+    name = playouts[0].case.name
     expected = [list(map(fingerprint, playout.positions)) for playout in playouts]
     # Two, since a small set has the same order under two hash seeds quite often.
     hash_seeds = [seed for seed in "123" if seed != os.environ.get("PYTHONHASHSEED")][:2]
     with TemporaryDirectory(prefix="kozyr-check-") as folder:
         job = Path(folder, "job")
-        job.write_bytes(_pack(variant, playouts))
+        job.write_bytes(_pack(name, playouts))
         for hash_seed in hash_seeds:
-            replays = _run(variant, job, hash_seed, rule_timeout)
+            replays = _run(name, job, hash_seed)
             for playout, ours, theirs in zip(playouts, expected, replays, strict=True):
                 _compare(playout, ours, theirs)
 
@@ -48,30 +49,27 @@ def refuse_to_recurse() -> None:
         sys.exit('Call check_variant() from a test, or under `if __name__ == "__main__":`.')
 
 
-def _pack(variant: Variant, playouts: Sequence[Playout]) -> bytes:
-    bare = replace(variant, bots={}, playout=None)  # they may be lambdas, and are not needed
-    games = [(replace(playout.case, variant=bare), playout.turns) for playout in playouts]
-    modules = [sys.modules.get(kind.__module__) for kind in (variant.rules, variant.options)]
-    files = {module.__name__: getattr(module, "__file__", None) for module in modules if module}
+def _pack(name: str, playouts: Sequence[Playout]) -> bytes:
+    games = [(replace(playout.case, previous=None), playout.turns) for playout in playouts]
+    pickler = _Pickler(data := BytesIO())
     try:
-        return pickle.dumps((sys.path, files, pickle.dumps(games)))
+        pickler.dump(games)
     except (pickle.PicklingError, AttributeError) as error:
         raise CheckError(
-            f"{variant.id} cannot be replayed in a second process. Define its rules and options "
+            f"{name} cannot be replayed in a second process. Define its rules and options "
             f"at the top level of a module. ({error})"
         ) from None
+    return pickle.dumps((sys.path, pickler.files, data.getvalue()))
 
 
-def _run(
-    variant: Variant, job: Path, hash_seed: str, rule_timeout: float
-) -> list[list[Fingerprint]]:
+def _run(name: str, job: Path, hash_seed: str) -> list[list[Fingerprint]]:
     answer = job.with_name("answer")
     environment = {**os.environ, "PYTHONHASHSEED": hash_seed, _MARKER: "1"}
-    command = [sys.executable, "-P", "-c", _START, str(job), str(answer), str(rule_timeout)]
+    command = [sys.executable, "-P", "-c", _START, str(job), str(answer), str(time_limit())]
     done = subprocess.run(command, env=environment, capture_output=True, stdin=subprocess.DEVNULL)
     if done.returncode:
         complaint = done.stderr.decode(errors="replace")[-2000:]
-        raise CheckError(f"{variant.id} could not be replayed in a second process.\n{complaint}")
+        raise CheckError(f"{name} could not be replayed in a second process.\n{complaint}")
     replays: list[list[Fingerprint]] = pickle.loads(answer.read_bytes())
     return replays
 
@@ -93,8 +91,30 @@ def replay() -> None:
     job, answer = map(Path, sys.argv[1:3])
     set_time_limit(float(sys.argv[3]))
     sys.path[:], files, games = pickle.loads(job.read_bytes())
+    make_importable([Path(file) for name, file in files.items() if "kozyr_plugin_" in name])
     cases = _Unpickler(games, files).load()
     answer.write_bytes(pickle.dumps([list(fingerprints(case, turns)) for case, turns in cases]))
+
+
+class _Pickler(pickle.Pickler):
+    """Notes the file of each class, and leaves out functions, which a replay does not need."""
+
+    def __init__(self, data: BytesIO) -> None:
+        super().__init__(data)
+        self.files: dict[str, str | None] = {}
+
+    def reducer_override(self, item: Any) -> Any:
+        if isinstance(item, type):
+            for module in [sys.modules.get(kind.__module__) for kind in item.__mro__]:
+                if module:
+                    self.files[module.__name__] = getattr(module, "__file__", None)
+        elif isinstance(item, Variant) and item.base:  # its class of rules has no name to go by
+            return Variant.with_house_rules, (item.base, item.house_rules)
+        elif isinstance(item, Variant):
+            return replace(item, bots={}, playout=None, text_values=None).__reduce__()
+        elif isinstance(item, HouseRule):
+            return replace(item, next_carry=None).__reduce__()
+        return NotImplemented
 
 
 class _Unpickler(pickle.Unpickler):

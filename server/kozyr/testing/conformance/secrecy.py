@@ -1,10 +1,12 @@
 """If two cards that a viewer has not seen change places, nothing that he is sent may change."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 
-from kozyr.game import Card, Game
+from msgspec import Struct
+
+from kozyr.game import Card, Game, Move
 from kozyr.game.views import view_event
 from kozyr.plugins.watchdog import TimeLimit
 from kozyr.testing.conformance.exchanges import Exchange, Shuffle, Twin, shuffles_of
@@ -12,7 +14,7 @@ from kozyr.testing.conformance.exposure import SeenCards
 from kozyr.testing.conformance.faults import FaultError, who
 from kozyr.testing.conformance.playouts import Playout, able_seats
 from kozyr.testing.conformance.received import difference
-from kozyr.testing.conformance.refusals import WrongMoves
+from kozyr.testing.conformance.refusals import WrongMoves, seats_answered
 
 COMPARED, ILLEGAL, DISCLOSED = "compared", "illegal", "disclosed"
 
@@ -21,12 +23,31 @@ _ENDINGS_SHARE = 0.15  # of the exchanges; only the last position has a result
 _PROBED_SHARE = 0.1  # of a replay's positions, beside its last; refusals are slow
 
 
+class _Trial(Struct, frozen=True):
+    """An exchange, who must not notice it, and up to which position."""
+
+    exchange: Exchange
+    viewer: int | None
+    until: int
+
+
 def check_secrecy(playout: Playout, viewers: Sequence[SeenCards]) -> Counter[str]:
     """Tries some exchanges, and counts their outcomes. `viewers` is by seat, spectator last."""
     random = playout.case.random("secrecy")
     shuffles, wrong_moves = shuffles_of(playout), WrongMoves(playout, random)
     outcomes: Counter[str] = Counter()
-    for _ in range(_EXCHANGES_A_GAME if shuffles else 0):
+    for trials in (_random_trials, _side_move_trials) if shuffles else ():
+        for trial in trials(playout, shuffles, viewers, random):
+            twin = Twin(playout, shuffles, trial.exchange)
+            with twin.named_in_faults():
+                outcomes[_compare(twin, trial.viewer, trial.until, wrong_moves, random)] += 1
+    return outcomes
+
+
+def _random_trials(
+    playout: Playout, shuffles: list[Shuffle], viewers: Sequence[SeenCards], random: Random
+) -> Iterator[_Trial]:
+    for _ in range(_EXCHANGES_A_GAME):
         end = len(playout.turns)
         until = end if random.random() < _ENDINGS_SHARE else random.randint(shuffles[0].at, end)
         # Mostly a seat that is about to move, since only that one has moves and refusals to see.
@@ -36,10 +57,36 @@ def check_secrecy(playout: Playout, viewers: Sequence[SeenCards]) -> Counter[str
         shuffle = random.choice(made[-3:]) if random.random() < 0.25 else made[-1]
         unseen = _unseen(playout, seen, shuffle, until)
         if pair := _pick_pair(unseen, shuffle, playout.positions[until], random):
-            twin = Twin(playout, shuffles, Exchange(shuffle, pair))
-            with twin.named_in_faults():
-                outcomes[_compare(twin, seen.viewer, until, wrong_moves, random)] += 1
-    return outcomes
+            yield _Trial(Exchange(shuffle, pair), seen.viewer, until)
+
+
+def _side_move_trials(
+    playout: Playout, shuffles: list[Shuffle], viewers: Sequence[SeenCards], random: Random
+) -> Iterator[_Trial]:
+    """Takes each card in turn from the first seat to have each side move, unseen by another seat.
+
+    A side move often hangs on one card, which a random exchange would seldom pick.
+    """
+    for until, holder in _first_side_moves(playout, shuffles[0].at):
+        seen = random.choice([one for one in viewers[:-1] if one.viewer != holder] or viewers[-1:])
+        zones = [zone for zone in playout.positions[until].scene.zones if not zone.mirror]
+        held = {card for zone in zones if zone.seat == holder for card in zone.cards}
+        for shuffle in [shuffle for shuffle in shuffles if shuffle.at <= until][-2:]:
+            unseen, copies = _unseen(playout, seen, shuffle, until), shuffle.order.count
+            for card in sorted(unseen & held):
+                if others := [c for c in sorted(unseen - held) if copies(c) == copies(card)]:
+                    pair = card, random.choice(others)
+                    yield _Trial(Exchange(shuffle, pair), seen.viewer, until)
+
+
+def _first_side_moves(playout: Playout, since: int) -> set[tuple[int, int]]:
+    """For each side move, the first position in which a seat has it, and that seat."""
+    first: dict[str, tuple[int, int]] = {}
+    for at, game in enumerate(playout.positions[since:], since):
+        for seat in able_seats(game):
+            for move in filter(game.is_side_move, game.legal_moves(seat)):
+                first.setdefault(move.verb, (at, seat))
+    return set(first.values())
 
 
 def _unseen(playout: Playout, seen: SeenCards, shuffle: Shuffle, until: int) -> set[Card]:
@@ -81,8 +128,8 @@ def _compare(
             return DISCLOSED
         is_probed = at == until or random.random() < _PROBED_SHARE
         with TimeLimit():
-            tried = []
-            if is_probed and viewer is not None and viewer in (*game.waiting_for, *game.may_act):
+            tried: list[Move] | None = [] if is_probed else None
+            if is_probed and viewer is not None and viewer in seats_answered(game):
                 tried = wrong_moves.for_seat(game, viewer, twin.exchange.pair)
             leak = difference(game, other, viewer, tried)
         if leak:

@@ -7,9 +7,9 @@ from types import NoneType
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from kozyr.game import Card, Game, Result, Row
-from kozyr.game.options import read_options, write_options
+from kozyr.game import Card, Fact, Game, Result, Row
 from kozyr.game.scene import write_facts
+from kozyr.testing.conformance.cases import Case
 from kozyr.testing.conformance.faults import FaultError
 from kozyr.testing.conformance.invariants import fits_the_wire, has_number_for_each_seat
 
@@ -56,26 +56,36 @@ def check_events(game: Game) -> None:
 
 
 def check_sheet(game: Game) -> None:
+    columns = {column.name: column for column in game.rules.sheet_columns()}
     for number, row in enumerate(game.rules.score_sheet(game.state), 1):
         write_facts(row.facts)
-        numbers = [
-            n for cell in row.cells for n in (cell.bid, cell.tricks, cell.points, cell.total)
-        ]
+        own = [item for cell in row.cells for item in (cell.values or {}).items()]
+        write_facts(dict(own))
+        if stray := [name for name, _ in own if name not in columns]:
+            raise FaultError(f"The sheet has a value for {stray[0]}, which sheet_columns() lacks.")
+        numbers: list[Fact] = [n for c in row.cells for n in (c.bid, c.tricks, c.points, c.total)]
+        numbers += [value for name, value in own if columns[name].numeric]
         written = [number for number in numbers if number is not None]
         if len(row.cells) != game.rules.seats or not all(map(fits_the_wire, written)):
             raise FaultError(
-                f"Row {number} of the score sheet must have a cell of whole numbers for each "
-                f"seat. It is {row!r}."
+                f"Row {number} of the score sheet must have a cell for each seat, with whole "
+                f"numbers in its numeric columns. It is {row!r}."
             )
 
 
-def check_rematch(game: Game) -> None:
-    """The options of a rematch are stored as JSON, and must then be playable."""
+def check_teams(game: Game) -> None:
+    teams = game.rules.seats_by_team()
+    seats = [seat for team in teams for seat in team]
+    if not all(teams) or len(set(seats) & set(range(game.rules.seats))) < len(seats):
+        raise FaultError(f"seats_by_team() gives {teams}: each must be a seat, and in one team.")
+
+
+def check_rematch(case: Case, game: Game) -> None:
+    """The options and carry of a rematch are stored as JSON, and must then be playable."""
     assert game.result
-    variant, options = game.setup.variant, game.rules.rematch_options(game.result)
-    written = write_options(options)
-    variant.set_up(game.rules.seats, written)
-    if read_options(variant.options, written) != options:
+    game.rules.ends_match(game.state)
+    options = game.rules.rematch_options(game.result)
+    if case.rematch(game).set_up().options != options:
         raise FaultError(f"rematch_options() gives {options!r}, which a table cannot ask for.")
 
 

@@ -1,5 +1,5 @@
-"""Writes a new plugin package: a small game, or a house rule on any installed variant."""
+"""Writes a new plugin package: a small game, a derived variant or a house rule."""
 
-from kozyr.testing.scaffold.package import ScaffoldError, write_package
+from kozyr.testing.scaffold.package import Package, ScaffoldError, write_rule, write_variant
 
-__all__ = ["ScaffoldError", "write_package"]
+__all__ = ["Package", "ScaffoldError", "write_rule", "write_variant"]

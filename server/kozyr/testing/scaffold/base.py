@@ -1,8 +1,9 @@
-"""How a house rule's source can name the installed variant that it builds on."""
+"""How a new package's source can name the installed variant that it builds on."""
 
 import inspect
 import sys
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from importlib.metadata import EntryPoint, entry_points
 
 from kozyr.game import Rules, Variant
@@ -11,18 +12,25 @@ from kozyr.plugins.loading import ENTRY_POINT_GROUP
 
 
 class Base:
-    """`variant` and `rules` are expressions that work once the `imports` have run."""
+    """Gives expressions for a variant and its rules, which work once the `imports` have run."""
 
-    def __init__(self, catalogue: Catalogue, id: str, taken: set[str]) -> None:
-        base = self._base = catalogue.newest(id)
-        entry = _entry_of(catalogue.listings[base.id, base.version].origin)
+    def __init__(self, catalogue: Catalogue, base: Variant, rules: type, taken: set[str]) -> None:
+        self._base, self._rules = base, rules
+        entry = self._entry = _entry_of(catalogue.listings[base.id, base.version].origin)
         self.package = entry.dist.name if entry.dist else "kozyr"
         self._taken = taken
         self._modules: list[str] = []
         self._imports: dict[str, list[str]] = {}
-        self.variant = self._import(base, entry.module, "BASE") or self._ask_plugin(entry, base)
-        rules = self._import(base.rules, base.rules.__module__, "BaseRules")
-        self.rules = rules or f"{self.variant}.rules"
+
+    @cached_property
+    def variant(self) -> str:
+        base, entry = self._base, self._entry
+        return self._import(base, entry.module, "BASE") or self._ask_plugin(entry, base)
+
+    @cached_property
+    def rules(self) -> str:
+        named = self._import(self._rules, self._rules.__module__, "BaseRules")
+        return named or f"{self.variant}.rules"
 
     @property
     def imports(self) -> str:
@@ -34,7 +42,7 @@ class Base:
     @property
     def overridable(self) -> str:
         """A Markdown list of the base's rules, its own before those of every game."""
-        methods = inspect.getmembers(self._base.rules, inspect.isfunction)
+        methods = inspect.getmembers(self._rules, inspect.isfunction)
         public = [(name, rule) for name, rule in methods if not name.startswith("_")]
         public.sort(key=lambda method: hasattr(Rules, method[0]))
         return "\n".join(_describe(name, rule) for name, rule in public)

@@ -1,0 +1,87 @@
+"""Every check of one game."""
+
+from collections import Counter
+
+from kozyr.game import Move
+from kozyr.plugins.watchdog import TimeLimit
+from kozyr.testing.conformance import determinism, moves, secrecy, shapes
+from kozyr.testing.conformance.cases import Case
+from kozyr.testing.conformance.exposure import SeenCards, Visibility, check_exposure
+from kozyr.testing.conformance.faults import after
+from kozyr.testing.conformance.invariants import check_cards
+from kozyr.testing.conformance.labels import LabelCheck, texts_for
+from kozyr.testing.conformance.playouts import Playout, play_out
+from kozyr.testing.conformance.refusals import WrongMoves, check_refusals
+
+_SAMPLED_POSITIONS = 25
+
+
+class Findings:
+    """What the games have shown so far."""
+
+    def __init__(self) -> None:
+        self.games: Counter[str] = Counter()  # by the name of the variant and its house rules
+        self.moves: Counter[int] = Counter()  # by the number of seats
+        self.exchanges: Counter[str] = Counter()  # by outcome
+        self.refusals: set[str] = set()
+        self.visibility = Visibility()
+        self.labels: dict[str, LabelCheck] = {}  # by the same name as `games`
+
+
+def check_game(case: Case, max_moves: int, findings: Findings) -> Playout:
+    """Plays one random game, and raises `FaultError` at its first fault."""
+    playout = Playout(case, [], [])
+    with after(playout.turns):
+        with determinism.without_random():
+            snapshots = _play(playout, max_moves, findings)
+        determinism.check_unchanged(playout, snapshots)
+        determinism.check_replay(playout)
+        with TimeLimit():
+            texts_for(playout.positions[-1], None)
+            shapes.check_teams(playout.positions[-1])
+            shapes.check_sheet(playout.positions[-1])
+            shapes.check_rematch(case, playout.positions[-1])
+        _check_sampled_positions(playout, findings)
+        viewers = [SeenCards(playout, viewer) for viewer in (*range(case.seats), None)]
+        for seen in viewers:
+            check_exposure(playout, seen)
+        findings.exchanges += secrecy.check_secrecy(playout, viewers)
+    findings.games[case.name] += 1
+    findings.moves[case.seats] += len(playout.turns)
+    return playout
+
+
+def _play(playout: Playout, max_moves: int, findings: Findings) -> list[int]:
+    """Plays the game with the checks that suit every position. Gives a snapshot of each."""
+    snapshots = []
+    labels = findings.labels.setdefault(playout.case.name, LabelCheck(playout.case.variant))
+    readable: set[Move] = set()
+    for game in play_out(playout.case, playout.turns, max_moves):
+        playout.positions.append(game)
+        snapshots.append(determinism.snapshot(game))
+        with TimeLimit():
+            shapes.check_immutable(game.state)
+            shapes.check_scene(game)
+            shapes.check_events(game)
+            check_cards(game, sorted(game.rules.deck()))
+            moves.check_texts(game, readable)
+            labels.check(game)
+        findings.visibility.note(game)
+    return snapshots
+
+
+def _check_sampled_positions(playout: Playout, findings: Findings) -> None:
+    """The checks that are too slow for every position."""
+    random = playout.case.random("looks")
+    length, wrong_moves = len(playout.turns), WrongMoves(playout, random)
+    for at in sorted(random.sample(range(length), min(length, _SAMPLED_POSITIONS))):
+        with after(playout.turns[:at]):
+            determinism.check_repeat(playout, at)
+            with TimeLimit():
+                shapes.check_sheet(playout.positions[at])
+                texts_for(playout.positions[at], playout.turns[at][0])
+            moves.check_every_move(playout, at)
+            moves.check_automatic_moves(playout, at, random)
+            reached = check_refusals(playout.positions[at], wrong_moves, random)
+        findings.refusals |= reached
+        findings.labels[playout.case.name].met.update(f"rule.{rule}" for rule in reached)
