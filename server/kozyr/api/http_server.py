@@ -60,7 +60,7 @@ class HttpServer:
             ws="websockets-sansio",
             ws_max_size=node.limits.message_bytes,
             # Unlike TCP's probes, these pass through a proxy to the client itself.
-            ws_ping_interval=15,
+            ws_ping_interval=10,
             ws_ping_timeout=10,
             log_config=None,
             access_log=False,
