@@ -7,13 +7,16 @@ import re
 import struct
 from http.client import HTTPConnection
 
+import grpc
 import httpx
 import pytest
-from google.rpc.error_details_pb2 import ErrorInfo
+from google.rpc.error_details_pb2 import ErrorInfo, LocalizedMessage
 from google.rpc.status_pb2 import Status
+from grpc_status import rpc_status
 
 from kozyr.v1 import game_service_pb2 as pb
-from tests.support.party import PATIENCE, Party, eventually, refused
+from tests.support.party import PATIENCE, Party, bearer, eventually, refused
+from tests.support.websocket import PlaySocket
 
 
 def send(server, method, body=b"", kind="application/json", token=None, verb="POST", **headers):
@@ -69,6 +72,34 @@ def test_every_protocol_gives_the_same_error(server):
     trailers = dict(response.getheaders()) | dict(line.split(": ", 1) for line in lines)
     status = Status.FromString(unpadded(trailers["grpc-status-details-bin"]))
     assert (trailers["grpc-status"], ErrorInfo.FromString(status.details[0].value)) == ("9", info)
+
+
+def test_every_transport_gives_a_refusal_in_the_language_asked_for(server):
+    party, russian = Party.rigged(server), [("accept-language", "ru-RU,ru;q=0.9")]
+    token, request = party.tokens[1], pb.MakeMoveRequest(move="take")
+    with pytest.raises(grpc.RpcError) as caught:
+        server.stub.MakeMove(request, metadata=bearer(token) + russian, timeout=PATIENCE)
+    info, text = rpc_status.from_call(caught.value).details
+    assert ErrorInfo.FromString(info.value).reason == "NOT_YOUR_TURN"
+    text = LocalizedMessage.FromString(text.value)
+    assert text.locale == "ru" and "ход" in text.message
+
+    error = json.load(send(server, "MakeMove", b'{"move": "take"}', token=token, **dict(russian)))
+    assert error["details"][1]["type"] == "google.rpc.LocalizedMessage"
+    assert error["details"][1]["debug"] == {"locale": "ru", "message": text.message}
+
+    with PlaySocket(server.http_url, token, headers=russian) as stream:
+        usual, english, _ = stream.ask(
+            {"id": 1, "move": request},
+            {"id": 2, "move": {"move": "take", "language": "en"}},
+            {"id": 3, "watch": {}},
+        )
+        party.ask("DeleteTable", party.host)
+        stream.until(lambda: stream.updates and stream.updates[-1].ended)
+    assert usual.error.localized_message == text.message
+    assert (english.error.locale, stream.updates[-1].error.locale) == ("en", "ru")
+    with PlaySocket(server.http_url, "nonsense", headers=russian) as stream:
+        assert stream.ending()[0].locale == "ru"
 
 
 def test_a_stream_over_http_follows_the_table_and_notices_a_hang_up(server):

@@ -5,8 +5,10 @@ from typing import Any, TypeVar
 
 from google.protobuf import json_format
 from google.protobuf.message import DecodeError, Message
+from google.rpc.error_details_pb2 import ErrorInfo, LocalizedMessage
 
 from kozyr.api.fields import invalid
+from kozyr.v1.game_service_pb2 import Error
 
 M = TypeVar("M", bound=Message)
 
@@ -31,6 +33,14 @@ def from_json(kind: type[M], data: bytes) -> M:
 
 def to_json(message: Message) -> str:
     return json_format.MessageToJson(message, indent=None, ensure_ascii=False)
+
+
+def error_details(error: Error) -> list[Message]:
+    """A refusal as the details of a status. Clients of 1.0 expect the reason to come first."""
+    details = [ErrorInfo(domain="kozyr", reason=error.reason, metadata=error.values)]
+    if error.localized_message:
+        details.append(LocalizedMessage(locale=error.locale, message=error.localized_message))
+    return details
 
 
 def _require_objects(value: object, descriptor: Any, name: str) -> None:

@@ -104,19 +104,21 @@ def _endpoint(node: Node, method: MethodDescriptor) -> Any:
         return response.FromString(answer) if isinstance(answer, bytes) else answer
 
     async def unary(request: Message, context: Context) -> Message:
+        call = _call(node, context)
         try:
-            return as_message(await routes.answer(_call(node, context), request))
+            return as_message(await routes.answer(call, request))
         except KozyrError as error:
-            raise _connect_error(error) from None
+            raise _connect_error(error, call) from None
 
     async def streaming(request: Message, context: Context) -> AsyncGenerator[Message]:
         context.response_headers["x-accel-buffering"] = "no"  # or nginx holds updates back
+        call = _call(node, context)
         try:
-            async with aclosing(routes.stream(_call(node, context), request)) as messages:
+            async with aclosing(routes.stream(call, request)) as messages:
                 async for message in messages:
                     yield as_message(message)
         except KozyrError as error:
-            raise _connect_error(error) from None
+            raise _connect_error(error, call) from None
 
     info = MethodInfo(
         name=method.name,
@@ -170,7 +172,7 @@ class _ReadableDetail(ErrorDetail):
         return self._readable
 
 
-def _connect_error(error: KozyrError) -> ConnectError:
-    refusal = outcomes.as_message(error)
-    detail = _ReadableDetail(outcomes.as_error_info(refusal))
-    return ConnectError(Code[error.reason.status], refusal.message, [detail])
+def _connect_error(error: KozyrError, call: Call | None = None) -> ConnectError:
+    refusal = outcomes.as_message(error, call)
+    details = [_ReadableDetail(detail) for detail in codecs.error_details(refusal)]
+    return ConnectError(Code[error.reason.status], refusal.message, details)

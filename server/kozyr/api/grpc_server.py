@@ -13,7 +13,7 @@ from google.rpc.status_pb2 import Status
 from kozyr.api import outcomes, routes
 from kozyr.api.addresses import host_and_port
 from kozyr.api.call import Call
-from kozyr.api.codecs import from_binary
+from kozyr.api.codecs import error_details, from_binary
 from kozyr.api.grpc_standard import StandardServices
 from kozyr.api.headers import new_call
 from kozyr.api.node import Node
@@ -77,24 +77,26 @@ class GrpcServer:
         name, kind = method.name, GetMessageClass(method.input_type)
 
         async def unary(request: bytes, context: Context) -> bytes:
+            call = self._call(name, context)
             try:
-                answer = await routes.answer(self._call(name, context), from_binary(kind, request))
+                answer = await routes.answer(call, from_binary(kind, request))
             except KozyrError as error:
-                await _abort(context, error)
+                await _abort(context, error, call)
             return answer if isinstance(answer, bytes) else answer.SerializeToString()
 
         async def streaming(request: bytes | AsyncIterator[bytes], context: Context) -> None:
+            call = self._call(name, context)
             try:
                 parsed = (
                     from_binary(kind, request)
                     if isinstance(request, bytes)
                     else (from_binary(kind, each) async for each in request)
                 )
-                async with aclosing(routes.stream(self._call(name, context), parsed)) as messages:
+                async with aclosing(routes.stream(call, parsed)) as messages:
                     async for message in messages:
                         await context.write(message)
             except KozyrError as error:
-                await _abort(context, error)
+                await _abort(context, error, call)
 
         if method.client_streaming:
             return grpc.stream_stream_rpc_method_handler(streaming)
@@ -110,9 +112,10 @@ class GrpcServer:
         return new_call(self._node, method, headers, peer)
 
 
-async def _abort(context: Context, error: KozyrError) -> NoReturn:
-    refusal = outcomes.as_message(error)
+async def _abort(context: Context, error: KozyrError, call: Call) -> NoReturn:
+    refusal = outcomes.as_message(error, call)
     status = Status(code=refusal.code, message=refusal.message)
-    status.details.add().Pack(outcomes.as_error_info(refusal))
+    for detail in error_details(refusal):
+        status.details.add().Pack(detail)
     details = (("grpc-status-details-bin", status.SerializeToString()),)
     await context.abort(outcomes.status_code(error), refusal.message, details)

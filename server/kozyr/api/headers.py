@@ -18,4 +18,5 @@ def new_call(
         return origin_of(peer(), forwarded_for, node.config.trusted_proxies)
 
     named = dict(headers)
-    return Call(node, method, bearer_token(named.get("authorization", "")), origin)
+    token = bearer_token(named.get("authorization", ""))
+    return Call(node, method, token, origin, named.get("accept-language", ""))

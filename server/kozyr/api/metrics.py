@@ -1,5 +1,6 @@
 """Prometheus metrics. No label names a table or a player."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics
@@ -7,7 +8,8 @@ from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics
 from kozyr.api.node import Node
 from kozyr.errors import Reason
 from kozyr.tables.actions import BotMove, PlayerMove, Timeout
-from kozyr.tables.live_table import LiveTable, now
+from kozyr.tables.clock import now
+from kozyr.tables.live_table import LiveTable
 from kozyr.tables.log import Entry
 from kozyr.v1.game_service_pb2 import DESCRIPTOR
 
@@ -54,7 +56,7 @@ def observe(node: Node) -> None:
     _tables.set_function(lambda: len(node.registry.tables))
     _streams.set_function(lambda: len(node.streams))
     _database_up.set_function(lambda: node.jobs.healthy)
-    node.registry.after_commit.append(_count_commit)
+    node.writer.after_commit.append(_count_commit)
 
 
 def count_call(method: str, outcome: str, seconds: float | None) -> None:
@@ -63,7 +65,9 @@ def count_call(method: str, outcome: str, seconds: float | None) -> None:
         _timer(method).observe(seconds)
 
 
-def _count_commit(live: LiveTable, entry: Entry) -> None:
-    _commit_seconds.observe(max(now() - entry.at, 0) / 1000)
-    if mover := _MOVERS.get(type(entry.action)):
-        _counter(_moves, live.table.header.variant, mover).inc()
+def _count_commit(live: LiveTable, entries: Sequence[Entry]) -> None:
+    if entries:
+        _commit_seconds.observe(max(now() - entries[0].at, 0) / 1000)
+    for entry in entries:
+        if mover := _MOVERS.get(type(entry.action)):
+            _counter(_moves, live.table.header.variant, mover).inc()

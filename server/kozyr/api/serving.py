@@ -83,7 +83,7 @@ async def _run(node: Node, grpc: GrpcServer, http: HttpServer) -> None:
     await grpc.report_health()
     await node.drain()
     await asyncio.gather(grpc.stop(_GRACE), http.stop())
-    await node.registry.finish()
+    await node.tasks.finish()
 
 
 async def _log_database(node: Node) -> None:

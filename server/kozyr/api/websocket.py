@@ -73,7 +73,7 @@ class _Connection:
         except TimeoutError:
             pass  # the client has gone
         except KozyrError as error:
-            refusal = outcomes.as_message(error)
+            refusal = outcomes.as_message(error, call)
             await self._send(PlayResponse(error=refusal).SerializeToString())
             await self._socket.close(_FIRST_PRIVATE_CLOSE_CODE + refusal.code, refusal.reason)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kozyr.v1.table_pb2 import Player, Result, State
+from kozyr.v1.table_pb2 import Result
 from kozyr_client.shootout import Bracket, Entrant, Format, Heat, ShootoutError
 from kozyr_client.shootout._bracket import decide, draw_round
 
@@ -20,7 +20,7 @@ def played_out(count, **format):
         for heat in bracket.rounds[-1]:
             if not heat.is_bye:
                 places = [1 if entrant is None else entrant + 2 for entrant in heat.seats]
-                decide(heat, State(result=Result(places=places)), bracket.entrants)
+                decide(heat, Result(places=places))
     return bracket
 
 
@@ -65,8 +65,9 @@ def test_prizes_add_up(share, prizes):
 def test_ties_go_by_score_and_then_by_seat_and_forfeits_come_last():
     heat = Heat([4, 3, 2, 1, 0], advance=1)
     result = Result(places=[1, 2, 2, 2, 5], scores=[90, 10, 20, 10, 0])
-    players = [Player(seat=0, bot="basic", away=True), Player(seat=4, bot="basic")]
-    decide(heat, State(result=result, players=players), [Entrant("Bot", ""), *people(4)])
+    result.participants.add(seat=0, forfeited=True)
+    result.participants.add(seat=4, bot="basic")
+    decide(heat, result)
     assert (heat.ranking, heat.forfeits) == ([2, 3, 1, 0, 4], [4])
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from kozyr.v1.table_pb2 import State
+from kozyr.v1.table_pb2 import Result
 
 MAX_ENTRANTS = 4096
 
@@ -147,12 +147,11 @@ def draw_round(bracket: Bracket) -> list[Heat]:
     return heats + byes
 
 
-def decide(heat: Heat, state: State, entrants: Sequence[Entrant]) -> None:
+def decide(heat: Heat, result: Result) -> None:
     """Rank a finished table: forfeits last, then by place, by score, and by the seat drawn."""
-    result = state.result
     seats = {entrant: seat for seat, entrant in enumerate(heat.seats) if entrant is not None}
-    left_to_bots = {p.seat for p in state.players if p.bot or p.away or p.resigned}
-    heat.forfeits = [e for e in seats if entrants[e].bot is None and seats[e] in left_to_bots]
+    forfeited = {each.seat for each in result.participants if each.forfeited}
+    heat.forfeits = [entrant for entrant, seat in seats.items() if seat in forfeited]
     heat.scores = list(result.scores)
 
     def merit(entrant: int) -> tuple[bool, int, int, int]:

@@ -130,7 +130,7 @@ def _advance(client: Client, bracket: Bracket, table: int, heat: Heat) -> bool:
         return True
     before, heat.suspension = heat.suspension, state.suspension
     if state.status == TABLE_STATUS_FINISHED:
-        decide(heat, state, bracket.entrants)
+        decide(heat, state.result)
         return True
     return heat.suspension != before
 

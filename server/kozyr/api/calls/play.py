@@ -2,12 +2,12 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from functools import lru_cache
 
 from kozyr.api import outcomes
 from kozyr.api.call import Call
-from kozyr.api.calls.game import move_in
+from kozyr.api.calls.moving import move_in
 from kozyr.api.calls.watching import new_watch, open_stream, subscribe
 from kozyr.api.credentials import PLAYERS, VIEWERS, table_named_by
 from kozyr.api.fields import invalid
@@ -41,6 +41,7 @@ class _Stream:
         self._answers: list[bytes] = []
         self._queues: dict[str, deque[tuple[Call, str | None, pb.Command]]] = {}
         self._opening: dict[int, str] = {}  # the table of each unanswered watch, for its unwatch
+        self._viewers: dict[int, tuple[Call, str]] = {}  # each watch's call and user id
         self._unanswered = 0
         self._answered = asyncio.Event()
         self._reading = True
@@ -76,7 +77,7 @@ class _Stream:
         self._unanswered -= len(answers)
         self._answered.set()
         for watch, news in queued:
-            if not watch.spent and (update := _update(watch, news)):
+            if not watch.spent and (update := self._update(watch, news)):
                 yield field(pb.PlayResponse.UPDATES_FIELD_NUMBER, update)
         if self._heartbeat_due:
             self._heartbeat_due = False
@@ -103,12 +104,13 @@ class _Stream:
             table_id = self._opening.get(command.unwatch, "")
         else:
             request = command.move if kind == "move" else command.watch
+            call.language = request.language or call.language
             table_id = table_named_by(call.token) or request.table_id
             if kind == "watch":
                 self._opening[command.id] = table_id
         if table_id not in self._queues:
             self._queues[table_id] = deque()
-            call.node.registry.spawn(self._work_through(table_id))
+            call.node.tasks.spawn(self._work_through(table_id))
         self._queues[table_id].append((call, kind, command))
 
     async def _work_through(self, table_id: str) -> None:
@@ -127,11 +129,11 @@ class _Stream:
                     await self._watch(call, command)
                 elif kind == "unwatch":
                     if watch := self._stream.watches.get(command.unwatch):
-                        watch.end()
+                        self._end(watch)
                 else:
                     raise invalid("action", "A command must be a watch, a move or an unwatch.")
         except KozyrError as error:
-            answer.error.CopyFrom(outcomes.as_message(error))
+            answer.error.CopyFrom(outcomes.as_message(error, call))
         self._opening.pop(command.id, None)
         self._answers.append(
             field(pb.PlayResponse.ANSWERS_FIELD_NUMBER, answer.SerializeToString())
@@ -146,29 +148,36 @@ class _Stream:
             message = f"One stream can have at most {MAX_WATCHES} watches."
             raise KozyrError(Reason.TOO_MANY_STREAMS, message, limit=MAX_WATCHES)
         watch = new_watch(call, command.watch, stream, command.id)
-        watch.show = self._without_repeats(watch.show, call, command.watch.user_id)
+        self._viewers[watch.id] = call, command.watch.user_id
         try:
             await call.admit(VIEWERS)
             await subscribe(call, command.watch, watch)
         except Exception:
-            watch.end()
+            self._end(watch)
             raise
 
-    def _without_repeats(
-        self, show: Callable[[Update], bytes], call: Call, user_id: str
-    ) -> Callable[[Update], bytes]:
-        """Under small heartbeats, shows nothing for an update that only repeats the last."""
-        last: object = None
+    def _update(self, watch: Watch, news: Update | KozyrError) -> bytes:
+        """Empty for a repeated state that a small heartbeat stands for."""
+        call, user_id = self._viewers[watch.id]
+        try:
+            if not isinstance(news, Update):
+                raise news
+            if news.is_heartbeat and self._heartbeat:
+                call.viewer(news.table, user_id)  # a revoked key must still end the watch
+                return b""
+            shown = watch.show(news)
+        except KozyrError as error:
+            self._end(watch)
+            last = pb.Update(id=watch.id, ended=True, error=outcomes.as_message(error, call))
+            return last.SerializeToString()
+        if is_last := news.is_last:
+            self._end(watch)
+        return shown + _label(watch.id, ended=is_last)
 
-        def show_if_changed(update: Update) -> bytes:
-            nonlocal last
-            previous, last = last, (update.table, update.connected)
-            if update.entries or not self._heartbeat or last != previous:
-                return show(update)
-            call.viewer(update.table, user_id)  # a revoked key must still end the watch
-            return b""
-
-        return show_if_changed
+    def _end(self, watch: Watch) -> None:
+        if not watch.spent:
+            watch.end()
+            del self._viewers[watch.id]
 
 
 async def _move(call: Call, request: pb.MakeMoveRequest) -> int:
@@ -176,22 +185,6 @@ async def _move(call: Call, request: pb.MakeMoveRequest) -> int:
     live = await call.enter(request.table_id)
     update = await call.act(live, move_in(call, live, request), request, shielded=False)
     return update.table.seq
-
-
-def _update(watch: Watch, news: Update | KozyrError) -> bytes:
-    try:
-        if not isinstance(news, Update):
-            raise news
-        shown = watch.show(news)
-    except KozyrError as error:
-        watch.end()
-        last = pb.Update(id=watch.id, ended=True, error=outcomes.as_message(error))
-        return last.SerializeToString()
-    if not shown:
-        return b""
-    if news.table.ending:
-        watch.end()
-    return shown + _label(watch.id, ended=news.table.ending is not None)
 
 
 @lru_cache(maxsize=MAX_WATCHES)
