@@ -13,7 +13,7 @@ from kozyr.errors import KozyrError
 
 COMMANDS = (
     *("serve", "test-server", "demo", "play", "shootout"),
-    *("variants", "language", "new-variant", "check", "scenario", "arena", "verify"),
+    *("variants", "language", "new-variant", "new-rule", "check", "scenario", "arena", "verify"),
     *("keys", "db"),
 )
 
