@@ -16,7 +16,7 @@ from kozyr.bots.arena import Match, Outcome, catalogue_of, check, play_match
 from kozyr.bots.standings import Standing, Standings, standings
 from kozyr.bots.strong import PLAYOUTS, THINK_MS, Budget
 from kozyr.cli.common import PluginFiles, fail, new_command
-from kozyr.cli.terminal.flags import OptionFlags, read_options
+from kozyr.cli.table_flags import OptionFlags, read_options
 from kozyr.cli.variants import require_files, warn_of_failures
 from kozyr.game.seed import new_secret
 
