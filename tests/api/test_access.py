@@ -17,7 +17,14 @@ RULES = {
     "JoinTable": NO_TABLE,
     "CheckOptions": NO_TABLE,
     "GetInvite": NO_TABLE,
+    "FindTable": NO_TABLE,
+    "ListOpenTables": NO_TABLE,
     "ListTables": ANY_KEY,
+    "ListChanges": ANY_KEY,
+    "WatchChanges": ANY_KEY,
+    "EraseUser": ANY_KEY,
+    "ListRatings": ANY_KEY,
+    "GetRating": ANY_KEY,
     "ForkTable": VIEWERS - {"watch"},  # at an application's table
     "CheckMove": PLAYERS,
     "RenamePlayer": PLAYERS,
@@ -85,6 +92,7 @@ def outcome(server, method, command, token, table_id):
         answer = call(server, method.name, token, **({"table_id": table_id} if has_table else {}))
         if method.server_streaming:
             next(answer)
+            answer.cancel()
     except grpc.RpcError as error:
         return refusal_of(error).reason
     return ""

@@ -3,12 +3,14 @@
 import argparse
 import json
 
-from tests.bench import growth, playouts, speed
+from tests.bench import applications, growth, playouts, speed
 
 BENCHMARKS = {
     "speed": speed.measure,
     "memory": growth.measure_memory,
     "growth": growth.measure_growth,
+    "applications": applications.measure,
+    "upgrade": applications.measure_upgrade,
     "playouts": playouts.measure,
 }
 

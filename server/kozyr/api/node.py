@@ -5,6 +5,7 @@ from kozyr.api.config import Config
 from kozyr.api.credentials import Credentials
 from kozyr.api.rendering import render
 from kozyr.api.throttle import Throttle
+from kozyr.applications.service import Applications
 from kozyr.bots import Bots
 from kozyr.errors import KozyrError, Reason
 from kozyr.plugins import Catalogue
@@ -39,6 +40,7 @@ class Node:
         self.bot_moves = BotMoves(self._bots)
         self.turns = TurnScheduler(self.writer, self.bot_moves, tasks)
         self.jobs = BackgroundJobs(self.writer, self.turns, tasks, config.periods.heartbeat)
+        self.applications = Applications(store, catalogue, config.periods.keep_changes)
 
         self.calls = Throttle(limits.calls_per_second, burst_seconds=2, what="calls")
         self.new_tables = Throttle(limits.tables_per_second, burst_seconds=30, what="new tables")
@@ -52,6 +54,7 @@ class Node:
         await self.jobs.start()
         self.jobs.every(1, self.credentials.reread_keys)  # so that a revoked key's streams end
         Expiry(self.writer, periods.keep_abandoned, periods.keep_finished).start(self.jobs)
+        self.applications.start(self.jobs)
 
     async def drain(self) -> None:
         """Refuse new calls, tell streams to resume elsewhere, and finish the commits under way."""

@@ -9,9 +9,12 @@ from google.protobuf.message import Message
 from kozyr.api.call import Call
 from kozyr.api.calls import (
     applications,
+    changes,
     creating,
+    erasing,
     hosting,
     joining,
+    listing,
     moving,
     play,
     reading,
@@ -56,13 +59,16 @@ _UNARY: dict[str, tuple[Access, Callable[[Call, Any], Awaitable[Answer]]]] = {
     "AbortTable": (HOSTS, hosting.abort_table),
     "DeleteTable": (HOSTS, hosting.delete_table),
     "AdvanceClock": (HOSTS, hosting.advance_clock),
-    "ListTables": (APPLICATIONS, applications.list_tables),
+    "ListTables": (APPLICATIONS, listing.list_tables),
+    "ListChanges": (APPLICATIONS, changes.list_changes),
+    "EraseUser": (APPLICATIONS, erasing.erase_user),
     "UpdateMetadata": (APPLICATIONS, applications.update_metadata),
     "MintSeatToken": (APPLICATIONS, applications.mint_seat_token),
     "RevokeSeatTokens": (APPLICATIONS, applications.revoke_seat_tokens),
 }
 _STREAMING: dict[str, tuple[Access, Callable[[Call, Any], AsyncGenerator[bytes]]]] = {
     "WatchTable": (VIEWERS, watching.watch_table),
+    "WatchChanges": (APPLICATIONS, changes.watch_changes),
     "Play": (ANYONE, play.play),  # each of its commands is admitted on its own
 }
 

@@ -8,6 +8,7 @@ from kozyr.plugins import Catalogue
 from kozyr.storage.interface import DamagedError, StoredTable
 from kozyr.storage.scanning import scan
 from kozyr.tables import history, log
+from kozyr.tables.dealing import variant_of
 from kozyr.tables.log import Entry
 from kozyr.tables.table import Table
 
@@ -56,8 +57,6 @@ def restore(table_id: str, stored: StoredTable, catalogue: Catalogue) -> tuple[T
     """Raises `DamagedError`, since a log without checksums can hold anything."""
     try:
         header, entries = log.read_header(stored.header), log.read_entries(stored.entries)
-        return history.restore(
-            header, entries, catalogue.find(header.variant, header.version)
-        ), entries
+        return history.restore(header, entries, variant_of(catalogue, header)), entries
     except Exception as error:
         raise DamagedError(table_id, "its log cannot be read") from error

@@ -12,7 +12,7 @@ from kozyr.cli.common import DEFAULT_DB, Database, fail, new_command
 from kozyr.cli.db import with_store
 from kozyr.errors import quoted
 from kozyr.storage.interface import Store
-from kozyr.tables.live_table import now
+from kozyr.tables.clock import now
 
 app = new_command()
 

@@ -5,6 +5,7 @@ backup is restored, and a reader that is ahead of the backup misses nothing that
 """
 
 import asyncio
+import time
 from collections.abc import AsyncGenerator, Collection
 
 from msgspec import Struct
@@ -41,48 +42,67 @@ class ChangeFeed:
 
     def __init__(self, store: Sql, application: str) -> None:
         self._store = store
-        self._application = application
+        self.application = application
+        self.followers = 0
+        self._polling = asyncio.Lock()
+        self._polled_head = 0
+        self._polled_at = 0.0
 
     async def head(self) -> int:
         """The position that every change committed so far is at or before."""
         await self._store.number_changes()
-        [(head,)] = await self._store.fetch(_HEAD, self._application)
+        [(head,)] = await self._store.fetch(_HEAD, self.application)
         return int(head)
 
     async def read(
         self, after: int | None, kinds: Collection[ChangeKind] = (), limit: int = 500
     ) -> Page:
         """No `after` means the oldest kept, and no `kinds` all. Raises `CursorExpiredError`."""
-        head = await self.head()
+        return await self._read(after, await self.head(), kinds, limit)
+
+    async def follow(
+        self, after: int | None, kinds: Collection[ChangeKind] = (), limit: int = 500
+    ) -> AsyncGenerator[Page]:
+        """Page after page, for ever. While nothing happens, an empty one each `POLL_SECONDS`."""
+        self.followers += 1
+        try:
+            head = await self.head()
+            while True:
+                page = await self._read(after, head, kinds, limit)
+                yield page
+                if (after := page.position) >= head:
+                    await asyncio.sleep(POLL_SECONDS)
+                    head = await self._poll()
+        finally:
+            self.followers -= 1
+
+    async def _poll(self) -> int:
+        """A recent head. One follower asks for all."""
+        async with self._polling:
+            if time.monotonic() - self._polled_at > POLL_SECONDS / 2:
+                self._polled_head, self._polled_at = await self.head(), time.monotonic()
+        return self._polled_head
+
+    async def _read(
+        self, after: int | None, head: int, kinds: Collection[ChangeKind], limit: int
+    ) -> Page:
         if after is not None and after >= head:
             return Page([], after)
         query = f"""SELECT position, table_id, kind, user_id, at, summary FROM changes
             WHERE application = $1 AND position > $2 AND position <= $3
                 AND kind IN ({", ".join(f"'{kind}'" for kind in kinds or ChangeKind)})
             ORDER BY position LIMIT $4"""
-        rows = await self._store.fetch(query, self._application, after or 0, head, limit)
+        rows = await self._store.fetch(query, self.application, after or 0, head, limit)
         # Asked last, in case they were dropped while we read.
         gap = "SELECT 1 FROM feeds WHERE application = $1 AND trimmed > $2"
-        if after is not None and await self._store.fetch(gap, self._application, after):
+        if after is not None and await self._store.fetch(gap, self.application, after):
             raise CursorExpiredError
         changes = [Change(row[0], row[1], ChangeKind(row[2]), *row[3:]) for row in rows]
         return Page(changes, changes[-1].position if len(changes) == limit else head)
 
-    async def follow(
-        self, after: int | None, kinds: Collection[ChangeKind] = (), limit: int = 500
-    ) -> AsyncGenerator[Page]:
-        """Page after page, for ever. While nothing happens, an empty one each `POLL_SECONDS`."""
-        while True:
-            page = await self.read(after, kinds, limit)
-            yield page
-            after = page.position
-            if len(page.changes) < limit:
-                await asyncio.sleep(POLL_SECONDS)
-
 
 async def trim(store: Sql, before: int) -> None:
     """Drop the changes made before this time."""
-    await store.number_changes()
     oldest = """SELECT max(position) FROM (
         SELECT position FROM changes WHERE position < $1 ORDER BY position LIMIT $2) AS oldest"""
     mark = """INSERT INTO feeds SELECT application, max(position) FROM (

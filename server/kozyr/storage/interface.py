@@ -57,7 +57,7 @@ class ChangeKind(StrEnum):
 class Listing(Struct, frozen=True, array_like=True):
     """How a table is listed, and what its application is told. It is written with the entries."""
 
-    summary: str
+    summary: str  # empty for an anonymous table
     awaited: str = ""  # searched by substring: it changes with every move, so it has no index
     changes: Sequence[tuple[ChangeKind, str]] = ()  # each with the user whom it is about, if any
     terms: Sequence[str] | None = None  # all that find the table; None if they and its status stay
@@ -73,7 +73,6 @@ class Append(Struct, frozen=True):
     at: int
     status: Status
     due: int | None  # when a clock or a bot next needs attention
-    users: Collection[str] | None = None  # goes once `listing.append_for` makes every Append
     listing: Listing | None = None
     after_at: int | None = None  # the time that entry `after` must have, since a seq can be reused
 
@@ -113,7 +112,7 @@ class TableRow(Struct, frozen=True):
     summary: str | None = None
 
 
-Summary = TableRow
+Summary = TableRow  # until api/messages.py stops naming it
 
 
 class Key(Struct, frozen=True):
@@ -224,17 +223,6 @@ class Store(Sql, Protocol):
     async def find_invite(self, invite_code: str) -> str | None:
         """The id of the table that has this code."""
 
-    async def list_tables(
-        self,
-        application: str,
-        *,
-        user_id: str | None,
-        status: Status | None,
-        before: tuple[int, str] | None,
-        limit: int,
-    ) -> list[Summary]:
-        """By `(created, table_id)`, descending, starting below `before`."""
-
     async def search(
         self,
         terms: Sequence[str],
@@ -252,8 +240,6 @@ class Store(Sql, Protocol):
 
     async def claim(self, due_by: int, again_at: int, limit: int) -> list[Claim]:
         """Tables whose `due` has come, oldest first. It moves to `again_at`: one node gets each."""
-
-    async def claim_due(self, due_by: int, again_at: int, limit: int) -> list[str]: ...
 
     async def postpone(self, table_id: str, seq: int, due: int | None, failures: int) -> None:
         """Move `due` and keep a count of failures, if the log still ends at `seq`."""

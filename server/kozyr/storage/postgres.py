@@ -27,6 +27,7 @@ from kozyr.storage.sql import (
     LogRow,
     NotEmptyError,
     SqlStore,
+    first_write,
 )
 
 POOL_SIZE = 6
@@ -107,7 +108,7 @@ class PostgresStore(SqlStore):
         self._pool = Pool(database, POOL_SIZE)
         self._batch_pool = Pool(database, 2)  # so that a crowd of readers cannot hold up a move
         self.name = self._pool.name
-        self.peers = self._peers = PostgresPeers(url, self._pool)
+        self.peers = self._peers = PostgresPeers(pool=self._pool)
         self._creates = GroupCommit(self._commit_creates)
         self._appends = GroupCommit(self._commit_appends)
 
@@ -133,12 +134,10 @@ class PostgresStore(SqlStore):
     async def create(self, table: NewTable) -> None:
         new = table.invite_code, table.application, table.variant, table.header
         checksum = checksums.of_header(table.start.table_id, table.header)
-        await self._creates.submit(
-            (*_values(await self._with_users(table.start, table.application)), *new, checksum)
-        )
+        await self._creates.submit((*_values(first_write(table)), *new, checksum))
 
     async def append(self, change: Append) -> None:
-        await self._appends.submit(_values(await self._with_users(change)))
+        await self._appends.submit(_values(change))
 
     async def delete(self, table_id: str, *, if_seq: int | None = None) -> bool:
         deleted = await super().delete(table_id, if_seq=if_seq)
@@ -200,7 +199,7 @@ class PostgresStore(SqlStore):
         return await self._commit(CREATE, writes)
 
     async def _commit_appends(self, writes: list[Row]) -> list[bool]:
-        if any(write[LOG_VALUES] for write in writes):
+        if any(write[LOG_VALUES] is not None for write in writes):
             stored = await self._commit(APPEND, writes)
         else:
             stored = await self._commit(APPEND_UNLISTED, [write[:LOG_VALUES] for write in writes])

@@ -55,7 +55,7 @@ class Scan:
         entries = [row[1] for row in log]
         checksums.verify_header(table_id, header or b"", checksum)
         checksums.verify_entries(table_id, 0, seq, entries, [row[2] for row in log])
-        if summary is not None and checksums.unseal(summary) is None:
+        if summary and checksums.unseal(summary) is None:
             raise DamagedError(table_id, "its summary fails its checksum")
         return StoredTable(header or b"", entries)
 

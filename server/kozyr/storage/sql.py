@@ -11,10 +11,11 @@ from msgspec.structs import replace
 from kozyr.storage import checksums, schema
 from kozyr.storage.interface import (
     Append,
+    ChangeKind,
     Claim,
     HistoryLostError,
     Key,
-    Listing,
+    NewTable,
     Peers,
     Row,
     Statement,
@@ -97,16 +98,6 @@ class SqlStore(ABC):
         """For `contextlib.aclosing`."""
         await self.close()
 
-    async def _with_users(self, change: Append, application: str | None = None) -> Append:
-        if change.users is None:
-            return change
-        if application is None and (row := await self.describe(change.table_id)):
-            application = row.application
-        terms = [f"{application} all ", *(f"{application} user {u}" for u in set(change.users))]
-        return replace(change, listing=Listing("{}", terms=terms))
-
-    _fetch = property(lambda self: self.fetch)
-
     async def transact(self, *statements: Statement) -> None:
         await self._transact(statements, guarded=False)
 
@@ -160,19 +151,6 @@ class SqlStore(ABC):
         rows = await self.fetch("SELECT id FROM tables WHERE invite_code = $1", invite_code)
         return rows[0][0] if rows else None
 
-    async def list_tables(
-        self,
-        application: str,
-        *,
-        user_id: str | None,
-        status: Status | None,
-        before: tuple[int, str] | None,
-        limit: int,
-    ) -> list[TableRow]:
-        term = f"{application} all " if user_id is None else f"{application} user {user_id}"
-        statuses = [status] if status else list(Status)
-        return await self.search([term], statuses=statuses, past=before, limit=limit)
-
     async def search(
         self,
         terms: Sequence[str],
@@ -209,9 +187,6 @@ class SqlStore(ABC):
         query = f"""SELECT {_TABLE_ROW} FROM ({by_status} {order}) AS page CROSS JOIN tables t
             WHERE t.id = page.table_id ORDER BY page.created {direction}, t.id {direction}"""
         return [_table_row(row) for row in await self.fetch(query, *values)] if statuses else []
-
-    async def claim_due(self, due_by: int, again_at: int, limit: int) -> list[str]:
-        return [claim.table_id for claim in await self.claim(due_by, again_at, limit)]
 
     async def postpone(self, table_id: str, seq: int, due: int | None, failures: int) -> None:
         postpone = "UPDATE tables SET due = $3, failures = $4 WHERE id = $1 AND seq = $2"
@@ -265,6 +240,15 @@ class SqlStore(ABC):
         secret = secrets.token_bytes(schema.SECRET_BYTES)
         await self.transact(("UPDATE deployment SET secret = $1", secret))
         self.secret = secret
+
+
+def first_write(table: NewTable) -> Append:
+    """With the `created` change, if it is an application's."""
+    start, listing = table.start, table.start.listing
+    if not (table.application and listing):
+        return start
+    changes = [(ChangeKind.CREATED, ""), *listing.changes]
+    return replace(start, listing=replace(listing, changes=changes))
 
 
 def _table_row(row: Row) -> TableRow:

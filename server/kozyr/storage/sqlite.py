@@ -27,7 +27,16 @@ from kozyr.storage.interface import (
     Statement,
     UnavailableError,
 )
-from kozyr.storage.sql import CHUNK_ROWS, NO_LIMIT, OCCUPIED, Chunk, LogRow, NotEmptyError, SqlStore
+from kozyr.storage.sql import (
+    CHUNK_ROWS,
+    NO_LIMIT,
+    OCCUPIED,
+    Chunk,
+    LogRow,
+    NotEmptyError,
+    SqlStore,
+    first_write,
+)
 
 T = TypeVar("T")
 
@@ -151,12 +160,10 @@ class SqliteStore(SqlStore):
     async def create(self, table: NewTable) -> None:
         checksum = checksums.of_header(table.start.table_id, table.header)
         new = table.invite_code, table.application, table.variant, table.header.decode(), checksum
-        await self._writes.submit(
-            _write(await self._with_users(table.start, table.application), new)
-        )
+        await self._writes.submit(_write(first_write(table), new))
 
     async def append(self, change: Append) -> None:
-        await self._writes.submit(_write(await self._with_users(change), None))
+        await self._writes.submit(_write(change, None))
 
     async def claim(self, due_by: int, again_at: int, limit: int) -> list[Claim]:
         due = "FROM tables WHERE due <= ? ORDER BY due LIMIT ?"

@@ -33,6 +33,7 @@ var (
 	measure = flag.Duration("measure", 4*time.Second, "how long to measure")
 	nines   = flag.Bool("nines", false, "make every deal nine cards, and measure only the first")
 	last    = flag.Bool("last", false, "with -nines, measure the last deal of 24 instead")
+	key     = flag.String("key", "", "an application's key, to make the tables its own")
 	share   = flag.Int("share", 1, "how many seats share a connection")
 )
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"google.golang.org/grpc/metadata"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	pb "kozyr/gen/kozyr/v1"
@@ -32,17 +33,27 @@ func newTable(lobby pb.GameServiceClient, newLink func() link) *table {
 	return t
 }
 
+func asCreator() context.Context {
+	if *key == "" {
+		return context.Background()
+	}
+	return metadata.AppendToOutgoingContext(context.Background(), "authorization", "Bearer "+*key)
+}
+
 func (t *table) sitDown() {
 	request := &pb.CreateTableRequest{Variant: "georgian-poker", Seats: seats, RequestId: crypto.Text()}
 	if *nines {
 		set := slices.Repeat([]any{map[string]any{"cards": 9}}, 6)
 		request.Options = must(structpb.NewStruct(map[string]any{"schedule": []any{set, set, set, set}}))
 	}
-	made := must(t.lobby.CreateTable(context.Background(), request))
+	made := must(t.lobby.CreateTable(asCreator(), request))
 	t.id = made.TableId
 	for seat := range t.tokens {
 		join := &pb.JoinTableRequest{InviteCode: made.InviteCode, RequestId: crypto.Text()}
-		t.tokens[seat] = must(t.lobby.JoinTable(context.Background(), join)).SeatToken
+		if *key != "" {
+			join.UserId = crypto.Text()[:10]
+		}
+		t.tokens[seat] = must(t.lobby.JoinTable(asCreator(), join)).SeatToken
 	}
 	t.watch(seats)
 }

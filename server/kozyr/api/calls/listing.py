@@ -1,0 +1,87 @@
+"""An application's tables, from their stored summaries."""
+
+import re
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from kozyr.api import fields, messages, summaries
+from kozyr.api.call import Call
+from kozyr.api.node import Node
+from kozyr.storage.interface import DamagedError, Status, TableRow
+from kozyr.tables import listing
+from kozyr.tables.summary import Summary, read_summary
+from kozyr.v1 import game_service_pb2 as pb
+
+_STORED_STATUSES = {wire: status for status, wire in messages.STATUSES.items()}
+_PAGE_TOKEN = re.compile(r"([0-9]{1,15})\.([0-9a-f]{24})")
+_MOST_PAIRS = 32
+
+
+async def list_tables(call: Call, request: pb.ListTablesRequest) -> pb.ListTablesResponse:
+    node, awaited = call.node, request.waiting_for_user
+    size = fields.read_page_size(request.page_size, usual=50, most=500)
+    terms, statuses, past = _terms(call.application, request), _statuses(request), _past(request)
+    if awaited or request.has_free_seat:
+        await node.applications.upgrade.wait(open_tables_only=True)
+    rows = await node.store.search(
+        terms,
+        statuses=statuses,
+        awaited=awaited and listing.awaited_mark(awaited),
+        past=past,
+        limit=size + 1,
+    )
+    found = [summaries.summary(row.table_id, await _summary(node, row)) for row in rows[:size]]
+    page = summaries.as_many_as_fit(found)
+    if len(rows) == len(page):
+        return pb.ListTablesResponse(tables=page)
+    last = rows[len(page) - 1]
+    return pb.ListTablesResponse(tables=page, next_page_token=f"{last.created}.{last.table_id}")
+
+
+def _terms(application: str, request: pb.ListTablesRequest) -> list[str]:
+    """The one that is likely to find the fewest tables comes first."""
+    if len(request.metadata) > _MOST_PAIRS:
+        raise fields.too_large("metadata", _MOST_PAIRS, "pairs")
+    awaited = fields.read_text(request.waiting_for_user, "waiting_for_user", fields.MAX_ID_BYTES)
+    users = filter(None, (awaited, fields.read_user_id(request.user_id)))
+    terms = [listing.term(application, "user", user) for user in users]
+    terms += [listing.metadata_term(application, *pair) for pair in request.metadata.items()]
+    if request.has_free_seat:
+        terms.append(listing.term(application, "free"))
+    if request.variant:
+        terms.append(listing.term(application, "variant", request.variant))
+    return terms or [listing.term(application, "all")]
+
+
+def _statuses(request: pb.ListTablesRequest) -> set[Status]:
+    if request.status and request.status not in _STORED_STATUSES:
+        raise fields.invalid("status", "status must be waiting, playing, finished or aborted.")
+    statuses = {_STORED_STATUSES[request.status]} if request.status else set(Status)
+    if request.has_free_seat:
+        statuses &= {Status.WAITING}
+    if request.waiting_for_user:
+        statuses &= {Status.PLAYING}
+    return statuses
+
+
+def _past(request: pb.ListTablesRequest) -> tuple[int, str] | None:
+    if not request.page_token:
+        return None
+    if not (parts := _PAGE_TOKEN.fullmatch(request.page_token)):
+        raise fields.invalid("page_token", "page_token did not come from ListTables.")
+    return int(parts[1]), parts[2]
+
+
+async def _summary(node: Node, row: TableRow) -> Summary:
+    summary = read_summary(row.summary)
+    if summary is None:
+        with suppress(DamagedError):
+            await node.applications.upgrade.relist(row.table_id)
+        row = await node.store.describe(row.table_id) or row
+        bare = Summary(row.variant, row.status, row.seq, row.created, row.updated)
+        summary = read_summary(row.summary) or bare
+    if summary.deadline and summary.updated < (since := node.registry.uptime.since):
+        # After an outage a running clock starts again.
+        return replace(summary, deadline=max(summary.deadline, since + summary.settings.move_time))
+    return summary
