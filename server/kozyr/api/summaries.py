@@ -1,4 +1,4 @@
-"""Summaries and changes as protobuf messages, and the feed's cursors. All are for keys only."""
+"""Summaries and changes as protobuf messages, and the feed's cursors."""
 
 import re
 from collections.abc import Iterable
@@ -58,8 +58,8 @@ def summary(table_id: str, summary: Summary) -> pb.TableSummary:
         waiting_for=summary.waiting_for,
         waiting_for_users=summary.awaited_users,
         deadline=messages.timestamp(summary.deadline) if summary.deadline else None,
-        match=_match(summary.match) if summary.match else None,
-        result=_result(summary.result, summary.participants) if summary.result else None,
+        match=match(summary.match, user_ids=True),
+        result=result(summary.result, summary.participants, user_ids=True),
         abort_reason=summary.abort_reason,
         fork=pb.Fork(table_id=summary.fork[0], seq=summary.fork[1]) if summary.fork else None,
         teams=[pb.Team(seats=seats) for seats in summary.teams],
@@ -91,28 +91,42 @@ def _player(person: Person) -> pb.Player:
     )
 
 
-def _result(result: Result, participants: Iterable[Participant]) -> pb.Result:
-    values = asdict(result)
-    values.update(facts=write_facts(result.facts), participants=map(_participant, participants))
-    return pb.Result(**values)
-
-
-def _participant(each: Participant) -> pb.Participant:
-    return pb.Participant(
-        seat=each.seat,
-        name=each.name,
-        display_name=each.display_name,
-        user_id=each.user_id,
-        bot=each.bot,
-        place=each.place,
-        forfeited=each.forfeited,
+def result(
+    result: Result | None, participants: Iterable[Participant], *, user_ids: bool
+) -> pb.Result | None:
+    if not result:
+        return None
+    return pb.Result(
+        places=result.places,
+        scores=result.scores,
+        settlement=result.settlement,
+        losers=result.losers,
+        reason=result.reason,
+        facts=write_facts(result.facts),
+        participants=[
+            pb.Participant(
+                seat=each.seat,
+                name=each.name,
+                display_name=each.display_name,
+                user_id=each.user_id if user_ids else "",
+                bot=each.bot,
+                place=each.place,
+                forfeited=each.forfeited,
+            )
+            for each in participants
+        ],
     )
 
 
-def _match(match: Match) -> pb.Match:
+def match(match: Match | None, *, user_ids: bool) -> pb.Match | None:
+    if not match:
+        return None
     standings = [
         pb.Standing(
-            seat=each.seat, name=each.display_name, user_id=each.user_id, **asdict(each.standing)
+            seat=each.seat,
+            name=each.display_name,
+            user_id=each.user_id if user_ids else "",
+            **asdict(each.standing),
         )
         for each in match.standings
     ]

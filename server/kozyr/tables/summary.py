@@ -115,9 +115,9 @@ def summary_of(table: Table) -> Summary:
         game.waiting_for if game else (),
         table.deadline if game else None,
         game.rules.seats_by_team() if game else ending.teams if ending else (),
-        _match(table),
+        match_of(table),
         result and replace(result, facts=write_facts(result.facts)),
-        [_participant(table, each) for each in results.participants(table)] if result else (),
+        participants_of(table) if result else (),
         table.abort_reason,
         (header.fork.table_id, header.fork.seq) if header.fork else None,
         bool(table.suspension),
@@ -155,18 +155,21 @@ def _as(kind: type[P], table: Table, player: Player) -> P:
     )
 
 
-def _participant(table: Table, each: results.Participant) -> Participant:
-    return replace(
-        _as(Participant, table, each.player),
-        bot=each.bot,
-        place=each.place,
-        forfeited=each.player.forfeited,
-        won=each.won,
-        lost=each.lost,
-    )
+def participants_of(table: Table) -> list[Participant]:
+    return [
+        replace(
+            _as(Participant, table, each.player),
+            bot=each.bot,
+            place=each.place,
+            forfeited=each.player.forfeited,
+            won=each.won,
+            lost=each.lost,
+        )
+        for each in results.participants(table)
+    ]
 
 
-def _match(table: Table) -> Match | None:
+def match_of(table: Table) -> Match | None:
     header = table.header
     if not (header.match.games or header.previous_id or table.result):
         return None
