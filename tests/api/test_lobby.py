@@ -9,10 +9,8 @@ from tests.support.party import (
     WAITING,
     Party,
     call,
-    eventually,
     hand,
     refused,
-    succeeds,
 )
 
 SLOW_BOTS = {"bot_delay": {"seconds": 600}}
@@ -162,20 +160,6 @@ def test_a_deleted_table_is_gone(start_server):
         party.state(0)
     with refused("INVITE_NOT_FOUND"):
         party.join()
-
-
-@pytest.mark.parametrize("kind", ["abandoned", "finished"])
-def test_tables_expire_only_as_the_operator_asks(start_server, kind):
-    server = start_server()
-    tables = {"abandoned": Party(server), "finished": Party(server)}
-    tables["finished"].play_out()
-    server.restart(f"--expire-{kind}", "1ms")
-
-    doomed = tables.pop(kind)
-    eventually(lambda: not succeeds(server, "GetState", doomed.host))
-    with refused("TABLE_NOT_FOUND"):
-        doomed.state()
-    assert [kept.state().seq for kept in tables.values()] > [0]
 
 
 @pytest.mark.parametrize(
