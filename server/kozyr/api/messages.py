@@ -9,8 +9,7 @@ from msgspec.structs import asdict
 
 from kozyr.game import EventView, Facts, Layout, Move, Place, Row, ZoneView
 from kozyr.game.scene import write_facts
-from kozyr.storage.interface import Status, Summary
-from kozyr.tables import results
+from kozyr.storage.interface import Status
 from kozyr.tables.header import Header, MatchSettings, Settings
 from kozyr.tables.log import Entry
 from kozyr.tables.table import Player, Table
@@ -87,56 +86,6 @@ def event(entry: Entry, event: EventView, text: str = "") -> pb.Event:
     )
 
 
-def result(table: Table, *, user_ids: bool) -> pb.Result | None:
-    if not (result := table.result):
-        return None
-    return pb.Result(
-        places=result.places,
-        scores=result.scores,
-        settlement=result.settlement,
-        losers=result.losers,
-        reason=result.reason,
-        facts=write_facts(result.facts),
-        participants=[
-            pb.Participant(
-                seat=each.player.seat,
-                user_id=each.player.user_id if user_ids else "",
-                name=each.player.name,
-                display_name=each.player.display_name,
-                bot=each.bot,
-                place=each.place,
-                forfeited=each.player.forfeited,
-            )
-            for each in results.participants(table)
-        ],
-    )
-
-
-def match(table: Table, *, user_ids: bool) -> pb.Match | None:
-    header = table.header
-    if not (header.match.games or header.previous_id or table.result):
-        return None
-    return pb.Match(
-        id=header.match_id or header.id,
-        game=header.game_number,
-        games=header.match.games,
-        standings=[
-            pb.Standing(
-                seat=player.seat,
-                name=player.display_name,
-                user_id=player.user_id if user_ids else "",
-                wins=standing.wins,
-                losses=standing.losses,
-                score=standing.score,
-            )
-            for player, standing in results.standings(table)
-        ],
-        over=results.ends_match(table),
-        previous_table_id=header.previous_id,
-        next_game_time=timestamp(table.starts_at) if table.ending and table.starts_at else None,
-    )
-
-
 def teams(table: Table) -> list[pb.Team]:
     """This calls the plugin while the game is on."""
     ended = table.ending.teams if table.ending else ()
@@ -200,17 +149,6 @@ def open_table(table: Table, *, user_ids: bool) -> pb.OpenTable:
 
 def status(table: Table) -> pb.TableStatus:
     return pb.TABLE_STATUS_SUSPENDED if table.suspension else STATUSES[table.status]
-
-
-def summary(summary: Summary) -> pb.TableSummary:
-    return pb.TableSummary(
-        table_id=summary.table_id,
-        variant=summary.variant,
-        status=STATUSES[summary.status],
-        seq=summary.seq,
-        create_time=timestamp(summary.created),
-        update_time=timestamp(summary.updated),
-    )
 
 
 def timestamp(milliseconds: int) -> Timestamp:

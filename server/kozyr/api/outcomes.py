@@ -5,7 +5,6 @@ from types import TracebackType
 
 import grpc
 import structlog
-from google.rpc.error_details_pb2 import ErrorInfo
 
 from kozyr.api import metrics
 from kozyr.api.call import Call
@@ -81,7 +80,3 @@ def as_message(error: KozyrError, call: Call | None = None) -> Error:
         message=error.message[:_LONGEST_TEXT],
         values={name: value[:_LONGEST_TEXT] for name, value in error.values.items()},
     )
-
-
-def as_error_info(error: Error) -> ErrorInfo:
-    return ErrorInfo(domain="kozyr", reason=error.reason, metadata=error.values)

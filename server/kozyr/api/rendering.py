@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
-from kozyr.api import messages
+from kozyr.api import messages, summaries
 from kozyr.api.texts import Texts
 from kozyr.game import EVERYONE, Event, Facts, Move, Zone
 from kozyr.game.scene import write_facts
@@ -21,6 +21,7 @@ from kozyr.plugins.gateway import PluginCall
 from kozyr.tables.header import Header
 from kozyr.tables.log import Entry
 from kozyr.tables.streams import Update
+from kozyr.tables.summary import match_of, participants_of
 from kozyr.tables.table import Player, Table
 from kozyr.text import Wording
 from kozyr.v1 import game_service_pb2 as service
@@ -211,10 +212,11 @@ def _player(seated: tuple[Player, Facts, bool]) -> Copies:
 
 
 def _record(table: Table) -> Copies:
+    participants, match = participants_of(table), match_of(table)
     return tuple(
         pb.State(
-            result=messages.result(table, user_ids=user_ids),
-            match=messages.match(table, user_ids=user_ids),
+            result=summaries.result(table.result, participants, user_ids=user_ids),
+            match=summaries.match(match, user_ids=user_ids),
             fork=messages.fork(table.header),
         ).SerializeToString()
         for user_ids in (False, True)

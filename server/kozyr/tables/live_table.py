@@ -11,7 +11,6 @@ from kozyr.storage.interface import HistoryLostError, Store
 from kozyr.tables import clock, history
 from kozyr.tables.actions import Erase, Rewind
 from kozyr.tables.backoff import Backoff
-from kozyr.tables.clock import now as now
 from kozyr.tables.header import Header
 from kozyr.tables.lock import FailFastLock
 from kozyr.tables.log import Entry
@@ -52,9 +51,6 @@ class LiveTable:
         self.lost_seq = 0  # the last seq that was served and then lost, until the log is past it
         self.deleted = False
         self._load(entries)
-
-    async def entries(self, after: int, through: int) -> Sequence[Entry]:
-        return await self.log.entries(after, through)
 
     def update(self, table: Table, entries: Sequence[Entry] = (), at: int = 0) -> Update:
         """`table` as it is to be shown."""

@@ -2,12 +2,11 @@
 
 import asyncio
 from collections import OrderedDict
-from typing import Any
 from weakref import WeakValueDictionary
 
 from kozyr.plugins import Catalogue
 from kozyr.storage.interface import Store
-from kozyr.tables import log
+from kozyr.tables import listing, log
 from kozyr.tables.clock import Uptime, now
 from kozyr.tables.live_table import LiveTable
 from kozyr.tables.log_cache import damage_reported, no_such_table
@@ -77,17 +76,9 @@ class TableRegistry:
                     raise no_such_table()
                 header, entries = log.read_header(stored.header), log.read_entries(stored.entries)
                 live = LiveTable(self.store, self.uptime, header, entries, self.catalogue)
+            await listing.reconcile(self.store, stored, live.table)
         finally:
             del self._loading[table_id]
         if stored.failures:
             live.backoff.failures, live.backoff.retry_at = stored.failures, stored.due or 0
         return self.add(live)
-
-    # Until their callers use the node's own.
-    after_commit: list[Any] = []
-
-    def spawn(self, work: Any) -> None:
-        self._tasks.spawn(work)
-
-    async def finish(self) -> None:
-        await self._tasks.finish()

@@ -131,9 +131,6 @@ class TableWriter:
             live = self.registry.add(live)
         for listener in self.after_commit:
             listener(live, entries)
-        for old in self.registry.after_commit:
-            for entry in entries:
-                old(live, entry)
         return update
 
     async def _skip_lost_seqs(self, live: LiveTable) -> None:

@@ -157,8 +157,8 @@ def _read_game(
     call: Call, request: pb.CreateTableRequest | pb.FindTableRequest | pb.CheckOptionsRequest
 ) -> tuple[Variant, Json, dict[str, Json]]:
     catalogue, limits = call.node.catalogue, call.node.limits
-    call.variant = plain = catalogue.newest(request.variant)
-    call.house_rules = tuple(catalogue.house_rules(plain).values())
+    call.variant = catalogue.newest(request.variant)
+    call.house_rules = tuple(catalogue.house_rules().values())
     house_rules = fields.read_house_rules(request.house_rules, limits)
     variant = catalogue.newest(request.variant, house_rules)
     return variant, fields.read_struct(request.options, "options", limits), house_rules

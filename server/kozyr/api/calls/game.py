@@ -1,1 +1,0 @@
-from kozyr.api.calls.moving import move_in as move_in
