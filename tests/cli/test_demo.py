@@ -37,6 +37,14 @@ def test_poker_shows_its_sheet_on_an_ascii_terminal():
     assert re.search(r"\| Deal .* Anna +\| Boris +\| Vera .*Settlement", done.stdout, re.DOTALL)
 
 
+def test_house_rules_in_russian():
+    rules = ["--rule=jokers", "--rule=epaulettes"]
+    done = run_kozyr("demo", *rules, "--seed=1", "--lang=ru", LC_ALL="C.UTF-8")
+    assert done.stdout.startswith("Подкидной дурак · Погоны · Джокеры"), done.stderr
+    assert "джокер" in done.stdout
+    assert set(re.findall("[A-Za-z]+", done.stdout)) == {"seed"}
+
+
 def test_mistakes_get_a_sentence(tmp_path):
     (plugin := tmp_path / "broken.py").write_text("1 / 0")
     for args, says in [(["durac"], "Did you mean durak"), (["--plugin", plugin], "ZeroDivision")]:

@@ -35,7 +35,7 @@ def client(server):
 def test_a_private_game_is_left_resumed_and_finished(play, tmp_path):
     left = play("--name=[red]x", "--bot-delay=0", typed="1\n")
     assert left.returncode == 0, left.stderr
-    dealt = re.search(r"\[red\]x is dealt 6 cards \(.*\)", left.stdout)[0]
+    dealt = re.search(r"\[red\]x is dealt (\w+[♠♣♦♥] ?){6}", left.stdout)[0]
     seat_id = re.search(r"kozyr play --resume (\w+)", left.stdout)[1]
 
     resumed = play("--resume", seat_id, typed="log\nresign\n")
@@ -62,12 +62,31 @@ def test_typed_moves_hints_and_refusals_by_a_link(play, server, client):
     for part in (
         "not hold A♠",
         "no move 99",
-        "'fold' is not a move",
+        "“fold” is not clear",
         "no score sheet",
         "Hint: Att",
     ):
         assert part in said
     assert [list(e.cards) for e in client.list_events(host) if e.kind == "attacked"] == [["TS"]]
+
+
+def test_a_house_rule_played_in_russian_words(play, server, client):
+    rig = {"deals": [{"hands": ["6H 7S 8S 9S TS JS", "7H 6C 7C 8C 9C AS"], "stock": "AH"}]}
+    rules = {"trump-swap": {}}
+    host = client.create_table("durak", 2, {"first_dealer": 1}, rig=rig, house_rules=rules)
+    anna = client.join_table(host.invite_code, "Аня")
+    client.add_bot(host)
+    link = Access(anna.table_id, anna.seat_token).link(server.http_url)
+    typed = "правила\nбито\nменяю\nвалет пик\nвыход\n"
+    said = play("--server", server.address, "--link", link, "--lang=ru", typed=typed).stdout
+    for part in (
+        "Подкидной дурак · Обмен козыря",
+        "Избавьтесь от карт",
+        "нужно сходить",
+        "Аня забирает открытую карту Т♥",
+        "Аня ходит с В♠",
+    ):
+        assert part in said
 
 
 @pytest.mark.parametrize(
@@ -76,6 +95,8 @@ def test_typed_moves_hints_and_refusals_by_a_link(play, server, client):
         (["--join=ABCD2345"], "invite code"),
         (["--link=http://x/"], "#table="),
         (["--bot=x"], "no bot"),
+        (["--rule=trump-swop"], "Did you mean trump-swap"),
+        (["--lang=по-русски"], "language code"),
     ],
 )
 def test_mistakes_get_a_sentence_and_keep_no_seat(play, server, tmp_path, args, says):
@@ -111,7 +132,7 @@ def test_hosting_a_friend_on_the_full_screen(server, client, environment):
     try:
         code = expect(r"--join (\w{8})")[1]
         friend = client.join_table(code, "\x1b]0;x\x07<b>")
-        expect(re.escape(r"\x1b]0;x\x07<b> sits down"))
+        expect(re.escape("]0;x<b> sits down"))
         expect("Stock", after_typing="bots\n")
         expect("leave, keeping your seat", after_typing="helq\x7fp\n")
         client.resign(friend)

@@ -11,15 +11,15 @@ from rich.console import Console
 from rich.text import Text
 
 from kozyr.cli.common import PluginFiles, fail, new_command
+from kozyr.cli.table_flags import OptionFlags, RuleFlags, read_options, read_rules
 from kozyr.cli.terminal import flags
-from kozyr.cli.terminal.sheet import print_ending
+from kozyr.cli.terminal.display import Display
+from kozyr.cli.terminal.score_sheet import print_ending
 from kozyr.cli.terminal.text import new_console
-from kozyr.cli.terminal.words import Words
-from kozyr.v1.game_service_pb2 import JoinTableResponse
+from kozyr.v1.game_service_pb2 import GetScoreSheetRequest, JoinTableResponse
 from kozyr.v1.table_pb2 import Event, Move, State
 from kozyr_client import Client, private_server
 
-_NAMES = ("Anna", "Boris", "Vera", "Gleb", "Dina", "Egor", "Zoya", "Ilya")
 _MOST_MOVES = 20_000
 _LONGEST_LINE = 12  # events
 
@@ -30,35 +30,35 @@ app = new_command()
 def demo(
     variant: flags.VariantId = None,
     seats: flags.Seats = 0,
-    options: flags.OptionFlags = None,
+    options: OptionFlags = None,
+    rule: RuleFlags = None,
     seed: Annotated[str | None, typer.Option(help="Any text, to repeat a game.")] = None,
     plugins: PluginFiles = None,
     language: flags.LanguageFlag = None,
 ) -> None:
     """Play a whole game on a private server, and show it."""
-    console, chosen = new_console(), flags.read_options(options)
+    console, chosen = new_console(), read_options(options)
+    rules, language = read_rules(rule), flags.choose_language(language)
     variant, seed = flags.choose_variant(variant, plugins), seed or secrets.token_hex(4)
     with (
         flags.plain_failures(),
         private_server("--bot-workers=0", *flags.plugin_flags(plugins)) as server,
-        Client(server.address) as client,
+        Client(server.address, language=language) as client,
     ):
-        table = client.create_table(variant, seats, chosen, rig={"seed": seed})
+        table = client.create_table(variant, seats, chosen, house_rules=rules, rig={"seed": seed})
         state = client.get_state(table)
-        names = [*_NAMES, *[""] * state.seats][: state.seats]
+        display = Display(client.list_variants()[state.variant], console, language, rules)
+        names = [*display.label("demo_names").split(), *[""] * state.seats][: state.seats]
         players = [client.join_table(table.invite_code, name) for name in names]
-        words = Words(
-            client.list_variants()[state.variant], console, flags.choose_language(language)
-        )
-        console.print(words.say("demo", title=words.say("title"), name=names[0]), style="bold")
-        console.print(words.say("seed", seed=seed), style="dim", end="\n\n")
-        state = _play(console, words, client, players, random.Random(seed))
-        print_ending(console, words, client.get_score_sheet(table), state)
+        console.print(display.say("demo", title=display.title().plain, name=names[0]), style="bold")
+        console.print(display.say("seed", seed=seed), style="dim", end="\n\n")
+        state = _play(console, display, client, players, random.Random(seed))
+        print_ending(console, display, client.send(GetScoreSheetRequest(), table), state)
 
 
 def _play(
     console: Console,
-    words: Words,
+    display: Display,
     client: Client,
     players: Sequence[JoinTableResponse],
     chance: random.Random,
@@ -68,8 +68,8 @@ def _play(
     latest = moves = 0
     for update in client.watch_table(players[0], after_seq=0):
         state = update.state
-        words.meet(state)
-        _narrate(console, words, update.events, line)
+        display.learn_names(state)
+        _narrate(console, display, update.events, line)
         if state.seq < latest or not state.waiting_for:
             continue
         if (moves := moves + 1) > _MOST_MOVES:
@@ -87,7 +87,9 @@ def _choose(moves: Sequence[Move], chance: random.Random) -> Move:
     return chance.choices(moves, [0.6**at for at in range(len(moves))])[0]
 
 
-def _narrate(console: Console, words: Words, events: Sequence[Event], line: list[Event]) -> None:
+def _narrate(
+    console: Console, display: Display, events: Sequence[Event], line: list[Event]
+) -> None:
     """Plain moves run on in `line`, until one has consequences, such as the end of a trick."""
     if len(events) <= 1 and len(line) < _LONGEST_LINE:
         line += events
@@ -96,6 +98,6 @@ def _narrate(console: Console, words: Words, events: Sequence[Event], line: list
     rest = events[2:] if line else events
     paragraphs += [list(alike) for _, alike in groupby(rest, key=lambda event: event.kind)]
     for paragraph in paragraphs:
-        sentences = Text(". ").join(map(words.event, paragraph)) + "."
+        sentences = Text(". ").join(map(display.event, paragraph)) + "."
         console.print(sentences, soft_wrap=not console.is_terminal)
     line.clear()

@@ -13,14 +13,15 @@ import typer
 from rich.console import Console
 
 from kozyr.cli.common import PluginFiles, fail, new_command
+from kozyr.cli.server_flags import Key, Tls, TlsAuthority
+from kozyr.cli.table_flags import OptionFlags, RuleFlags, read_options, read_rules
 from kozyr.cli.terminal import flags
-from kozyr.cli.terminal.phrases import Language
-from kozyr.cli.terminal.saved import SavedSeat, find_seat
-from kozyr.cli.terminal.sheet import print_ending
-from kozyr.cli.terminal.sitting import Sitting
+from kozyr.cli.terminal.display import Display
+from kozyr.cli.terminal.line_mode import play_by_lines
+from kozyr.cli.terminal.saved_seats import SavedSeat, find_seat
+from kozyr.cli.terminal.score_sheet import print_ending
+from kozyr.cli.terminal.session import Session
 from kozyr.cli.terminal.text import new_console
-from kozyr.cli.terminal.transcript import play_by_lines
-from kozyr.cli.terminal.words import Words
 from kozyr.v1.table_pb2 import Variant
 from kozyr_client import Access, CallError, Client, private_server
 
@@ -34,8 +35,9 @@ def play(
         str | None, typer.Option(show_default="your login", help="The name that others see.")
     ] = None,
     seats: flags.Seats = 0,
-    options: flags.OptionFlags = None,
-    bot: Annotated[str, typer.Option(help="Your opponents: random, basic or strong.")] = "",
+    options: OptionFlags = None,
+    rule: RuleFlags = None,
+    bot: Annotated[str, typer.Option(help="Your opponents: random, easy, basic or strong.")] = "",
     bot_delay: Annotated[
         float, typer.Option(min=0, max=60, help="The seconds that a bot waits to move.")
     ] = 0.7,
@@ -54,21 +56,22 @@ def play(
         str, typer.Option(metavar="ID", help="Come back to a seat: its id, or `last`.")
     ] = "",
     server: flags.Server = None,
-    key: flags.Key = "",
-    tls: flags.Tls = False,
-    authority: flags.TlsAuthority = None,
+    key: Key = "",
+    tls: Tls = False,
+    authority: TlsAuthority = None,
     plugins: PluginFiles = None,
     plain: Annotated[bool, typer.Option("--plain", help="Print lines, not a screen.")] = False,
     language: flags.LanguageFlag = None,
 ) -> None:
     """Play in the terminal, against bots or with friends."""
-    if sum(map(bool, (join, link, resume, variant or seats or options or friends))) > 1:
+    if sum(map(bool, (join, link, resume, variant or seats or options or rule or friends))) > 1:
         fail("Give one of --join, --link and --resume, or else a new table's variant and options.")
     if (join or link) and not server:
         fail("Say which server the table is on, with --server HOST:PORT.")
     if server and (plugins or listen):
         fail("--plugin and --listen are for a private server, so they cannot go with --server.")
-    chosen = flags.read_options(options)
+    chosen, rules = read_options(options), read_rules(rule)
+    language = flags.choose_language(language)
     variant = flags.choose_variant(variant, plugins)
     name = _login() if name is None else name
     trust = str(authority.resolve()) if authority else tls
@@ -88,13 +91,19 @@ def play(
             if friends >= seats:
                 fail(f"You and {friends} friends need more than {seats} seats.")
             table = client.create_table(
-                variant, seats, chosen, move_time=move_time, bot_delay=bot_delay, hints=hints
+                variant,
+                seats,
+                chosen,
+                house_rules=rules,
+                move_time=move_time,
+                bot_delay=bot_delay,
+                hints=hints,
             )
             for seat in range(friends + 1, seats):
                 client.add_bot(table, bot, seat=seat)
             saved.host = Access(table.table_id, table.host_token)
             saved.seat = _sit(client, table.invite_code, name)
-        while saved.seat and _visit(client, saved, flags.choose_language(language), plain):
+        while saved.seat and _play_table(client, saved, language, plain):
             pass
 
 
@@ -119,42 +128,42 @@ def _client_for(saved: SavedSeat, key: str, sharing: bool) -> Iterator[Client]:
             saved.forget()
 
 
-def _visit(client: Client, saved: SavedSeat, language: Language, plain: bool) -> bool:
+def _play_table(client: Client, saved: SavedSeat, language: str, plain: bool) -> bool:
     """Sit at the saved table until the player leaves it, and say whether for a rematch."""
     assert saved.seat
-    console = new_console()
-    sitting = None
+    console, client = new_console(), client.with_language(language)
+    session = None
     try:
         table = client.get_table(saved.seat)
         saved.save()
         variant = client.list_variants().get(table.variant, Variant(title=table.variant))
-        words = Words(variant, console, language)
+        display = Display(variant, console, language, table.house_rule_versions)
         invitation = _invitation(client.address, table.invite_code, bool(saved.tls))
-        sitting = Sitting(client, saved.seat, saved.host, words, invitation)
-        _run(console, sitting, plain)
+        session = Session(client, saved.seat, saved.host, display, invitation)
+        _run(console, session, plain)
     except CallError as error:
         if error.reason in ("TABLE_NOT_FOUND", "TOKEN_REVOKED"):
             saved.seat = None
         raise
     finally:
-        if sitting and (sitting.over or sitting.gave_up_seat):
-            saved.seat, saved.host = sitting.rematch, None
-        elif sitting and saved.seat:
+        if session and (session.over or session.gave_up_seat):
+            saved.seat, saved.host = session.rematch, None
+        elif session and saved.seat:
             command = f"kozyr play --resume {saved.id}"
-            console.print(words.say("resume", command=command), soft_wrap=True)
-    if sitting.over:
-        print_ending(console, words, sitting.final_sheet, sitting.state)
-    return sitting.rematch is not None
+            console.print(display.say("resume", command=command), soft_wrap=True)
+    if session.over:
+        print_ending(console, display, session.final_sheet, session.state)
+    return session.rematch is not None
 
 
-def _run(console: Console, sitting: Sitting, plain: bool) -> None:
+def _run(console: Console, session: Session, plain: bool) -> None:
     by_keys = os.name == "posix" and sys.stdin.isatty() and sys.stdout.isatty()
     if plain or not by_keys or console.is_dumb_terminal:
-        play_by_lines(console, sitting)
+        play_by_lines(console, session)
     else:
-        from kozyr.cli.terminal.screen import play_on_screen  # Windows has no termios
+        from kozyr.cli.terminal.screen_mode import play_on_screen  # Windows has no termios
 
-        play_on_screen(console, sitting)
+        play_on_screen(console, session)
 
 
 def _sit(client: Client, invite_code: str, name: str) -> Access:

@@ -1,50 +1,30 @@
-"""Words and drawings, from messages written by hand for a game that the terminal has never met."""
+"""Drawings, from messages written for a game that the terminal has never met."""
 
 import io
 
-import grpc
 import pytest
 from rich.console import Console
 
-from kozyr.cli.terminal.board import draw_hand, draw_moves, draw_table
-from kozyr.cli.terminal.choices import meanings, numbered
-from kozyr.cli.terminal.flags import read_options
-from kozyr.cli.terminal.phrases import Language
-from kozyr.cli.terminal.sheet import draw_result, draw_sheet
-from kozyr.cli.terminal.words import Words
-from kozyr.v1.table_pb2 import LAYOUT_PILE, Event, Move, Result, Row, State, Variant
-from kozyr_client import CallError
+from kozyr.cli.table_flags import read_options
+from kozyr.cli.terminal.board import draw_hand, draw_moves, draw_table, numbered
+from kozyr.cli.terminal.display import Display
+from kozyr.cli.terminal.flags import choose_language
+from kozyr.cli.terminal.score_sheet import draw_result, draw_sheet
+from kozyr.v1.game_service_pb2 import GetScoreSheetResponse
+from kozyr.v1.table_pb2 import LAYOUT_PILE, Event, Move, Result, State, Variant
 
-ENGLISH = {
-    "verb.defend": "Beat",
-    "verb.take": "Take",
-    "word.none": "no trump",
-    "verb.trump": "Trump",
-}
-ENGLISH |= {"event.gave": "{seat} gives {cards} for {suit}", "event.odd": "{seat.__class__} {x}"}
-RUSSIAN = {"verb.take": "Беру", "rule.not_held": "У вас нет {cards}."}
-VARIANT = Variant(title="Snap", labels={"en": {"texts": ENGLISH}, "ru": {"texts": RUSSIAN}})
+VARIANT = Variant(title="Snap", seat_facts=["dealer"], labels={"ru": {"texts": {"rank.Q": "Д"}}})
 
 
-def move(text, *cards, target="", words=()):
-    return Move(text=text, verb=text.split()[0], cards=cards, target=target, words=words)
-
-
-DEFENCE = State(
-    legal_moves=[
-        move("take"),
-        move("defend TS on 7S", "TS", target="7S"),
-        move("defend AH on 7S", "AH", target="7S"),
-        move("defend AH on 7D", "AH", target="7D"),
-    ]
-)
+def move(text, label="", **parts):
+    return Move(text=text, verb=text.split()[0], label=label, **parts)
 
 
 class Terminal:
-    def __init__(self, language=Language.ENGLISH, encoding="utf-8", width=100, colours=None):
+    def __init__(self, language="en", encoding="utf-8", width=100, colours=None):
         self.file = io.TextIOWrapper(io.BytesIO(), encoding)
         self.console = Console(file=self.file, width=width, color_system=colours, no_color=False)
-        self.words = Words(VARIANT, self.console, language)
+        self.display = Display(VARIANT, self.console, language)
 
     def show(self, *parts):
         self.console.print(*parts)
@@ -63,7 +43,10 @@ def table_with(name):
             {"name": "hand", "seat": 1, "count": 5},
             {"name": "waste_pile", "count": 4, "cards": ["2C", "9D"], "layout": LAYOUT_PILE},
         ],
-        legal_moves=DEFENCE.legal_moves,
+        legal_moves=[
+            move("take", "Take"),
+            move("defend TS on 7S", "Beat 7♠ with 10♠", cards=["TS"]),
+        ],
     )
 
 
@@ -79,25 +62,26 @@ def table_with(name):
 )
 def test_a_name_is_only_ever_text(name, shown, colours):
     state = table_with(name)
+    sheet = GetScoreSheetResponse(rows=[{"cells": [{"total": 1}, {"total": 2}]}])
     drawings = [
-        lambda words: draw_table(words, state),
-        lambda words: words.event(Event(kind="gave", seat=1)),
-        lambda words: words.event(Event(kind="table_joined", seat=1, values={"name": name})),
-        lambda words: draw_sheet(words, [Row(cells=[{"total": 1}, {"total": 2}])], 100),
-        lambda words: draw_result(words, Result(places=[1, 2], losers=[1])),
+        lambda display: draw_table(display, state),
+        lambda display: display.event(Event(kind="gave", seat=1, text=f"{name} gives 7♥")),
+        lambda display: draw_sheet(display, sheet, 100),
+        lambda display: draw_result(display, Result(places=[1, 2], losers=[1])),
+        lambda display: draw_result(display, Result(text=f"{name} wins")),
     ]
     for draw in drawings:
         terminal = Terminal(colours=colours)
-        terminal.words.meet(state)
-        assert shown in terminal.show(draw(terminal.words))
+        terminal.display.learn_names(state)
+        assert shown in terminal.show(draw(terminal.display))
 
 
 def test_a_game_without_labels_is_drawn_in_plain_ascii():
     terminal, state = Terminal(encoding="ascii"), table_with("Boris")
-    words = terminal.words
-    words.meet(state)
+    display = terminal.display
+    display.learn_names(state)
     shown = terminal.show(
-        draw_table(words, state), draw_hand(words, state, 100), draw_moves(words, state)
+        draw_table(display, state), draw_hand(display, state, 100), draw_moves(display, state)
     )
     for part in (
         "wild suit: H",
@@ -106,51 +90,32 @@ def test_a_game_without_labels_is_drawn_in_plain_ascii():
         "free",
         "waste pile [9D] (4)",
         "[10S] [X1] ##",
-        "1 Take 2 Beat 10S on 7S",
+        "1 Take 2 Beat 7S with 10S",
     ):
         assert part in " ".join(shown.split())
 
 
-@pytest.mark.parametrize(
-    ("event", "sentence"),
-    [
-        (
-            Event(kind="gave", seat=0, cards=["TH"], count=3, values={"suit": "S"}),
-            "Seat 1 gives 10♥ ▒▒ for ♠",
-        ),
-        (Event(kind="called_snap", seat=1, values={"late": "true"}), "Seat 2 called snap late"),
-        (Event(kind="odd", seat=0), "{seat.__class__} ?"),
-    ],
-)
-def test_events_in_words(event, sentence):
-    assert Terminal().words.event(event).plain == sentence
-
-
-def test_a_refusal_is_translated_when_the_variant_has_the_words():
-    words = Terminal(Language.RUSSIAN).words
-    code = grpc.StatusCode.FAILED_PRECONDITION
-    held = CallError(
-        "You do not hold TS.", code, "ILLEGAL_MOVE", {"rule": "not_held", "cards": "TS"}
+def test_the_table_shows_the_notice_a_partner_a_display_name_and_why_a_move_is_barred():
+    terminal, state = Terminal("ru-RU"), table_with("\u3164")
+    state.players[1].display_name = "Игрок 2"
+    state.zones[0].cards[0] = "QH"
+    state.notice = "Мизер"
+    state.teams.add(seats=[0, 1])
+    state.barred_moves.add(move=move("bid 1", words=["1"]), reason="Заказать 1 нельзя.")
+    display = terminal.display
+    display.learn_names(state)
+    shown = terminal.show(
+        draw_table(display, state), draw_hand(display, state, 100), draw_moves(display, state)
     )
-    assert words.refusal(held).plain == "У вас нет 10♠."
-    assert words.refusal(CallError("No hints here.", code, "HINTS_OFF")).plain == "No hints here."
+    for part in ("Игрок 2", "партнёр", "Мизер", "[Д♥]", "Заказать 1 нельзя."):
+        assert part in shown
 
 
-@pytest.mark.parametrize(
-    ("language", "typed", "meant"),
-    [
-        ("en", "10s", ["defend TS on 7S"]),
-        ("en", "A♥", ["defend AH on 7S", "defend AH on 7D"]),
-        ("en", "ah on 7d", ["defend AH on 7D"]),
-        ("en", "Beat 10♠ on 7♠", ["defend 10♠ on 7♠"]),
-        ("en", "6c", ["defend 6c on 7S"]),  # so that the refusal is about the card
-        ("en", "Trump no trump", ["trump none"]),
-        ("ru", "беру", ["take"]),
-        ("ru", "TAKE", ["take"]),
-    ],
-)
-def test_what_a_typed_move_means(language, typed, meant):
-    assert meanings(Terminal(Language(language)).words, DEFENCE, typed) == meant
+def test_the_result_ranks_a_forfeit_last():
+    terminal = Terminal()
+    ranked = [{"seat": 0, "place": 2, "forfeited": True}, {"seat": 1, "place": 1}]
+    shown = terminal.show(draw_result(terminal.display, Result(places=[1, 2], participants=ranked)))
+    assert "1 │ Seat 2 │ │ 2 │ Seat 1" in " ".join(shown.split())
 
 
 def test_a_bid_goes_by_its_own_number():
@@ -164,8 +129,33 @@ def test_a_bid_goes_by_its_own_number():
 def test_a_wide_sheet_keeps_its_totals():
     cells = [{"bid": 3, "tricks": 2, "points": -200, "total": 1000 + seat} for seat in range(6)]
     terminal = Terminal(width=80)
-    shown = terminal.show(draw_sheet(terminal.words, [Row(cells=cells, facts={"deal": "9"})], 80))
+    sheet = GetScoreSheetResponse(rows=[{"cells": cells, "facts": {"deal": "9"}}])
+    shown = terminal.show(draw_sheet(terminal.display, sheet, 80))
     assert all(f"3/2 {1000 + seat}" in shown for seat in range(6))
+
+
+def test_a_sheet_shows_its_own_columns():
+    terminal = Terminal()
+    sheet = GetScoreSheetResponse(
+        rows=[{"cells": [{"total": 7, "values": {"contract": "misère"}}]}],
+        columns=[{"name": "total", "title": "Total"}, {"name": "contract", "title": "Game"}],
+    )
+    shown = terminal.show(draw_sheet(terminal.display, sheet, 80))
+    assert "7 misère" in shown and "Total, Game" in shown
+
+
+@pytest.mark.parametrize(
+    ("flag", "locale", "language"),
+    [
+        (None, "ru_RU.UTF-8", "ru-RU"),
+        (None, "C.UTF-8", "en"),
+        (None, "POSIX", "en"),
+        ("RU", "C", "ru"),
+    ],
+)
+def test_the_language_is_the_flags_or_else_the_locales(flag, locale, language, monkeypatch):
+    monkeypatch.setenv("LC_ALL", locale)
+    assert choose_language(flag) == language
 
 
 def test_options_by_flag():

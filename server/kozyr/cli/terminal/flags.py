@@ -1,16 +1,15 @@
 """What `demo`, `play` and `shootout` take, and how they fail."""
 
-import json
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from kozyr.cli.common import fail
-from kozyr.cli.terminal.phrases import Language
 from kozyr.cli.terminal.text import escaped
 from kozyr.cli.variants import require_files
 from kozyr.errors import quoted
@@ -27,14 +26,9 @@ VariantId = Annotated[
 Seats = Annotated[
     int, typer.Option(min=0, max=100, show_default="the variant's fewest", help="How many seats.")
 ]
-OptionFlags = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--option", "-o", metavar="NAME=VALUE", help="A variant's option. May be repeated."
-    ),
-]
 LanguageFlag = Annotated[
-    Language | None, typer.Option("--lang", show_default="from the locale", help="The language.")
+    str | None,
+    typer.Option("--lang", show_default="from the locale", help="The language, such as en or ru."),
 ]
 Server = Annotated[
     str | None,
@@ -55,30 +49,13 @@ TlsAuthority = Annotated[
 ]
 
 
-def read_options(flags: Sequence[str] | None) -> dict[str, Any]:
-    """A value is JSON if it can be, and text if not: `deck=52`, `teams=true`, `throwers=all`."""
-    options = {}
-    for flag in flags or ():
-        name, equals, text = flag.partition("=")
-        if not equals:
-            fail(f"Write an option as NAME=VALUE, such as deck=52, not {quoted(flag)}.")
-        try:
-            value = json.loads(text, parse_constant=str, parse_int=_number)
-        except (ValueError, RecursionError):
-            if text.lstrip().startswith(("[", "{")):
-                fail(f"""The option {quoted(name)} is not JSON. Quote it, as 'jokers=["7S"]'.""")
-            value = {"true": True, "false": False}.get(text.strip().lower(), text.strip())
-        options[name.strip().replace("-", "_")] = value
-    return options
-
-
-def _number(digits: str) -> int | str:
-    return int(digits) if len(digits) < 16 else digits  # more would not survive as a double
-
-
-def choose_language(asked: Language | None) -> Language:
+def choose_language(asked: str | None) -> str:
+    """A language code, from the flag or else from a locale such as `ru_RU.UTF-8`."""
     locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
-    return asked or (Language.RUSSIAN if locale.startswith("ru") else Language.ENGLISH)
+    found = re.fullmatch(r"([A-Za-z]{2,3})(?:[-_]([A-Za-z0-9]+))?(?:[.@].*)?", asked or locale)
+    if asked and not found:
+        fail(f"--lang takes a language code, such as en or ru, not {quoted(asked)}.")
+    return "-".join(filter(None, [found[1].lower(), found[2]])) if found else "en"
 
 
 def choose_variant(asked: str | None, plugins: Sequence[Path] | None, usual: str = "durak") -> str:

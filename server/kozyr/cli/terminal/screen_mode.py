@@ -13,8 +13,8 @@ from rich.text import Text
 
 from kozyr.cli.terminal.board import draw_hand, draw_moves, draw_table
 from kozyr.cli.terminal.keyboard import END_OF_INPUT, keyboard
-from kozyr.cli.terminal.sheet import draw_result
-from kozyr.cli.terminal.sitting import Page, Sitting
+from kozyr.cli.terminal.score_sheet import draw_result
+from kozyr.cli.terminal.session import Page, Session
 from kozyr.cli.terminal.text import inert
 from kozyr.game.moves import MAX_MOVE_LENGTH
 from kozyr.v1.game_service_pb2 import WatchTableResponse
@@ -26,28 +26,28 @@ _SCROLLS = {"\x1b[A": -1, "\x1bOA": -1, "\x1b[B": 1, "\x1bOB": 1, "\x1b[5~": -10
 Lines = list[list[Segment]]
 
 
-def play_on_screen(console: Console, sitting: Sitting) -> None:
+def play_on_screen(console: Console, session: Session) -> None:
     inbox: queue.SimpleQueue[WatchTableResponse | CallError] = queue.SimpleQueue()
 
     def watch() -> None:
         try:
-            for update in sitting.client.watch_table(sitting.seat, after_seq=0):
+            for update in session.client.watch_table(session.seat, after_seq=0):
                 inbox.put(update)
         except CallError as error:
             inbox.put(error)
 
     threading.Thread(target=watch, daemon=True).start()
-    screen = Screen(sitting)
+    screen = Screen(session)
     screen.take(inbox.get())
     with keyboard() as read, Live(screen, console=console, screen=True, auto_refresh=False) as live:
         drawn = None
-        while not sitting.leaving:
+        while not session.leaving:
             keys = read(_TICK)
             # Keys first: they answer what was on the screen, not what has arrived since.
             for key in keys:
                 screen.press(key, console.width)
             news = not inbox.empty()
-            while not inbox.empty() and not sitting.leaving:
+            while not inbox.empty() and not session.leaving:
                 screen.take(inbox.get())
             if keys or news or drawn != (console.size, screen.clock()):
                 drawn = (console.size, screen.clock())
@@ -55,10 +55,10 @@ def play_on_screen(console: Console, sitting: Sitting) -> None:
 
 
 class Screen:
-    def __init__(self, sitting: Sitting) -> None:
-        self._sitting = sitting
+    def __init__(self, session: Session) -> None:
+        self._session = session
         self._typed = ""
-        self._seen = sitting.state  # what the player was looking at when he began to type
+        self._seen = session.state  # what the player was looking at when he began to type
         self._note = Text()
         self._page: Page | None = None
         self._scroll = 0
@@ -67,7 +67,7 @@ class Screen:
     def take(self, update: WatchTableResponse | CallError) -> None:
         if isinstance(update, CallError):
             raise update
-        self._sitting.see(update)
+        self._session.see(update)
         clock = update.state.clock
         left = (clock.deadline.ToMilliseconds() - clock.server_time.ToMilliseconds()) / 1000
         self._deadline = time.monotonic() + left if update.state.HasField("clock") else None
@@ -80,9 +80,9 @@ class Screen:
 
     def press(self, key: str, width: int) -> None:
         if not self._typed:
-            self._seen = self._sitting.state
+            self._seen = self._session.state
         if key in ("\n", "\r"):
-            reply = self._sitting.obey(self._typed, self._seen, width)
+            reply = self._session.handle(self._typed, self._seen, width)
             self._typed = ""
             self._note = reply if isinstance(reply, Text) else Text()
             self._page = reply if isinstance(reply, Page) else None
@@ -92,7 +92,7 @@ class Screen:
         elif key in ("\x1b", "\x15"):  # Esc and Ctrl-U
             self._typed, self._page = "", None
         elif key == END_OF_INPUT:
-            self._sitting.leaving = True
+            self._session.leaving = True
         elif key in _SCROLLS:
             self._scroll += _SCROLLS[key]
         elif key.isprintable() and len(self._typed) < MAX_MOVE_LENGTH:
@@ -102,14 +102,14 @@ class Screen:
         def lines(*parts: RenderableType) -> Lines:
             return console.render_lines(Group(*parts), options.update(height=None))
 
-        sitting, words, state = self._sitting, self._sitting.words, self._sitting.state
+        session, display, state = self._session, self._session.display, self._session.state
         height = options.size.height
-        advice = "" if self._typed else words.label("scroll" if self._page else "keys")
+        advice = "" if self._typed else display.label("scroll" if self._page else "keys")
         prompt = Text.assemble(
             ("> ", "bold"), inert(self._typed), (" ", "reverse"), (advice, "dim")
         )
-        status = sitting.status() + self.clock()
-        status.stylize("bold yellow" if sitting.my_turn else "")
+        status = session.status() + self.clock()
+        status.stylize("bold yellow" if session.my_turn else "")
         status += Text("  ") + self._note
         if self._page:
             foot = lines(status, prompt)
@@ -117,12 +117,12 @@ class Screen:
             self._scroll = max(0, min(self._scroll, len(page) - room))
             head, middle = page[self._scroll : self._scroll + room], []
         else:
-            own: RenderableType = draw_hand(words, state, options.max_width - 1)
+            own: RenderableType = draw_hand(display, state, options.max_width - 1)
             if state.HasField("result"):
-                own = draw_result(words, state.result)
-            foot = lines(Padding(own, (0, 1)), status, draw_moves(words, state), prompt)
-            head = lines(draw_table(words, state))
-            middle = lines(Padding(Group(*list(sitting.log)[-height:]), (0, 2, 1, 2)))
+                own = draw_result(display, state.result)
+            foot = lines(Padding(own, (0, 1)), status, draw_moves(display, state), prompt)
+            head = lines(draw_table(display, state))
+            middle = lines(Padding(Group(*list(session.log)[-height:]), (0, 2, 1, 2)))
         # The prompt and the moves always fit; the log gives way first, and then the table.
         head = head[: max(height - len(foot), 0)]
         room = max(height - len(foot) - len(head), 0)

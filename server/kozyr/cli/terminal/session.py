@@ -6,17 +6,21 @@ from dataclasses import dataclass
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from kozyr.cli.terminal.choices import meanings, numbered
-from kozyr.cli.terminal.sheet import draw_sheet
-from kozyr.cli.terminal.text import escaped, inert
-from kozyr.cli.terminal.words import Words
-from kozyr.v1.game_service_pb2 import WatchTableResponse
+from kozyr.cli.terminal.board import numbered
+from kozyr.cli.terminal.captions import RUSSIAN_COMMANDS
+from kozyr.cli.terminal.display import Display
+from kozyr.cli.terminal.score_sheet import draw_sheet
+from kozyr.cli.terminal.text import inert
+from kozyr.v1.game_service_pb2 import (
+    GetScoreSheetRequest,
+    GetScoreSheetResponse,
+    WatchTableResponse,
+)
 from kozyr.v1.table_pb2 import (
     TABLE_STATUS_ABORTED,
     TABLE_STATUS_FINISHED,
     TABLE_STATUS_WAITING,
     Player,
-    Row,
     State,
 )
 from kozyr_client import Access, CallError, Client, UnavailableError
@@ -35,16 +39,16 @@ class Page:
 Reply = Text | Page | None
 
 
-class Sitting:
+class Session:
     def __init__(
-        self, client: Client, seat: Access, host: Access | None, words: Words, invitation: str
+        self, client: Client, seat: Access, host: Access | None, display: Display, invitation: str
     ) -> None:
         self.client = client
         self.seat = seat
-        self.words = words
+        self.display = display
         self.state = State()
         self.log: deque[Text] = deque(maxlen=_LOG_LINES)
-        self.final_sheet: list[Row] = []
+        self.final_sheet = GetScoreSheetResponse()
         self.done_with = -1  # the last seq that the player need not be asked about
         self.leaving = False
         self.gave_up_seat = False
@@ -68,31 +72,29 @@ class Sitting:
 
     def see(self, update: WatchTableResponse) -> list[Text]:
         self.state = update.state
-        self.words.meet(update.state)
+        self.display.learn_names(update.state)
         if self.over:  # now, since a friend's private server stops when he quits
-            self.final_sheet = self.client.get_score_sheet(self.seat)
-        news = [self.words.event(event) for event in update.events[-_LOG_LINES:]]
+            self.final_sheet = self._sheet()
+        news = [self.display.event(event) for event in update.events[-_LOG_LINES:]]
         self.log += news
         return news
 
     def status(self, can_type: bool = True) -> Text:
-        """What the table is waiting for."""
-        state, say = self.state, self.words.say
+        """The server's prompt, with what can be typed about it."""
+        state, say = self.state, self.display.say
+        prompt = self.display.sentence(state.prompt)
         if state.suspension:
-            return inert(state.suspension)
+            return Text.assemble(prompt, ". ", inert(state.suspension))
         if self.over:
             return say("over")
         if state.status == TABLE_STATUS_WAITING and len(state.players) < state.seats:
             lines = [say("invite", command=self._invitation)] if self._invitation else []
-            return Text("\n").join(lines + ([say("fill")] if self._host and can_type else []))
+            return Text("\n").join([prompt, *lines, *[say("fill")] * bool(self._host and can_type)])
         if self.me and self.me.away:
-            return say("standing_in")
-        if state.legal_moves:
-            return say("your_move" if self.my_turn else "may_move")
-        seats = state.waiting_for or [player.seat for player in state.players if player.expected]
-        return say("waiting", names=Text(", ").join(map(self.words.name, seats)))
+            return Text.assemble(prompt, ". ", say("come_back"))
+        return prompt
 
-    def obey(self, typed: str, seen: State, width: int) -> Reply:
+    def handle(self, typed: str, seen: State, width: int) -> Reply:
         """Act on a line that the player began to type while looking at `seen`."""
         typed = typed.strip()
         word = typed.casefold()
@@ -107,30 +109,34 @@ class Sitting:
         except CallError as error:
             if error.reason in ("STALE_MOVE", "NOT_YOUR_TURN", "GAME_OVER"):
                 self.done_with = seen.seq
-            return self.words.refusal(error)
+            return self.display.sentence(error.localized_message or error.message)
 
     def _command(self, word: str, width: int) -> tuple[bool, Reply]:
-        client, words = self.client, self.words
+        client, display = self.client, self.display
         reply: Reply = None
-        match word:
+        match RUSSIAN_COMMANDS.get(word, word):
             case "help" | "?":
-                reply = Page(_lines(words.labels["help"]))
+                reply = Page(display.say("help"))
             case "rules":
-                reply = Page(_lines(words.variant.rules_text or words.variant.title))
+                reply = Page(display.rules())
             case "log":
                 reply = Page(Group(*self.log), from_end=True)
             case "sheet":
-                rows = self.final_sheet if self.over else client.get_score_sheet(self.seat)
+                sheet = self.final_sheet if self.over else self._sheet()
                 reply = (
-                    Page(draw_sheet(words, rows, width), True) if rows else words.say("no_sheet")
+                    Page(draw_sheet(display, sheet, width), True)
+                    if sheet.rows
+                    else display.say("no_sheet")
                 )
             case "hint":
-                reply = words.say("hint", move=words.move(client.get_hint(self.seat).move))
+                reply = display.say(
+                    "hint", move=display.move(client.get_hint(self.seat).move).plain
+                )
             case "bots" if self._host:
                 for _ in range(self.state.seats - len(self.state.players)):
                     client.add_bot(self._host)
             case "bots":
-                reply = words.say("host_only")
+                reply = display.say("host_only")
             case "back":
                 client.reclaim_seat(self.seat)
             case "resign" if self.state.status == TABLE_STATUS_WAITING:
@@ -149,20 +155,15 @@ class Sitting:
         return True, reply
 
     def _move(self, typed: str, seen: State) -> Reply:
-        if typed.isdecimal():
-            if not seen.legal_moves:
-                return self.words.say("error.NOT_YOUR_TURN")
-            if (chosen := numbered(seen).get(typed)) is None:
-                return self.words.say("no_number", number=typed[:10])
-            texts = [chosen.text]
-        else:
-            texts = meanings(self.words, seen, typed)
-        if len(texts) > 1:
-            numbers = [number for number, move in numbered(seen).items() if move.text in texts]
-            return self.words.say("which", moves=", ".join(numbers))
-        self.done_with = self.client.make_move(self.seat, texts[0], seen=seen).state.seq - 1
+        """The server reads anything but a move's number, and explains a bid that is not listed."""
+        moves = numbered(seen)
+        barred = {word for each in seen.barred_moves for word in each.move.words}
+        if typed.isdecimal() and moves and typed not in {*moves, *barred}:
+            return self.display.say("no_number", number=typed[:10])
+        move = moves.get(typed, typed)
+        self.done_with = self.client.make_move(self.seat, move, seen=seen).state.seq - 1
         return None
 
-
-def _lines(text: str) -> Text:
-    return Text("\n".join(map(escaped, text.splitlines())))
+    def _sheet(self) -> GetScoreSheetResponse:
+        sheet: GetScoreSheetResponse = self.client.send(GetScoreSheetRequest(), self.seat)
+        return sheet
