@@ -51,6 +51,11 @@ def fail_once_told():
         raise ValueError("a secret")
 
 
+def hang_once_told():
+    while Path(os.environ["GATE"]).exists():
+        time.sleep(0.01)
+
+
 class FaultOptions(DurakOptions, frozen=True):
     fault: str = ""
     where: str = "apply"

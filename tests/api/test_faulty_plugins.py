@@ -175,6 +175,19 @@ def test_a_replay_that_raises_is_logged(start_server, tmp_path):
     assert line["frames"][-1].endswith("in fail_once_told")
 
 
+def test_a_replay_that_hangs_suspends_its_table_until_it_stops_hanging(start_server, tmp_path):
+    gate = tmp_path / "gate"
+    server = start_server(*QUICK, env={"GATE": str(gate)})
+    party = attacked(server, "hang_once_told")
+    party.move(1, "take")
+    gate.touch()
+    server.restart()
+
+    assert "too long" in party.state().suspension
+    gate.unlink()
+    eventually(lambda: party.state().status == PLAYING)
+
+
 def test_an_extended_deadline_is_stored_so_that_the_table_is_not_claimed_again(start_server):
     server = start_server("--testing")
     party = Party(server, settings={"move_time": {"seconds": 3600}})

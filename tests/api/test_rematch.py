@@ -100,3 +100,37 @@ def test_an_old_token_does_not_outlive_a_revocation_at_the_new_table(start_serve
         call(server, "Rematch", token)
     fresh = call(server, "Rematch", key, table_id=old, user_id="anna").seat_token
     assert call(server, "GetState", fresh).state.seat == 0
+
+
+PLUGIN = """
+from kozyr.game import hookimpl
+from kozyr_variants.durak import DURAK, DurakOptions
+
+class WithSix(DurakOptions, frozen=True):
+    trump_six: bool = False
+
+@hookimpl
+def register_variants():
+    first = DURAK.derive(id="mine", title="Mine", options=WithSix)
+    return [first, DURAK.derive(id="mine", title="Mine", version=2)][:{versions}]
+"""
+
+
+def test_a_rematch_takes_the_newest_rules_and_a_match_keeps_its_own(start_server, tmp_path):
+    plugin = tmp_path / "mine.py"
+    plugin.write_text(PLUGIN.format(versions=1))
+    server = start_server("--plugin", plugin)
+    request = {"options": {"trump_six": True, "deck": 24}, "settings": {"end_on_forfeit": True}}
+    plain, match = [
+        Party(server, "mine", **request, **more) for more in ({}, {"match": {"games": 2}})
+    ]
+    plugin.write_text(PLUGIN.format(versions=2))
+    server.restart()
+
+    def next_table(party):
+        party.ask("Resign", 0)
+        table = call(server, "GetTable", party.ask("Rematch", 0).seat_token).table
+        return table.rules_version, table.options["deck"], "trump_six" in table.options
+
+    assert next_table(plain) == (2, 24, False)
+    assert next_table(match) == (1, 24, True)

@@ -27,7 +27,8 @@ class Texts:
         self._wording = wording
         self._names = {player.seat: player.display_name for player in table.players}
         waiting_for = table.game.waiting_for if table.game else ()
-        view = view_scene(table.scene, None)
+        with PluginCall(table.header.variant, table.header.id):
+            view = view_scene(table.scene, None)
         self._now = TableText(wording, self._names, view, table.options, waiting_for)
 
     def event(self, seq: int, event: EventView) -> str:

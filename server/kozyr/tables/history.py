@@ -1,7 +1,6 @@
 """From one entry to the next: making new ones, and replaying those that are stored."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -71,13 +70,16 @@ def replay(table: Table, entries: Iterable[Entry], variant: Variant | None) -> T
             try:
                 game = _play(before, table, entry.action, variant, refusals=())
             except PluginFailedError as error:
-                table = _suspended(table, entry, too_slow=error.timed_out)
+                table = _suspended(table, entry.seq, too_slow=error.timed_out)
             if game and (game.result or _signature(game.events) != _signature(entry.events)):
-                table, game = _suspended(table, entry), None
+                table, game = _suspended(table, entry.seq), None
         table = _entered(table, entry, game)
-    with suppress(PluginFailedError):
+    try:
+        with PluginCall(table.header.variant, table.header.id):
+            _ = table.scene  # or every read would meet the same fault
         return _with_bot_side_move(table)
-    return table
+    except PluginFailedError as error:
+        return _suspended(table, table.seq, too_slow=error.timed_out)
 
 
 def _record(
@@ -169,10 +171,10 @@ def _signature(events: Iterable[Event]) -> list[tuple[object, ...]]:
     return [(e.kind, e.seat, e.cards) for e in events if not e.kind.startswith(OWN_EVENTS)]
 
 
-def _suspended(table: Table, entry: Entry, *, too_slow: bool = False) -> Table:
+def _suspended(table: Table, seq: int, *, too_slow: bool = False) -> Table:
     header = table.header
     differs = (
         f"The installed version {header.version} of {header.variant} does not play entry "
-        f"{entry.seq} as it was stored."
+        f"{seq} as it was stored."
     )
     return replace(table, game=None, suspension=TOO_SLOW if too_slow else differs)

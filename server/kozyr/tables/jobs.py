@@ -83,15 +83,22 @@ class BackgroundJobs:
         while True:
             claimed = await self._store.claim(now() - _GRACE, now() + _CLAIM, _BATCH)
             for claim in claimed:
-                # Even loading it may stall the node. Its claim runs out, and it is tried later.
-                if claim.failures and self._turns.stalls.retry_at > now():
-                    continue
+                if await self._could_stall(claim):
+                    continue  # its claim runs out, and it is tried later
                 with isolated(claim.table_id):
                     live = await self._get_claimed(claim)
                     await self._writer.refresh(live)
                     await self._turns.take_over(live, claim.failures)
             if len(claimed) < _BATCH:
                 return
+
+    async def _could_stall(self, claim: Claim) -> bool:
+        """Whether a plugin has just hung, and loading this table might do so again."""
+        stalls = self._turns.stalls
+        if stalls.retry_at <= now():
+            return False
+        row = await self._store.describe(claim.table_id)
+        return row is not None and stalls.allowed_at(row.variant, claim.failures) > now()
 
     async def _get_claimed(self, claim: Claim) -> LiveTable:
         try:

@@ -10,7 +10,7 @@ from kozyr.plugins import Catalogue
 from kozyr.storage.interface import HistoryLostError, Store
 from kozyr.tables import clock, history
 from kozyr.tables.actions import Erase, Rewind
-from kozyr.tables.backoff import Backoff
+from kozyr.tables.backoff import Backoff, pause_after
 from kozyr.tables.header import Header
 from kozyr.tables.lock import FailFastLock
 from kozyr.tables.log import Entry
@@ -50,6 +50,7 @@ class LiveTable:
         self.write_outcome_unknown = False  # a write failed, and may yet have been stored
         self.lost_seq = 0  # the last seq that was served and then lost, until the log is past it
         self.deleted = False
+        self._slow_replays = self._replay_again_at = 0
         self._load(entries)
 
     def update(self, table: Table, entries: Sequence[Entry] = (), at: int = 0) -> Update:
@@ -105,6 +106,15 @@ class LiveTable:
             self.advance(table, self.update(table, entries))
         return bool(entries)
 
+    async def retry_slow_replay(self) -> None:
+        """A replay that ran out of time is tried again, after a pause that grows."""
+        async with self.lock:
+            if self.table.suspension != history.TOO_SLOW or clock.now() < self._replay_again_at:
+                return
+            served = self.table.seq
+            self._load(entries := await self.log.read(0))
+            self.watchers.publish(self.update(self.table, entries[served:]))
+
     def entries_to_replay(self, seq: int) -> int:
         """What `table_at` would cost."""
         return seq - self._checkpoint_before(seq).seq
@@ -131,6 +141,9 @@ class LiveTable:
         self.table = history.restore(header, entries, self.variant, lacking)
         self.log = LogCache(self._store, self.id, entries)
         self._checkpoints = [self._beginning]
+        if self.table.suspension == history.TOO_SLOW:
+            self._slow_replays += 1
+            self._replay_again_at = clock.now() + pause_after(self._slow_replays)
 
     def _start_again(self, stored: Sequence[Entry]) -> None:
         """The database has lost entries that this node served."""

@@ -4,6 +4,7 @@ from kozyr.bots import bot_names, default_bot
 from kozyr.errors import KozyrError, Reason, quoted
 from kozyr.game import Variant
 from kozyr.game.options import renumber_seats
+from kozyr.plugins.gateway import PluginCall
 from kozyr.storage.interface import Status
 from kozyr.tables import actions, seating
 from kozyr.tables.actions import StoredAction
@@ -92,11 +93,12 @@ def start(table: Table, variant: Variant | None) -> actions.Start:
         message = f"This game goes on from a set position, so it needs all {table.seats} seats."
         raise KozyrError(Reason.INVALID_SEATS, message, options="seats")
     new_seats = seating.closed_up(table)
-    options = renumber_seats(variant.options, table.options, new_seats)
-    house_rules = {
-        rule.id: renumber_seats(rule.options, table.house_rules[rule.id], new_seats)
-        for rule in variant.house_rules
-    }
+    with PluginCall(variant.id, header.id):
+        options = renumber_seats(variant.options, table.options, new_seats)
+        house_rules = {
+            rule.id: renumber_seats(rule.options, table.house_rules[rule.id], new_seats)
+            for rule in variant.house_rules
+        }
     set_up(variant, len(table.players), options, house_rules, header.id)
     return actions.Start(options, house_rules)
 

@@ -35,6 +35,8 @@ class TableRegistry:
         if live.deleted:
             raise no_such_table()
         self._touch(live)
+        if live.table.suspension:
+            await live.retry_slow_replay()
         return live
 
     def add(self, live: LiveTable) -> LiveTable:
@@ -42,10 +44,6 @@ class TableRegistry:
         live = self.tables.setdefault(live.id, live)
         self._touch(live)
         return live
-
-    def evict(self, live: LiveTable) -> None:
-        """Let it leave memory as soon as nothing holds it."""
-        self._last_used.pop(live.id, None)
 
     def mark_deleted(self, table_id: str) -> None:
         self._last_used.pop(table_id, None)

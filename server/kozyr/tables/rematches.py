@@ -26,7 +26,9 @@ async def rematch(writer: TableWriter, old: LiveTable) -> LiveTable:
     table = old.table
     if not table.ending:
         raise KozyrError(Reason.NOT_FINISHED, "A rematch must wait until this game is over.")
-    id = table.rematch_id or table_id_for(writer.store, b"rematch" + old.id.encode())
+    if table.rematch_id:
+        return await writer.registry.get(table.rematch_id)
+    id = table_id_for(writer.store, b"rematch" + old.id.encode())
     catalogue = writer.registry.catalogue
     seats = _seats(catalogue, table)
     live = await open_table(writer, id, lambda: _next_header(catalogue, id, table), seats)
@@ -75,11 +77,12 @@ def _successor(players: tuple[Player, ...], old_id: int) -> Player | None:
 def _next_header(catalogue: Catalogue, id: str, old: Table) -> Header:
     header, goes_on = old.header, not ends_match(old)
     variant = _next_variant(catalogue, old)
-    options = still_offered(variant.options, old.options)
-    house_rules = {
-        rule.id: still_offered(rule.options, old.house_rules[rule.id])
-        for rule in variant.house_rules
-    }
+    with PluginCall(variant.id, header.id):
+        options = still_offered(variant.options, old.options)
+        house_rules = {
+            rule.id: still_offered(rule.options, old.house_rules[rule.id])
+            for rule in variant.house_rules
+        }
     if old.result:
         rules = set_up(variant, old.seats, options, house_rules, header.id)
         with PluginCall(variant.id, header.id):
@@ -141,6 +144,7 @@ def _carry(catalogue: Catalogue, old: Table, seat: int) -> Json:
     kept = (old.ending and old.ending.carry) or old.carry
     if seat >= len(kept) or not kept[seat]:
         return {}
-    rules = _next_variant(catalogue, old).house_rules
-    own = kept[seat]
-    return {rule.id: still_offered(rule.carry, own[rule.id]) for rule in rules if rule.id in own}
+    variant, own = _next_variant(catalogue, old), kept[seat]
+    with PluginCall(variant.id, old.header.id):
+        rules = [rule for rule in variant.house_rules if rule.id in own]
+        return {rule.id: still_offered(rule.carry, own[rule.id]) for rule in rules}

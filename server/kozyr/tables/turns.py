@@ -57,14 +57,16 @@ class TurnScheduler:
 
     async def take_over(self, live: LiveTable, failures: int) -> None:
         """Time a table that the store says is overdue, and that has failed so many times."""
-        live.backoff.failures, live.backoff.retry_at = failures, 0
+        backoff = live.backoff
+        if failures >= backoff.failures:  # any entry resets the stored count, even a message
+            backoff.failures, backoff.retry_at = failures, 0
         if live.table.suspension == history.TOO_SLOW:
             await self._back_off(live, stalled=True)
-            self._writer.registry.evict(live)  # the next claim replays it afresh
             return
         due = clock.next_due(live.table, self._uptime.since)
-        if due is None or due > now():  # a deadline that was extended is not yet the stored one
-            await self._writer.store.postpone(live.id, live.table.seq, due, failures)
+        due = due and max(due, backoff.retry_at)
+        if due is None or due > now():  # as when downtime has extended a deadline
+            await self._writer.store.postpone(live.id, live.table.seq, due, backoff.failures)
         self.schedule(live)
 
     async def settle(self, live: LiveTable) -> None:
