@@ -9,13 +9,15 @@ from contextlib import AsyncExitStack
 
 import structlog
 
-from kozyr.api import metrics, process
+from kozyr.api import codecs, metrics, process, summaries
 from kozyr.api.addresses import host_and_port
 from kozyr.api.config import Config, Tls
 from kozyr.api.grpc_server import GrpcServer
 from kozyr.api.http_server import HttpServer
 from kozyr.api.node import Node
+from kozyr.applications.webhooks import Webhooks
 from kozyr.plugins import Catalogue, load_catalogue
+from kozyr.storage.changes import Change
 from kozyr.storage.interface import CannotOpenError, UnavailableError
 from kozyr.storage.location import open_store
 
@@ -72,6 +74,8 @@ async def _run(node: Node, grpc: GrpcServer, http: HttpServer) -> None:
 
     metrics.observe(node)
     node.jobs.every(0.25, grpc.report_health)
+    webhooks = Webhooks(node.store, _webhook_body)
+    node.jobs.every(1, webhooks.refresh)
     await grpc.start()
     http.start()
     process.tune_gc()
@@ -82,8 +86,12 @@ async def _run(node: Node, grpc: GrpcServer, http: HttpServer) -> None:
     node.draining = True
     await grpc.report_health()
     await node.drain()
-    await asyncio.gather(grpc.stop(_GRACE), http.stop())
+    await asyncio.gather(grpc.stop(_GRACE), http.stop(), webhooks.stop())
     await node.tasks.finish()
+
+
+def _webhook_body(application: str, change: Change) -> bytes:
+    return codecs.to_json(summaries.change(application, change)).encode()
 
 
 async def _log_database(node: Node) -> None:

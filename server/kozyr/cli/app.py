@@ -14,7 +14,7 @@ from kozyr.errors import KozyrError
 COMMANDS = (
     *("serve", "test-server", "demo", "play", "shootout"),
     *("variants", "language", "new-variant", "new-rule", "check", "scenario", "arena", "verify"),
-    *("keys", "db"),
+    *("keys", "webhooks", "db"),
 )
 
 

@@ -1,0 +1,113 @@
+"""`kozyr webhooks`: where applications' changes are sent. It works beside a running server."""
+
+import re
+import secrets
+import sys
+from typing import Annotated
+
+import httpx
+import typer
+
+from kozyr.applications.webhook_delivery import new_secret
+from kozyr.cli.common import DEFAULT_DB, Database, fail, new_command
+from kozyr.cli.db import with_store
+from kozyr.errors import quoted
+from kozyr.storage.changes import ChangeFeed, CursorExpiredError
+from kozyr.storage.interface import Store
+from kozyr.storage.webhooks import StoredWebhooks, Webhook
+from kozyr.tables.clock import now
+
+app = new_command()
+
+_LONGEST_URL = 2000
+
+
+@app.callback(no_args_is_help=True)
+def webhooks() -> None:
+    """Add, list and remove the URLs that get an application's changes."""
+
+
+@app.command()
+def add(
+    application: Annotated[str, typer.Argument(help="Its name in `kozyr keys list`.")],
+    url: Annotated[str, typer.Argument(help="Where to POST each change.")],
+    db: Database = DEFAULT_DB,
+) -> None:
+    """Send the application's changes from now on, and print the signing secret this once."""
+    if not _is_http_url(url):
+        fail(
+            "A webhook needs an http:// or https:// URL with a host, no spaces and at most "
+            f"{_LONGEST_URL} characters, such as https://your.site/kozyr."
+        )
+
+    async def add_to(store: Store) -> Webhook | str:
+        stored = StoredWebhooks(store)
+        if application not in {key.application for key in await store.keys()}:
+            return f"There is no application {quoted(application, 64)}. See `kozyr keys list`."
+        for hook in await stored.all():
+            if (hook.application, hook.url) == (application, url):
+                return f"Webhook {hook.id} already sends {application}'s changes to this URL."
+        position = await ChangeFeed(store, application).head()
+        hook = Webhook(secrets.token_hex(4), application, url, new_secret(), now(), position)
+        await stored.add(hook)
+        return hook
+
+    hook = with_store(db, add_to)
+    if isinstance(hook, str):
+        fail(hook)
+    print(hook.secret)
+    print(f"Webhook {hook.id} for {application}. Verify with this secret.", file=sys.stderr)
+
+
+@app.command("list")
+def list_webhooks(db: Database = DEFAULT_DB) -> None:
+    """Show every webhook's id, application and URL, and how far behind it is."""
+
+    async def describe(store: Store) -> list[tuple[Webhook, str]]:
+        return [(hook, await _behind(store, hook)) for hook in await StoredWebhooks(store).all()]
+
+    found = with_store(db, describe)
+    width = max([len("APPLICATION"), *(len(hook.application) for hook, _ in found)])
+    print(f"{'ID':8}  {'APPLICATION':{width}}  {'BEHIND':10}  URL")
+    for hook, behind in found:
+        url = re.sub(r"(://[^/?#:]*:)[^/?#]*@", r"\1***@", hook.url, count=1)
+        print(f"{hook.id}  {hook.application:{width}}  {behind:10}  {url}")
+
+
+@app.command()
+def remove(
+    webhook: Annotated[str, typer.Argument(help="Its id, or an application to remove all of.")],
+    url: Annotated[str | None, typer.Argument(help="Only the one with this URL.")] = None,
+    db: Database = DEFAULT_DB,
+) -> None:
+    """Stop sending. What was not delivered stays in the change feed."""
+
+    async def remove_matching(store: Store) -> list[str]:
+        stored = StoredWebhooks(store)
+        named = [hook for hook in await stored.all() if webhook in (hook.id, hook.application)]
+        ids = [hook.id for hook in named if url in (None, hook.url)]
+        for id in ids:
+            await stored.remove(id)
+        return ids
+
+    if not (ids := with_store(db, remove_matching)):
+        fail("There is no such webhook. See `kozyr webhooks list`.")
+    print(f"Removed {', '.join(ids)}.")
+
+
+def _is_http_url(text: str) -> bool:
+    if len(text) > _LONGEST_URL or " " in text or not text.isprintable():
+        return False
+    try:
+        url = httpx.URL(text)
+        return url.scheme in ("http", "https") and bool(url.host) and 0 < (url.port or 1) < 65_536
+    except (httpx.InvalidURL, UnicodeError):
+        return False
+
+
+async def _behind(store: Store, hook: Webhook) -> str:
+    try:
+        page = await ChangeFeed(store, hook.application).read(hook.position, limit=1)
+    except CursorExpiredError:
+        return "expired"
+    return f"{max(now() - page.changes[0].at, 0) // 1000 if page.changes else 0} s"

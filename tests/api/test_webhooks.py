@@ -1,0 +1,198 @@
+"""Webhooks, from `kozyr webhooks add` to an endpoint that verifies with the standard's library."""
+
+import re
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import pairwise
+from types import SimpleNamespace
+
+import httpx
+import pytest
+from google.protobuf import json_format
+from standardwebhooks import Webhook, WebhookVerificationError
+
+from kozyr.v1.table_pb2 import Change
+from tests.support.party import PATIENCE, add_key, call, eventually
+from tests.support.server import run_kozyr
+
+HANG, CUT = "hang", "cut"
+
+
+class Endpoint(ThreadingHTTPServer):
+    """Gives each of `answers` in turn, and then `usual`."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/hook"
+        self.answers, self.usual, self.requests = [], 200, []
+        self.closing = threading.Event()
+
+    def add_to(self, server, application):
+        added = run_kozyr("webhooks", "add", application, self.url, "--db", server.db)
+        assert added.returncode == 0, added.stderr
+        self.verifier = Webhook(added.stdout.strip())
+
+    def accepted(self):
+        return [
+            json_format.ParseDict(self.verifier.verify(request.body, request.headers), Change())
+            for request in list(self.requests)
+            if request.answer == 200
+        ]
+
+    def catch_up(self, server, key, cursor=""):
+        """The feed, once its last change has been accepted."""
+        feed = list(call(server, "ListChanges", key, cursor=cursor).changes)
+        eventually(lambda: feed[-1] in self.accepted())
+        return feed
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+
+    def do_POST(self):
+        endpoint = self.server
+        body = self.rfile.read(int(self.headers.get("content-length", 0)))
+        answer = endpoint.answers.pop(0) if endpoint.answers else endpoint.usual
+        request = {"path": self.path, "headers": dict(self.headers), "body": body}
+        endpoint.requests.append(SimpleNamespace(**request, answer=answer, at=time.monotonic()))
+        if answer == HANG:
+            endpoint.closing.wait()
+        if answer in (HANG, CUT):
+            self.close_connection = True
+            return
+        self.send_response_only(answer)
+        self.send_header("location", "/elsewhere")
+        self.send_header("content-length", "0")
+        self.end_headers()
+
+    do_GET = do_POST
+
+
+@pytest.fixture
+def new_endpoint():
+    endpoints = []
+
+    def start():
+        endpoints.append(endpoint := Endpoint())
+        threading.Thread(target=endpoint.serve_forever, args=[0.05], daemon=True).start()
+        return endpoint
+
+    yield start
+    for endpoint in endpoints:
+        endpoint.closing.set()
+        endpoint.shutdown()
+        endpoint.server_close()
+
+
+def short_game(server, key):
+    """With no turn that a later one could supersede."""
+    table = {"table_id": call(server, "CreateTable", key, variant="durak", seats=3).table_id}
+    call(server, "JoinTable", key, user_id="u1", name="Вера", **table)
+    call(server, "AbortTable", key, **table)
+
+
+def metrics(server, name):
+    """By application."""
+    text = httpx.get(f"{server.http_url}/metrics", trust_env=False, timeout=PATIENCE).text
+    found = re.findall(rf'^kozyr_webhook_{name}{{application="(\w+)".* (\S+)$', text, re.MULTILINE)
+    return {application: float(value) for application, value in found}
+
+
+def test_changes_arrive_signed_and_in_order_past_failures_and_a_dead_neighbour(
+    start_server, new_endpoint
+):
+    server, endpoint, dead = start_server(), new_endpoint(), new_endpoint()
+    key, other_key = add_key(server, "site"), add_key(server, "other")
+    short_game(server, key)
+    since = call(server, "ListChanges", key, cursor="now").next_cursor
+    endpoint.answers, dead.usual = [500, 307, 200, CUT], HANG
+    dead.add_to(server, "other")
+    endpoint.add_to(server, "site")
+    short_game(server, other_key)
+    eventually(lambda: dead.requests)
+    short_game(server, key)
+
+    assert endpoint.catch_up(server, key, since) == endpoint.accepted()
+    assert [change.kind for change in endpoint.accepted()] == ["created", "joined", "aborted"]
+    assert {request.path for request in endpoint.requests} == {"/hook"}
+    ids = [request.headers["webhook-id"] for request in endpoint.requests]
+    assert [ids.count(id) for id in dict.fromkeys(ids)] == [3, 2, 1]
+    pauses = [later.at - request.at for request, later in pairwise(endpoint.requests)]
+    assert pauses[0] >= 0.4 and pauses[1] >= 0.8
+    with pytest.raises(WebhookVerificationError):
+        dead.verifier.verify(endpoint.requests[0].body, endpoint.requests[0].headers)
+
+    eventually(lambda: metrics(server, "lag_seconds")["site"] == 0)
+    assert metrics(server, "lag_seconds")["other"] > 1
+    assert "HTTP 307" in server.log() and "/hook" not in server.log()
+
+    assert run_kozyr("webhooks", "remove", "other", "--db", server.db).returncode == 0
+    eventually(lambda: set(metrics(server, "lag_seconds")) == {"site"})
+
+
+def test_a_killed_server_goes_on_from_what_was_not_accepted(start_server, new_endpoint):
+    server, endpoint = start_server(), new_endpoint()
+    key = add_key(server, "site")
+    endpoint.add_to(server, "site")
+    endpoint.answers = [200, HANG]
+    short_game(server, key)
+    eventually(lambda: not endpoint.answers)
+    server.restart()
+
+    feed = endpoint.catch_up(server, key)
+    assert endpoint.accepted() in (feed, [feed[0], *feed])
+
+
+def test_one_node_delivers_at_a_time_and_another_takes_over(start_server, new_endpoint, postgres):
+    database, endpoint = postgres.new_database(), new_endpoint()
+    nodes = [start_server(db=database) for _ in range(3)]
+    key = add_key(nodes[0], "site")
+    endpoint.add_to(nodes[0], "site")
+
+    for end in "stop", "kill":
+        for node in nodes:
+            short_game(node, key)
+        assert endpoint.catch_up(nodes[0], key) == endpoint.accepted()
+        (sender,) = [node for node in nodes if metrics(node, "lag_seconds")]
+        endpoint.answers = [HANG]
+        short_game(sender, key)
+        eventually(lambda: not endpoint.answers)
+        getattr(sender, end)()
+        nodes.remove(sender)
+
+    feed = endpoint.catch_up(nodes[0], key)
+    assert list({change.cursor: change for change in endpoint.accepted()}.values()) == feed
+
+
+def test_changes_that_expire_undelivered_are_reported(start_server, new_endpoint):
+    server, endpoint = start_server("--keep-changes", "1s"), new_endpoint()
+    key = add_key(server, "site")
+    endpoint.usual = 503
+    endpoint.add_to(server, "site")
+    short_game(server, key)
+    eventually(lambda: metrics(server, "gaps_total").get("site"))
+    assert "webhook missed changes" in server.log()
+
+    endpoint.usual = 200
+    eventually(lambda: short_game(server, key) or time.sleep(0.2) or endpoint.accepted())
+
+
+def test_the_commands_refuse_mistakes_and_list_no_secret(tmp_path):
+    def kozyr(*words):
+        done = run_kozyr(*words, cwd=tmp_path)
+        return done.stdout if done.returncode == 0 else done.stderr
+
+    url = "https://me:hunter2@127.0.0.1:1/hook"
+    kozyr("keys", "add", "site")
+    assert "no application 'sight'" in kozyr("webhooks", "add", "sight", url)
+    for bad in "127.0.0.1/hook", "ftp://127.0.0.1/", "http://127.0.0.1:99999":
+        assert "needs an http" in kozyr("webhooks", "add", "site", bad)
+    assert kozyr("webhooks", "add", "site", url).startswith("whsec_")
+    assert "already" in kozyr("webhooks", "add", "site", url)
+
+    id, *shown = kozyr("webhooks", "list").splitlines()[1].split()
+    assert shown == ["site", "0", "s", "https://me:***@127.0.0.1:1/hook"]
+    assert "no such webhook" in kozyr("webhooks", "remove", "site", url + "2")
+    assert kozyr("webhooks", "remove", id) == f"Removed {id}.\n"
+    assert len(kozyr("webhooks", "list").splitlines()) == 1
