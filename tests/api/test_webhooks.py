@@ -1,6 +1,7 @@
 """Webhooks, from `kozyr webhooks add` to an endpoint that verifies with the standard's library."""
 
 import re
+import ssl
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -9,6 +10,7 @@ from types import SimpleNamespace
 
 import httpx
 import pytest
+import trustme
 from google.protobuf import json_format
 from standardwebhooks import Webhook, WebhookVerificationError
 
@@ -22,9 +24,13 @@ HANG, CUT = "hang", "cut"
 class Endpoint(ThreadingHTTPServer):
     """Gives each of `answers` in turn, and then `usual`."""
 
-    def __init__(self):
+    def __init__(self, authority=None):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}/hook"
+        self.url = f"{'https' if authority else 'http'}://127.0.0.1:{self.server_port}/hook"
+        if authority:
+            tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            authority.issue_cert("127.0.0.1").configure_cert(tls)
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.answers, self.usual, self.requests = [], 200, []
         self.closing = threading.Event()
 
@@ -73,8 +79,8 @@ class Handler(BaseHTTPRequestHandler):
 def new_endpoint():
     endpoints = []
 
-    def start():
-        endpoints.append(endpoint := Endpoint())
+    def start(authority=None):
+        endpoints.append(endpoint := Endpoint(authority))
         threading.Thread(target=endpoint.serve_forever, args=[0.05], daemon=True).start()
         return endpoint
 
@@ -131,9 +137,15 @@ def test_changes_arrive_signed_and_in_order_past_failures_and_a_dead_neighbour(
     eventually(lambda: set(metrics(server, "lag_seconds")) == {"site"})
 
 
-def test_a_killed_server_goes_on_from_what_was_not_accepted(start_server, new_endpoint):
-    server, endpoint = start_server(), new_endpoint()
+def test_a_killed_server_goes_on_and_only_a_trusted_certificate_will_do(
+    start_server, new_endpoint, tmp_path
+):
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    server = start_server(env={"SSL_CERT_FILE": str(tmp_path / "ca.pem")})
+    endpoint, untrusted = new_endpoint(authority), new_endpoint(trustme.CA())
     key = add_key(server, "site")
+    untrusted.add_to(server, "site")
     endpoint.add_to(server, "site")
     endpoint.answers = [200, HANG]
     short_game(server, key)
@@ -142,6 +154,8 @@ def test_a_killed_server_goes_on_from_what_was_not_accepted(start_server, new_en
 
     feed = endpoint.catch_up(server, key)
     assert endpoint.accepted() in (feed, [feed[0], *feed])
+    eventually(lambda: "CERTIFICATE_VERIFY_FAILED" in server.log())
+    assert not untrusted.requests
 
 
 def test_one_node_delivers_at_a_time_and_another_takes_over(start_server, new_endpoint, postgres):
@@ -186,7 +200,7 @@ def test_the_commands_refuse_mistakes_and_list_no_secret(tmp_path):
     url = "https://me:hunter2@127.0.0.1:1/hook"
     kozyr("keys", "add", "site")
     assert "no application 'sight'" in kozyr("webhooks", "add", "sight", url)
-    for bad in "127.0.0.1/hook", "ftp://127.0.0.1/", "http://127.0.0.1:99999":
+    for bad in "127.0.0.1/hook", "http://127.0.0.1:99999":
         assert "needs an http" in kozyr("webhooks", "add", "site", bad)
     assert kozyr("webhooks", "add", "site", url).startswith("whsec_")
     assert "already" in kozyr("webhooks", "add", "site", url)

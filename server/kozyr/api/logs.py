@@ -33,12 +33,15 @@ def configure_logs(level: str, *, testing: bool) -> None:
     for_people = structlog.dev.ConsoleRenderer(timestamp_key="time", repr_native_str=True)
     output = _StandardError()
     structlog.configure(
-        processors=[partial(_complete, testing), for_people if sys.stderr.isatty() else _as_json],
+        processors=[
+            partial(_add_context, testing),
+            for_people if sys.stderr.isatty() else _as_json,
+        ],
         wrapper_class=structlog.make_filtering_bound_logger(level),
         logger_factory=lambda *_: output,
         cache_logger_on_first_use=True,
     )
-    logging.basicConfig(level=logging.WARNING, handlers=[_Libraries()], force=True)
+    logging.basicConfig(level=logging.WARNING, handlers=[_LibraryLogs()], force=True)
 
 
 class _StandardError:
@@ -92,7 +95,7 @@ def _write_now(lines: bytes) -> None:
             return
 
 
-def _complete(testing: bool, logger: object, level: str, line: EventDict) -> EventDict:
+def _add_context(testing: bool, logger: object, level: str, line: EventDict) -> EventDict:
     seconds, milliseconds = divmod(time.time_ns() // 10**6, 1000)
     line["time"], line["level"] = f"{_date_and_time(seconds)}.{milliseconds:03}Z", level
     if "call_id" not in line and (call := current_call.get()):
@@ -119,8 +122,8 @@ def _as_json(logger: object, level: str, line: EventDict) -> Any:
     return _encode(line)
 
 
-class _Libraries(logging.Handler):
-    """Their messages, without the arguments and later lines where they quote exceptions."""
+class _LibraryLogs(logging.Handler):
+    """Logs libraries' messages, without the arguments and later lines that quote exceptions."""
 
     def emit(self, record: logging.LogRecord) -> None:
         structlog.get_logger().log(

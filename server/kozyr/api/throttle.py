@@ -6,7 +6,7 @@ from collections.abc import Hashable
 
 from kozyr.errors import KozyrError, Reason
 
-_MOST_CALLERS = 100_000
+_MAX_CALLERS = 100_000
 
 
 class Throttle:
@@ -14,7 +14,7 @@ class Throttle:
 
     def __init__(self, per_second: float, *, burst_seconds: float, what: str) -> None:
         self._cost = 1 / per_second if per_second else 0
-        self._room = max(burst_seconds - self._cost, 0)
+        self._burst = max(burst_seconds - self._cost, 0)
         self._what = what
         self._full_at: dict[Hashable, float] = {}
 
@@ -24,14 +24,14 @@ class Throttle:
             self.charge(caller, share)
 
     def check(self, caller: Hashable) -> None:
-        wait = self._full_at.get(caller, 0) - time.monotonic() - self._room
+        wait = self._full_at.get(caller, 0) - time.monotonic() - self._burst
         if wait > 0:
             message = f"Too many {self._what}. Try again in {math.ceil(wait)} s."
             raise KozyrError(Reason.RATE_LIMITED, message, retry_after_ms=math.ceil(wait * 1000))
 
     def charge(self, caller: Hashable, share: float = 1) -> None:
         now = time.monotonic()
-        if len(self._full_at) >= _MOST_CALLERS:
+        if len(self._full_at) >= _MAX_CALLERS:
             owing = [(who, at) for who, at in self._full_at.items() if at > now]
-            self._full_at = dict(owing[-_MOST_CALLERS // 2 :])
+            self._full_at = dict(owing[-_MAX_CALLERS // 2 :])
         self._full_at[caller] = max(self._full_at.get(caller, 0), now) + self._cost * share

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from kozyr.cli.common import PluginFiles, fail, new_command
+from kozyr.cli.server_flags import Key, Tls, TlsAuthority
 from kozyr.cli.table_flags import OptionFlags, RuleFlags, read_options, read_rules
 from kozyr.cli.terminal import flags
 from kozyr.cli.terminal.bracket import Announcer, draw_entrants
@@ -56,9 +57,9 @@ def shootout(
             metavar="URL", show_default="the server's port 8080", help="The web table, for links."
         ),
     ] = None,
-    key: flags.Key = "",
-    tls: flags.Tls = False,
-    authority: flags.TlsAuthority = None,
+    key: Key = "",
+    tls: Tls = False,
+    authority: TlsAuthority = None,
     plugins: PluginFiles = None,
 ) -> None:
     """Run a shoot-out tournament. The same command resumes it."""

@@ -232,6 +232,17 @@ def test_a_dry_run_refuses_what_the_run_would(server, tmp_path, bot, flag, says)
         assert [file.name for file in tmp_path.iterdir()] == ["cup.csv"]
 
 
+def test_a_house_rule_holds_at_the_tables_and_on_resuming(server, client, tmp_path):
+    (tmp_path / "cup.csv").write_text("name,bot\nSix,yes\nSeven,yes\n")
+    command = "shootout", "cup.csv", f"--server={server.address}", "--variant=durak"
+    done = run_kozyr(*command, "--rule", "trump-swap", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    [[heat]] = json.loads((tmp_path / "cup.shootout.json").read_text())["rounds"]
+    table = client.get_table(Access(heat["table_id"], heat["watch_token"]))
+    assert list(table.house_rules) == ["trump-swap"]
+    assert "began with house_rules" in run_kozyr(*command, cwd=tmp_path).stderr
+
+
 def test_seating_a_round_writes_the_state_twice_however_many_tables(client, tmp_path):
     file, entrants = tmp_path / "cup.json", [Entrant(f"P{number}") for number in range(40)]
     format, versions = Format(variant="durak", table_size=2, move_time=0), set()

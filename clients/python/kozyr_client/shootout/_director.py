@@ -77,12 +77,12 @@ def _prepare(client: Client, path: Path, format: Format, entrants: Sequence[Entr
         raise ShootoutError(f"The state file {path} cannot be written in {folder}.")
     if path.exists():
         return _load(path, format, entrants)
-    _try_out(client, format, entrants)
+    _check_with_server(client, format, entrants)
     return Bracket(format, list(entrants), secret=secrets.token_hex(32))
 
 
 def _changes(client: Client, bracket: Bracket, save: Callable[[], None]) -> Generator[None]:
-    """Pauses after each change. It saves once for a whole round's tables, since it saves all.
+    """Pauses after each change. A save writes the whole bracket, so one serves many tables.
 
     A draw or a result is saved before it is shown. Seating need not be: a rerun repeats it.
     """
@@ -168,7 +168,7 @@ def _create(client: Client, format: Format, request_id: str = "") -> CreateTable
     )
 
 
-def _try_out(client: Client, format: Format, entrants: Sequence[Entrant]) -> None:
+def _check_with_server(client: Client, format: Format, entrants: Sequence[Entrant]) -> None:
     """Have the server refuse a bad size, option, bot or name now, and not in mid-round."""
     host = _create(client, format)
     try:

@@ -110,10 +110,10 @@ class _Stream:
                 self._opening[command.id] = table_id
         if table_id not in self._queues:
             self._queues[table_id] = deque()
-            call.node.tasks.spawn(self._work_through(table_id))
+            call.node.tasks.spawn(self._answer_in_order(table_id))
         self._queues[table_id].append((call, kind, command))
 
-    async def _work_through(self, table_id: str) -> None:
+    async def _answer_in_order(self, table_id: str) -> None:
         queue = self._queues[table_id]
         while queue:
             await self._answer(*queue.popleft())
