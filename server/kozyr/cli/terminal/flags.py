@@ -39,14 +39,6 @@ Server = Annotated[
         help="The server's gRPC address.",
     ),
 ]
-Key = Annotated[str, typer.Option(envvar="KOZYR_KEY", help="An application's key.")]
-Tls = Annotated[bool, typer.Option("--tls", help="Connect over TLS.")]
-TlsAuthority = Annotated[
-    Path | None,
-    typer.Option(
-        "--tls-ca", metavar="FILE", exists=True, dir_okay=False, help="Trust this authority's PEM."
-    ),
-]
 
 
 def choose_language(asked: str | None) -> str:
