@@ -68,17 +68,21 @@ CREATE TEMP TRIGGER write INSTEAD OF INSERT ON writes BEGIN
     INSERT INTO entries SELECT NEW.id, NEW.head + 1 + key, CAST(value AS BLOB), NEW.at,
             NEW.at + json_extract(NEW.checksums, '$[' || key || ']')
         FROM json_each(NEW.entries);
+    INSERT INTO listings VALUES (NEW.id, NEW.at, NEW.status, NEW.listing);
+END;
+
+-- These views are subroutines. A trigger whose WHEN is false costs next to nothing.
+CREATE TEMP VIEW listings (id, at, status, listing) AS SELECT 0, 0, 0, 0;
+CREATE TEMP TRIGGER list INSTEAD OF INSERT ON listings WHEN NEW.listing IS NOT NULL BEGIN
     INSERT INTO new_changes SELECT application, tables.id, json_extract(value, '$[0]'),
             json_extract(value, '$[1]'), NEW.at, summary
-        FROM tables CROSS JOIN json_each(NEW.listing, '$[2]')
-        WHERE NEW.listing IS NOT NULL AND tables.id = NEW.id;
-    INSERT INTO new_terms SELECT NEW.id, NEW.status, json_extract(NEW.listing, '$[3]'),
-            json_extract(NEW.listing, '$[4]')
-        WHERE json_type(NEW.listing, '$[3]') = 'array';
+        FROM tables CROSS JOIN json_each(NEW.listing, '$[2]') WHERE tables.id = NEW.id;
+    INSERT INTO new_terms VALUES (
+        NEW.id, NEW.status, json_extract(NEW.listing, '$[3]'), json_extract(NEW.listing, '$[4]'));
 END;
 
 CREATE TEMP VIEW new_terms (id, status, terms, users) AS SELECT 0, 0, 0, 0;
-CREATE TEMP TRIGGER set_terms INSTEAD OF INSERT ON new_terms BEGIN
+CREATE TEMP TRIGGER set_terms INSTEAD OF INSERT ON new_terms WHEN NEW.terms IS NOT NULL BEGIN
     DELETE FROM terms WHERE table_id = NEW.id
         AND (status <> NEW.status OR term NOT IN (SELECT value FROM json_each(NEW.terms)));
     INSERT OR IGNORE INTO terms SELECT NEW.id, value, NEW.status, created
