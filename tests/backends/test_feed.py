@@ -110,13 +110,19 @@ def test_a_suspension_is_told_once_and_so_is_its_end(start_server, location, tmp
     table_id = site.table("ann", "bob", variant="ours", options={"first_attacker": 0})
     cursor = site("ListChanges", cursor="now").next_cursor
 
-    for _ in range(2):
-        server.restart("--testing")
-        site("GetState", table_id=table_id)
+    server.restart("--testing")
+    eventually(lambda: site.changes(cursor))  # though nobody has asked for the table
+    server.restart()
+    site("GetState", table_id=table_id)
     assert kinds(site.changes(cursor)) == ["suspended"]
     assert site.listed(waiting_for_user="ann") == []
 
     server.restart("--plugin", plugin)
-    site("GetState", table_id=table_id)
+    eventually(lambda: site.listed(waiting_for_user="ann"))
     assert kinds(site.changes(cursor)) == ["suspended", "turn"]
-    assert site.listed_ids(waiting_for_user="ann") == {table_id}
+
+    # The same version with other rules, which only a replay can tell.
+    plugin.write_text(PLUGIN.replace("DURAK", "GEORGIAN_POKER").replace(".durak", ".poker"))
+    server.restart()
+    site("GetState", table_id=table_id)
+    assert kinds(site.changes(cursor)) == ["suspended", "turn", "suspended"]

@@ -1,5 +1,11 @@
+import asyncio
 import json
+import sqlite3
+from contextlib import closing
 
+import asyncpg
+
+from kozyr.storage import schema
 from tests.backends.site import Site, in_store
 from tests.release.release_fixture import STORED, restore
 from tests.support.party import ABORTED, PLAYING, WAITING, eventually
@@ -63,29 +69,39 @@ def test_a_damaged_summary_is_never_served(site):
     table_id = site.table("ann", "bob")
     sound = site.listed()
     forge = "SET summary = replace(summary, 'ann', 'eve')"
-    in_store(
-        site.node.db,
-        lambda store: (
-            store.transact(
-                (f"UPDATE tables {forge} WHERE id = $1", table_id),
-                (f"UPDATE changes {forge} WHERE table_id = $1", table_id),
-            )
-            if site.changes()
-            else None
-        ),
-    )
+    assert "ann" in str(site.changes())
+    forgeries = [
+        (f"UPDATE tables {forge} WHERE id = $1", table_id),
+        (f"UPDATE changes {forge} WHERE table_id = $1", table_id),
+    ]
+    in_store(site.node.db, lambda store: store.transact(*forgeries))
 
     assert site.listed() == sound
     assert "eve" not in str(site.changes())
     assert {change.table.table_id for change in site.changes()} == {table_id}
 
 
+async def load_without_upgrading(path, url):
+    """Make a PostgreSQL database of schema 1, which `kozyr db copy` cannot."""
+    db = await asyncpg.connect(url)
+    await db.execute("CREATE TABLE kozyr_schema AS SELECT 1 AS version")
+    for statement in schema.MIGRATIONS[0]:
+        await db.execute(schema.in_dialect(statement, postgres=True))
+    with closing(sqlite3.connect(path)) as old:
+        for name in "deployment", "keys", "tables", "seated", "entries":
+            await db.copy_records_to_table(name, records=old.execute(f"SELECT * FROM {name}"))
+    await db.close()
+
+
 def test_the_tables_of_the_first_release_list_fully_and_gain_checksums(
     start_server, location, tmp_path
 ):
     known = json.loads((STORED / "1.0.0.json").read_text(encoding="utf-8"))
-    restore(STORED / "1.0.0.sql", tmp_path / "old.db")
-    assert run_kozyr("db", "copy", tmp_path / "old.db", location).returncode == 0
+    if location.startswith("postgres"):
+        restore(STORED / "1.0.0.sql", tmp_path / "old.db")
+        asyncio.run(load_without_upgrading(tmp_path / "old.db", location))
+    else:
+        restore(STORED / "1.0.0.sql", location)
     site = Site(start_server(db=location), key=known["key"])
 
     [summary] = site.listed(variant="durak", user_id="u1")

@@ -8,7 +8,6 @@ from kozyr.plugins import Catalogue
 from kozyr.storage.interface import DamagedError, StoredTable
 from kozyr.storage.scanning import scan
 from kozyr.tables import history, log
-from kozyr.tables.dealing import variant_of
 from kozyr.tables.log import Entry
 from kozyr.tables.table import Table
 
@@ -57,6 +56,8 @@ def restore(table_id: str, stored: StoredTable, catalogue: Catalogue) -> tuple[T
     """Raises `DamagedError`, since a log without checksums can hold anything."""
     try:
         header, entries = log.read_header(stored.header), log.read_entries(stored.entries)
-        return history.restore(header, entries, variant_of(catalogue, header)), entries
+        rules = header.variant, header.version, header.house_rule_versions
+        table = history.restore(header, entries, catalogue.find(*rules), catalogue.lacks(*rules))
+        return table, entries
     except Exception as error:
         raise DamagedError(table_id, "its log cannot be read") from error

@@ -2,6 +2,7 @@
 
 from weakref import WeakValueDictionary
 
+from kozyr.applications.suspensions import SuspensionCheck
 from kozyr.applications.upgrading import Upgrade
 from kozyr.plugins import Catalogue
 from kozyr.storage import changes
@@ -13,6 +14,7 @@ from kozyr.tables.jobs import BackgroundJobs
 class Applications:
     def __init__(self, store: Store, catalogue: Catalogue, keep_changes: int) -> None:
         self.upgrade = Upgrade(store, catalogue)
+        self._suspensions = SuspensionCheck(store, catalogue, self.upgrade)
         self._store = store
         self._keep_changes = keep_changes
         self._feeds: WeakValueDictionary[str, ChangeFeed] = WeakValueDictionary()
@@ -23,6 +25,7 @@ class Applications:
 
     def start(self, jobs: BackgroundJobs) -> None:
         jobs.every(0.25, self.upgrade.run)
+        jobs.every(1, self._suspensions.run)
         jobs.every(1, self._trim_changes)
 
     async def _trim_changes(self) -> None:

@@ -10,6 +10,7 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
+from kozyr.api.logs import configure_logs
 from kozyr.applications.checking import Report, check_database
 from kozyr.cli.common import DEFAULT_DB, Database, PluginFiles, fail, new_command
 from kozyr.cli.variants import catalogue_with
@@ -111,6 +112,7 @@ def with_store(db: str, work: Callable[[Store], Awaitable[T]], *, may_create: bo
 
 
 def _check(db: str, plugins: Sequence[Path] | None) -> Report:
+    configure_logs("error", testing=False)  # a failed replay is logged
     console = Console(stderr=True)
     progress = partial(
         track,

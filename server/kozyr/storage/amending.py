@@ -3,10 +3,11 @@
 from collections.abc import AsyncIterator, Collection
 
 from kozyr.storage import checksums
-from kozyr.storage.interface import Listing, Sql, Statement, Status, StoredTable
+from kozyr.storage.interface import Listing, Row, Sql, Statement, Status, StoredTable
 from kozyr.storage.sql import ADD_CHANGE
 
 _BATCH = 50
+_ROWS = 200
 _INCOMPLETE = "FROM tables WHERE checksum IS NULL AND created IS NOT NULL"
 
 
@@ -22,6 +23,21 @@ async def relist(store: Sql, table_id: str, seq: int, listing: Listing, at: int)
         *_insert_each("visits", "application", table_id, listing.users),
         *((tell, table_id, kind.value, user_id, at) for kind, user_id in listing.changes),
     )
+
+
+async def open_tables(store: Sql) -> AsyncIterator[tuple[str, bytes, str]]:
+    """The id, header and summary of each application's table that has not ended."""
+    query = f"""SELECT created, id, header, summary FROM tables
+        WHERE status = $1 AND created >= $2 AND (created, id) > ($2, $3)
+        ORDER BY created, id LIMIT {_ROWS}"""
+    for status in Status.WAITING, Status.PLAYING:
+        last: Row = 0, ""
+        # Anonymous tables are skipped here, so that no one query runs through all of them.
+        while rows := await store.fetch(query, status.value, *last):
+            last = rows[-1][:2]
+            for _, table_id, header, summary in rows:
+                if header and summary:
+                    yield table_id, header, summary
 
 
 async def incomplete(

@@ -112,9 +112,6 @@ class TableRow(Struct, frozen=True):
     summary: str | None = None
 
 
-Summary = TableRow  # until api/messages.py stops naming it
-
-
 class Key(Struct, frozen=True):
     id: str
     application: str
@@ -156,9 +153,6 @@ class Peers(Protocol):
 
         This is only a hint, and may be lost.
         """
-
-    async def heads(self, table_ids: Collection[str]) -> Mapping[str, int]:
-        """The last seq of each of these tables that still exists."""
 
     async def last_entries(self, table_ids: Collection[str]) -> Mapping[str, tuple[int, int]]:
         """The seq and the time of the last entry of each of these tables that still exists."""
