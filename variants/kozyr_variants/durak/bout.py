@@ -169,7 +169,8 @@ class BoutRules(TurnRules[StateT, OptionsT]):
             destination=Place("bout", index=len(bout.attacks)),
         )
         defences = bout.defences + (None,) * len(cards)
-        bout = replace(bout, attacks=bout.attacks + cards, defences=defences)
+        last = cards if event == "attacked" else bout.last_attack
+        bout = replace(bout, attacks=bout.attacks + cards, defences=defences, last_attack=last)
         return replace(state, hands=state.hands_without(seat, cards), bout=bout)
 
     def defend(self, state: StateT, card: Card, attack: Card, step: Step) -> StateT:

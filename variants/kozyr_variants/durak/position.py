@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from kozyr.game import Cards, Deal, RigError, Seat, Step, Suit, read_deal
+from kozyr.game import Card, Cards, Deal, RigError, Seat, Step, Suit, UnreadableError, read_deal
 from kozyr_variants.durak.dealing import DealingRules, announce_trump, lay_out
 from kozyr_variants.durak.state import StateT
 
@@ -19,7 +19,7 @@ class DurakPosition(Struct, frozen=True, forbid_unknown_fields=True):
     ]
     stock: Annotated[str, Meta(description="Top card first, so the turned card is last.")] = ""
     trump: Annotated[
-        Suit | None, Meta(description="The trump suit; null takes it from the turned card.")
+        str | None, Meta(description="S, C, D or H; null takes the trump from the turned card.")
     ] = None
     attacker: Annotated[
         Seat | None, Meta(description="Who attacks; null decides it as after a deal.")
@@ -31,14 +31,14 @@ class DurakPosition(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def lay_out_position(
-    rules: DealingRules[StateT, Any], position: DurakPosition, step: Step
+    rules: DealingRules[StateT, Any], position: DurakPosition, attacker: int | None, step: Step
 ) -> StateT:
     """The state before the position's first bout."""
     given = read_deal(position.hands, position.stock)
     step.chance.arrange(given)
     cards = iter(step.chance.shuffle(rules.deck(), "position"))
-    _check_seats(given, position.attacker, rules.seats)
-    trump = _trump(rules, position.trump, given.stock)
+    _check_seats(given, attacker, rules.seats)
+    trump = _trump(rules, _read_suit(position.trump), given.stock)
 
     hands = tuple([tuple(islice(cards, len(hand))) for hand in given.hands])
     stock, discard = tuple(islice(cards, len(given.stock))), tuple(cards)
@@ -63,6 +63,13 @@ def _check_seats(given: Deal, attacker: int | None, seats: int) -> None:
         )
     if attacker is not None and not given.hands[attacker]:
         raise RigError(f"The position's attacker, seat {attacker}, has no cards.")
+
+
+def _read_suit(text: str | None) -> Suit | None:
+    try:
+        return None if text is None else Card(f"A{text.strip()}").suit
+    except UnreadableError:
+        raise RigError("The position's trump must be S, C, D or H.") from None
 
 
 def _trump(rules: DealingRules[Any, Any], named: Suit | None, stock: Cards) -> Suit:

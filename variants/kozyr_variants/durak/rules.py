@@ -45,17 +45,16 @@ class DurakRules(SceneRules[StateT, OptionsT]):
     # The start
 
     def start(self, step: Step) -> StateT:
-        return self._open_first_bout(self.deal(step), None, step)
+        return self._open_first_bout(self.deal(step), self.options.first_attacker, step)
 
     def start_at(self, position: DurakPosition, step: Step) -> StateT:
-        state = self.go_out(lay_out_position(self, position, step), step)
+        attacker = self.options.first_attacker if position.attacker is None else position.attacker
+        state = self.go_out(lay_out_position(self, position, attacker, step), step)
         if self.ending(state):
             raise RigError("In the position the game is over: two opponents must hold cards.")
-        return self._open_first_bout(state, position.attacker, step)
+        return self._open_first_bout(state, attacker, step)
 
     def _open_first_bout(self, state: StateT, attacker: int | None, step: Step) -> StateT:
-        if attacker is None:
-            attacker = self.options.first_attacker
         if attacker is None:
             attacker = self.first_attacker(state)
             step.disclose("first_attacker", attacker)

@@ -18,6 +18,7 @@ class Bout(Struct, frozen=True):
     defences: tuple[Card | None, ...] = ()  # one for each attack card, None while it is unbeaten
     taken: bool = False  # whether the defender has said that he takes
     passed: tuple[int, ...] = ()  # the seats that have passed since he last beat a card or took
+    last_attack: Cards = ()  # the cards of its latest `attack` move
     closing: tuple[int, ...] = ()  # the seats asked for a last pass, once it is played out
     still_asked: tuple[int, ...] | None = None  # the throwers asked before a side move
 

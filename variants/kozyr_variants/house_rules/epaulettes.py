@@ -4,12 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from kozyr.game import Cards, Fact, Facts, HouseRule, Move, Rank, Step
+from kozyr.game import Cards, Fact, Facts, HouseRule, Rank
 from kozyr_variants.durak import DurakRules, DurakState
-
-
-class Attacks(Struct, frozen=True):
-    in_bout: tuple[Cards, ...] = ()
 
 
 class Worn(Struct, frozen=True):
@@ -30,12 +26,9 @@ def rank_due(rules: DurakRules, seat: int) -> Rank:
 
 def given(rules: DurakRules, state: DurakState) -> Cards:
     """The cards that are the fool's epaulettes in a finished game, if he has any."""
-    fool = state.bout.defender
-    if not state.bout.taken or fool not in rules.losers(state):
-        return ()
-    # Another rule may have sent an attack back, so only those that he picked up count.
-    taken = [cards for cards in EPAULETTES.state_of(state).in_bout if cards[0] in state.hands[fool]]
-    return taken[-1] if taken and taken[-1][0].rank is rank_due(rules, fool) else ()
+    fool, cards = state.bout.defender, state.bout.last_attack
+    took = state.bout.taken and fool in rules.losers(state)
+    return cards if took and all(card.rank is rank_due(rules, fool) for card in cards) else ()
 
 
 def next_carry(rules: DurakRules, state: DurakState, seat: int) -> Worn:
@@ -45,12 +38,6 @@ def next_carry(rules: DurakRules, state: DurakState, seat: int) -> Worn:
 
 
 class Epaulettes(DurakRules):
-    def make_move(self, state: DurakState, seat: int, move: Move, step: Step) -> DurakState:
-        if move.verb == "attack":
-            earlier = EPAULETTES.state_of(state).in_bout if state.bout.attacks else ()
-            state = EPAULETTES.with_state(state, in_bout=(*earlier, move.cards))
-        return super().make_move(state, seat, move, step)
-
     def player_facts(self, state: DurakState, seat: int) -> dict[str, Fact]:
         return {**super().player_facts(state, seat), "epaulette_rank": rank_due(self, seat).letter}
 
@@ -67,7 +54,6 @@ EPAULETTES = HouseRule(
     title="Epaulettes",
     family=DurakRules,
     rules=Epaulettes,
-    state=Attacks,
     carry=Worn,
     next_carry=next_carry,
     rules_text="Everyone has an epaulette rank, which starts at the lowest in the deck. A fool who "
@@ -78,8 +64,11 @@ EPAULETTES = HouseRule(
             "fact.epaulettes": "Epaulettes",
             "fact.epaulette_rank": "Epaulette rank",
             "fact.epaulette_rank.T": "10",
-            "outcome.epaulettes if epaulettes": "Epaulettes for {losers}: "
-            "{epaulettes:# card|# cards}",
+            "fact.epaulette_rank.J": "Jack",
+            "fact.epaulette_rank.Q": "Queen",
+            "fact.epaulette_rank.K": "King",
+            "fact.epaulette_rank.A": "Ace",
+            "outcome.epaulettes if epaulettes": "{losers:# is|# are} given epaulettes",
         },
         "ru": {
             "title": "Погоны",
@@ -94,7 +83,7 @@ EPAULETTES = HouseRule(
             "fact.epaulette_rank.Q": "Дама",
             "fact.epaulette_rank.K": "Король",
             "fact.epaulette_rank.A": "Туз",
-            "outcome.epaulettes if epaulettes": "С погонами: {epaulettes:# карта|# карты|# карт}",
+            "outcome.epaulettes if epaulettes": "{losers:# получает|# получают} погоны",
         },
     },
 )
