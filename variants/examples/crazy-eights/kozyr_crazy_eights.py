@@ -18,7 +18,7 @@ class Options(game.Options, frozen=True):
     ] = 3
 
 
-class State(Struct, frozen=True, kw_only=True):
+class State(game.GameState, frozen=True, kw_only=True):
     dealer: int
     turn: int
     hands: tuple[Cards, ...]
@@ -165,6 +165,7 @@ Cards left count against you: an eight 50, a picture 10, an ace 1, any other its
 WORDS = {
     "title": ("Crazy Eights", "Восьмёрки"),
     "verb.play": ("Play", "Сыграть"),
+    "verb.play if suit": ("Play {cards} and name {suit}", "Сыграть {cards} и заказать {suit}"),
     "verb.draw": ("Draw", "Взять карту"),
     "verb.pass": ("Pass", "Пас"),
     "zone.hand": ("Hand", "Рука"),
@@ -175,16 +176,26 @@ WORDS = {
     "option.first_dealer": ("Dealer", "Кто сдаёт"),
     "option.reshuffles": ("Reshuffles", "Число перетасовок"),
     "event.dealt": ("{seat} is dealt {count} cards", "{seat} получает карты: {count}"),
+    "event.dealt if cards": ("{seat} is dealt {cards}", "{seat} получает {cards}"),
     "event.turned": ("{seat} turns up {cards}", "{seat} открывает {cards}"),
     "event.played": ("{seat} plays {cards}", "{seat} кладёт {cards}"),
     "event.named": ("{seat} names {suit}", "{seat} заказывает {suit}"),
     "event.drew": ("{seat} draws a card", "{seat} берёт карту"),
     "event.passed": ("{seat} passes", "{seat} пасует"),
     "event.reshuffled": ("The pile is shuffled into a new stock", "Сброс перетасован в колоду"),
+    "prompt if can.draw": (
+        "Play {suit}, match the rank, or draw",
+        "Нужны {suit} или то же достоинство. Можно взять карту",
+    ),
     "result.went_out": ("A player has no cards left", "У игрока кончились карты"),
     "result.blocked": ("Everyone passed", "Все спасовали"),
 }
-RUSSIAN_REFUSALS = {
+RUSSIAN_ONLY = {
+    "rules_text": "Избавьтесь от карт первым. Кладите карту той же масти или того же достоинства, "
+    "что верхняя в сбросе. Восьмёрка кладётся на любую карту и заказывает масть. Перед ходом можно "
+    "взять одну карту, а после этого — спасовать. Оставшиеся карты идут в штраф: восьмёрка — 50, "
+    "картинка — 10, туз — 1, прочие — по номиналу.",
+    "description.reshuffles": "Сколько раз сброс можно перетасовать в новую колоду.",
     "rule.must_draw": "Сыграйте карту или возьмите одну, прежде чем пасовать.",
     "rule.cannot_draw": "Сейчас брать нельзя. Сыграйте карту или пасуйте.",
     "rule.not_held": "У вас нет карты {card}.",
@@ -202,7 +213,7 @@ CRAZY_EIGHTS = game.Variant(
     rules_text=RULES_TEXT,
     labels={
         "en": {key: english for key, (english, _) in WORDS.items()},
-        "ru": {key: russian for key, (_, russian) in WORDS.items()} | RUSSIAN_REFUSALS,
+        "ru": {key: russian for key, (_, russian) in WORDS.items()} | RUSSIAN_ONLY,
     },
 )
 
