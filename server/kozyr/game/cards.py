@@ -77,19 +77,19 @@ Cards = tuple[Card, ...]
 _CARDS: dict[str, Card] = {}
 
 
-def _print_card(rank: Rank, suit: Suit | None, text: str) -> Card:
+def _make_card(rank: Rank, suit: Suit | None, text: str) -> Card:
     card = _CARDS[text] = int.__new__(Card, len(_CARDS) + 1)
     vars(card).update(rank=rank, suit=suit, text=text)
     return card
 
 
 _FULL_DECK = tuple(
-    _print_card(rank, suit, rank.letter + suit)
+    _make_card(rank, suit, rank.letter + suit)
     for rank in Rank
     if rank is not Rank.JOKER
     for suit in Suit
 )
-PICTURE_JOKERS = tuple(_print_card(Rank.JOKER, None, f"X{number}") for number in (1, 2, 3))
+PICTURE_JOKERS = tuple(_make_card(Rank.JOKER, None, f"X{number}") for number in (1, 2, 3))
 
 _SYMBOLS = str.maketrans("♠♣♦♥", "SCDH", "\N{VARIATION SELECTOR-15}\N{VARIATION SELECTOR-16}")
 

@@ -19,10 +19,10 @@ _SUITS = frozenset(Suit)
 class Move(Struct, frozen=True, cache_hash=True):
     """What a seat does. Give `cards` sorted, and `words` as lower case, suits or numbers."""
 
-    verb: str
-    cards: Cards = ()
-    target: Card | None = None
-    words: tuple[str, ...] = ()
+    verb: str  # labelled as `verb.VERB`
+    cards: Cards = ()  # those that it plays or names
+    target: Card | None = None  # the card that they are played on
+    words: tuple[str, ...] = ()  # anything else that it says, such as a bid or a suit
 
     @property
     def text(self) -> str:

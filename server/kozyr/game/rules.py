@@ -1,4 +1,4 @@
-"""The questions that a game must answer."""
+"""The base class of every game's rules."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence

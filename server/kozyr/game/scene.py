@@ -17,8 +17,8 @@ Facts = Mapping[str, Fact]
 class Audience(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     """Who may see a card: `EVERYONE`, `NOBODY` or `only(seat, ...)`."""
 
-    seats: tuple[int, ...] = ()
-    public: bool = False
+    seats: tuple[int, ...] = ()  # those that may see it
+    public: bool = False  # whether everyone may, spectators included
 
     def includes(self, viewer: int | None) -> bool:
         """Whether this seat may look. A spectator is None."""
@@ -48,46 +48,46 @@ class Layout(StrEnum):
 class Place(Struct, frozen=True, omit_defaults=True):
     """Names one zone."""
 
-    name: str
-    seat: int | None = None
-    index: int = 0
+    name: str  # the zone's
+    seat: int | None = None  # its owner, if it has one
+    index: int = 0  # which of several with this name and seat
 
 
 class Zone(Struct, frozen=True, omit_defaults=True):
     """Cards that lie together. They are hidden unless `seen_by` or `shown` says otherwise."""
 
-    name: str
-    cards: Cards = ()
-    seat: int | None = None
-    index: int = 0
-    seen_by: Audience = NOBODY
+    name: str  # labelled as `zone.NAME`; call a seat's own cards `hand`
+    cards: Cards = ()  # in the order to show them; their number is public
+    seat: int | None = None  # its owner, if it has one
+    index: int = 0  # tells apart zones with the same name and seat
+    seen_by: Audience = NOBODY  # who may see its cards
     shown: Mapping[Card, Audience] | None = None  # single cards with an audience of their own
-    facts: Facts | None = None
-    layout: Layout = Layout.ROW
+    facts: Facts | None = None  # public, even if its cards are not
+    layout: Layout = Layout.ROW  # a hint at how to draw it
     mirror: bool = False  # shows cards that are counted in another zone
 
 
 class Scene(Struct, frozen=True, omit_defaults=True):
     """The whole table at one moment."""
 
-    zones: tuple[Zone, ...]
-    facts: Facts = {}
-    players: tuple[Facts, ...] = ()  # by seat
+    zones: tuple[Zone, ...]  # which hold every card of the deck
+    facts: Facts = {}  # public, and labelled as `fact.NAME`
+    players: tuple[Facts, ...] = ()  # each seat's public facts
     scores: tuple[int, ...] = ()  # by seat
 
 
 class Event(Struct, frozen=True, omit_defaults=True):
     """Something that happened. All of it is public but the cards. Made by `Step.announce`."""
 
-    kind: str
-    seat: int | None = None
-    cards: Cards = ()
-    seen_by: Audience = NOBODY
-    shown: Mapping[Card, Audience] | None = None
-    source: Place | None = None
-    destination: Place | None = None
-    values: dict[str, str] = {}
-    fleeting: bool = False
+    kind: str  # labelled as `event.KIND`
+    seat: int | None = None  # whom it is about
+    cards: Cards = ()  # their number is public
+    seen_by: Audience = NOBODY  # who may see the cards
+    shown: Mapping[Card, Audience] | None = None  # single cards with an audience of their own
+    source: Place | None = None  # where the cards came from
+    destination: Place | None = None  # where they went
+    values: dict[str, str] = {}  # public
+    fleeting: bool = False  # whether it shows, on purpose, cards that lie open in no zone
 
 
 def write_facts(facts: Facts | None) -> dict[str, str]:

@@ -8,7 +8,7 @@ from kozyr.game.scene import NOBODY, Audience, Event, Fact, Place, write_facts
 
 
 class Step:
-    """Offers chance, and collects what happens. It is thrown away if the rules raise."""
+    """One start or move: gives the rules their chance, and collects their events."""
 
     __slots__ = ("chance", "disclosures", "events")
 

@@ -7,6 +7,8 @@ from kozyr.game.scene import Event, Layout, Place, Scene, Zone, write_facts
 
 
 class ZoneView(Struct, frozen=True):
+    """A zone with only the `cards` that its viewer may see, out of `count`."""
+
     name: str
     seat: int | None
     index: int
@@ -18,6 +20,8 @@ class ZoneView(Struct, frozen=True):
 
 
 class SceneView(Struct, frozen=True):
+    """A scene as one viewer sees it, with its facts as text."""
+
     zones: tuple[ZoneView, ...]
     facts: dict[str, str]
     players: tuple[dict[str, str], ...]
@@ -30,6 +34,8 @@ class SceneView(Struct, frozen=True):
 
 
 class EventView(Struct, frozen=True):
+    """An event with only the `cards` that its viewer may see, out of `count`."""
+
     kind: str
     seat: int | None
     count: int
