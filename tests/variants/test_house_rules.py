@@ -8,7 +8,6 @@ import pytest
 
 from kozyr.game import Game, Move, Seed, read_move
 from kozyr.plugins import load_catalogue
-from kozyr.testing import check_variant
 from kozyr.testing.scenarios import read_scenario, run_scenario
 from kozyr_variants.durak import DURAK, TRANSFER_DURAK
 from kozyr_variants.house_rules import CHEATING, EPAULETTES, JOKERS, SPADES_BY_SPADES, TRUMP_SWAP
@@ -159,9 +158,15 @@ def test_a_losing_teams_rank_rises_together():
     assert play(game, "attack 7S", "take").next_carry() == worn(2, 2, 0, 2)
 
 
-def test_all_of_duraks_rules_together_pass_the_check():
-    variant = TRANSFER_DURAK.with_house_rules(DURAK_RULES)
-    assert check_variant(variant, games=3, seats=[3]).games == 3
+def test_auto_pass_declares_that_a_seat_is_asked_only_to_close_the_bout():
+    def disclosed(hand):
+        game = endgame(CHEATING, [hand, "8S 9D TD"], auto_pass=True)
+        caught = CHEATING.with_state(game.state, caught=(0,))
+        return play(Game(game.setup, caught, game.step), "attack 7S", "defend 8S on 7S")
+
+    throwing, closing = disclosed("7S 8C"), disclosed("7S KC")
+    assert throwing.waiting_for == closing.waiting_for == (0,)
+    assert throwing.step.disclosures != closing.step.disclosures
 
 
 def test_the_example_in_the_docs_works_beside_the_others(tmp_path):

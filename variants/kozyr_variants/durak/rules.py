@@ -86,7 +86,8 @@ class DurakRules(SceneRules[StateT, OptionsT]):
             state, over = replace(state, bout=replace(state.bout, closing=closing)), False
         if self.options.auto_pass:
             asked = () if over else (*self.waiting_for(state), *self.may_act(state))
-            step.disclose("auto_pass", ",".join(map(str, asked)))
+            why = " to close" if state.bout.closing else ""
+            step.disclose("auto_pass", ",".join(map(str, asked)) + why)
         return self.end_bout(state, step) if over else state
 
     def end_bout(self, state: StateT, step: Step) -> StateT:
