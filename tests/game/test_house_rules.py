@@ -232,7 +232,7 @@ class NoDefault(Struct, frozen=True):
         ({"options": Options}, "not of Options"),
         ({"state": Thawed}, "frozen=True"),
         ({"carry": NoDefault}, "every field a default"),
-        ({"carry": Tally}, "both a carry and a next_carry"),
+        ({"next_carry": lambda *_: Tally()}, "must name its Struct as carry"),
         ({"conflicts": "jokers"}, "conflicts is not valid"),
         ({"side_moves": (SideMove,)}, "with a verb"),
     ],

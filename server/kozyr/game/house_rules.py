@@ -68,8 +68,8 @@ class HouseRule(Struct, Generic[OwnOptionsT, OwnStateT, CarryT], frozen=True, kw
                 raise TypeError(f"each side move of {self.id} must be a SideMove with a verb")
         for name in ("options", "state", "carry"):
             _check_struct(f"the {name} of {self.id}", getattr(self, name))
-        if (self.carry is _NOTHING) != (self.next_carry is None):
-            raise TypeError(f"{self.id} must have both a carry and a next_carry, or neither")
+        if self.next_carry and self.carry is _NOTHING:
+            raise TypeError(f"{self.id} has a next_carry, so it must name its Struct as carry")
 
     def options_of(self, rules: Rules[Any, Any]) -> OwnOptionsT:
         """What the host chose for this rule at the table of these rules."""
