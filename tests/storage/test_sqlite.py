@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 
 from kozyr.storage import location, sqlite_file
+from kozyr.storage.changes import ChangeFeed, trim
 from kozyr.storage.interface import CannotOpenError, Status, UnavailableError
 from tests.storage.samples import change, entry, listed, table
 
@@ -150,6 +151,12 @@ async def test_no_call_does_more_work_as_tables_pile_up(path, open_):
         await listed(store, status=Status.ABORTED)
         await listed(store, user_id=id, status=Status.PLAYING)
         await listed(store, user_id="ann", before=(100, "1"), limit=1)
+        feed = ChangeFeed(store, "app")
+        await feed.read(await feed.head() - 1)
+        await feed.read(None, limit=1)
+        await ChangeFeed(store, "quiet").read(None)
+        await trim(store, 50)
+        await store.search(["app user " + id, "app all "], awaited="x", limit=1)
         await store.delete(id)
         return len(steps)
 

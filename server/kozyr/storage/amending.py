@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Collection
 
 from kozyr.storage import checksums
-from kozyr.storage.interface import Listing, Row, Sql, Statement, Status, StoredTable
+from kozyr.storage.interface import Listing, Sql, Statement, Status, StoredTable
 from kozyr.storage.sql import ADD_CHANGE
 
 _BATCH = 50
@@ -26,15 +26,14 @@ async def relist(store: Sql, table_id: str, seq: int, listing: Listing, at: int)
 
 
 async def open_tables(store: Sql) -> AsyncIterator[tuple[str, bytes, str]]:
-    """The id, header and summary of each application's table that has not ended."""
+    """The id, header and summary of each application's table that has not ended, some twice."""
     query = f"""SELECT created, id, header, summary FROM tables
-        WHERE status = $1 AND created >= $2 AND (created, id) > ($2, $3)
-        ORDER BY created, id LIMIT {_ROWS}"""
+        WHERE status = $1 AND created >= $2 ORDER BY created LIMIT {_ROWS}"""
     for status in Status.WAITING, Status.PLAYING:
-        last: Row = 0, ""
+        since = 0
         # Anonymous tables are skipped here, so that no one query runs through all of them.
-        while rows := await store.fetch(query, status.value, *last):
-            last = rows[-1][:2]
+        while rows := await store.fetch(query, status.value, since):
+            since = max(rows[-1][0], since + 1)
             for _, table_id, header, summary in rows:
                 if header and summary:
                     yield table_id, header, summary

@@ -15,7 +15,10 @@ from kozyr.storage.interface import ChangeKind, Sql
 POLL_SECONDS = 0.1
 TRIM_BATCH = 2000
 
-_HEAD = """SELECT coalesce((SELECT max(position) FROM changes WHERE application = $1),
+# Given `application = $1`, PostgreSQL may choose to walk back through everyone's changes.
+_HEAD = """SELECT coalesce(
+    (SELECT position FROM changes WHERE application BETWEEN $1 AND $1
+        ORDER BY application DESC, position DESC LIMIT 1),
     (SELECT trimmed FROM feeds WHERE application = $1), 0)"""
 
 
