@@ -27,4 +27,5 @@ def test_the_check_finds_it(id):
 def test_near_misses_reach_every_refusal_of_durak_and_the_rest_are_reported():
     variant = DURAK.derive(id="mine", title="Mine", labels={"en": {"rule.on_sunday": "Not today."}})
     report = check_variant(variant, games=3, options=[{"throw_order": "free", "bout_limit": 3}])
-    assert report.refusals_unreached == ("on_sunday",)
+    # A defender can be left with only a pass under a house rule, but never in plain Durak.
+    assert report.refusals_unreached == ("on_sunday", "only_pass")

@@ -7,7 +7,7 @@ from kozyr.game.options import options_schema
 from kozyr.testing import check_variant
 from kozyr.testing.conformance.cases import cases
 from tests.plugins.examples import CATALOGUE
-from tests.soak.random_games import MIX
+from tests.soak.random_games import MIX, combinations_of
 
 GOLDEN = Path(__file__).with_name("visibility")
 DARK_AND_CALLED = [
@@ -23,6 +23,27 @@ def test_the_variant_passes_and_shows_its_cards_as_pinned(id):
         CATALOGUE.newest(id), games=7 if is_short else 3, golden=GOLDEN / f"{id}.txt"
     )
     assert report.exchanges > 2 * report.exchanges_skipped
+
+
+@pytest.mark.parametrize(
+    ("id", "rules"),
+    [
+        ("durak", ["trump-swap", "epaulettes", "spades-by-spades"]),
+        ("transfer-durak", ["trump-swap", "epaulettes", "spades-by-spades", "jokers", "cheating"]),
+        ("raspisnoy", ["forehead", "no-third-pass"]),
+    ],
+    ids=lambda value: "+".join(value) if isinstance(value, list) else value,
+)
+def test_the_house_rules_pass_together(id, rules):
+    options = {"raspisnoy": [{"specials": ["forehead"], "max_hand": 3}]}.get(id, ())
+    golden = GOLDEN / f"{id}-with-house-rules.txt"
+    check_variant(CATALOGUE.newest(id, rules), games=3, options=options, golden=golden)
+
+
+def test_the_soak_has_every_combination_of_house_rules():
+    counts = {id: len(list(combinations_of(CATALOGUE, id))) for id in MIX}
+    # Five rules fit Durak and two fit poker, but one of those is not for the Georgian games.
+    assert counts == {id: 31 if "durak" in id else 1 if "georgian" in id else 3 for id in MIX}
 
 
 def test_the_deals_that_hide_cards_from_their_owner_leak_nothing():

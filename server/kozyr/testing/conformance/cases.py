@@ -1,7 +1,7 @@
 """The games to play: seeds, seat counts, and options sampled from the schemas."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import count, cycle
+from itertools import chain, count, cycle
 from random import Random
 from typing import Any
 
@@ -101,15 +101,14 @@ def _given(
 ) -> Iterator[Case]:
     """Each set of options in turn, going through the seat counts that it allows."""
     cycles = [_sampled(replace(start, options=chosen), seats, chooser) for chosen in options]
-    return map(next, cycle(cycles))
+    firsts = list(map(next, cycles))  # so that a set which cannot be played is refused at once
+    return chain(firsts, map(next, cycle(cycles)))
 
 
 def _sampled(start: Case, seats: Sequence[int], chooser: "_OptionChooser") -> Iterator[Case]:
     """Each playable seat count in turn. Raises the reason if there is none."""
-    playable = [case for size in seats if (case := chooser.least(replace(start, seats=size)))]
-    if not playable:
-        replace(start, seats=seats[0]).set_up()
-    return cycle(playable)
+    yield from cycle(filter(None, (chooser.least(replace(start, seats=size)) for size in seats)))
+    replace(start, seats=seats[0]).set_up()
 
 
 class _OptionChooser:

@@ -48,8 +48,8 @@ class Report(Struct, frozen=True, kw_only=True):
         cls, findings: Findings, variants: Sequence[Variant], labels: Iterable[Labels]
     ) -> "Report":
         """`labels` are those whose refusal rules should have been reached."""
-        keys = [key for some in labels for key in some.get("en", {})]
-        refusals = {key.partition(CONDITION)[0][5:] for key in keys if key.startswith("rule.")}
+        keys = [key.partition(CONDITION)[0] for some in labels for key in some.get("en", {})]
+        refusals = {key.removeprefix("rule.") for key in keys if key.startswith("rule.")}
         compared = findings.exchanges[secrecy.COMPARED]
         return cls(
             games=findings.games.total(),
@@ -176,7 +176,7 @@ def _labels_lacking(findings: Findings, variants: Sequence[Variant]) -> dict[str
             for language, keys in lacking_labels(variant, labels.met).items():
                 # A refusal brings its own English.
                 lacking[language].update(
-                    key for key in keys if language != "en" or key[:5] != "rule."
+                    key for key in keys if language != "en" or not key.startswith("rule.")
                 )
     return {language: sorted(keys) for language, keys in lacking.items() if keys}
 

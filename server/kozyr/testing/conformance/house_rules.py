@@ -86,8 +86,9 @@ def check_combinations(
 
 
 def cases_alone(tables: Sequence[Variant], plan: Plan) -> Iterator[Case]:
-    """A case of each variant in turn."""
-    return map(next, cycle([plan.cases(variant) for variant in tables]))
+    """A case of each variant in turn, staggered so that together they reach every seat count."""
+    streams = [islice(plan.cases(one), at, None, len(tables)) for at, one in enumerate(tables)]
+    return map(next, cycle(streams))
 
 
 def _playable(tables: Sequence[Variant], plan: Plan) -> list[Variant]:

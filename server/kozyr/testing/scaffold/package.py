@@ -38,7 +38,7 @@ def write_variant(name: str, base_id: str | None, catalogue: Catalogue) -> Packa
     if id in catalogue.offered():
         raise ScaffoldError(f"{id} is installed already. To build on it, write --from {id}.")
     values = _names(id) | {"noun": "variant", "constant": "VARIANT", "demo": f"kozyr demo {id}"}
-    values |= {"check": "check_variant", "checks": "check_scenario, check_variant"}
+    values |= {"check": "check_variant", "games": "", "checks": "check_scenario, check_variant"}
     if base_id is None:
         return _write_package("game", values)
     variant = catalogue.newest(base_id)
@@ -54,7 +54,7 @@ def write_rule(name: str, family_id: str, catalogue: Catalogue) -> Package:
     variant, family = _family(family_id, catalogue)
     values = _names(id) | {"noun": "house rule", "constant": "RULE", "variant": variant.id}
     values |= {"check": "check_house_rule", "checks": "check_house_rule, check_scenario"}
-    values |= {"demo": f"kozyr demo {variant.id} --rule {id}"}
+    values |= {"demo": f"kozyr demo {variant.id} --rule {id}", "games": "games=10, "}
     base = Base(catalogue, variant, family, taken={"RULE", "HouseRule", values["rules"]})
     return _write_package("rule", values | _building_on(base, family_id))
 
