@@ -1,4 +1,4 @@
-"""`kozyr variants`, `kozyr check` and `kozyr new-variant`."""
+"""`kozyr variants`, `check`, `new-variant` and `new-rule`."""
 
 import re
 import shlex
@@ -9,6 +9,7 @@ import pytest
 from kozyr.cli.app import main
 from kozyr.plugins import load_catalogue
 from kozyr.testing import check_scenario
+from tests.plugins import broken_rules
 from tests.plugins.examples import FILES
 from tests.plugins.installing import house_rules, install
 
@@ -68,6 +69,39 @@ def test_variants_shows_the_options_of_one(kozyr):
     assert "full_deal_trump" not in printed
 
 
+def test_variants_shows_house_rules(kozyr):
+    def rows(*arguments):
+        _, printed = kozyr("variants", *arguments, "--plugin", broken_rules.__file__)
+        return [re.split(r" {2,}", line)[:4] for line in printed.splitlines()]
+
+    assert ["trump-swap", "1", "Trump swap", "durak, transfer-durak"] in rows()
+    (knock,) = [row for row in rows("durak") if row[0] == "knock"]
+    assert "knock-names-its-seat" in knock[2]  # it has the same verb
+    assert not [row for row in rows("durak") if row[0] == "forehead"]
+    assert ["cursed", "false", "true, false"] in rows("cursed")
+
+
+def test_the_command_that_a_failed_house_rule_prints_fails_again(kozyr):
+    code, printed = kozyr(
+        "check", "cursed", "--seats", 2, "--games", 8, "--plugin", broken_rules.__file__
+    )
+    assert code == 1
+    assert re.match(r"The smallest combination that fails is \S*durak \+ cursed\.\n", printed)
+    command = re.search(r"again: +kozyr (.*)", printed)[1]
+    assert "--rule cursed:cursed=true --alone" in command
+    assert kozyr(*shlex.split(command))[1].splitlines()[:7] == printed.splitlines()[:7]
+
+
+def test_plugin_files_that_import_each_other_are_checked_in_a_second_process(kozyr, tmp_path):
+    (tmp_path / "sizes.py").write_text("SMALL = 5")
+    mine = tmp_path / "mine.py"
+    mine.write_text("import sizes\n" + house_rules(("mine", 1, "hand_size = sizes.SMALL")))
+    code, printed = kozyr(
+        "check", "mine", "--rule", "jokers", "--alone", "--games", 1, "--plugin", mine
+    )
+    assert (code, printed.splitlines()[0]) == (0, "mine + jokers passed.")
+
+
 def test_check_passes_a_plugin_file(kozyr):
     flags = ["--plugin", FILES["crazy-eights"], "--games", 2, "--seats", 3, "--seats", 5]
     code, printed = kozyr("check", "crazy-eights", *flags)
@@ -103,6 +137,17 @@ def test_the_command_and_scenario_that_a_failure_prints_work(kozyr, tmp_path):
         (["new-variant", "дурак"], "Latin letters"),
         (["new-variant", " - "], "cannot be a variant's id"),
         (["new-variant", "x" * 300], "up to 60"),
+        (["variants", "trump-swop"], "Did you mean trump-swap?"),
+        (["check"], "Name a variant or a house rule"),
+        (["check", "--rule", "joker"], "Did you mean jokers?"),
+        (["check", "durak", "--rule", "forehead"], "forehead does not fit durak"),
+        (["check", "jokers", "--rule", "forehead"], "No installed variant takes"),
+        (["check", "durak", "--rule", "jokers:wild=true"], "wild"),
+        (["check", "durak", "--rule", "jokers,cheating"], "--rule ID:NAME=VALUE for each rule"),
+        (["check", "jokers", "--seats", 9], "not 9"),
+        (["new-rule", "mine", "--for", "durac"], "Did you mean durak?"),
+        (["new-rule", "jokers", "--for", "durak"], "jokers is installed already"),
+        (["new-rule", "../mine", "--for", "durak"], "cannot be a house rule's id"),
     ],
 )
 def test_a_mistake_is_explained_and_leaves_nothing_behind(kozyr, tmp_path, arguments, says):
@@ -165,7 +210,7 @@ def test_a_name_is_made_into_an_id(kozyr, tmp_path, name, id):
 @pytest.mark.parametrize(
     ("name", "base"), [("mine", "georgian-nines"), ("transfer", "transfer-durak")]
 )
-def test_a_house_rule_subclasses_its_base(kozyr, tmp_path, name, base):
+def test_a_derived_variant_subclasses_its_base(kozyr, tmp_path, name, base):
     variant, base = made_by(kozyr, tmp_path, name, "--from", base), load_catalogue().newest(base)
     assert variant.rules.__bases__ == (base.rules,)
     assert (variant.options, variant.max_seats) == (base.options, base.max_seats)
@@ -184,6 +229,17 @@ def test_the_base_may_itself_have_come_from_new_variant(kozyr, tmp_path, install
     installed("kozyr-first", (folder / "kozyr_first.py").read_text())
     second = made_by(kozyr, tmp_path, "second", "--from", "first")
     assert (second.id, second.rules_text) == ("second", first.rules_text)
+
+
+def test_a_new_rule_may_be_for_a_family_that_is_no_variant(kozyr, tmp_path, monkeypatch):
+    monkeypatch.setattr("kozyr.testing.conformance.check.GAMES", 2)  # those of the golden file
+    code, printed = kozyr("new-rule", "Slow Bids", "--for", "poker")
+    assert (code, printed.split()[-4:]) == (0, ["demo", "raspisnoy", "--rule", "slow-bids"])
+    folder = tmp_path / "work" / "slow-bids"
+    catalogue = load_catalogue([folder / "kozyr_slow_bids.py"])
+    (rule,) = catalogue.newest("georgian-nines", ["slow-bids"]).house_rules
+    check_scenario(folder / "tests" / "scenarios" / "first.json", rule)
+    assert "`allowed_bids(state, seat)`" in (folder / "README.md").read_text()
 
 
 def test_a_file_is_imported_again_only_if_it_changed_or_failed(tmp_path):

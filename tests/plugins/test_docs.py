@@ -11,12 +11,13 @@ import pytest
 
 from kozyr import game
 from kozyr.game import Chance, Rules, Step, Variant
-from kozyr.plugins import hookspecs, load_catalogue
+from kozyr.plugins import hookspecs
 from kozyr.testing import CheckError, check_variant
 from kozyr_variants import durak, poker
 from scripts import plugin_reference
 from tests.plugins.examples import ROOT
 from tests.plugins.installing import install
+from tests.support.party import Party, call
 from tests.support.server import clean_environment
 
 PAGE = (ROOT / "docs" / "plugins.md").read_text(encoding="utf-8")
@@ -35,28 +36,37 @@ def listed_under(heading):
     return {name for cell in cells for name in re.findall(r"`(.*?)`", cell)}
 
 
-def test_the_tutorial_works_as_written(tmp_path):
-    package, site = tmp_path / "six-durak", tmp_path / "site"
-    environment = clean_environment(PYTHONPATH=f"{site}:{package}", PYTHONDONTWRITEBYTECODE="1")
+def test_the_tutorial_and_the_upgrade_work_as_written(tmp_path, start_server):
+    package, site = tmp_path / "six-beats-ace", tmp_path / "site"
+    settings = {"PYTHONPATH": f"{site}:{package}", "PYTHONDONTWRITEBYTECODE": "1"}
     printed = []
     for kind, file, text in BLOCKS:
         if kind == "run":
             command = [sys.executable, "-m", *shlex.split(text)]
             folder = package if package.exists() else tmp_path
+            environment = clean_environment(**settings)
             done = subprocess.run(command, cwd=folder, env=environment, capture_output=True)
             assert done.returncode == 0, (done.stdout + done.stderr).decode()
             printed.append(done.stdout.decode())
-            install(site, "kozyr-six-durak")
-        elif file:
-            before = (package / file).read_text() if kind == "append" else ""
-            (package / file).write_text(before + text)
+            install(site, "kozyr-six-beats-ace")
+        elif kind == "file":
+            (package / file).write_text(text, "utf-8")
     _, tested, played = printed
     assert "2 passed" in tested
-    assert "Six Durak" in played
+    assert "Six beats ace" in played
 
-    catalogue = load_catalogue([package / "kozyr_six_durak.py"])
-    assert catalogue.find("six-durak", 1)
-    assert catalogue.newest("six-durak").version == 2
+    server = start_server(env=settings)
+    rules = {"six-beats-ace": {"trump_six": True}}
+    party = Party(server, options={"deck": 24}, house_rules=rules)
+    with (package / "kozyr_six_beats_ace.py").open("a", encoding="utf-8") as source:
+        source.write(block("append"))
+    server.restart()
+    party.play_out()
+    assert party.ask("GetTable", 0).table.house_rule_versions == {"six-beats-ace": 1}
+    seated = party.ask("Rematch", 0)
+    table = call(server, "GetTable", seated.seat_token, table_id=seated.table_id).table
+    assert table.house_rule_versions == {"six-beats-ace": 2}
+    assert not table.house_rules["six-beats-ace"]
 
 
 def test_the_leak_is_reported_as_shown(tmp_path, monkeypatch):
@@ -115,4 +125,4 @@ def test_every_hook_field_and_call_is_documented():
         if not name.startswith("_")
     }
     keywords = set(inspect.signature(check_variant).parameters) - {"variant"}
-    assert listed_under("Checking a variant") == keywords
+    assert listed_under("Checking a plugin") == keywords

@@ -124,3 +124,54 @@ def test_the_examples_and_new_packages_install_and_play_over_grpc(venv, start_in
     for id in ids:
         state = Party(server, id, 3, rig={"seed": "installed"}).play_out()
         assert (state.status, len(state.result.places)) == (FINISHED, 3)
+
+
+RULE_SOURCE = """
+from msgspec import Struct
+from kozyr.game import HouseRule, hookimpl
+from kozyr_variants.durak import DurakRules
+
+class Options(Struct, frozen=True):
+    step: int = 1
+
+class State(Struct, frozen=True):
+    count: int = 0
+
+class Rules(DurakRules):
+    def make_move(self, state, seat, move, step):
+        count = RULE.state_of(state).count + RULE.options_of(self).step
+        return super().make_move(RULE.with_state(state, count=count), seat, move, step)
+
+    def result_facts(self, state):
+        return {**super().result_facts(state), RULE.id: RULE.state_of(state).count}
+
+RULE = HouseRule(
+    id="NAME", title="NAME", family=DurakRules, rules=Rules, options=Options, state=State
+)
+
+@hookimpl
+def register_house_rules():
+    return [RULE]
+"""
+
+
+def test_rules_from_separate_packages_combine_on_a_variant_from_a_third(venv, start_installed):
+    """The two have classes, an option and state with the same names."""
+    for name in "ones", "tens":
+        venv.run("kozyr", "new-rule", name, "--for", "durak")
+        (venv.home / name / f"kozyr_{name}.py").write_text(RULE_SOURCE.replace("NAME", name))
+    examples = shutil.copytree(EXAMPLES, venv.home / "more-examples")
+    venv.install("./ones", "./tens", examples / "diamond-durak", examples / "no-third-pass")
+
+    server = start_installed("--testing")
+    rules = {"tens": {"step": 10}, "jokers": {}, "ones": {}}
+    party = Party(server, "diamond-durak", house_rules=rules, rig={"seed": "installed"})
+    facts = party.play_out().result.facts
+    moves = party.ask("ExportGame", 0).scenario.count('"move"')
+    assert (facts["ones"], facts["tens"]) == (str(moves), str(10 * moves))
+
+    options = {"schedule": [[{"cards": 2, "kind": "forehead"}] * 3]}
+    rules = {"no-third-pass": {}, "forehead": {}}
+    assert (
+        Party(server, "raspisnoy", 3, options=options, house_rules=rules).play_out().result.places
+    )

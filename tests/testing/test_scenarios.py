@@ -33,7 +33,7 @@ ROOT = Path(__file__).parents[2]
 FILES = sorted(ROOT.glob("tests/scenarios/**/*.json"))
 MISTAKES = read_scenario(ROOT / "tests/testing/mistakes.json")
 PAGE = (ROOT / "docs/scenarios.md").read_text("utf-8")
-EXAMPLE = re.search(r"```json\n(.*?)```", PAGE, re.DOTALL)[1]
+EXAMPLE, AT_AN_ENDGAME = re.findall(r"```json\n(.*?)```", PAGE, re.DOTALL)
 SCHEMA = jsonschema.Draft202012Validator(
     json.loads((ROOT / "docs/scenario.schema.json").read_bytes())
 )
@@ -129,6 +129,7 @@ def test_a_game_starts_at_a_position_and_after_rigged_moves(run):
     expect = {"hands": {"0": "AS", "1": ""}, "events": [{"kind": "attacked"}, {"kind": "defended"}]}
     expect["result"] = {"losers": [0]}  # the limit was the defender's one card
     run(scenario(rig={"position": ENDGAME, "moves": moves}, steps=[{"expect": expect}]))
+    run(parse_scenario(AT_AN_ENDGAME.encode()))
 
 
 def test_house_rules_their_carry_and_side_moves(run):
