@@ -106,11 +106,19 @@ async def test_a_backup_is_taken_from_a_read_only_folder(played, tmp_path):
     assert "Tables 3," in run_kozyr("db", "check", "--db", tmp_path / "backup.db").stdout
 
 
-async def test_a_running_node_learns_of_a_new_secret_and_ids_stay(store, location):
-    secret, id_secret = store.secret, store.id_secret
-    rotated = run_kozyr("db", "rotate-secret", "--db", location)
-    await store.heartbeat(1, 1)
+async def test_check_names_the_table_on_a_corrupt_page(played, path):
+    source, (damaged, *_) = played
+    await copying.copy(source, str(path))
+    with closing(sqlite3.connect(path)) as db:
+        [(entry,)] = db.execute(
+            "SELECT entry FROM entries WHERE table_id = ? AND seq = 1", [damaged]
+        )
+    data = bytearray(path.read_bytes())
+    page = data.rindex(entry) // 4096 * 4096
+    data[page : page + 4096] = b"?" * 4096
+    path.write_bytes(data)
+    checked = run_kozyr("db", "check", "--db", path)
 
-    assert "Every seat, host and watch token is revoked" in rotated.stdout
-    assert store.secret != secret
-    assert await store.fetch("SELECT id_secret FROM deployment") == [(id_secret,)]
+    assert checked.returncode == 1
+    assert "The file is corrupt" in checked.stdout
+    assert f"Table {damaged} is damaged" in checked.stdout

@@ -7,9 +7,9 @@ from typing import Generic, TypeVar
 from kozyr.storage.interface import ConflictError, UnavailableError
 
 MAX_BATCH = 1000
-_LULL = 0.002  # seconds
-_MOST_LULLS = 4
-_WORTH_A_COMMIT = 24  # writes
+_PAUSE = 0.002  # seconds
+_MOST_PAUSES = 4
+_ENOUGH_TO_COMMIT = 24  # writes
 
 Write = TypeVar("Write")
 
@@ -29,7 +29,7 @@ class GroupCommit(Generic[Write]):
         self._commit = commit
         self._waiting: list[tuple[Write, asyncio.Future[None]]] = []
         self._worker: asyncio.Task[None] | None = None
-        self._crowded = False
+        self._has_many_writers = False
 
     def submit(self, write: Write) -> Awaitable[None]:
         """The write goes ahead even if its caller stops waiting."""
@@ -49,26 +49,26 @@ class GroupCommit(Generic[Write]):
                 await self._let_more_arrive()
                 batch, self._waiting = self._waiting[:MAX_BATCH], self._waiting[MAX_BATCH:]
                 try:
-                    await self._settle(batch)
+                    await self._commit_or_split(batch)
                 except UnavailableError as error:
                     # Those behind would each wait out a timeout of their own.
                     for _, done in batch + self._waiting:
                         _answer(done, UnavailableError(*error.args))
                     self._waiting = []
-                self._crowded = len(batch) + len(self._waiting) > 1
+                self._has_many_writers = len(batch) + len(self._waiting) > 1
         finally:
             self._worker = None
 
     async def _let_more_arrive(self) -> None:
         """A commit costs as much CPU as a move, so while writes keep coming it waits for more."""
-        for _ in range(_MOST_LULLS if self._crowded else 0):
-            if (waiting := len(self._waiting)) >= _WORTH_A_COMMIT:
+        for _ in range(_MOST_PAUSES if self._has_many_writers else 0):
+            if (waiting := len(self._waiting)) >= _ENOUGH_TO_COMMIT:
                 return
-            await asyncio.sleep(_LULL)
+            await asyncio.sleep(_PAUSE)
             if len(self._waiting) == waiting:
                 return
 
-    async def _settle(self, batch: list[tuple[Write, asyncio.Future[None]]]) -> None:
+    async def _commit_or_split(self, batch: list[tuple[Write, asyncio.Future[None]]]) -> None:
         try:
             stored = await self._commit([write for write, _ in batch])
         except Exception as error:
@@ -77,8 +77,8 @@ class GroupCommit(Generic[Write]):
             if len(batch) == 1:
                 _answer(batch[0][1], error)
             else:
-                await self._settle(batch[: len(batch) // 2])
-                await self._settle(batch[len(batch) // 2 :])
+                await self._commit_or_split(batch[: len(batch) // 2])
+                await self._commit_or_split(batch[len(batch) // 2 :])
         else:
             for (_, done), took_effect in zip(batch, stored, strict=True):
                 _answer(done, None if took_effect else ConflictError())
