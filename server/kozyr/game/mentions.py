@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from kozyr.game.cards import Card, Cards, Rank, Suit
 
@@ -22,7 +23,8 @@ _GLYPH = re.compile("[\U0001f0a1-\U0001f0ae\U0001f0b1-\U0001f0be\U0001f0c1-\U000
 _MODIFIERS = re.compile("[\N{VARIATION SELECTOR-15}\N{VARIATION SELECTOR-16}]")
 
 
-def cards_named(text: str, deck: Cards) -> set[Card]:
+@lru_cache(maxsize=2048)  # barred moves ask about the same few sentences on every turn
+def cards_named(text: str, deck: Cards) -> frozenset[Card]:
     """The cards of `deck` in `text`, as 7S, 7s, 7♠, seven of spades, 7 пик or a card's glyph."""
     text = _GLYPH.sub(lambda glyph: f" {unicodedata.name(glyph[0], '')} ", text)
     text = _ENGLISH_AS.sub("", _MODIFIERS.sub("", text)).lower()
@@ -30,7 +32,7 @@ def cards_named(text: str, deck: Cards) -> set[Card]:
     for suit, (english, russian) in _SUIT_NAMES.items():
         if re.search(f"{suit.symbol}|{english}|{russian}", text):
             named.update(card for card in deck if card.suit is suit and _is_spelt_out(card, text))
-    return named.intersection(deck)
+    return frozenset(named.intersection(deck))
 
 
 def _is_spelt_out(card: Card, text: str) -> bool:

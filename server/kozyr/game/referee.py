@@ -213,9 +213,10 @@ class Game:
         refusal = judge.explain(self.state, seat, move) or NOT_LISTED
         error = refusal.as_error()
         text = "\n".join([error.message, *error.values, *error.values.values()])
-        named = refusal.cards | cards_named(text, self.rules.deck())
-        seen = {card for zone in self.view(seat).zones for card in zone.cards}
-        return error if named <= {*seen, *move.cards, move.target} else NOT_LISTED.as_error()
+        named = refusal.cards | cards_named(text, tuple(self.rules.deck()))
+        if hidden := named - {*move.cards, move.target}:
+            hidden -= {card for zone in self.view(seat).zones for card in zone.cards}
+        return NOT_LISTED.as_error() if hidden else error
 
 
 def _as_fault(error: KozyrError, *, rigged: bool) -> Exception:
