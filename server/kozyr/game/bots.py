@@ -1,6 +1,7 @@
 """What a bot is, and what it is told."""
 
-from collections.abc import Callable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Sequence
 from random import Random
 from typing import Any
 
@@ -31,6 +32,30 @@ Playout = Callable[[Any, Any, int, Sequence[Move]], Move]
 The `strong` bot plays its imagined games with this, for every seat, and tries first the moves that
 it prefers. The state is a redeal, never the real one. The same arguments must give the same move.
 """
+
+
+class Policy(ABC):
+    """A `Playout` that also helps the search to spend its time well. Its states are redeals too."""
+
+    @abstractmethod
+    def ranked(self, rules: Any, state: Any, seat: int, moves: Sequence[Move]) -> Sequence[Move]:
+        """All of `moves`, the best first."""
+
+    def __call__(self, rules: Any, state: Any, seat: int, moves: Sequence[Move]) -> Move:
+        return self.ranked(rules, state, seat, moves)[0]
+
+    def effort(self, rules: Any, state: Any, moves: Sequence[Move]) -> float:
+        """How much of the usual time a choice deserves.
+
+        0 is for where playouts would measure only luck, and the policy's own move is made. More
+        than 1 is for an endgame that must be solved, and is never spent on playouts.
+        """
+        return 1
+
+    def position(self, rules: Any, state: Any) -> Hashable:
+        """A key that is equal for states that play on alike, however they were reached."""
+        key: Hashable = state
+        return key
 
 
 def random_bot(sight: Sight) -> Move:
