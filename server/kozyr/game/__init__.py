@@ -1,6 +1,6 @@
 """All that a plugin imports. Pure: no I/O and no protobuf."""
 
-from kozyr.game.bots import Bot, Sight, random_bot
+from kozyr.game.bots import Bot, Policy, Sight, random_bot
 from kozyr.game.cards import (
     PICTURE_JOKERS,
     Card,
@@ -42,6 +42,7 @@ from kozyr.game.scene import (
 )
 from kozyr.game.seed import Seed
 from kozyr.game.side_moves import SideMove
+from kozyr.game.solver import solve
 from kozyr.game.step import Step
 from kozyr.game.variant import Variant, hookimpl
 from kozyr.game.views import EventView, SceneView, ZoneView
@@ -74,6 +75,7 @@ __all__ = [
     "Options",
     "OutOfTurnError",
     "Place",
+    "Policy",
     "Rank",
     "Refusal",
     "Result",
@@ -102,6 +104,7 @@ __all__ = [
     "read_cards",
     "read_deal",
     "read_move",
+    "solve",
     "without",
     "write_cards",
 ]
