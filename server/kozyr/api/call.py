@@ -208,12 +208,11 @@ class Call:
         return then.seat if then else None
 
     def state(self, update: Update, seat: int | None = None) -> State:
-        state = render(update).state(seat, user_ids=self.by_application, wording=self.wording)
+        state = render(update).state(seat, self.by_application, self.wording)
         return State.FromString(state)
 
     def state_and_events(self, update: Update, seat: int | None) -> bytes:
-        user_ids = self.by_application
-        return render(update).state_and_events(seat, user_ids=user_ids, wording=self.wording)
+        return render(update).state_and_events(seat, self.by_application, self.wording)
 
     def check_key_only(self, table: Table, what: str) -> None:
         if table.header.settings.key_only and not self.by_application:

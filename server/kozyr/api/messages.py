@@ -7,11 +7,10 @@ from google.protobuf.struct_pb2 import Struct
 from google.protobuf.timestamp_pb2 import Timestamp
 from msgspec.structs import asdict
 
-from kozyr.game import EventView, Facts, Layout, Move, Place, Row, ZoneView
+from kozyr.game import Facts, Move, Row
 from kozyr.game.scene import write_facts
 from kozyr.storage.interface import Status
 from kozyr.tables.header import Header, MatchSettings, Settings
-from kozyr.tables.log import Entry
 from kozyr.tables.table import Player, Table
 from kozyr.v1 import table_pb2 as pb
 
@@ -20,12 +19,6 @@ STATUSES = {
     Status.PLAYING: pb.TABLE_STATUS_PLAYING,
     Status.FINISHED: pb.TABLE_STATUS_FINISHED,
     Status.ABORTED: pb.TABLE_STATUS_ABORTED,
-}
-_LAYOUTS = {
-    Layout.ROW: pb.LAYOUT_ROW,
-    Layout.FAN: pb.LAYOUT_FAN,
-    Layout.PILE: pb.LAYOUT_PILE,
-    Layout.OVERLAP: pb.LAYOUT_OVERLAP,
 }
 
 
@@ -55,34 +48,6 @@ def move(move: Move, label: str = "") -> pb.Move:
         target=move.target.text if move.target else "",
         words=move.words,
         label=label,
-    )
-
-
-def zone(zone: ZoneView) -> pb.Zone:
-    return pb.Zone(
-        name=zone.name,
-        seat=zone.seat,
-        index=zone.index,
-        count=zone.count,
-        cards=[card.text for card in zone.cards],
-        facts=zone.facts or None,
-        layout=_LAYOUTS[zone.layout],
-        mirror=zone.mirror,
-    )
-
-
-def event(entry: Entry, event: EventView, text: str = "") -> pb.Event:
-    return pb.Event(
-        seq=entry.seq,
-        time=timestamp(entry.time),
-        text=text,
-        kind=event.kind,
-        seat=event.seat,
-        cards=[card.text for card in event.cards],
-        count=event.count,
-        source=_place(event.source),
-        destination=_place(event.destination),
-        values=event.values or None,
     )
 
 
@@ -159,7 +124,3 @@ def struct(values: dict[str, Any]) -> Struct:
     message = Struct()
     message.update(values)
     return message
-
-
-def _place(place: Place | None) -> pb.Place | None:
-    return pb.Place(name=place.name, seat=place.seat, index=place.index) if place else None

@@ -1,20 +1,19 @@
-"""An update as each viewer's bytes.
+"""An update as each viewer's bytes, put together from pieces.
 
-Protobuf messages merge when joined, so a state is put together from pieces. A piece that viewers
-share is serialised once, and one that has not changed is kept from the table's update before.
+A piece that viewers share is made once, and one that has not changed is kept from the table's
+update before.
 """
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
-from kozyr.api import messages, summaries
+from kozyr.api import messages, pieces, summaries
 from kozyr.api.texts import Texts
-from kozyr.game import EVERYONE, Event, Facts, Move, Zone
+from kozyr.game import EVERYONE, Event, Facts, Zone
 from kozyr.game.scene import write_facts
 from kozyr.game.views import insiders, view_event, view_zone
 from kozyr.plugins.gateway import PluginCall
@@ -24,22 +23,18 @@ from kozyr.tables.streams import Update
 from kozyr.tables.summary import match_of, participants_of
 from kozyr.tables.table import Player, Table
 from kozyr.text import Wording
-from kozyr.v1 import game_service_pb2 as service
 from kozyr.v1 import table_pb2 as pb
 
 T = TypeVar("T")
-U = TypeVar("U")
 Holder = TypeVar("Holder", Zone, Event)
 
 Copies = tuple[bytes, ...]
 """One piece as each seat gets it, and last as a spectator does."""
 
+Cache = dict[object, tuple[object, Any]]
+"""A table's last pieces by name, each with what it was made from."""
+
 _SPECTATOR = -1
-_STATE = service.WatchTableResponse.STATE_FIELD_NUMBER
-_EVENTS = service.WatchTableResponse.EVENTS_FIELD_NUMBER
-
-
-Cache = dict[Any, Any]
 
 _renderings: WeakKeyDictionary[Update, "Rendering"] = WeakKeyDictionary()
 _caches: WeakKeyDictionary[Header, Cache] = WeakKeyDictionary()
@@ -48,17 +43,6 @@ _caches: WeakKeyDictionary[Header, Cache] = WeakKeyDictionary()
 class Rendering:
     """What needs no language is made at once, so that a plugin's fault shows before the commit."""
 
-    __slots__ = (
-        "_entries",
-        "_events",
-        "_moves",
-        "_players",
-        "_shared",
-        "_table",
-        "_texts",
-        "_zones",
-    )
-
     def __init__(self, update: Update, cache: Cache, *, reveal: bool = False) -> None:
         self._table, self._entries = table, entries = update.table, update.entries
         scene, game, seats = table.scene, table.game, table.seats
@@ -66,44 +50,41 @@ class Rendering:
         if reveal:
             zones = tuple(map(_revealed, zones))
             self._entries = [replace(e, events=tuple(map(_revealed, e.events))) for e in entries]
-        facts = _cached(cache, "facts", write_facts(scene.facts), _facts)
-        teams = _cached(cache, "teams", game and game.rules, lambda _: _teams(table))
-        self._shared = _heading(update) + facts + (teams if game else _teams(table))
-        self._players = _players(update, cache)
+        facts = _cached(cache, "facts", _exact(scene.facts), _facts, scene.facts)
+        self._shared = _heading(update) + facts
+        self._people = _people(update, scene.players, cache)
         self._zones = _joined(_zones(cache, zones, seats), seats + 1)
         self._events = _events(self._entries, seats, None)
-        self._moves = {seat: b"".join(map(_move, moves)) for seat, moves in _legal_moves(table)}
-        self._texts: dict[Wording, tuple[Texts, Copies]] = {}
+        self._moves = {
+            seat: b"".join(map(pieces.legal_move, game.legal_moves(seat)))
+            for seat in (game.waiting_for + game.may_act if game else ())
+            if game and not table.players[seat].resigned
+        }
+        self._worded: dict[Wording, tuple[Texts, Copies]] = {}
 
-    def state(self, seat: int | None, *, user_ids: bool, wording: Wording | None = None) -> bytes:
-        pieces = [self._shared, self._players[user_ids]]
-        if seat is None:
-            pieces.append(self._zones[_SPECTATOR])
-        else:
-            pieces += self._zones[seat], _seat(seat)
+    def state(self, seat: int | None, user_ids: bool, wording: Wording | None) -> bytes:
+        """`user_ids` is for an application's key."""
+        state = self._shared + self._people[user_ids]
         if wording:
-            texts, _ = self._in(wording)
-            state = texts.state(seat)
-            if seat is not None and seat in self._moves and self._table.game:
-                state.legal_moves.extend(map(texts.move, self._table.game.legal_moves(seat)))
-            pieces.append(state.SerializeToString())
-        elif seat is not None:
-            pieces.append(self._moves.get(seat, b""))
-        return b"".join(pieces)
+            state += self._in(wording)[0].state(seat).SerializeToString()
+        if seat is None:
+            return state + self._zones[_SPECTATOR]
+        moves = self._moves.get(seat, b"")
+        if moves and wording:
+            label, legal = self._in(wording)[0].label, self._table.game_in_play().legal_moves(seat)
+            moves = b"".join([pieces.legal_move(move, label(move)) for move in legal])
+        return b"".join((state, self._zones[seat], pieces.seat(seat), moves))
 
-    def state_and_events(
-        self, seat: int | None, *, user_ids: bool, wording: Wording | None = None
-    ) -> bytes:
-        """A WatchTableResponse. The other answers that have these two fields number them alike."""
+    def state_and_events(self, seat: int | None, user_ids: bool, wording: Wording | None) -> bytes:
         events = self._in(wording)[1] if wording else self._events
-        state = self.state(seat, user_ids=user_ids, wording=wording)
-        return field(_STATE, state) + events[_SPECTATOR if seat is None else seat]
+        state = pieces.in_state(self.state(seat, user_ids, wording))
+        return state + events[_SPECTATOR if seat is None else seat]
 
     def _in(self, wording: Wording) -> tuple[Texts, Copies]:
-        if wording not in self._texts:
+        if wording not in self._worded:
             texts = Texts(self._table, wording)
-            self._texts[wording] = texts, _events(self._entries, self._table.seats, texts)
-        return self._texts[wording]
+            self._worded[wording] = texts, _events(self._entries, self._table.seats, texts)
+        return self._worded[wording]
 
 
 def render(update: Update) -> Rendering:
@@ -121,54 +102,32 @@ def render_revealed(update: Update) -> Rendering:
         return Rendering(update, {}, reveal=True)
 
 
-def field(number: int, message: bytes) -> bytes:
-    """A serialised message as a field, numbered below 16, of another."""
-    return _field_start(number, len(message)) + message
-
-
-@lru_cache(maxsize=8192)
-def _field_start(number: int, size: int) -> bytes:
-    start = bytearray([number << 3 | 2])
-    while size > 0x7F:
-        start.append(size & 0x7F | 0x80)
-        size >>= 7
-    return bytes([*start, size])
-
-
-def _cached(cache: Cache, name: object, source: T, make: Callable[[T], U]) -> U:
-    """Facts in `source` must be written ones: as Python values, True equals 1."""
-    last: tuple[T, U] | None = cache.get(name)
+def _cached(cache: Cache, name: object, source: object, make: Callable[..., T], *values: Any) -> T:
+    last = cache.get(name)
     if last is None or last[0] != source:
-        last = cache[name] = source, make(source)
-    return last[1]
+        last = cache[name] = source, make(*values)
+    made: T = last[1]
+    return made
 
 
-def _joined(pieces: Sequence[Copies], viewers: int) -> Copies:
-    return tuple(map(b"".join, zip(*pieces, strict=True))) if pieces else (b"",) * viewers
+def _exact(facts: Facts | None) -> object:
+    """Equal only for facts that are sent alike. As plain values, True equals 1."""
+    return facts and (*facts.items(), *map(type, facts.values()))
+
+
+def _joined(parts: Sequence[Copies], viewers: int) -> Copies:
+    return tuple(map(b"".join, zip(*parts, strict=True))) if parts else (b"",) * viewers
 
 
 def _heading(update: Update) -> bytes:
     table = update.table
-    state = pb.State(
-        table_id=table.header.id,
-        seq=table.seq,
-        status=messages.status(table),
-        scores=table.scene.scores,
-        variant=table.header.variant,
-        seats=table.seats,
-        rigged=table.header.rig is not None,
-    )
+    state = pb.State(seq=table.seq, scores=table.scene.scores)
     if game := table.game:
         state.waiting_for.extend(game.waiting_for)
         state.may_act.extend(game.may_act)
         if table.deadline is not None:
             state.clock.deadline.FromMilliseconds(table.deadline)
             state.clock.server_time.FromMilliseconds(table.frozen_time or update.now)
-    else:
-        state.suspension, state.rematch_table_id = table.suspension, table.rematch_id
-        state.abort_reason = table.abort_reason
-        if table.starts_at and not table.ending:
-            state.start_time.FromMilliseconds(table.starts_at)
     return state.SerializeToString()
 
 
@@ -176,81 +135,83 @@ def _facts(facts: Facts) -> bytes:
     return pb.State(facts=write_facts(facts)).SerializeToString()
 
 
-def _teams(table: Table) -> bytes:
-    return pb.State(teams=messages.teams(table)).SerializeToString()
-
-
-def _players(update: Update, cache: Cache) -> Copies:
-    """With the result and the match: all that differs for an application's key, which gets [1]."""
+def _people(update: Update, facts: Sequence[Facts], cache: Cache) -> Copies:
+    """The players and all that seldom changes: for those with a token, then for the key."""
     table = update.table
-    facts = table.scene.players
-    pieces = [
-        _cached(
-            cache,
-            player.seat,
-            (
-                player,
-                write_facts(facts[player.seat] if facts else None),
-                player.id in update.connected,
-            ),
-            _player,
-        )
-        for player in table.players
-    ]
-    record = table.players, table.former, table.ending is None, table.starts_at
-    return _joined([*pieces, _cached(cache, "record", record, lambda _: _record(table))], 2)
+    parts = []
+    for player in table.players:
+        own, connected = facts[player.seat] if facts else {}, player.id in update.connected
+        source = player, _exact(own), connected
+        parts.append(_cached(cache, player.seat, source, _player, player, own, connected))
+    people = table.players, table.former
+    stage = table.status, table.suspension, table.starts_at, table.rematch_id
+    return _joined([*parts, _cached(cache, "table", (people, stage), _seldom_changed, table)], 2)
 
 
-def _player(seated: tuple[Player, Facts, bool]) -> Copies:
-    player, facts, connected = seated
+def _player(player: Player, facts: Facts, connected: bool) -> Copies:
     message = messages.player(player, facts, connected=connected)
-    public = field(pb.State.PLAYERS_FIELD_NUMBER, message.SerializeToString())
+    public = pieces.field(pb.State.PLAYERS_FIELD_NUMBER, message.SerializeToString())
     if not player.user_id:
         return public, public
     message.user_id = player.user_id
-    return public, field(pb.State.PLAYERS_FIELD_NUMBER, message.SerializeToString())
+    return public, pieces.field(pb.State.PLAYERS_FIELD_NUMBER, message.SerializeToString())
 
 
-def _record(table: Table) -> Copies:
-    participants, match = participants_of(table), match_of(table)
+def _seldom_changed(table: Table) -> Copies:
+    header, participants, match = table.header, participants_of(table), match_of(table)
+    starts_at = None if table.ending else table.starts_at
     return tuple(
         pb.State(
+            table_id=header.id,
+            status=messages.status(table),
+            variant=header.variant,
+            seats=table.seats,
+            teams=messages.teams(table),
+            rigged=header.rig is not None,
+            fork=messages.fork(header),
+            start_time=messages.timestamp(starts_at) if starts_at else None,
+            suspension=table.suspension,
+            abort_reason=table.abort_reason,
             result=summaries.result(table.result, participants, user_ids=user_ids),
             match=summaries.match(match, user_ids=user_ids),
-            fork=messages.fork(table.header),
+            rematch_table_id=table.rematch_id,
         ).SerializeToString()
         for user_ids in (False, True)
     )
 
 
-def _legal_moves(table: Table) -> list[tuple[int, Sequence[Move]]]:
-    if not (game := table.game):
-        return []
-    seats = [seat for seat in game.waiting_for + game.may_act if not table.players[seat].resigned]
-    return [(seat, game.legal_moves(seat)) for seat in seats]
-
-
-def _revealed(holder: Holder) -> Holder:
-    return replace(holder, seen_by=EVERYONE, shown=None)
-
-
 def _zones(cache: Cache, zones: Sequence[Zone], seats: int) -> list[Copies]:
-    pieces = []
-    for zone in zones:
-        place = zone.name, zone.seat, zone.index
-        written = replace(zone, facts=write_facts(zone.facts)) if zone.facts else zone
+    parts = []
+    for zone in zones:  # `_cached` written out, since this runs for every zone of every move
+        place, source = (
+            (zone.name, zone.seat, zone.index),
+            (zone, zone.facts and _exact(zone.facts)),
+        )
         last = cache.get(place)
-        if last is None or last[0] != written:
-            last = cache[place] = written, _zone_copies(written, seats)
-        pieces.append(last[1])
-    return pieces
+        if last is None or last[0] != source:
+            last = cache[place] = source, _copies(zone, seats, _zone)
+        parts.append(last[1])
+    return parts
 
 
-def _zone_copies(zone: Zone, seats: int) -> Copies:
-    if len(zone.cards) <= 1:  # such as a card in a trick, which lies alike on many tables
-        with suppress(TypeError):  # one with facts has no hash
-            return _common_copies(zone, seats, _zone)
-    return _copies(zone, seats, _zone)
+def _zone(zone: Zone, viewer: int | None) -> bytes:
+    return pieces.zone(view_zone(zone, viewer))
+
+
+def _events(entries: Sequence[Entry], seats: int, texts: Texts | None) -> Copies:
+    parts = [
+        _copies(event, seats, partial(_event, entry, texts))
+        for entry in entries
+        for event in entry.events
+    ]
+    return _joined(parts, seats + 1)
+
+
+def _event(entry: Entry, texts: Texts | None, event: Event, viewer: int | None) -> bytes:
+    view = view_event(event, viewer)
+    return pieces.in_events(
+        pieces.event(entry, view, texts.event(entry.seq, view) if texts else "")
+    )
 
 
 def _copies(holder: Holder, seats: int, write: Callable[[Holder, int | None], bytes]) -> Copies:
@@ -261,34 +222,5 @@ def _copies(holder: Holder, seats: int, write: Callable[[Holder, int | None], by
     return tuple(copies)
 
 
-_common_copies = lru_cache(maxsize=8192)(_copies)
-
-
-def _zone(zone: Zone, viewer: int | None) -> bytes:
-    message = messages.zone(view_zone(zone, viewer))
-    return field(pb.State.ZONES_FIELD_NUMBER, message.SerializeToString())
-
-
-def _events(entries: Sequence[Entry], seats: int, texts: Texts | None) -> Copies:
-    pieces = [
-        _copies(event, seats, partial(_event, entry, texts))
-        for entry in entries
-        for event in entry.events
-    ]
-    return _joined(pieces, seats + 1)
-
-
-def _event(entry: Entry, texts: Texts | None, event: Event, viewer: int | None) -> bytes:
-    view = view_event(event, viewer)
-    message = messages.event(entry, view, texts.event(entry.seq, view) if texts else "")
-    return field(_EVENTS, message.SerializeToString())
-
-
-@lru_cache(maxsize=8192)
-def _move(move: Move) -> bytes:
-    return pb.State(legal_moves=[messages.move(move)]).SerializeToString()
-
-
-@lru_cache
-def _seat(seat: int) -> bytes:
-    return pb.State(seat=seat).SerializeToString()
+def _revealed(holder: Holder) -> Holder:
+    return replace(holder, seen_by=EVERYONE, shown=None)

@@ -1,6 +1,7 @@
 """Which of a table's sentences a viewer gets. `kozyr.text` makes them, from public views only."""
 
 from contextlib import suppress
+from functools import cached_property
 from weakref import WeakSet
 
 from kozyr.api import messages
@@ -25,11 +26,15 @@ class Texts:
     def __init__(self, table: Table, wording: Wording) -> None:
         self._table = table
         self._wording = wording
-        self._names = {player.seat: player.display_name for player in table.players}
+
+    @cached_property
+    def _now(self) -> TableText:
+        table = self._table
+        names = {player.seat: player.display_name for player in table.players}
         waiting_for = table.game.waiting_for if table.game else ()
         with PluginCall(table.header.variant, table.header.id):
             view = view_scene(table.scene, None)
-        self._now = TableText(wording, self._names, view, table.options, waiting_for)
+        return TableText(self._wording, names, view, table.options, waiting_for)
 
     def event(self, seq: int, event: EventView) -> str:
         if seq == self._table.seq and not event.kind.startswith(OWN_EVENTS):
@@ -37,15 +42,18 @@ class Texts:
         then = TableText(self._wording, self._table.names_at(seq), options=self._table.options)
         return then.event(event)
 
-    def move(self, move: Move) -> pb.Move:
-        return messages.move(move, self._now.move(move))
+    def label(self, move: Move) -> str:
+        return self._now.move(move)
 
     def read_move(self, seat: int, typed: str) -> Move:
         """As `read_move`, and also as a player of this language types it."""
         table = self._table
         game = table.game_in_play()
         with PluginCall(table.header.variant, table.header.id):
-            legal, _ = game.legal_moves(seat), self._now.values  # both call the plugin
+            legal = game.legal_moves(seat)
+            if listed := next((move for move in legal if move.text == typed), None):
+                return listed
+            _ = self._now.values  # the only part of reading that calls the plugin
         return read_typed(self._now, typed, legal)
 
     def state(self, seat: int | None) -> pb.State:
@@ -86,7 +94,7 @@ class Texts:
             for move, refusal in game.barred_moves(player.seat):
                 values = {k: v for k, v in refusal.values.items() if k not in ("rule", "template")}
                 state.barred_moves.add(
-                    move=self.move(move),
+                    move=messages.move(move, self.label(move)),
                     rule=refusal.values["rule"],
                     values=values,
                     reason=error_text(self._wording, refusal),

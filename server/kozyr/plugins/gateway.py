@@ -41,7 +41,7 @@ class PluginCall(TimeLimit):
         error: BaseException | None,
         traceback: TracebackType | None,
     ) -> None:
-        super().__exit__(kind, error, traceback)
+        TimeLimit.__exit__(self, kind, error, traceback)
         if error is None or isinstance(error, PluginFailedError) or _is_ctrl_c(error):
             return
         if isinstance(error, KozyrError) and error.reason in self._refusals:

@@ -1,15 +1,19 @@
 """Pauses before a table's rules are tried again, so that a faulty plugin cannot stall the node."""
 
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Hashable
 
-from kozyr.plugins.gateway import PluginFailedError
+from msgspec import Struct
+
+from kozyr.plugins.gateway import PluginFailedError, timed_out
 from kozyr.plugins.watchdog import time_limit
 from kozyr.tables.clock import now
 
 _FIRST_PAUSE = 4000
 _LONGEST_PAUSE = 900_000
 _MOST_MOVES = 4  # that may hang at one position before all moves share a pause
+
+_Hangs = dict[Hashable, tuple[int, int]]  # by call: how often it has hung, and when it may be tried
+_NEVER_HUNG = 0, 0
 
 
 def pause_after(failures: int) -> int:
@@ -23,26 +27,33 @@ class Backoff:
         self._variant = variant
         self.failures = failures  # of its due turn, in a row; the store has the count too
         self.retry_at = 0  # for that turn
-        self._hangs: dict[Hashable, tuple[int, int]] = {}  # a call's count, and when it may retry
+        self._hangs: _Hangs = {}
 
-    @contextmanager
-    def attempt(self, what: str | tuple[int, str]) -> Iterator[None]:
+    def attempt(self, what: str | tuple[int, str]) -> "_Attempt":
         """Around a named call into the rules, or a seat's move. Fails at once if it just hung."""
-        if isinstance(what, tuple) and len(self._hangs) >= _MOST_MOVES:
-            what = "any move"
-        hangs, retry_at = self._hangs.get(what, (0, 0))
-        if hangs and now() < retry_at:
-            raise PluginFailedError(self._variant, timed_out=False)
-        try:
-            yield
-        except PluginFailedError as error:
-            if error.timed_out:
-                self._hangs[what] = hangs + 1, now() + pause_after(hangs + 1)
-            raise
+        if self._hangs:
+            if isinstance(what, tuple) and len(self._hangs) >= _MOST_MOVES:
+                what = "any move"
+            if now() < self._hangs.get(what, _NEVER_HUNG)[1]:
+                raise PluginFailedError(self._variant, timed_out=False)
+        return _Attempt(self._hangs, what)
 
     def reset(self) -> None:
         self.failures = self.retry_at = 0
         self._hangs.clear()
+
+
+class _Attempt(Struct):
+    hangs: _Hangs
+    what: Hashable
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if error and timed_out(error):
+            count = self.hangs.get(self.what, _NEVER_HUNG)[0] + 1
+            self.hangs[self.what] = count, now() + pause_after(count)
 
 
 class StallLimit:

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from kozyr.game import Deal, Event
-from kozyr.game.options import decode_card, encode_card
+from kozyr.game.schemas import decode_card, encode_card
 from kozyr.tables.actions import StoredAction
 from kozyr.tables.header import Header
 from kozyr.tables.table import Ending

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import nullcontext
+from inspect import isawaitable
 
 from msgspec.structs import replace
 
@@ -9,7 +10,7 @@ from kozyr.errors import KozyrError, Reason
 from kozyr.plugins.gateway import PluginCall
 from kozyr.storage.interface import ConflictError, NewTable, UnavailableError
 from kozyr.tables import clock, history, listing, log
-from kozyr.tables.actions import Action, AnyMove, Rewind, StoredAction
+from kozyr.tables.actions import AnyMove, Rewind, StoredAction
 from kozyr.tables.header import Header
 from kozyr.tables.live_table import LiveTable
 from kozyr.tables.log import Entry, Receipt
@@ -67,7 +68,7 @@ class TableWriter:
                             continue
                         return await _first_answer(live, receipt)
                     decision = decide(live.table)
-                    if not isinstance(decision, Action | list | None):
+                    if isawaitable(decision):
                         decision = await decision
                     if not decision:
                         return live.update(live.table)

@@ -66,4 +66,4 @@ def _legal(
 
 def _labelled(call: Call, table: Table, move: Move) -> table_pb2.Move:
     wording = call.wording
-    return Texts(table, wording).move(move) if wording else messages.move(move)
+    return messages.move(move, Texts(table, wording).label(move) if wording else "")

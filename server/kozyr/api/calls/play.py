@@ -11,7 +11,7 @@ from kozyr.api.calls.moving import move_in
 from kozyr.api.calls.watching import new_watch, open_stream, subscribe
 from kozyr.api.credentials import PLAYERS, VIEWERS, table_named_by
 from kozyr.api.fields import invalid
-from kozyr.api.rendering import field
+from kozyr.api.pieces import field
 from kozyr.errors import KozyrError, Reason
 from kozyr.tables.streams import News, StreamQueue, Update, Watch
 from kozyr.v1 import game_service_pb2 as pb

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from kozyr.api import messages
+from kozyr.api import messages, pieces
 from kozyr.api.call import Call
 from kozyr.api.credentials import Who
 from kozyr.api.fields import invalid, read_page_size
@@ -31,7 +31,7 @@ async def get_state(call: Call, request: pb.GetStateRequest) -> bytes:
         update = live.update(live.table)
     seat = call.seat_in(update, live, request.user_id)
     rendering = render_revealed(update) if request.reveal else render(update)
-    return rendering.state_and_events(seat, user_ids=call.by_application, wording=call.wording)
+    return rendering.state_and_events(seat, call.by_application, call.wording)
 
 
 async def get_score_sheet(call: Call, request: pb.GetScoreSheetRequest) -> pb.GetScoreSheetResponse:
@@ -56,9 +56,8 @@ async def list_events(call: Call, request: pb.ListEventsRequest) -> pb.ListEvent
         if events and len(events) + len(entry.events) > size:
             break
         for view in [view_event(event, seat) for event in entry.events]:
-            events.append(
-                messages.event(entry, view, texts.event(entry.seq, view) if texts else "")
-            )
+            text = texts.event(entry.seq, view) if texts else ""
+            events.append(Event.FromString(pieces.event(entry, view, text)))
         last = entry.seq
     call.charge_for(len(events))
     token = f"{live.id}.{last}" if last < head else ""
