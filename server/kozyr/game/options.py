@@ -19,8 +19,6 @@ from kozyr.game.schemas import (
     with_choices,
     write_json,
 )
-from kozyr.game.schemas import decode_card as decode_card
-from kozyr.game.schemas import encode_card as encode_card
 
 if TYPE_CHECKING:
     from kozyr.game.rules import Rules
