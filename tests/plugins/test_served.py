@@ -1,9 +1,14 @@
 """Plugins that break, go away and change, on a real server."""
 
 import json
+from functools import partial
 
 import pytest
 
+from kozyr.plugins import load_catalogue
+from kozyr.testing import ScenarioError, run_scenario
+from kozyr.testing.scenarios.reading import parse_scenario
+from kozyr.testing.scenarios.remote import run_on_server
 from kozyr.v1.table_pb2 import TABLE_STATUS_SUSPENDED as SUSPENDED
 from tests.plugins import leaks
 from tests.plugins.installing import house_rules, install, uninstall
@@ -195,3 +200,25 @@ def test_a_hidden_card_in_an_exception_or_a_refusal_is_not_sent(start_server):
         assert "KC" not in repr(refusal)
         assert "QD" not in repr(refusal)
         assert party.state(1).waiting_for == [1]
+
+
+def test_a_scenario_checks_a_sheets_own_columns(start_server, tmp_path):
+    rule = """
+        def sheet_columns(self):
+            return [Column("mood", numeric=False), Column("held")]
+        def score_sheet(self, state):
+            return [Row((Cell(values={"mood": "calm", "held": 6}), Cell(values={"held": 6})))]
+        """
+    (file := tmp_path / "moody.py").write_text(house_rules(("moody", 1, rule)))
+
+    def expecting(**values):
+        steps = [{"expect": {"sheet": [{"values": values}]}}]
+        return parse_scenario(json.dumps({"variant": "moody", "seats": 2, "steps": steps}).encode())
+
+    for run in (
+        partial(run_scenario, catalogue=load_catalogue([file])),
+        partial(run_on_server, channel=start_server("--testing", "--plugin", file).channel),
+    ):
+        run(expecting(mood=["calm", None], held=[6, "6"]))
+        with pytest.raises(ScenarioError, match=r'row 1, held: expected \["6", "5"\]'):
+            run(expecting(held=[6, 5]))

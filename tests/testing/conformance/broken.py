@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import force_setattr, replace
 
-from kozyr.game import EVERYONE, Card, Cell, Move, Place, Rank, Refusal, Row, Zone, only
+from kozyr.game import EVERYONE, Card, Cell, Column, Move, Place, Rank, Refusal, Row, Zone, only
 from tests.plugins.examples import CRAZY_EIGHTS
 
 Eights = CRAZY_EIGHTS.rules
@@ -259,6 +259,24 @@ class SettlesNothingBack(Eights):
     def result(self, state):
         result = super().result(state)
         return result and replace(result, settlement=result.scores)
+
+
+@fails(r"The sheet has a value for mood, which sheet_columns\(\) lacks")
+class WritesInAColumnThatItLacks(Eights):
+    def score_sheet(self, state):
+        return [Row((Cell(values={"mood": "calm"}),) * self.seats)]
+
+
+@fails(r"whole numbers in its numeric columns")
+class WritesTextAmongNumbers(WritesInAColumnThatItLacks):
+    def sheet_columns(self):
+        return [Column("mood")]
+
+
+@fails(r"seats_by_team\(\) gives .*: each must be a seat, and in one team")
+class PlaysForBothTeams(Eights):
+    def seats_by_team(self):
+        return [(0, 1), (1,)]
 
 
 @fails(r"first_dealer is 9")
