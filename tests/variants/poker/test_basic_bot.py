@@ -2,10 +2,11 @@ from random import Random
 
 import pytest
 
-from kozyr.bots.roster import quick_move
-from kozyr.game import Game, Seed, read_deal
+from kozyr.game import Game, Seed, read_deal, read_move
 from kozyr_variants import poker
 from tests.variants.poker.games import SPECIALS, VARIANTS, by_id, some_game
+
+basic = poker.RASPISNOY.bots["basic"]
 
 
 def play_out(game, basic_seats, seed):
@@ -13,7 +14,7 @@ def play_out(game, basic_seats, seed):
     while not game.result:
         (seat,) = game.waiting_for
         if seat in basic_seats:
-            move = quick_move("basic", game, seat, events, random)
+            move = basic(game.sight(seat, events, random))
         else:
             move = random.choice(game.legal_moves(seat))
         game = game.play(seat, move)
@@ -54,11 +55,21 @@ def test_a_table_of_them_finishes(variant):
 def test_it_judges_a_plain_hand(kind, hand, choice):
     options = {"first_dealer": 3, "schedule": [[{"cards": 3, "kind": kind}]]}
     game = Game.start(poker.RASPISNOY, 4, options, Seed("plain"), [read_deal([hand], "7C")])
-    assert quick_move("basic", game, 0, game.events, Random(0)).text == choice
+    assert basic(game.sight(0, game.events, Random(0))).text == choice
+
+
+def test_barred_from_its_best_bid_it_takes_the_cheaper_miss():
+    # It will take one trick. On a bid of 0 that scores 1, and on a bid of 2 it costs 10.
+    options = {"first_dealer": 3, "schedule": [[{"cards": 2}]]}
+    rig = [read_deal(["", "", "", "AC 8D"], "7C")]
+    game = Game.start(poker.RASPISNOY, 4, options, Seed("barred"), rig)
+    for seat, bid in enumerate("100"):
+        game = game.play(seat, read_move(f"bid {bid}"))
+    assert basic(game.sight(3, (), Random(0))).text == "bid 0"
 
 
 def test_it_reads_no_further_back_than_the_deal():
     game = Game.start(poker.GEORGIAN_POKER, 4, {"first_dealer": 3}, Seed("history"))
     unreadable = [None] * 10
-    move = quick_move("basic", game, 0, [*unreadable, *game.events], Random(0))
+    move = basic(game.sight(0, [*unreadable, *game.events], Random(0)))
     assert move in game.legal_moves(0)

@@ -1,16 +1,41 @@
-"""What a card is worth, for the bot and for a player whose time runs out."""
+"""What a card is worth, for the bots and for a player whose time runs out."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from kozyr.game import Card, Move, Suit
-from kozyr_variants.durak.bout import BoutRules
+from kozyr_variants.durak.dealing import DealingRules
+
+_ACE = 8  # the height of a suit's best card; its worst has 0
+_JOKER = 11
+
+
+class Ranking:
+    """What beats each card and how high it stands, as the rules say for one trump suit."""
+
+    def __init__(self, rules: DealingRules[Any, Any], trump: Suit) -> None:
+        deck = frozenset(rules.deck())
+        self.trumps = frozenset(card for card in deck if rules.is_trump(card, trump))
+        self.beaters = {
+            attack: frozenset(card for card in deck if rules.beats(card, attack, trump))
+            for attack in deck
+        }
+        self.heights: dict[Card, float] = {}
+        below_an_ace = max(len(deck) // len(Suit) - 1, 1)
+        for card in deck:
+            peers = self.trumps if card in self.trumps else deck - self.trumps
+            beaten = sum([card in self.beaters[other] for other in peers])
+            self.heights[card] = min(_ACE * beaten / below_an_ace, _JOKER)
+
+
+ranking_of = lru_cache(maxsize=256)(Ranking)
 
 
 class Appraiser:
     """Values cards by asking the rules what they beat, so that it follows any house rule."""
 
-    def __init__(self, rules: BoutRules[Any, Any], trump: Suit) -> None:
+    def __init__(self, rules: DealingRules[Any, Any], trump: Suit) -> None:
         self._beats = rules.beats
         self._deck = rules.deck()
         self._trump = trump

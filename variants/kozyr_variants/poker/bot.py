@@ -3,14 +3,15 @@
 from collections.abc import Callable, Sequence
 from typing import cast
 
-from kozyr.game import Card, Move, Sight, Suit, without
+from kozyr.game import Card, Cards, Move, Sight, Suit, without
 from kozyr_variants.poker.odds import Odds, spread
 from kozyr_variants.poker.options import Kind
 from kozyr_variants.poker.rules import PokerRules
-from kozyr_variants.poker.state import NONE, Play, Trick
+from kozyr_variants.poker.state import NONE, Play, Trick, put
 
 _SPARE_TRICK = 0.06  # what a trick is worth, where a bid made is worth 1
-_AMBITION = 0.25  # how much more a bid made is worth for each trick in it
+_AMBITION = 0.25  # what each trick adds to a bid made, where the rules cannot be asked
+_KINDS = {kind.value: kind for kind in Kind}
 
 
 def basic_bot(sight: Sight) -> Move:
@@ -27,9 +28,11 @@ class _Player:
         self.rules = rules = cast("PokerRules", sight.rules)
         self.seat = sight.seat
         self.view = view = sight.view
-        self.hand = view.cards_in("hand", sight.seat)
-        self.unseen = without(rules.deck(), {*self.hand, *_shown_this_deal(sight)})
-        self.odds = Odds(rules, self.hand, self.unseen, _suit(view.facts.get("trump")))
+        self.trump = _suit(view.facts.get("trump"))
+        in_play = without(rules.deck(), _shown_this_deal(sight))
+        self.hand = view.cards_in("hand", sight.seat) or self._guess_hand(in_play)
+        self.unseen = without(in_play, self.hand)
+        self.odds = Odds(rules, self.hand, self.unseen, self.trump)
         self.chances = self._chances(self.odds)
 
     def judge_call(self, move: Move) -> float:
@@ -40,13 +43,46 @@ class _Player:
         bid = int(move.words[0])
         if not self.hand:  # in the dark, every seat can expect an even share
             return -abs(bid - int(self.view.facts["cards"]) / self.rules.seats)
-        return self._prospects(self.hand, lambda tricks: tricks == bid) * (1 + _AMBITION * bid)
+        return self._prospects(self.hand, lambda tricks: self._points(bid, tricks))
 
     def judge_play(self, move: Move) -> float:
         wins = self.odds.now((*self._trick(), self.rules.play_of(self.seat, move)))
         rest = without(self.hand, move.cards)
         if_won = self._prospects(rest, lambda tricks: self._worth(tricks + 1))
         return wins * if_won + (1 - wins) * self._prospects(rest, self._worth)
+
+    def _guess_hand(self, in_play: Cards) -> Cards:
+        """A typical hand of the cards that are left, if it sees the others' and not its own."""
+        if not (others := self.view.cards_in("hand")):
+            return ()
+        suit_of, size = self.rules.suit_of, int(self.view.facts["cards"])
+        left = sorted(
+            without(in_play, others),
+            key=lambda card: (suit_of(card) is None, suit_of(card) is self.trump, card),
+        )
+        return tuple([left[(2 * at + 1) * len(left) // (2 * size)] for at in range(size)])
+
+    def _points(self, bid: int, tricks: int) -> float:
+        """What the rules give for taking so many tricks on this bid."""
+        facts, seats = self.view.facts, self.rules.seats
+        try:
+            state = self.rules.state_type(
+                totals=self.view.scores,
+                deal=int(facts["deal"]),
+                set=int(facts["set"]),
+                hand_size=int(facts["cards"]),
+                kind=_KINDS.get(facts["kind"], facts["kind"]),
+                dealer=int(facts["dealer"]),
+                trump=self.trump,
+                hands=((),) * seats,
+                won=((),) * seats,
+                bids=put((0,) * seats, self.seat, bid),
+                tricks=put((0,) * seats, self.seat, tricks),
+            )
+            points = self.rules.points(state, self.seat)
+        except Exception:  # a house rule may score by more than this state has
+            return (tricks == bid) * (1 + _AMBITION * bid)
+        return -points if self.rules.low_scores_win else points
 
     def _worth(self, more: int) -> float:
         """How good it is to take so many more tricks in this deal."""
@@ -86,7 +122,10 @@ def _shown_this_deal(sight: Sight) -> set[Card]:
     for event in reversed(sight.history):
         if event.kind == "deal_started":
             break
-        if not (event.kind == "trump_turned" and event.source and event.source.name == "hand"):
+        turned_in_hand = (
+            event.kind == "trump_turned" and event.source and event.source.name == "hand"
+        )
+        if not turned_in_hand and event.kind not in ("dealt", "revealed"):
             shown.update(event.cards)
     return shown
 

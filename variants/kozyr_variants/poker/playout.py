@@ -1,16 +1,16 @@
 """How the `strong` bot imagines a deal being played: every seat steers for its bid.
 
-A seat goes by its own cards and those already played. This is a rougher and much quicker
-reckoning than the `basic` bot's, and its numbers were tuned by four-seat play against itself.
+A seat goes by its own cards, the bids and the cards already played. This is a rougher and much
+quicker reckoning than the `basic` bot's.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import chain
 from math import exp, sqrt
 from typing import Any
 
-from kozyr.game import Card, Cards, Move, Suit
+from kozyr.game import Card, Cards, Move, Policy, Suit
+from kozyr_variants.poker.bot_weights import Weights
 from kozyr_variants.poker.options import Kind
 from kozyr_variants.poker.rules import PokerRules
 from kozyr_variants.poker.state import HIGH, NONE, Phase, PokerState
@@ -18,102 +18,149 @@ from kozyr_variants.poker.state import HIGH, NONE, Phase, PokerState
 _Rules = PokerRules[Any, Any]
 
 _VERBS = {Phase.CALLING: "trump", Phase.BIDDING: "bid", Phase.PLAYING: "play"}
-_SMALL_TRUMP = 0.43  # its chance of a trick, however many are higher
-_JOKER_KEPT = 0.24  # what it is worth to have one left, where a bid made is worth about 1
 
 
-def playout(rules: _Rules, state: PokerState, seat: int, moves: Sequence[Move]) -> Move:
-    verb = _VERBS[state.phase]
-    usual = [move for move in moves if move.verb == verb]
-    if len(usual) < 2:
-        return (usual or moves)[0]
-    if verb == "play":
-        return max(usual, key=_Hand(rules, state, seat, state.hands[seat], state.trump).promise)
+class PokerPolicy(Policy):
+    def __init__(self, weights: Weights) -> None:
+        self._weights = weights
 
-    seen = rules.cards_seen(state, seat)
-    if verb == "bid":
-        hand = _Hand(rules, state, seat, seen, state.trump)
-        face_down = len(state.hands[seat]) - len(seen)
-        tricks = 1.22 * (hand.expected + hand.jokers) + face_down / rules.seats - 0.16
-        return min(usual, key=lambda move: abs(int(move.words[0]) - tricks))
+    def ranked(
+        self, rules: _Rules, state: PokerState, seat: int, moves: Sequence[Move]
+    ) -> Sequence[Move]:
+        verb = _VERBS[state.phase]
+        usual = [move for move in moves if move.verb == verb]
+        if len(usual) > 1:
+            usual.sort(key=self._judge(rules, state, seat), reverse=True)
+        if len(usual) < len(moves):  # a house rule's own verbs come last
+            usual += [move for move in moves if move.verb != verb]
+        return usual
 
-    def strength(call: Move) -> float:
-        trump = None if call.words[0] == NONE else Suit(call.words[0])
-        return _Hand(rules, state, seat, seen, trump).expected
+    def _judge(self, rules: _Rules, state: PokerState, seat: int) -> Callable[[Move], float]:
+        def hand_with(cards: Cards, trump: Suit | None) -> _Hand:
+            return _Hand(rules, state, seat, cards, trump, self._weights)
 
-    return max(usual, key=strength)
+        if state.phase is Phase.PLAYING:
+            return hand_with(state.hands[seat], state.trump).promise
+        # If only the others see these cards, they are the redeal's guess at what is left for him.
+        seen = rules.cards_seen(state, seat)
+        if state.phase is Phase.BIDDING:
+            tricks = hand_with(seen, state.trump).tricks_to_bid()
+            return lambda bid: -abs(int(bid.words[0]) - tricks)
+        return lambda call: (
+            hand_with(seen, None if NONE in call.words else Suit(call.words[0])).expected
+        )
+
+
+playout = PokerPolicy(Weights())
 
 
 class _Hand:
     """A seat's cards, each with its chance of taking a trick if it is kept for now."""
 
     def __init__(
-        self, rules: _Rules, state: PokerState, seat: int, cards: Cards, trump: Suit | None
+        self,
+        rules: _Rules,
+        state: PokerState,
+        seat: int,
+        cards: Cards,
+        trump: Suit | None,
+        weights: Weights,
     ) -> None:
-        self._rules, self._state, self._seat = rules, state, seat
-        higher, suits = _ladders(rules)
+        self._rules, self._state, self._seat, self._weights = rules, state, seat, weights
+        higher, suits = _higher_cards_and_suits(rules)
         size, others, trick = len(cards), rules.seats - 1, state.trick
-        gone = chain(cards, *state.won, [play.card for play in trick])
-        out = frozenset(higher).difference(gone)
+        out = frozenset(higher).difference(cards, *state.won, [play.card for play in trick])
         self._share = share = size / max(len(out), size * others, 1)  # of them, in one other hand
         self._higher: dict[Card, int] = {}
         self._void: dict[Card, float] = {}  # the chance that one other seat lacks its suit
         self._chances: dict[Card, float] = {}
-        self.expected = self._variance = 0.0
+        expected = variance = 0.0
+        trump_stands = 1 - weights.higher_trump * share * others
+        plain_stands = 1 - weights.higher_plain * share * others
+        plain_is_led = size / (size + weights.short_hand)
         for card in cards:
             if card not in higher:
                 continue
             above = self._higher[card] = len(higher[card] & out)
             if card.suit is trump:
-                chance = _SMALL_TRUMP + (1 - _SMALL_TRUMP) * (1 - 0.44 * share * others) ** above
+                chance = weights.any_trump + (1 - weights.any_trump) * trump_stands**above
             else:
-                chance = size / (size + 1.26) * (1 - 0.89 * share * others) ** above
+                chance = plain_is_led * plain_stands**above
                 if trump:
                     void = self._void[card] = (1 - share) ** len(suits[card.suit] & out)
-                    chance *= 0.52 * (1 - 0.79 * void)
+                    chance *= weights.plain_with_trumps * max(1 - weights.plain_into_void * void, 0)
             self._chances[card] = chance
-            self.expected += chance
-            self._variance += chance * (1 - chance)
-        self.jokers = size - len(self._chances)
+            expected += chance
+            variance += chance * (1 - chance)
+        self.expected, self._variance, self._size = expected, variance, size
+        self._jokers = size - len(self._chances)
         self._best = rules.winning_play(trick, trump) if trick else None
+        wanted = [bid - taken for bid, taken in zip(state.bids, state.tricks, strict=True) if bid]
+        self._overclaimed = sum([tricks for tricks in wanted if tricks > 0]) - size
+
+    def tricks_to_bid(self) -> float:
+        weights, state, seats = self._weights, self._state, self._rules.seats
+        tricks = (state.hand_size - self._size) / seats  # of the cards that it may not look at
+        if self._size:
+            tricks += weights.bid + weights.bid_by_trick * self.expected
+            tricks += weights.bid_by_joker * self._jokers
+        bids = [bid for bid in state.bids if bid is not None]
+        fair_share = len(bids) * (state.hand_size - tricks) / (seats - 1)
+        return tricks + weights.bid_by_claims * (sum(bids) - fair_share)
 
     def promise(self, move: Move) -> float:
         """Roughly, the chance of making the bid after this play."""
-        state, card = self._state, move.cards[0]
+        weights, state, card = self._weights, self._state, move.cards[0]
         wins, later = self._wins(move), self._chances.get(card, 0.0)
-        jokers, cost = self.jokers, 0.0
+        jokers, spent = self._jokers, 0.0
         if move.words:
-            jokers, cost = jokers - 1, _JOKER_KEPT
+            jokers, spent = jokers - 1, weights.joker_spent
             # Led high it should draw trumps, and led low it should name another suit.
             if not state.trick and (move.words[1] == state.trump) != (move.words[0] == HIGH):
-                cost *= 2
+                spent *= 2
 
         bid = state.bids[self._seat]
         if bid is None or (needed := bid - state.tricks[self._seat]) < 0:
-            return later - wins + cost if state.kind is Kind.MISERE else wins - later - cost
+            return later - wins - spent if state.kind is Kind.MISERE else wins - later + spent
 
         # The tricks still to come are taken to be normally distributed.
-        variance = 1.66 * (self._variance - later * (1 - later)) + 0.59
-        short = needed - (self.expected - later) + 0.23
-        made = wins * _density(short - 1, jokers, variance) if needed else 0
-        if needed < len(state.hands[self._seat]):
+        variance = self._variance - later * (1 - later)
+        variance = weights.variance + weights.variance_by_cards * variance
+        short = needed - (self.expected - later)
+        short += weights.shortfall + weights.shortfall_by_claims * self._overclaimed
+        made = wins * _density(short - weights.trick_in_hand, jokers, variance) if needed else 0
+        if needed < self._size:
             made += (1 - wins) * _density(short, jokers, variance)
-        return made - cost + 0.01 * (wins - later) + 0.002 * (card.rank if needed else -card.rank)
+        return made + spent + weights.wins_now * (wins - later) + self._liking(move, needed)
+
+    def _liking(self, move: Move, needed: int) -> float:
+        weights, state, card = self._weights, self._state, move.cards[0]
+        liking = card.rank * (weights.rank_while_taking if needed else weights.rank_while_ducking)
+        if move.words:
+            return liking
+        if card.suit is state.trump:
+            return liking if state.trick else liking + weights.trump_led
+        if needed:
+            return liking
+        length = [held.suit for held in self._chances].count(card.suit)
+        return liking + weights.suit_length_while_ducking * length
 
     def _wins(self, move: Move) -> float:
         """The chance that a play takes this trick."""
-        rules, trick, card = self._rules, self._state.trick, move.cards[0]
+        rules, weights, trick, card = self._rules, self._weights, self._state.trick, move.cards[0]
         if move.words:
             return move.words[0] == HIGH
         if self._best:
             play = rules.play_of(self._seat, move)
             if not rules.beats(play, self._best, trick[0], self._state.trump):
                 return 0
-        to_play = rules.seats - len(trick) - 1
+        if not (to_play := rules.seats - len(trick) - 1):
+            return 1
         follows = not trick or card.suit is trick[0].suit
-        overtaken = self._share * to_play * (0.85 if follows else 0.23)
-        ruffed = 0.21 * self._void.get(card, 0)
-        return (1 - overtaken) ** self._higher[card] * (1 - ruffed) ** to_play
+        overtaken = self._share * to_play * (weights.overtaken if follows else weights.overtrumped)
+        trumped = weights.trumped * self._void.get(card, 0)
+        stands: float = max(1 - overtaken, 0) ** self._higher[card] * (1 - trumped) ** to_play
+        return weights.ducked * stands
 
 
 def _density(short: float, jokers: int, variance: float) -> float:
@@ -124,7 +171,7 @@ def _density(short: float, jokers: int, variance: float) -> float:
 
 
 @lru_cache(maxsize=16)
-def _ladders(
+def _higher_cards_and_suits(
     rules: _Rules,
 ) -> tuple[dict[Card, frozenset[Card]], dict[Suit | None, frozenset[Card]]]:
     """The cards above each card in its suit, and the cards of each suit. Jokers are in neither."""
