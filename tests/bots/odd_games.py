@@ -2,6 +2,7 @@
 
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 
 from kozyr import game
 from kozyr.game import EVERYONE, Card, Move, Zone, only
-from kozyr_variants.durak import DURAK
+from kozyr_variants.durak import DURAK, DurakRules
 from kozyr_variants.poker import RASPISNOY, RaspisnoyRules
 
 
@@ -68,6 +69,40 @@ class Perverse(RaspisnoyRules):
         return -state.bids[seat]
 
 
+class Doubled(DurakRules):
+    def deck(self):
+        return game.deck_of(12) * 2
+
+
+class LowBeatsHigh(DurakRules):
+    def beats(self, card, attack, trump):
+        return card.rank < attack.rank if card.suit is attack.suit else card.suit is trump
+
+
+class Target(Struct, frozen=True):
+    bid: int = 0
+
+
+class Aimed(RaspisnoyRules):
+    """Only a bid of the host's number plus the player's own scores."""
+
+    def points(self, state, seat):
+        return 10 * (
+            state.bids[seat] == AIMED.options_of(self).bid + AIMED.carry_of(self, seat).bid
+        )
+
+
+AIMED = game.HouseRule(
+    id="aimed", title="Aimed", family=RaspisnoyRules, rules=Aimed, options=Target, carry=Target
+)
+
+
+def hanging(*arguments):
+    while True:
+        with suppress(Exception):
+            time.sleep(1)
+
+
 def raising(*arguments):
     raise LookupError("the secret is AS")
 
@@ -87,15 +122,24 @@ def last(sight):
 
 
 @game.hookimpl
+def register_house_rules():
+    return [AIMED]
+
+
+@game.hookimpl
 def register_variants():
     # Here `basic` makes the highest bid and `strong` the lowest, so a move shows who made it.
     perverse = RASPISNOY.derive(
         id="perverse", title="Perverse", rules=Perverse, bots={"basic": last}
     )
     odd_bots = {"raising": raising, "illegal": lambda sight: Move("cheat"), "strong": last}
+    odd_bots["hanging"] = hanging
     return [
         game.Variant(id="bury", title="Bury", rules=Bury, min_seats=2, max_seats=4),
+        DURAK.derive(id="doubled", title="Doubled", rules=Doubled),
+        DURAK.derive(id="low-beats-high", title="Low beats high", rules=LowBeatsHigh),
         perverse,
+        perverse.derive(id="hanging-playout", title="A playout that hangs", playout=hanging),
         perverse.derive(id="gated", title="Gated", playout=gated),
         perverse.derive(id="raising-playout", title="A playout that raises", playout=raising),
         DURAK.derive(id="odd-bots", title="Odd bots", bots=odd_bots),

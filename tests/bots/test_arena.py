@@ -5,15 +5,16 @@ from msgspec.structs import replace
 
 from kozyr.bots.arena import Match, Outcome, play_game
 from kozyr.bots.standings import standings
-from kozyr.game import Result, places_by
-from tests.bots.tables import PLUGINS
+from kozyr.bots.strong import Budget
+from kozyr.game import Card, Result, places_by
+from tests.bots.tables import PLUGINS, Table
 from tests.support.server import run_kozyr
 
 
 def outcome(deal, bots, scores, moves=10):
     result = Result(places=places_by(scores), scores=scores, reason="test")
     return Outcome(
-        deal=deal, bots=tuple(bots), result=result, moves=moves, thoughts=0, capped=0, cpu_seconds=0
+        deal=deal, bots=tuple(bots), result=result, moves=moves, searches=0, capped=0, cpu_seconds=0
     )
 
 
@@ -45,6 +46,64 @@ def test_only_outright_first_places_are_wins():
     assert bands == [((10, 20), 2, 0.5), ((30, 30), 2, 0.5)]
 
 
+def test_a_team_wins_together():
+    game = outcome(0, "abab", (1, 0, 1, 0))
+    assert standings([game]).ties == 1
+    report = standings([replace(game, teams=((0, 2), (1, 3)))])
+    assert (report.win_rate, report.ties) == ({"a": 1, "b": 0}, 0)
+
+
+@pytest.mark.parametrize(("stronger", "weaker"), [("easy", "random"), ("basic", "easy")])
+def test_the_levels_are_in_order(stronger, weaker):
+    match = Match(variant="durak", bots=(stronger, weaker), seed="levels")
+    assert standings([play_game(match, number) for number in range(40)]).win_rate[stronger] > 0.6
+
+
+def test_with_a_doubled_deck_the_default_bot_plays_for_strong():
+    match = Match(variant="doubled", bots=("strong", "basic"), seed="1", plugin_files=PLUGINS)
+    strong, basic = play_game(match, 0), play_game(replace(match, bots=("basic", "basic")), 0)
+    assert strong.searches
+    assert (strong.result, strong.moves) == (basic.result, basic.moves)
+
+
+def played(match):
+    """A game's moves, as last seen by a guest who cheats whenever he can."""
+    seen = []
+
+    def guest(seed, moves):
+        table = Table(match.variant, len(match.bots), match.options, seed, rules=match.house_rules)
+        for seat, move in moves:
+            table.play(move, by=seat)
+        seen[:] = moves
+        legal = table.game.legal_moves(table.seat)
+        honest = table.game.sight(table.seat, (), None).legal_moves
+        cheats = [move for move in legal if move not in honest and move.verb != "call"]
+        return (cheats or honest)[0]
+
+    play_game(match, 0, {"guest": guest})
+    return seen
+
+
+@pytest.mark.parametrize("bot", ["basic", "strong"])
+def test_bots_swap_the_trump_and_call_a_cheat_out_of_turn(bot):
+    rules = {"cheating": {}, "trump-swap": {}}
+    match = Match(
+        variant="durak",
+        bots=(bot, "guest"),
+        seed="0",
+        options={"deck": 24},
+        house_rules=rules,
+        budget=Budget(8),
+    )
+    start = Table("durak", 2, match.options, "0:0").game.state
+    lowest = Card(f"9{start.trump}")
+    assert lowest in start.hands[0] + start.hands[1]
+    verbs = [(seat, move.verb) for seat, move in played(match)]
+    # Once caught, the guest must play honestly. Nobody ever has cause to call the bot.
+    assert [made for made in verbs if made[1] == "call"] == [(0, "call")]
+    assert [verb for _, verb in verbs].count("swap") == 1
+
+
 def test_intervals_are_wilsons_and_students_over_whole_deals():
     # Each deal has a win for each bot, and the same seat wins both of its games.
     games = [
@@ -61,6 +120,7 @@ def test_intervals_are_wilsons_and_students_over_whole_deals():
 
 def test_a_run_repeats_from_its_seed_on_any_number_of_cores():
     flags = "--bots", "strong,random", "--games", 4, "--option", "deck=24", "--json"
+    flags += "--rule", "jokers"
     budget = "--playouts", 8, "--think-ms", 0
     runs = [run_kozyr("arena", "durak", *flags, *budget, "--seed", 5, "--jobs", n) for n in (1, 2)]
     assert [(run.returncode, run.stdout.count("\n")) for run in runs] == [(0, 1), (0, 1)]
@@ -84,9 +144,17 @@ def test_it_reports_on_a_plugins_variant():
     [
         (
             ["durak", "--bots", "strong,clever"],
-            "no bot 'clever'. Choose from random, basic, strong",
+            "no bot 'clever'. Choose from random, easy, basic, strong",
         ),
         (["georgian-poker", "--bots", "basic,basic"], "seats, not 2"),
+        (["durak", "--bots", "basic,basic", "--rule", "forehead"], "forehead"),
+        (
+            [
+                *("odd-bots", "--plugin", PLUGINS[0], "--bots", "hanging,random"),
+                *("--games", 4, "--jobs", 2, "--rule-timeout", 0.5),
+            ],
+            "odd-bots gave no answer in 0.5 s",
+        ),
     ],
 )
 def test_a_match_that_cannot_be_played_is_refused(flags, says):

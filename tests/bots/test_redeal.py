@@ -2,10 +2,11 @@
 
 from collections import Counter
 from random import Random
+from statistics import fmean
 
 import pytest
 
-from kozyr.bots.memory import remember
+from kozyr.bots.memory import Observer
 from kozyr.bots.redeal import Redealer
 from kozyr.bots.shuffling import shuffled_avoiding
 from kozyr.game import Card, Suit, read_cards
@@ -15,8 +16,8 @@ from tests.bots.tables import CATALOGUE, Table
 THREE_CARDS = {"schedule": [[{"cards": 3}]]}
 
 
-def redeals(table, seat, tries=150):
-    redealer = Redealer(remember(table.game.setup, table.moves, seat), Random(0))
+def redeals(table, seat, tries=150, policy=None):
+    redealer = Redealer(table.memory(seat), Random(0), policy)
     states = [state for _ in range(tries) if (state := redealer.attempt())]
     assert states
     return states
@@ -119,11 +120,81 @@ def test_a_reshuffled_stock_has_the_same_cards_in_any_order():
     assert len({state.stock for state in states}) == len(states)
 
 
-@pytest.mark.parametrize("variant", CATALOGUE.offered().values(), ids=lambda variant: variant.id)
-def test_every_variant_can_be_redealt_throughout(variant):
-    random = Random(variant.id)
+def share(table, seat, holds, *, reasoning):
+    """The share of redeals in which the seat's hand `holds` something, as the next seat sees it."""
+    policy = table.game.setup.variant.playout if reasoning else None
+    states = redeals(table, table.game.rules.left_of(seat), 500, policy)
+    return fmean(holds(set(state.hands[seat])) for state in states)
+
+
+def test_a_bid_for_the_only_trick_suggests_a_trump_and_a_pass_suggests_none():
+    def has_trump(hand):
+        return any(card.suit is Suit.HEARTS for card in hand)
+
+    options = {"schedule": [[{"cards": 1}]]}
+    bid, passed = (
+        Table.rigged("raspisnoy", ["8D", "9D", "TD", "JD"], "6H", move, **options)
+        for move in ("bid 1", "bid 0")
+    )
+    # Eight of the 34 cards that the next seat has not seen are hearts.
+    assert share(bid, 0, has_trump, reasoning=False) == pytest.approx(8 / 34, abs=0.06)
+    assert share(bid, 0, has_trump, reasoning=True) > 0.35
+    assert share(passed, 0, has_trump, reasoning=True) < 0.16
+
+
+def test_a_take_suggests_that_the_card_could_not_be_beaten():
+    def has_answer(hand):
+        return bool(hand & cards("QS KS AS"))
+
+    hands = ["JS 7C 8D 9D TD 6H", "6S 6C TS TC 7D JC"]
+    table = Table.rigged("durak", hands, "AH", "attack JS", "take", first_attacker=0)
+    # Six cards out of 29 include one of three in 52% of deals.
+    assert share(table, 1, has_answer, reasoning=False) == pytest.approx(0.52, abs=0.08)
+    assert share(table, 1, has_answer, reasoning=True) < 0.35
+
+
+def long_game(moves):
+    """Three players lead one card each and take every lead, so the game goes round and round."""
+    table = Table("durak", 3, {"stall_bouts": 1000})
+    while len(table.moves) < moves:
+        legal = table.game.legal_moves(table.seat)
+        table.play(legal[-1] if table.game.state.bout.attacks else legal[0])
+    return table
+
+
+def test_a_move_late_in_a_long_game_takes_no_more_work(monkeypatch):
+    table = long_game(600)
+    observer = Observer(table.game.setup, table.seat)
+    observer.remember(table.moves[:-2])
+    applied, apply = [], table.game.rules.apply
+    monkeypatch.setattr(table.game.rules, "apply", lambda *a: applied.append(a) or apply(*a))
+    memory = observer.remember(table.moves)
+    assert len(applied) == 2
+    assert Redealer(memory, Random(0)).attempt()
+    assert len(applied) < 60
+    assert memory == table.memory(table.seat)
+
+
+def test_a_position_is_redealt_like_a_deal():
+    position = {"hands": ["6S 7S", "8S 9S"], "stock": "TS AH", "attacker": 0}
+    table = Table("durak", 2, position=position)
+    assert ever_held(redeals(table, 0), 1) == set(table.game.rules.deck()) - cards("6S 7S AH")
+
+
+FOREHEAD = {"schedule": [[{"cards": 4, "kind": "forehead"}] * 9]}
+TABLES = [
+    *[(variant, (), {}) for variant in CATALOGUE.offered() if variant != "doubled"],
+    ("transfer-durak", ("cheating", "jokers", "spades-by-spades", "trump-swap"), {}),
+    ("durak", ("trump-swap", "spades-by-spades"), {"auto_pass": True}),
+    ("raspisnoy", ("forehead", "no-third-pass"), FOREHEAD),
+]
+
+
+@pytest.mark.parametrize(("id", "house_rules", "options"), TABLES)
+def test_every_variant_can_be_redealt_throughout(id, house_rules, options):
+    random, variant = Random(id), CATALOGUE.newest(id)
     seats = min(max(variant.min_seats, 3), variant.max_seats)
-    table = Table(variant.id, seats)
+    table = Table(id, seats, options, rules=house_rules)
     rules = table.game.rules
     while not table.game.result and len(table.moves) < 130:
         if len(table.moves) % 17 == 0:
@@ -132,7 +203,9 @@ def test_every_variant_can_be_redealt_throughout(variant):
                 placed = [card for zone in scene.zones if not zone.mirror for card in zone.cards]
                 assert sorted(placed) == sorted(rules.deck())
                 assert view_scene(scene, table.seat) == table.game.view(table.seat)
-        table.play_by("random", random)
+        game = table.game
+        seat = random.choice([s for s in game.waiting_for + game.may_act if game.legal_moves(s)])
+        table.play(random.choice(game.legal_moves(seat)), by=seat)
 
 
 def test_a_shuffle_that_avoids_cards_is_even_and_knows_when_there_is_none():

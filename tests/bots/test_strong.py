@@ -1,16 +1,13 @@
 """The strong bot's choices. The right move in each position follows from the rules."""
 
 from itertools import count
-from math import inf
 from random import Random
 
 import pytest
 
-from kozyr.bots.memory import remember
 from kozyr.bots.playouts import Playouts
 from kozyr.bots.search import search
 from kozyr.bots.shuffling import exchanged
-from kozyr.bots.strong import Budget, strong_move
 from kozyr.errors import KozyrError
 from kozyr.game import Move
 from tests.bots.tables import Table
@@ -79,6 +76,40 @@ def test_it_plays_a_game_that_has_no_policy():
     assert "bury AS" not in choices(table)
 
 
+@pytest.mark.parametrize(("teams", "card"), [(True, "8C"), (False, "AC")])
+def test_it_leaves_a_trick_to_its_partner_and_takes_it_from_a_rival(teams, card):
+    # Seat 3 has the ace of trumps, so it takes one trick at least and has lost its bid of 0.
+    # Another is worth 10 to it. The seat opposite bid 1, and makes 100 if its king stands.
+    hands = ["9C 6D 6S", "KC 7D 8S", "TC 8D 9S", "AC 8C AH"]
+    bids = "bid 0", "bid 1", "bid 0", "bid 0"
+    moves = *bids, "play 9C", "play KC", "play TC"
+    table = Table.rigged("georgian-poker", hands, "6H", *moves, teams=teams, **deal_of(3))
+    assert choices(table) == {f"play {card}"}
+
+
+def test_in_team_durak_it_does_not_throw_in_its_only_trump():
+    hands = ["7S 7H 9C JD QC KD", "8S 6C 6D TC TD JC", "", ""]
+    moves = "attack 7S", "defend 8S on 7S"
+    table = Table.rigged("durak", hands, "AH", *moves, teams=True, first_attacker=0)
+    assert choices(table) == {"pass"}
+
+
+def test_with_a_long_stock_it_beats_a_lone_card_plainly():
+    hands = ["7S 7H 9C JD QC KD", "9S 6H 8H TC TD JC"]
+    table = Table.rigged("durak", hands, "AH", "attack 7S", first_attacker=0)
+    assert choices(table) == {"defend 9S on 7S"}
+
+
+def test_in_a_forehead_deal_it_works_out_its_own_hand():
+    # The deck is all dealt, and the dealer's last card makes hearts trumps.
+    hands = [" ".join(rank + suit for rank in "AKQJT987") for suit in "HSCD"]
+    hands[0], hands[3] = hands[0].replace("7H", "7D"), hands[3].replace("7D", "7H")
+    options = {"deck": 32, "jokers": [], "schedule": [[{"cards": 8, "kind": "forehead"}]]}
+    table = Table.rigged("raspisnoy", hands, rules=["forehead"], **options)
+    assert table.strong().text == "bid 7"
+    assert table.quick("basic").text == "bid 7"
+
+
 def twin_of(table, variant, options, random):
     """The same moves after a last deal in which the seat's unseen cards lay differently."""
     seats, seat = table.game.rules.seats, table.seat
@@ -112,6 +143,8 @@ def twin_of(table, variant, options, random):
     ("variant", "seats", "options", "stops"),
     [
         ("durak", 2, {}, (0, 9, 20)),
+        ("durak", 2, {"deck": 52}, (60, 66)),  # past the turns that it replays
+        ("durak", 4, {"teams": True}, (5, 25)),
         ("transfer-durak", 3, {}, (3, 14, 22)),
         ("georgian-poker", 4, {}, (8, 45, 84, 90)),
         ("georgian-joker", 4, deal_of(9), (0, 2, 19)),
@@ -127,8 +160,9 @@ def test_its_choice_does_not_change_when_unseen_cards_are_exchanged(variant, sea
         twin = twin_of(table, variant, options, random)
         assert twin.game.view(table.seat) == table.game.view(table.seat)
         # A bot that peeked could still choose alike, but not from the same memory.
-        ours, theirs = (remember(each.game.setup, each.moves, table.seat) for each in (table, twin))
-        assert ours.turns == theirs.turns
+        ours, theirs = (each.memory(table.seat) for each in (table, twin))
+        assert (ours.turns, ours.shuffles) == (theirs.turns, theirs.shuffles)
+        assert ours.before == theirs.before or len(table.deals) > 1
         for seed in range(2):
             assert twin.strong(40, seed) == table.strong(40, seed)
 
@@ -145,7 +179,7 @@ def test_its_choice_does_not_depend_on_the_tables_seed():
 
 def test_with_no_time_it_still_has_a_legal_move():
     table = Table("durak", 2, {"first_attacker": 0})
-    move = strong_move(table.game.setup, [], 0, Budget(10**9, 0, inf), Random(0))
+    move = table.strong(10**9, cpu_seconds=0)
     assert move in table.game.legal_moves(0)
 
 

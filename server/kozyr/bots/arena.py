@@ -2,22 +2,30 @@
 
 import multiprocessing
 import time
-from collections.abc import Iterator
+import traceback
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from msgspec import Struct
 
+from kozyr.bots.memory import Observer
 from kozyr.bots.roster import bot_names, default_bot, quick_move, searches
 from kozyr.bots.strong import Budget, strong_move
 from kozyr.bots.workers import follow_parent
 from kozyr.errors import KozyrError, Reason, quoted
-from kozyr.game import Event, Game, Move, Result, Seed, Variant
+from kozyr.game import Game, Move, Result, Seed, Variant
 from kozyr.plugins import Catalogue, load_catalogue
+from kozyr.plugins.watchdog import DEFAULT_SECONDS, RuleTimeout, TimeLimit, set_time_limit
 
 MOST_MOVES = 100_000
+
+Guest = Callable[[str, Sequence[tuple[int, Move]]], Move]
+"""A player from outside, such as an earlier release's bot. It gets the game's seed and moves."""
 
 
 class Match(Struct, frozen=True, kw_only=True):
@@ -25,8 +33,13 @@ class Match(Struct, frozen=True, kw_only=True):
     bots: tuple[str, ...]  # by seat, in the first game
     seed: str
     options: dict[str, object] = {}
+    house_rules: dict[str, dict[str, Any]] = {}
     plugin_files: tuple[Path, ...] = ()
     budget: Budget = Budget()
+    rule_seconds: float = DEFAULT_SECONDS
+
+    def combined_variant(self) -> Variant:
+        return catalogue_of(self.plugin_files).newest(self.variant, self.house_rules)
 
 
 class Outcome(Struct, frozen=True, kw_only=True):
@@ -34,23 +47,28 @@ class Outcome(Struct, frozen=True, kw_only=True):
 
     deal: int  # the games of one deal have the same cards in each seat
     bots: tuple[str, ...]  # by seat
+    teams: tuple[tuple[int, ...], ...] = ()
     result: Result
     moves: int
-    thoughts: int  # moves that the strong bot searched for
+    searches: int  # moves that the strong bot searched for
     capped: int  # those that reached the time cap
     cpu_seconds: float  # spent on them all
 
 
-def check(match: Match) -> Variant:
-    """The match's variant, or a `KozyrError` that says why it cannot be played."""
-    variant = catalogue_of(match.plugin_files).newest(match.variant)
+class PluginHungError(Exception):
+    """Its text names the variant and the frames that were running."""
+
+
+def check(match: Match) -> None:
+    """Raise a `KozyrError` that says why the match cannot be played, if it cannot."""
+    variant = match.combined_variant()
     names = bot_names(variant)
     for name in match.bots:
         if name not in names:
             message = f"{variant.id} has no bot {quoted(name)}. Choose from {', '.join(names)}."
             raise KozyrError(Reason.UNKNOWN_BOT, message, bot=name[:40])
-    variant.set_up(len(match.bots), match.options)
-    return variant
+    with _naming_a_hang(match), TimeLimit():
+        variant.set_up(len(match.bots), match.options, match.house_rules)
 
 
 @cache
@@ -72,40 +90,84 @@ def play_match(match: Match, games: int, jobs: int) -> Iterator[Outcome]:
         pool.shutdown(cancel_futures=True)
 
 
-def play_game(match: Match, number: int) -> Outcome:
+def play_game(match: Match, number: int, guests: Mapping[str, Guest] | None = None) -> Outcome:
     """Each deal is played once for every seat, and the bots move one seat left in between."""
-    variant = catalogue_of(match.plugin_files).newest(match.variant)
-    seats = len(match.bots)
-    deal, rotation = divmod(number, seats)
-    bots = tuple(match.bots[(seat - rotation) % seats] for seat in range(seats))
-    game = Game.start(variant, seats, match.options, Seed(f"{match.seed}:{deal}"))
-    random = Random(f"bots:{match.seed}:{number}")
-    moves: list[tuple[int, Move]] = []
-    events: list[Event] = list(game.events)
-    thoughts: list[float] = []
+    with _naming_a_hang(match):
+        return _Table(match, number, guests or {}).play()
 
-    while not game.result:
-        if len(moves) == MOST_MOVES:
-            raise RuntimeError(f"game {number} is still going after {MOST_MOVES} moves")
-        seat = game.waiting_for[0]
-        name, legal = bots[seat], game.legal_moves(seat)
-        move = legal[0] if len(legal) == 1 else None
-        if not move and searches(name, variant):
+
+@contextmanager
+def _naming_a_hang(match: Match) -> Iterator[None]:
+    set_time_limit(match.rule_seconds)
+    try:
+        yield
+    except RuleTimeout as error:
+        name = " with ".join([match.variant, *match.house_rules])
+        frames = "".join(traceback.format_tb(error.__traceback__)[-4:-1]).rstrip()
+        raise PluginHungError(f"{name} gave {error}, here:\n{frames}") from None
+
+
+class _Table:
+    def __init__(self, match: Match, number: int, guests: Mapping[str, Guest]) -> None:
+        self._match, self._number, self._guests = match, number, guests
+        seats, variant = len(match.bots), match.combined_variant()
+        self._deal, rotation = divmod(number, seats)
+        self._bots = tuple(match.bots[(seat - rotation) % seats] for seat in range(seats))
+        self._seed = f"{match.seed}:{self._deal}"
+        self._random = Random(f"bots:{match.seed}:{number}")
+        with TimeLimit():
+            self._game = Game.start(
+                variant, seats, match.options, Seed(self._seed), house_rules=match.house_rules
+            )
+        self._moves: list[tuple[int, Move]] = []
+        self._events = list(self._game.events)
+        self._observer = cache(partial(Observer, self._game.setup))
+        self._search_seconds: list[float] = []
+
+    def play(self) -> Outcome:
+        while not (result := self._game.result):
+            if len(self._moves) == MOST_MOVES:
+                raise RuntimeError(f"game {self._number} is still going after {MOST_MOVES} moves")
+            seat, move = self._side_move() or self._turn()
+            with TimeLimit():
+                self._game = self._game.play(seat, move)
+            self._moves.append((seat, move))
+            self._events += self._game.events
+        spent = self._search_seconds
+        return Outcome(
+            deal=self._deal,
+            bots=self._bots,
+            teams=tuple(self._game.rules.seats_by_team()),
+            result=result,
+            moves=len(self._moves),
+            searches=len(spent),
+            capped=sum(seconds >= self._match.budget.cpu_seconds for seconds in spent),
+            cpu_seconds=sum(spent),
+        )
+
+    def _side_move(self) -> tuple[int, Move] | None:
+        game = self._game
+        with TimeLimit():
+            for seat in (*game.waiting_for, *game.may_act):
+                if move := game.bot_side_move(seat):
+                    return seat, move
+        return None
+
+    def _turn(self) -> tuple[int, Move]:
+        seat, variant = self._game.waiting_for[0], self._game.setup.variant
+        name = self._bots[seat]
+        with TimeLimit():
+            sight = self._game.sight(seat, self._events, self._random)
+        if len(sight.legal_moves) == 1:
+            return seat, sight.legal_moves[0]
+        if name in self._guests:
+            return seat, self._guests[name](self._seed, self._moves)
+        if searches(name, variant):
             started = time.thread_time()
-            move = strong_move(game.setup, moves, seat, match.budget, random)
-            thoughts.append(time.thread_time() - started)
+            move = strong_move(self._observer(seat), self._moves, self._match.budget, self._random)
+            self._search_seconds.append(time.thread_time() - started)
+            if move:
+                return seat, move
             name = default_bot(variant)
-        move = move or quick_move(name, game, seat, events, random)
-        game = game.play(seat, move)
-        moves.append((seat, move))
-        events += game.events
-
-    return Outcome(
-        deal=deal,
-        bots=bots,
-        result=game.result,
-        moves=len(moves),
-        thoughts=len(thoughts),
-        capped=sum(spent >= match.budget.cpu_seconds for spent in thoughts),
-        cpu_seconds=sum(thoughts),
-    )
+        with TimeLimit():
+            return seat, quick_move(name, variant, sight)

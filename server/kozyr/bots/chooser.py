@@ -44,8 +44,10 @@ class Bots:
         """
         variant = game.setup.variant
         with PluginCall(variant.id, table_id):
-            legal = game.legal_moves(seat)
-        if len(legal) == 1:
+            if side_move := game.bot_side_move(seat):
+                return side_move
+            sight = game.sight(seat, events, self._random)
+        if len(legal := sight.legal_moves) == 1:
             return legal[0]
         failure_log = log.bind(table=table_id, variant=variant.id)
         if searches(name, variant):
@@ -57,7 +59,7 @@ class Bots:
             name = default_bot(variant)
         with PluginCall(variant.id, table_id):
             try:
-                return quick_move(name, game, seat, events, self._random)
+                return quick_move(name, variant, sight)
             except Exception as error:
                 kind, frames = describe(error)
                 failure_log.warning("bot_failed", bot=name, error=kind, frames=frames)

@@ -1,13 +1,17 @@
 """What one seat remembers of a game. Only this module of the strong bot reads the real cards."""
 
+from collections import deque
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from msgspec import Struct
 
+from kozyr.bots.shuffling import exchanged, filled
 from kozyr.game import Card, Cards, Chance, Deal, EventView, Fact, Move, Rules, SceneView, Step
 from kozyr.game.referee import Setup
+from kozyr.game.side_moves import all_moves, apply_move, has_turn
 from kozyr.game.views import view_event, view_scene
+from kozyr.plugins.watchdog import TimeLimit
 
 Order = tuple[Card | None, ...]
 """A shuffled deck, a deal's hands first. None stands for a card that the seat has not seen."""
@@ -34,56 +38,137 @@ class Turn(Struct, frozen=True):
     waiting_for: tuple[int, ...]
 
 
+class Shuffle(Struct, frozen=True):
+    """One that came before the remembered turns, and some of whose cards are still unseen."""
+
+    order: Order
+    cards: Cards  # the same order, with the placeholders that `Memory.before` has in its blanks
+
+
 class Memory(Struct, frozen=True, kw_only=True):
-    """The game since the whole deck was last shuffled."""
+    """The latest turns since the whole deck was last shuffled."""
 
     rules: Rules[Any, Any]
     seat: int
-    before: Any  # the state before the first turn, whose cards have all been gathered in since
+    position: Struct | None  # what a test's game started from
+    shuffles: list[Shuffle]
+    before: Any  # the state before the first turn, with placeholders for the unseen cards
     turns: list[Turn]
     view: SceneView
-    legal_moves: tuple[Move, ...]  # none if it is not the seat's turn
+    legal_moves: tuple[Move, ...]  # side moves aside; none if it is not the seat's turn
 
 
-def remember(setup: Setup, moves: Sequence[tuple[int, Move]], seat: int) -> Memory:
-    """What `seat` knows after these moves."""
-    rules = setup.rules
-    records = _replay(setup, moves)
-    sightings = _Sightings(rules, seat)
-    for record in records:
-        sightings.watch(record)
+class Observer:
+    """Follows one game for one seat. Each move is replayed once, however often it is asked."""
 
-    turns, drawn = [], 0
-    for index, record in enumerate(records):
-        draws: list[Order | int] = []
-        # What was drawn before the last full shuffle no longer matters, and is replayed as it was.
-        settled = record.full_shuffle or 0
-        for number, draw in enumerate(record.draws):
-            drawn += 1
-            outcome = draw.outcome
-            if isinstance(outcome, int) or number < settled:
-                draws.append(outcome)
+    def __init__(self, setup: Setup, seat: int) -> None:
+        self.setup = setup
+        self.seat = seat
+        # Enough turns for a whole deal of any trick-taking game, bids included.
+        self._turns_kept = len(setup.rules.deck()) + 2 * setup.rules.seats
+        self._moves: list[tuple[int, Move]] = []
+        self._draw_counts: dict[str, int] = {}
+        self._state: Any = None
+        self._forget()
+        self._replay(0, None)
+
+    def has_followed(self, moves: Sequence[tuple[int, Move]]) -> bool:
+        """Whether these moves continue the game that it has followed so far."""
+        return list(moves[: len(self._moves)]) == self._moves
+
+    def remember(self, moves: Sequence[tuple[int, Move]]) -> Memory:
+        """What the seat knows after these moves, which are all those of the game."""
+        for seat, move in moves[len(self._moves) :]:
+            self._replay(seat, move)
+            self._moves.append((seat, move))
+        while self._unwatched:
+            with TimeLimit():
+                self._watch(self._unwatched.popleft())
+        with TimeLimit():
+            return self._memory()
+
+    def _forget(self) -> None:
+        self._sightings = _Sightings(self.setup.rules, self.seat)
+        self._unwatched: deque[_Record] = deque()
+        self._records: deque[tuple[int, int, _Record]] = deque()  # with turns and draws before it
+        self._old_shuffles: dict[int, Cards] = {}  # by the number of the draw
+
+    def _replay(self, seat: int, move: Move | None) -> None:
+        rules, before = self.setup.rules, self._state
+        chance = _RecordedChance(self.setup, self._draw_counts)
+        with TimeLimit():
+            if move is None:
+                after = self.setup.first_state(chance.step)
             else:
-                draws.append(sightings.blank(outcome, drawn))
-        move: Move | SecretMove | None = record.move
-        if record.move and index and record.seat != seat:
-            move = sightings.blank_move(record.move, index)
-        events = [view_event(event, seat) for event in record.step.events]
-        waiting_for = rules.waiting_for(record.after)
-        turns.append(
-            Turn(record.seat, move, tuple(draws), events, record.step.disclosures, waiting_for)
+                if move.words:  # the rules expect their own words back, which may be suits
+                    legal = all_moves(rules, before, seat)
+                    move = legal[legal.index(move)]
+                after = apply_move(rules, before, seat, move, chance.step)
+            full = None
+            for number, draw in enumerate(chance.made):
+                if isinstance(draw.outcome, tuple) and len(draw.outcome) == len(rules.deck()):
+                    full = number
+                    self._forget()
+        self._unwatched.append(_Record(before, seat, move, chance.step, chance.made, full, after))
+        self._state, self._draw_counts = after, chance.draws
+
+    def _watch(self, record: "_Record") -> None:
+        """Note what the step showed, and drop the oldest so that a redeal stays short."""
+        self._records.append((self._sightings.turn, self._sightings.drawn, record))
+        self._sightings.watch(record)
+        while len(self._records) > self._turns_kept:
+            turn, drawn, oldest = self._records[0]
+            if isinstance(self._move_as_seen(oldest, turn), SecretMove):
+                return  # the state after it would tell which cards were played face down
+            self._records.popleft()
+            for number, draw in enumerate(oldest.draws):
+                if isinstance(draw.outcome, tuple) and number >= (oldest.full_shuffle or 0):
+                    self._old_shuffles[drawn + number + 1] = draw.outcome
+
+    def _memory(self) -> Memory:
+        rules, seat, now = self.setup.rules, self.seat, self._state
+        shuffles, placeholders = [], dict[Card, Card]()
+        for number, real in list(self._old_shuffles.items()):
+            order = self._sightings.blank(real, number)
+            if None not in order:
+                del self._old_shuffles[number]
+                continue
+            spare = {placeholders.get(card, card) for card in real}.difference(order)
+            shuffles.append(Shuffle(order, filled(order, sorted(spare))))
+            placeholders.update(zip(real, shuffles[-1].cards, strict=True))
+        before = self._records[0][2].before
+        return Memory(
+            rules=rules,
+            seat=seat,
+            position=self.setup.position,
+            shuffles=shuffles,
+            before=exchanged(before, placeholders) if placeholders else before,
+            turns=[self._turn_as_seen(*each) for each in self._records],
+            view=view_scene(rules.scene(now), seat),
+            legal_moves=tuple(rules.legal_moves(now, seat)) if has_turn(rules, now, seat) else (),
         )
 
-    now = records[-1].after
-    acts = seat in rules.waiting_for(now) or seat in rules.may_act(now)
-    return Memory(
-        rules=rules,
-        seat=seat,
-        before=records[0].before,
-        turns=turns,
-        view=view_scene(rules.scene(now), seat),
-        legal_moves=tuple(rules.legal_moves(now, seat)) if acts else (),
-    )
+    def _turn_as_seen(self, turn: int, drawn: int, record: "_Record") -> Turn:
+        draws: list[Order | int] = []
+        for number, draw in enumerate(record.draws):
+            # What was drawn before the last full shuffle no longer matters, and is kept as it was.
+            if isinstance(draw.outcome, int) or number < (record.full_shuffle or 0):
+                draws.append(draw.outcome)
+            else:
+                draws.append(self._sightings.blank(draw.outcome, drawn + number + 1))
+        return Turn(
+            record.seat,
+            self._move_as_seen(record, turn),
+            tuple(draws),
+            [view_event(event, self.seat) for event in record.step.events],
+            record.step.disclosures,
+            self.setup.rules.waiting_for(record.after),
+        )
+
+    def _move_as_seen(self, record: "_Record", turn: int) -> Move | SecretMove | None:
+        if record.move and turn and record.seat != self.seat:
+            return self._sightings.blank_move(record.move, turn)
+        return record.move
 
 
 def cards_of(move: Move) -> Cards:
@@ -130,39 +215,13 @@ class _RecordedChance(Chance):
         self.made.append(_Draw(outcome, len(self.step.events)))
 
 
-def _replay(setup: Setup, moves: Sequence[tuple[int, Move]]) -> list[_Record]:
-    """The steps from the last one that shuffled the whole deck."""
-    rules = setup.rules
-    deck = rules.deck()
-    if len(set(deck)) < len(deck):
-        raise ValueError("a deck with two of one card cannot be redealt")
-    records: list[_Record] = []
-    state, counts = None, dict[str, int]()
-    for seat, move in ((0, None), *moves):
-        chance = _RecordedChance(setup, counts)
-        if move is None:
-            after = rules.start(chance.step)
-        else:
-            if move.words:  # the rules expect their own words back, which may be suits
-                legal = rules.legal_moves(state, seat)
-                move = legal[legal.index(move)]
-            after = rules.apply(state, seat, move, chance.step)
-        full = None
-        for number, draw in enumerate(chance.made):
-            if isinstance(draw.outcome, tuple) and len(draw.outcome) == len(deck):
-                full, records = number, []
-        records.append(_Record(state, seat, move, chance.step, chance.made, full, after))
-        state, counts = after, chance.draws
-    return records
-
-
 class _Sightings:
     """When a seat last saw each card, counted in draws of chance and in turns."""
 
     def __init__(self, rules: Rules[Any, Any], seat: int) -> None:
         self._rules = rules
         self._seat = seat
-        self._turn = self._drawn = 0
+        self.turn = self.drawn = 0
         self._last_draw: dict[Card, int] = {}
         self._last_turn: dict[Card, int] = {}
         self._stale: set[Card] = set()  # still mirrored, as a last trick is, though shuffled since
@@ -175,7 +234,7 @@ class _Sightings:
                 self._see(cards)
                 self._stale.update(cards)
             watched = draw.events_before
-            self._drawn += 1
+            self.drawn += 1
             if isinstance(draw.outcome, tuple) and record.before is not None:
                 shuffled = set(draw.outcome)
                 zones = view_scene(self._rules.scene(record.before), self._seat).zones
@@ -193,7 +252,7 @@ class _Sightings:
                 self._see(zone.cards)
         self._stale &= mirrored
         self._see(mirrored - self._stale)
-        self._turn += 1
+        self.turn += 1
 
     def blank(self, cards: Cards, draw: int) -> Order:
         return tuple([card if self._last_draw.get(card, 0) >= draw else None for card in cards])
@@ -209,5 +268,5 @@ class _Sightings:
 
     def _see(self, cards: Iterable[Card]) -> None:
         for card in cards:
-            self._last_draw[card] = self._drawn
-            self._last_turn[card] = self._turn
+            self._last_draw[card] = self.drawn
+            self._last_turn[card] = self.turn

@@ -2,23 +2,27 @@
 
 A redeal is a replay: the blanks in the seat's memory are filled at random and the moves are made
 again through the rules. It stands only if each was legal and showed the seat just what it saw.
-When one fails, the rules are asked which cards were to blame, and later redeals keep those away.
+When one fails, the rules are asked which cards caused it, and later redeals keep those away.
+A redeal that makes the others' bids, takes and passes look odd is less likely to be kept.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any
 
 from kozyr.bots.memory import Memory, Order, SecretMove, Turn, cards_of
-from kozyr.bots.shuffling import exchanged, shuffled_avoiding
+from kozyr.bots.shuffling import exchanged, filled, shuffled_avoiding
 from kozyr.game import Card, Cards, Chance, Deal, Move, Seed, Step
+from kozyr.game.bots import Playout
+from kozyr.game.side_moves import all_moves, apply_move
 from kozyr.game.views import view_event, view_scene
 
 Slot = tuple[int, int]
 """Where a card came from: which shuffle, and its position there."""
 
-_INQUIRIES = 3  # into one turn; what they cannot explain is left to trial and error
+_DIAGNOSES = 3  # of one turn; what they cannot explain is left to trial and error
+_ODD_CHOICE = 0.25  # how likely a choice is beside the policy's, for each step that it is off by
 _NO_SEED = Seed("")
 _NO_CARDS: frozenset[Card] = frozenset()
 
@@ -28,41 +32,83 @@ class MismatchError(Exception):
 
 
 class Redealer:
-    def __init__(self, memory: Memory, random: Random) -> None:
+    """With a `policy`, it takes the other seats to choose much as that would."""
+
+    def __init__(self, memory: Memory, random: Random, policy: Playout | None = None) -> None:
         self._memory = memory
         self._random = random
+        self._policy = policy
         self._barred: defaultdict[Slot, set[Card]] = defaultdict(set)
-        self._inquiries = Counter[int]()
+        self._diagnoses = Counter[int]()
+        self._likeliest = 0.0  # of the redeals so far
+        choices = {
+            index: turn.move
+            for index, turn in enumerate(memory.turns)
+            if index and turn.seat != memory.seat
+            if isinstance(turn.move, Move) and not turn.move.cards
+        }
+        # Older ones say little about the cards still held, and each makes a redeal harder to find.
+        self._telling = dict(list(choices.items())[-memory.rules.seats - 1 :])
 
     def attempt(self) -> Any | None:
         """A state that fits all that the seat has seen, or None if this try did not."""
         memory = self._memory
-        chance = _Rechance(self._barred, self._random)
-        state = memory.before
+        rules, seat = memory.rules, memory.seat
+        chance = _ScriptedChance(self._barred, self._random)
+        try:
+            state = self._first_state(chance)
+        except MismatchError:
+            return None
+        likelihood, needed = 1.0, self._random.random() * self._likeliest
         for index, turn in enumerate(memory.turns):
+            if index in self._telling:
+                likelihood *= self._likelihood(state, turn.seat, self._telling[index])
+                if likelihood < needed:
+                    return None
             try:
                 state = self._repeat(turn, state, chance)
             except MismatchError:
-                if not turn.draws and self._inquiries[index] < _INQUIRIES:
-                    self._inquiries[index] += 1
-                    self._inquire(turn, state, chance)
+                if not turn.draws and self._diagnoses[index] < _DIAGNOSES:
+                    self._diagnoses[index] += 1
+                    self._bar_causes(turn, state, chance)
                 return None
-        rules, seat = memory.rules, memory.seat
         if view_scene(rules.scene(state), seat) != memory.view:
             return None
         if memory.legal_moves and tuple(rules.legal_moves(state, seat)) != memory.legal_moves:
             return None
+        self._likeliest = max(self._likeliest, likelihood)
         return state
 
-    def _repeat(self, turn: Turn, state: Any, chance: "_Rechance") -> Any:
-        rules, viewer = self._memory.rules, self._memory.seat
+    def _first_state(self, chance: "_ScriptedChance") -> Any:
+        """The state before the remembered turns, with random cards for its placeholders."""
+        shuffles, swaps = self._memory.shuffles, dict[Card, Card]()
+        chance.script = iter([shuffle.order for shuffle in shuffles])
+        for shuffle in shuffles:
+            cards = chance.shuffle([swaps.get(card, card) for card in shuffle.cards])
+            swaps.update(zip(shuffle.cards, cards, strict=True))
+        return exchanged(self._memory.before, swaps) if swaps else self._memory.before
+
+    def _likelihood(self, state: Any, seat: int, made: Move) -> float:
+        """How likely the seat was to make this move with these cards, where 1 is the most."""
+        rules = self._memory.rules
+        if not self._policy or made.verb in rules.house_setup.side_moves:
+            return 1
+        moves = rules.sensible_moves(state, seat, rules.legal_moves(state, seat))
+        if len(moves) < 2 or made not in moves:
+            return 1
+        return _ODD_CHOICE ** _distance(made, self._policy(rules, state, seat, moves))
+
+    def _repeat(self, turn: Turn, state: Any, chance: "_ScriptedChance") -> Any:
+        memory = self._memory
+        rules, viewer = memory.rules, memory.seat
         chance.script = iter(turn.draws)
         step = Step(chance)
         if turn.move is None:
-            state = rules.start(step)
+            position = memory.position
+            state = rules.start(step) if position is None else rules.start_at(position, step)
         else:
-            move = _find(turn.move, rules.legal_moves(state, turn.seat), chance.slots)
-            state = rules.apply(state, turn.seat, move, step)
+            move = _find(turn.move, self._moves(state, turn.seat), chance.slots)
+            state = apply_move(rules, state, turn.seat, move, step)
         if (
             step.disclosures != turn.disclosures
             or rules.waiting_for(state) != turn.waiting_for
@@ -71,8 +117,14 @@ class Redealer:
             raise MismatchError
         return state
 
-    def _inquire(self, turn: Turn, state: Any, chance: "_Rechance") -> None:
-        """Find the zone whose unseen cards spoilt this turn, and bar each card that would."""
+    def _moves(self, state: Any, seat: int) -> Sequence[Move]:
+        rules = self._memory.rules
+        if rules.house_setup.side_moves:
+            return all_moves(rules, state, seat)
+        return rules.legal_moves(state, seat)
+
+    def _bar_causes(self, turn: Turn, state: Any, chance: "_ScriptedChance") -> None:
+        """Find the zone whose unseen cards made this turn fail, and bar each card that would."""
         unseen = sorted(chance.unseen)
         zones = [zone for zone in self._memory.rules.scene(state).zones if not zone.mirror]
         for zone in sorted(zones, key=lambda zone: zone.seat != turn.seat):
@@ -92,12 +144,22 @@ class Redealer:
                         self._barred[chance.slots[held]].add(card)
             return
 
-    def _fits(self, turn: Turn, state: Any, swaps: dict[Card, Card], chance: "_Rechance") -> bool:
+    def _fits(
+        self, turn: Turn, state: Any, swaps: dict[Card, Card], chance: "_ScriptedChance"
+    ) -> bool:
         try:
             self._repeat(turn, exchanged(state, swaps), chance)
         except Exception:  # the rules never promised to cope with copies of a card
             return False
         return True
+
+
+def _distance(one: Move, other: Move) -> int:
+    """How far apart two numbers are, as in bids. Any other two moves are 1 apart."""
+    numbers = [int(word) for word in (*one.words, *other.words) if word.isdecimal()]
+    if one.verb == other.verb and len(numbers) == 2:
+        return abs(numbers[0] - numbers[1])
+    return int(one != other)
 
 
 def _find(made: Move | SecretMove, legal: Iterable[Move], slots: Mapping[Card, Slot]) -> Move:
@@ -119,7 +181,7 @@ def _find(made: Move | SecretMove, legal: Iterable[Move], slots: Mapping[Card, S
     return min(fitting, key=lambda move: sorted(slots.get(card, ()) for card in cards_of(move)))
 
 
-class _Rechance(Chance):
+class _ScriptedChance(Chance):
     """Draws as the seat remembers, with random cards in the blanks."""
 
     def __init__(self, barred: Mapping[Slot, set[Card]], random: Random) -> None:
@@ -150,8 +212,7 @@ class _Rechance(Chance):
         filling = shuffled_avoiding(spare, barred, self._random)
         if filling is None:
             raise MismatchError
-        blanks = iter(filling)
-        shuffled = tuple([card or next(blanks) for card in order])
+        shuffled = filled(order, filling)
         self.slots.update({card: (number, position) for position, card in enumerate(shuffled)})
         self.unseen = self.unseen.difference(given).union(spare)
         return shuffled

@@ -1,18 +1,23 @@
 """Which bots a variant has, and how the quick ones are asked for a move."""
 
-from collections.abc import Sequence
-from random import Random
+from contextlib import suppress
 
-from kozyr.game import Event, Game, Move, Variant, random_bot
+from msgspec.structs import replace
+
+from kozyr.game import Move, Sight, Variant, random_bot
 
 RANDOM = "random"
+EASY = "easy"
 BASIC = "basic"
 STRONG = "strong"
 
+_SLIP = 0.4  # the chance that `easy` passes over the move that `basic` would make
+
 
 def bot_names(variant: Variant) -> list[str]:
-    """Every bot that can play this variant."""
-    return list(dict.fromkeys([RANDOM, *variant.bots, STRONG]))
+    """Every bot that can play this variant, the weakest first."""
+    easy = [EASY] if BASIC in variant.bots else []
+    return list(dict.fromkeys([RANDOM, *easy, *variant.bots, STRONG]))
 
 
 def default_bot(variant: Variant) -> str:
@@ -30,8 +35,18 @@ def searches(name: str, variant: Variant) -> bool:
     return name == STRONG and name not in variant.bots
 
 
-def quick_move(name: str, game: Game, seat: int, events: Sequence[Event], random: Random) -> Move:
+def quick_move(name: str, variant: Variant, sight: Sight) -> Move:
     """The choice of a bot that does not search. Raises if it is unknown or its move is illegal."""
-    bot = {RANDOM: random_bot, **game.setup.variant.bots}[name]
-    legal = game.legal_moves(seat)
-    return legal[legal.index(bot(game.sight(seat, events, random)))]
+    bots = {RANDOM: random_bot, EASY: lambda sight: _easy(variant, sight), **variant.bots}
+    return sight.legal_moves[sight.legal_moves.index(bots[name](sight))]
+
+
+def _easy(variant: Variant, sight: Sight) -> Move:
+    """A beginner: he often makes the second-best move, but seldom an absurd one."""
+    basic = variant.bots[BASIC]
+    best = basic(sight)
+    others = tuple([move for move in sight.legal_moves if move != best])
+    if others and sight.random.random() < _SLIP:
+        with suppress(Exception):  # a plugin's bot may count on a move that is always legal
+            return basic(replace(sight, legal_moves=others))
+    return best

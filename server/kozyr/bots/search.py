@@ -1,4 +1,4 @@
-"""Races the candidate moves over the same redeals, dropping those that fall behind."""
+"""Compares the candidate moves on the same redeals, dropping those that fall behind."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -14,13 +14,16 @@ from kozyr.game import Move
 Preference = Callable[[Any, Sequence[Move]], Move]
 """The move that the variant's playout policy would pick in a state."""
 
-_Race = dict[Move, list[float]]  # each move's result on each redeal so far
+_Results = dict[Move, list[float]]  # each move's result on each redeal so far
 
 _VOTERS = 5  # redeals that are asked for the policy's preferences
-_SHORTLIST = 4  # moves raced, when there is a policy to name them
+_SHORTLIST = 4  # moves compared, when there is a policy to name them
 _FIRST_CUT = 8  # redeals before any move is dropped
-_HOPELESS = 2.0  # standard errors behind the leader
-_CONVINCING = 0.8  # standard errors between a move and the policy's favourite, either way
+_CUT_EVERY = 4  # redeals
+# In standard errors of the gap between two moves:
+_HOPELESS = 2.5  # behind the best move, which drops any move
+_UNPROMISING = 1.0  # behind the policy's favourite, which drops any other
+_CONVINCING = 1.0  # ahead of the favourite, which is made otherwise
 
 
 def search(
@@ -41,24 +44,24 @@ def search(
     else:
         candidates = random.sample(moves, min(len(moves), max(count // 2, 1)))
     favourite = candidates[0] if prefer else None
-    race: _Race = {move: [] for move in candidates}
+    results: _Results = {move: [] for move in candidates}
 
     for state in chain(first, redeals):
-        if (count := count - len(race)) < 0:
+        if (count := count - len(results)) < 0:
             break
         luck = random.getrandbits(64)
-        values = [playouts.value(state, move, luck) for move in race if not out_of_time()]
-        if len(values) < len(race):
+        values = [playouts.value(state, move, luck) for move in results if not out_of_time()]
+        if len(values) < len(results):
             break
-        for results, value in zip(race.values(), values, strict=True):
-            results.append(value)
-        race = _still_running(race, favourite)
-        if len(race) == 1:
+        for so_far, value in zip(results.values(), values, strict=True):
+            so_far.append(value)
+        results = _still_in_contention(results, favourite)
+        if len(results) == 1:
             break
 
-    if favourite in race and (usual := race[favourite]):
-        return max(race, key=lambda move: _margin(race[move], usual, _CONVINCING))
-    return max(race, key=lambda move: sum(race[move]))
+    if favourite in results and (usual := results[favourite]):
+        return max(results, key=lambda move: _margin(results[move], usual, _CONVINCING))
+    return max(results, key=lambda move: sum(results[move]))
 
 
 def _shortlist(moves: Sequence[Move], states: Sequence[Any], prefer: Preference) -> list[Move]:
@@ -76,17 +79,17 @@ def _shortlist(moves: Sequence[Move], states: Sequence[Any], prefer: Preference)
     return liked
 
 
-def _still_running(race: _Race, favourite: Move | None) -> _Race:
-    leader = max(race.values(), key=sum)
-    if len(leader) < _FIRST_CUT:
-        return race
-    running: _Race = {}
-    for move, results in race.items():
-        if _margin(leader, results, _HOPELESS) > 0 or results in running.values():
+def _still_in_contention(results: _Results, favourite: Move | None) -> _Results:
+    leader = max(results.values(), key=sum)
+    if len(leader) < _FIRST_CUT or len(leader) % _CUT_EVERY:
+        return results
+    running: _Results = {}
+    for move, values in results.items():
+        if _margin(leader, values, _HOPELESS) > 0 or values in running.values():
             continue
-        if favourite in running and _margin(running[favourite], results, _CONVINCING) > 0:
+        if favourite in running and _margin(running[favourite], values, _UNPROMISING) > 0:
             continue
-        running[move] = results
+        running[move] = values
     return running
 
 

@@ -1,6 +1,6 @@
-"""Moving cards about: within any state, and into places that will not take every card."""
+"""Exchanges cards within any state, and shuffles them into places that bar some cards."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -22,6 +22,12 @@ def exchanged(value: Any, swaps: Mapping[Card, Card]) -> Any:
         fields = value.__struct_fields__
         return replace(value, **{name: exchanged(getattr(value, name), swaps) for name in fields})
     return value
+
+
+def filled(order: Iterable[Card | None], spare: Iterable[Card]) -> tuple[Card, ...]:
+    """The order, with the next spare card in place of each None."""
+    blanks = iter(spare)
+    return tuple([card or next(blanks) for card in order])
 
 
 def shuffled_avoiding(

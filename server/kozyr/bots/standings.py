@@ -25,7 +25,7 @@ _LENGTHS = 3
 class Standing(Struct, frozen=True, kw_only=True):
     """How one bot or one seat did. A bot in several seats wins when any of them does."""
 
-    wins: int  # outright first places
+    wins: int  # outright first places, alone or as a team
     win_rate: float
     win_rate_interval: Interval
     mean_place: float
@@ -59,7 +59,7 @@ def standings(outcomes: Sequence[Outcome]) -> Standings:
     return Standings(
         games=len(outcomes),
         win_rate={name: standing.win_rate for name, standing in by_bot.items()},
-        ties=sum(_winner(outcome) is None for outcome in outcomes),
+        ties=sum(not _winners(outcome) for outcome in outcomes),
         by_bot=by_bot,
         by_seat=[_standing(outcomes, _only(seat)) for seat in range(len(outcomes[0].bots))],
         by_length=_by_length(outcomes, names),
@@ -79,14 +79,16 @@ def _only(seat: int) -> _Seats:
     return lambda outcome: [seat]
 
 
-def _winner(outcome: Outcome) -> int | None:
-    places = outcome.result.places
-    return places.index(1) if places.count(1) == 1 else None
+def _winners(outcome: Outcome) -> set[int]:
+    """The one seat or the one team that came first, if there is one."""
+    firsts = {seat for seat, place in enumerate(outcome.result.places) if place == 1}
+    alone = len(firsts) == 1 or any(firsts <= set(team) for team in outcome.teams)
+    return firsts if alone else set()
 
 
 def _standing(outcomes: Sequence[Outcome], seats: _Seats) -> Standing:
     deals = [outcome.deal for outcome in outcomes]
-    wins = [_winner(outcome) in seats(outcome) for outcome in outcomes]
+    wins = [not _winners(outcome).isdisjoint(seats(outcome)) for outcome in outcomes]
     places = [outcome.result.places[seat] for outcome in outcomes for seat in seats(outcome)]
     mean_score = interval = None
     if all(outcome.result.scores for outcome in outcomes):

@@ -3,6 +3,7 @@
 import asyncio
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -17,15 +18,19 @@ from random import Random
 
 from msgspec import Struct
 
+from kozyr.bots.memory import Observer
 from kozyr.bots.strong import Budget, strong_move
 from kozyr.game import Deal, Game, Move, Seed
-from kozyr.game.options import write_options
+from kozyr.game.options import write_options, write_rule_options
+from kozyr.game.positions import read_position
 from kozyr.game.referee import Setup
+from kozyr.game.variant import ByRule
 from kozyr.plugins import Catalogue, load_catalogue
 from kozyr.plugins.watchdog import DEFAULT_SECONDS, RuleTimeout, TimeLimit, set_time_limit
 
 _NICENESS = 10
 _FRAMES_LOGGED = 20
+_SEATS_FOLLOWED = 64  # by each worker, so that a long game is not replayed for every move
 _STARTING_SECONDS = 30
 _GRACE_SECONDS = 5
 _RETRY_SECONDS = 0.1
@@ -46,14 +51,45 @@ def describe(error: BaseException) -> tuple[str, list[str]]:
     return type(error).__name__, [f"{at.filename}:{at.lineno} in {at.name}" for at in frames]
 
 
-class _Request(Struct, frozen=True):
-    variant: tuple[str, int]
+class _Seat(Struct, frozen=True, kw_only=True):
+    """One seat of one game, as plain data. A plugin's own classes cannot be sent."""
+
+    variant: tuple[str, int, dict[str, int]]  # its id and version, and each house rule's
     seats: int
     options: dict[str, object]
+    house_rules: ByRule
+    carry: list[ByRule]
+    position: dict[str, object] | None
     seed: Seed  # for rebuilding what the seat has seen; the search never gets it
     rig: Sequence[Deal]
-    moves: Sequence[tuple[int, Move]]
     seat: int
+
+    @classmethod
+    def of(cls, setup: Setup, seat: int) -> "_Seat":
+        variant, rules = setup.variant, setup.rules
+        carry = rules.house_setup.carry
+        return cls(
+            variant=(variant.id, variant.version, {r.id: r.version for r in variant.house_rules}),
+            seats=rules.seats,
+            options=write_options(rules.options),
+            house_rules=write_rule_options(rules),
+            carry=[{id: write_options(carry[id][s]) for id in carry} for s in range(rules.seats)],
+            position=None if setup.position is None else write_options(setup.position),
+            seed=setup.seed,
+            rig=setup.rig,
+            seat=seat,
+        )
+
+    def observer(self, catalogue: Catalogue) -> Observer:
+        with TimeLimit():
+            if (variant := catalogue.find(*self.variant)) is None:
+                raise LookupError(catalogue.lacks(*self.variant))
+            rules = variant.set_up(self.seats, self.options, self.house_rules, self.carry)
+            position = None if self.position is None else read_position(variant, self.position)
+            return Observer(Setup(variant, rules, self.seed, self.rig, position), self.seat)
+
+
+_Request = tuple[_Seat, list[tuple[int, Move]]]  # with the game's moves so far
 
 
 class Workers:
@@ -71,9 +107,7 @@ class Workers:
             await asyncio.sleep(_RETRY_SECONDS)
         if not self._idle:
             return None
-        setup, rules = game.setup, game.rules
-        variant, options = (setup.variant.id, setup.variant.version), write_options(rules.options)
-        request = _Request(variant, rules.seats, options, setup.seed, setup.rig, [*moves], seat)
+        request = _Seat.of(game.setup, seat), [*moves]
         worker = self._idle.pop()
         answer = self._threads.submit(worker.ask, request)
         # A worker is busy until it has answered, even if its caller stopped waiting.
@@ -151,20 +185,29 @@ def _work(pipe: Connection, plugin_files: list[Path], budget: Budget) -> None:
         os.nice(_NICENESS)
     catalogue = load_catalogue(plugin_files)
     set_time_limit(budget.wall_seconds + DEFAULT_SECONDS)
+    observers: dict[bytes, Observer] = {}
     with suppress(EOFError, OSError):
         while True:
-            pipe.send(_answer(pipe.recv(), catalogue, budget))
+            pipe.send(_answer(pipe.recv(), catalogue, budget, observers))
 
 
-def _answer(request: _Request, catalogue: Catalogue, budget: Budget) -> Move | WorkerError | None:
+def _answer(
+    request: _Request, catalogue: Catalogue, budget: Budget, observers: dict[bytes, Observer]
+) -> Move | WorkerError | None:
+    """`observers` are those of earlier requests, the least recently used first."""
+    seat, moves = request
+    key = pickle.dumps(seat)
     try:
-        with TimeLimit():
-            variant = catalogue.listings[request.variant].variant
-            rules = variant.set_up(request.seats, request.options)
-            setup = Setup(variant, rules, request.seed, request.rig)
-            return strong_move(setup, request.moves, request.seat, budget, Random())
+        observer = observers.pop(key, None)
+        if observer is None or not observer.has_followed(moves):
+            observer = seat.observer(catalogue)
+        move = strong_move(observer, moves, budget, Random())
     except (Exception, RuleTimeout) as error:
         return WorkerError(*describe(error))
+    observers[key] = observer
+    if len(observers) > _SEATS_FOLLOWED:
+        del observers[next(iter(observers))]
+    return move
 
 
 def follow_parent() -> None:

@@ -12,13 +12,14 @@ from rich.console import Console
 from rich.progress import track
 from rich.table import Table
 
-from kozyr.bots.arena import Match, Outcome, catalogue_of, check, play_match
+from kozyr.bots.arena import Match, Outcome, PluginHungError, catalogue_of, check, play_match
 from kozyr.bots.standings import Standing, Standings, standings
 from kozyr.bots.strong import PLAYOUTS, THINK_MS, Budget
 from kozyr.cli.common import PluginFiles, fail, new_command
-from kozyr.cli.table_flags import OptionFlags, read_options
+from kozyr.cli.table_flags import OptionFlags, RuleFlags, RuleTimeoutFlag, read_options, read_rules
 from kozyr.cli.variants import require_files, warn_of_failures
 from kozyr.game.seed import new_secret
+from kozyr.plugins.watchdog import DEFAULT_SECONDS
 
 app = new_command()
 
@@ -36,7 +37,9 @@ def arena(
         str | None, typer.Option(help="Any text. It settles the deals and the bots' choices.")
     ] = None,
     option: OptionFlags = None,
+    rule: RuleFlags = None,
     plugin: PluginFiles = None,
+    rule_timeout: RuleTimeoutFlag = DEFAULT_SECONDS,
     jobs: Annotated[
         int | None, typer.Option(min=1, max=256, help="Processes; by default one for each core.")
     ] = None,
@@ -57,20 +60,18 @@ def arena(
         bots=tuple(name.strip() for name in bots.split(",")),
         seed=new_secret()[:8] if seed is None else seed,
         options=read_options(option),
+        house_rules=read_rules(rule),
+        rule_seconds=rule_timeout,
         plugin_files=tuple(plugin or ()),
         budget=Budget(playouts, think_ms / 1000 or inf),
     )
-    notes = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     catalogue = catalogue_of(match.plugin_files)
     require_files(catalogue, match.plugin_files)
     warn_of_failures(catalogue)
-    check(match)
-    if games % (seats := len(match.bots)):
-        notes.print(f"kozyr: with --games a multiple of {seats}, every bot gets every hand.")
-
-    played = play_match(match, games, jobs or _cores())
-    hidden = not notes.is_terminal
-    outcomes = list(track(played, "Playing", games, console=notes, transient=True, disable=hidden))
+    try:
+        outcomes = _play(match, games, jobs or _cores())
+    except PluginHungError as error:
+        fail(str(error))
     report = standings(outcomes)
     if as_json:
         about = {"variant": variant, "bots": match.bots, "seed": match.seed}
@@ -80,6 +81,15 @@ def arena(
         _show(match, report, _thinking(outcomes))
 
 
+def _play(match: Match, games: int, jobs: int) -> list[Outcome]:
+    check(match)
+    notes = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+    if games % (seats := len(match.bots)):
+        notes.print(f"kozyr: with --games a multiple of {seats}, every bot gets every hand.")
+    played, hidden = play_match(match, games, jobs), not notes.is_terminal
+    return list(track(played, "Playing", games, console=notes, transient=True, disable=hidden))
+
+
 def _cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
@@ -87,7 +97,7 @@ def _cores() -> int:
 
 
 def _thinking(outcomes: Sequence[Outcome]) -> dict[str, float]:
-    moves = sum(outcome.thoughts for outcome in outcomes)
+    moves = sum(outcome.searches for outcome in outcomes)
     seconds = sum(outcome.cpu_seconds for outcome in outcomes)
     capped = sum(outcome.capped for outcome in outcomes)
     return {"moves": moves, "capped": capped, "mean_ms": round(1000 * seconds / max(moves, 1), 1)}
@@ -95,7 +105,8 @@ def _thinking(outcomes: Sequence[Outcome]) -> dict[str, float]:
 
 def _show(match: Match, report: Standings, thinking: dict[str, float]) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
-    console.print(f"{match.variant}, seed {match.seed}: {report.games} games")
+    name = " with ".join([match.variant, *match.house_rules])
+    console.print(f"{name}, seed {match.seed}: {report.games} games")
     console.print(f"{report.ties} had no outright winner. Intervals are 95%.")
     by_seat = {str(seat): row for seat, row in enumerate(report.by_seat)}
     lengths = _table("Moves", "Games", *report.win_rate)
