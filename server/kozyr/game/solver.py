@@ -1,8 +1,10 @@
 """Exact play of an endgame in which every card is known, through the game's own rules."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from itertools import count
+from math import inf
 from typing import Any
 
 from kozyr.game.bots import Policy
@@ -12,6 +14,7 @@ from kozyr.game.rules import Rules
 from kozyr.game.seed import Seed
 from kozyr.game.step import Step
 
+_FIRST_ALLOWANCE = 60.0  # positions, in which to decide one of the seat's moves
 _DEEPEST = 300  # choices in one line of play; Python's stack allows about a thousand
 
 
@@ -68,6 +71,10 @@ class _UnsolvedError(Exception):
     pass
 
 
+class _PostponedError(Exception):
+    pass
+
+
 class _Search:
     """Asks whether a standing can be forced, and lowers the goal until it can (MTD)."""
 
@@ -87,6 +94,7 @@ class _Search:
         self._give_up = give_up
         self._rivals_follow_policy = rivals_follow_policy
         self._step = SilentStep()
+        self._allowance = inf
         self._bounds: dict[Hashable, tuple[float, float]] = {}
 
     def best(self, state: Any) -> tuple[float, Move]:
@@ -95,12 +103,28 @@ class _Search:
         goal = 1.0
         while goal > -1:
             at_most = -1.0
-            for move in moves:
-                if (value := self.after(state, self._seat, move, goal, 0)) >= goal:
+            for move, value in self._decide(state, moves, goal):
+                if value >= goal:
                     return goal, move
                 at_most = max(at_most, value)
             goal = at_most
         return goal, moves[0]
+
+    def _decide(
+        self, state: Any, moves: Sequence[Move], goal: float
+    ) -> Iterator[tuple[Move, float]]:
+        """Each move with its bound, the quickest first, so that a hard one hides no easy win."""
+        undecided, allowance = deque(moves), _FIRST_ALLOWANCE
+        while undecided:
+            move = undecided.popleft()
+            self._allowance = allowance = allowance * 1.2
+            try:
+                value = self.after(state, self._seat, move, goal, 0)
+            except _PostponedError:  # what it has proved so far is kept for its next try
+                undecided.append(move)
+            else:
+                self._allowance = inf
+                yield move, value
 
     def after(self, state: Any, mover: int, move: Move, goal: float, depth: int) -> float:
         """A bound on the standing after a move: a floor if it reaches `goal`, else a ceiling."""
@@ -121,6 +145,9 @@ class _Search:
         low, high = self._bounds.get(position, (-1.0, 1.0))
         if low >= goal or high < goal:
             return low if low >= goal else high
+        self._allowance -= 1
+        if self._allowance < 0:
+            raise _PostponedError
         ours = mover in self._side
         bound = -1.0 if ours else 1.0
         moves = self._policy.ranked(rules, state, mover, moves)

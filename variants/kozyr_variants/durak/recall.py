@@ -10,6 +10,7 @@ from kozyr_variants.durak.state import Bout, DurakState
 
 _Pile = tuple[str, int | None]  # a zone's name and seat
 
+_EVENTS_REMEMBERED = 1000  # more than a usual game has, and it bounds the time in a long one
 _STOCK: _Pile = ("stock", None)
 _DISCARD: _Pile = ("discard", None)
 
@@ -24,7 +25,7 @@ def recall(sight: Sight) -> tuple[DurakState, bool]:
     sizes = {(zone.name, zone.seat): zone.count for zone in view.zones}
     turned, bout = view.cards_in("trump"), _bout(sight)
     piles: dict[_Pile, list[Card]] = defaultdict(list)
-    whereabouts = _last_seen(sight.history)
+    whereabouts = _last_seen(sight.history[-_EVENTS_REMEMBERED:])
     whereabouts.update(dict.fromkeys(turned if sizes[_STOCK] else (), _STOCK))
     for zone in view.zones:
         if not zone.mirror:
