@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+DIST ?= dist
+NODE_READY := clients/typescript/node_modules/.package-lock.json
 
-.PHONY: serve test lint format generate pins soak faults bench release
+.PHONY: serve test lint format generate pins soak faults bench release packages
 
 serve: $(READY)
 	$(BIN)/kozyr serve $(ARGS)
@@ -20,6 +22,8 @@ lint: $(READY)
 	$(BIN)/buf format --diff --exit-code proto
 	$(BIN)/python scripts/generate.py --check
 	$(BIN)/python scripts/api_docs.py --check
+	$(BIN)/python scripts/plugin_reference.py --check
+	$(BIN)/python scripts/client_code.py --check
 
 format: $(READY)
 	$(BIN)/ruff check --fix --quiet --exit-zero
@@ -42,13 +46,28 @@ release: lint
 generate: $(READY)
 	$(BIN)/python scripts/generate.py
 	$(BIN)/python scripts/api_docs.py
+	$(BIN)/python scripts/plugin_reference.py
+	$(BIN)/python scripts/client_code.py
+	cd clients/go && ../../$(BIN)/buf generate
+
+packages: $(READY) $(NODE_READY)
+	$(BIN)/uv build --quiet --wheel --python $(BIN)/python --out-dir "$(DIST)"
+	(cd clients/typescript && npm pack --silent)
+	mv clients/typescript/kozyr-client-*.tgz "$(DIST)"
+	(cd clients/java && mvn --batch-mode --quiet -Dmaven.test.skip package)
+	mv clients/java/target/kozyr-client-*.jar "$(DIST)"
+	tar -czf "$(DIST)/kozyr-proto-$$($(BIN)/uv version --short).tar.gz" proto/buf.yaml proto/kozyr
 
 pins: $(READY)
 	$(BIN)/uv pip compile pyproject.toml --group dev --all-extras --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet --output-file requirements-dev.txt
 
+$(NODE_READY): clients/typescript/package-lock.json
+	cd clients/typescript && npm ci --ignore-scripts --no-audit --no-fund
+
 $(READY): pyproject.toml requirements-dev.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Kozyr needs Python 3.11 or newer.")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --requirement requirements-dev.txt --editable .
+	$(BIN)/pip install --quiet --requirement requirements-dev.txt --editable . \
+		--editable variants/examples/no-third-pass
 	touch $@

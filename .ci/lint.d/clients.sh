@@ -5,10 +5,13 @@ PATH="$PWD/.venv/bin:$PATH"
 
 (cd clients/typescript && npm run --silent lint)
 
-(cd clients/go && go generate)
+fresh=$(mktemp -d)
+trap 'rm -r "$fresh"' EXIT
+(cd clients/go && buf generate --output "$fresh")
+diff -rq "$fresh/gen" clients/go/gen || { echo 'Run `make generate`.' >&2; exit 1; }
 for module in clients/go tests/bench/load; do
     (cd "$module" && go vet ./...)
-    unformatted=$(gofmt -d "$module"/*.go)
+    unformatted=$(gofmt -d "$module")
     [ -z "$unformatted" ] || { echo "$unformatted"; exit 1; }
 done
 

@@ -13,5 +13,5 @@ for tool in npm go mvn; do
     }
 done
 
-(cd clients/typescript && npm ci --ignore-scripts --no-audit --no-fund)
+make clients/typescript/node_modules/.package-lock.json
 (cd clients/go && go mod download)
