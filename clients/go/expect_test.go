@@ -1,4 +1,4 @@
-package main
+package kozyr
 
 import (
 	"cmp"
@@ -46,14 +46,17 @@ func (o *observer) observe(key string, want any) any {
 		return each(want, func(filter object) any { return o.zones(filter) })
 	case "events":
 		request := &pb.ListEventsRequest{TableId: o.TableId, AfterSeq: o.seqs[len(o.seqs)-2]}
-		return inOrder(items(want), o.plain(kozyr.ListEvents(o.as[spectator], request))["events"])
+		return inOrder(items(want), o.plain(o.as[spectator].ListEvents(o.ctx, request))["events"])
 	case "sheet":
-		sheet := o.plain(kozyr.GetScoreSheet(o.as[spectator], &pb.GetScoreSheetRequest{TableId: o.TableId}))
+		sheet := o.plain(o.as[spectator].GetScoreSheet(o.ctx, &pb.GetScoreSheetRequest{TableId: o.TableId}))
 		return each(sheet["rows"], func(row object) any {
-			cells := row["cells"]
+			cells, values := row["cells"], object{}
+			for _, name := range pluck(sheet["columns"], "name") {
+				values[name.(string)] = pluck(pluck(cells, "values"), name.(string))
+			}
 			return object{
 				"facts": row["facts"], "bids": pluck(cells, "bid"), "tricks": pluck(cells, "tricks"),
-				"points": pluck(cells, "points"), "totals": pluck(cells, "total"),
+				"points": pluck(cells, "points"), "totals": pluck(cells, "total"), "values": values,
 			}
 		})
 	default:

@@ -1,21 +1,23 @@
 // Runs scenario files over gRPC. The format is in docs/scenarios.md.
 
-package main
+package kozyr
 
 import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"strings"
 	"testing"
 
-	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"kozyr/client"
 	pb "kozyr/gen/kozyr/v1"
+	"kozyr/kozyrtest"
 )
 
 var tests = os.DirFS("../../tests")
@@ -32,25 +34,23 @@ type step struct {
 
 type scenario struct {
 	outcome
-	Variant string
-	Seats   uint32
-	Options *structpb.Struct
-	Rig     struct {
-		Seed  string
-		Deals []*pb.RiggedDeal
-	}
-	Proof struct{ Entropy []string }
-	Steps []step
+	Variant    string
+	Seats      uint32
+	Options    *structpb.Struct
+	HouseRules *structpb.Struct `json:"house_rules"`
+	Rig        *pb.Rig
+	Proof      struct{ Entropy []string }
+	Steps      []step
 }
 
 func TestScenarios(t *testing.T) {
-	files := 0
+	kozyr, files := kozyrtest.Start(t).Client, 0
 	check(t, fs.WalkDir(tests, "scenarios", func(path string, _ fs.DirEntry, err error) error {
 		if strings.HasSuffix(path, ".json") {
 			files++
 			t.Run(path, func(t *testing.T) {
 				t.Parallel()
-				check(t, read(t, path).run(t.Context()))
+				check(t, read(t, path).run(t.Context(), kozyr))
 			})
 		}
 		return err
@@ -61,20 +61,20 @@ func TestScenarios(t *testing.T) {
 }
 
 func TestEveryKindOfMistakeIsNoticed(t *testing.T) {
-	s := read(t, "testing/mistakes.json")
+	kozyr, s := kozyrtest.Start(t).Client, read(t, "testing/mistakes.json")
 	steps := s.Steps
 	s.Steps = nil
 	for _, step := range steps {
 		s.Steps = append(s.Steps, step)
 		if step.Note != "" {
-			err := s.run(t.Context())
+			err := s.run(t.Context(), kozyr)
 			if err == nil || !strings.HasPrefix(err.Error(), fmt.Sprintf("step %d:", len(s.Steps))) {
 				t.Errorf("the mistake in %q gave %v", step.Note, err)
 			}
 			s.Steps = s.Steps[:len(s.Steps)-1]
 		}
 	}
-	check(t, s.run(t.Context()))
+	check(t, s.run(t.Context(), kozyr))
 }
 
 func read(t *testing.T, path string) (s scenario) {
@@ -84,10 +84,11 @@ func read(t *testing.T, path string) (s scenario) {
 	return s
 }
 
-func (s scenario) run(ctx context.Context) error {
-	rig := &pb.Rig{Seed: cmp.Or(s.Rig.Seed, "scenario"), Deals: s.Rig.Deals}
-	request := &pb.CreateTableRequest{Variant: s.Variant, Seats: s.Seats, Options: s.Options, Rig: rig}
-	table, err := layTable(ctx, request, s.Proof.Entropy...)
+func (s scenario) run(ctx context.Context, kozyr *client.Client) error {
+	rig := cmp.Or(s.Rig, &pb.Rig{})
+	rig.Seed = cmp.Or(rig.Seed, "scenario")
+	request := &pb.CreateTableRequest{Variant: s.Variant, Seats: s.Seats, Options: s.Options, HouseRules: s.HouseRules, Rig: rig}
+	table, err := layTable(ctx, kozyr, request, s.Proof.Entropy...)
 	if err := s.judge(err); err != nil {
 		return fmt.Errorf("the table: %w", err)
 	}
@@ -124,10 +125,10 @@ func (o outcome) judge(err error) error {
 	if o.Refused == "" {
 		return err
 	}
-	info := Refusal(err)
-	named := o.Refused == info.GetReason() || o.Refused == info.GetMetadata()["rule"]
-	if !named || !strings.Contains(status.Convert(err).Message(), o.Says) {
-		return fmt.Errorf("expected the refusal %v, got %v with %v", o, err, info)
+	e, refused := errors.AsType[*client.Error](err)
+	named := refused && (o.Refused == string(e.Reason) || o.Refused == e.Values["rule"])
+	if !named || !strings.Contains(e.Message, o.Says) {
+		return fmt.Errorf("expected the refusal %v, got %#v", o, err)
 	}
 	return nil
 }

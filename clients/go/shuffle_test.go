@@ -1,6 +1,6 @@
 // Checks the server's deals by the algorithm in docs/shuffle.md.
 
-package main
+package kozyr
 
 import (
 	"crypto/sha256"
@@ -15,6 +15,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	pb "kozyr/gen/kozyr/v1"
+	"kozyr/kozyrtest"
 )
 
 func TestTheDocumentedVectors(t *testing.T) {
@@ -53,11 +54,11 @@ func TestAnExportedDealFollowsFromTheSeed(t *testing.T) {
 	entropy := []string{"first", "", "козырь"}
 	options, err := structpb.NewStruct(object{"first_dealer": dealer})
 	check(t, err)
-	table, err := layTable(t.Context(), &pb.CreateTableRequest{Variant: "durak", Seats: seats, Options: options}, entropy...)
+	table, err := layTable(t.Context(), kozyrtest.Start(t).Client, &pb.CreateTableRequest{Variant: "durak", Seats: seats, Options: options}, entropy...)
 	check(t, err)
 	_, err = table.playOut()
 	check(t, err)
-	answer, err := kozyr.ExportGame(table.as[0], &pb.ExportGameRequest{TableId: table.TableId})
+	answer, err := table.as[0].ExportGame(t.Context(), &pb.ExportGameRequest{TableId: table.TableId})
 	check(t, err)
 	var export scenario
 	check(t, json.Unmarshal([]byte(answer.Scenario), &export))

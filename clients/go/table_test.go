@@ -1,9 +1,10 @@
-package main
+package kozyr
 
 import (
 	"context"
 	"testing"
 
+	"kozyr/client"
 	pb "kozyr/gen/kozyr/v1"
 )
 
@@ -12,16 +13,17 @@ const spectator = -1
 // table has every seat taken by the test.
 type table struct {
 	*pb.CreateTableResponse
-	as   map[int]context.Context // by seat, and for the spectator
-	seqs []uint32                // before the start, after it, and after each move
+	ctx  context.Context
+	as   map[int]*client.Client // by seat, and for the spectator
+	seqs []uint32               // before the start, after it, and after each move
 }
 
-func layTable(ctx context.Context, request *pb.CreateTableRequest, entropy ...string) (*table, error) {
+func layTable(ctx context.Context, kozyr *client.Client, request *pb.CreateTableRequest, entropy ...string) (*table, error) {
 	made, err := kozyr.CreateTable(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	t := &table{made, map[int]context.Context{spectator: WithToken(ctx, made.WatchToken)}, nil}
+	t := &table{made, ctx, map[int]*client.Client{spectator: kozyr.As(made.WatchToken)}, nil}
 	for seat := range int(request.Seats) {
 		join := &pb.JoinTableRequest{InviteCode: made.InviteCode}
 		if seat < len(entropy) {
@@ -31,14 +33,14 @@ func layTable(ctx context.Context, request *pb.CreateTableRequest, entropy ...st
 		if err != nil {
 			return nil, err
 		}
-		t.as[seat] = WithToken(ctx, joined.SeatToken)
+		t.as[seat] = kozyr.As(joined.SeatToken)
 		t.seqs = []uint32{0, joined.State.Seq}
 	}
 	return t, nil
 }
 
 func (t *table) view(viewer int) (*pb.State, error) {
-	answer, err := kozyr.GetState(t.as[viewer], &pb.GetStateRequest{TableId: t.TableId})
+	answer, err := t.as[viewer].GetState(t.ctx, &pb.GetStateRequest{TableId: t.TableId})
 	return answer.GetState(), err
 }
 
@@ -48,7 +50,7 @@ func (t *table) move(seat int, text string, missed int) (*pb.State, error) {
 	if missed > 0 {
 		request.SeenSeq = &t.seqs[len(t.seqs)-1-missed]
 	}
-	answer, err := kozyr.MakeMove(t.as[seat], request)
+	answer, err := t.as[seat].MakeMove(t.ctx, request)
 	if err == nil {
 		t.seqs = append(t.seqs, answer.State.Seq)
 	}
