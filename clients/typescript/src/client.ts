@@ -1,14 +1,28 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { type Client, createClient, type Interceptor } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
-import { GameService, type JoinTableRequestSchema } from "./gen/kozyr/v1/game_service_pb.js";
-import type { Move, State } from "./gen/kozyr/v1/table_pb.js";
+import {
+  type FindTableRequestSchema,
+  GameService,
+  type JoinTableRequestSchema,
+} from "./gen/kozyr/v1/game_service_pb.js";
+import type { Change, Move, State } from "./gen/kozyr/v1/table_pb.js";
+import { Play } from "./play.js";
 import { retrying } from "./retry.js";
-import { resuming, type TableUpdate, type WatchOptions } from "./watch.js";
+import {
+  followChanges,
+  followTable,
+  SILENCE_MS,
+  type StreamOptions,
+  type TableUpdate,
+  type WatchOptions,
+} from "./watch.js";
 
 export interface KozyrOptions {
   /** An application's key, or a seat, host or watch token. Never give a browser a key. */
   token?: string;
+  /** The language for text, such as `ru`. A browser asks for its own by default. */
+  language?: string;
   /** The time for one attempt at a call. 10 seconds by default. */
   timeoutMs?: number;
   /** How long a call or a stream is retried after it first fails. 30 seconds by default. */
@@ -17,31 +31,29 @@ export interface KozyrOptions {
 }
 
 /** Every unary call of the service. Each is retried safely, and throws `KozyrError`. */
-export type Rpc = Omit<Client<typeof GameService>, "play" | "watchTable">;
+export type Rpc = Omit<Client<typeof GameService>, "play" | "watchTable" | "watchChanges">;
 
 /** A server, as seen with one credential or none. */
 export class Kozyr {
   readonly rpc: Rpc;
   readonly #url: string;
-  readonly #options: KozyrOptions;
+  readonly #options: KozyrOptions & { timeoutMs: number; patienceMs: number };
   readonly #client: Client<typeof GameService>;
-  readonly #patienceMs: number;
 
   /** `url` is the server's HTTP port, such as `http://127.0.0.1:8080`. */
   constructor(url: string, options: KozyrOptions = {}) {
     if (!/^(https?:\/)?\//i.test(url)) throw new TypeError(`${url} is not an http or https URL.`);
-    const { token, timeoutMs = 10_000, patienceMs = 30_000, fetch } = options;
+    const { token, language, timeoutMs = 10_000, patienceMs = 30_000, fetch } = options;
     const transport = createConnectTransport({
       baseUrl: url,
       useBinaryFormat: true,
       defaultTimeoutMs: timeoutMs,
-      interceptors: token ? [bearer(token)] : [],
+      interceptors: [withHeaders(token, language)],
       fetch,
     });
     this.rpc = this.#client = createClient(GameService, retrying(transport, patienceMs));
     this.#url = url;
-    this.#options = options;
-    this.#patienceMs = patienceMs;
+    this.#options = { ...options, timeoutMs, patienceMs };
   }
 
   /** The same server, with another credential. */
@@ -49,9 +61,20 @@ export class Kozyr {
     return new Kozyr(this.#url, { ...this.#options, token });
   }
 
+  /** The same server and credential, in another language. */
+  withLanguage(language: string): Kozyr {
+    return new Kozyr(this.#url, { ...this.#options, language });
+  }
+
   /** Takes a seat. To check the shuffle afterwards, give random `entropy` and keep it. */
   async join(request: MessageInitShape<typeof JoinTableRequestSchema>): Promise<TableClient> {
     const { tableId, seatToken } = await this.rpc.joinTable(request);
+    return this.table(tableId, seatToken);
+  }
+
+  /** Takes a seat at a waiting table of this kind, or at a new one. */
+  async find(request: MessageInitShape<typeof FindTableRequestSchema>): Promise<TableClient> {
+    const { tableId, seatToken } = await this.rpc.findTable(request);
     return this.table(tableId, seatToken);
   }
 
@@ -67,7 +90,22 @@ export class Kozyr {
   ): AsyncGenerator<TableUpdate, void> {
     const open = (afterSeq: number | undefined, signal: AbortSignal) =>
       this.#client.watchTable({ ...request, afterSeq }, { signal, timeoutMs: 0 });
-    return resuming(open, this.#patienceMs, options);
+    return followTable(open, this.#options.patienceMs, options);
+  }
+
+  /** The application's changes after `cursor`, each once, for as long as they are read. */
+  watchChanges(
+    request: { cursor?: string; kinds?: string[] } = {},
+    options: StreamOptions = {},
+  ): AsyncGenerator<Change, void> {
+    const open = (cursor: string | undefined, signal: AbortSignal) =>
+      this.#client.watchChanges({ ...request, cursor }, { signal, timeoutMs: 0 });
+    return followChanges(open, request.cursor, this.#options.patienceMs, options);
+  }
+
+  /** Watches and moves at any number of tables over one WebSocket. Close it when done. */
+  play({ silenceMs = SILENCE_MS }: { silenceMs?: number } = {}): Play {
+    return new Play(this.#url, { ...this.#options, silenceMs });
   }
 }
 
@@ -101,11 +139,13 @@ export class TableClient {
   }
 }
 
-function bearer(token: string): Interceptor {
-  // Made now, so that a token that cannot be a header fails at once and is not retried.
-  const value = new Headers({ authorization: `Bearer ${token}` }).get("authorization") ?? "";
+function withHeaders(token?: string, language?: string): Interceptor {
+  // Made now, so that a text that cannot be a header fails at once and is not retried.
+  const headers = new Headers();
+  if (token) headers.set("authorization", `Bearer ${token}`);
+  if (language) headers.set("accept-language", language);
   return (next) => (request) => {
-    request.header.set("authorization", value);
+    for (const [name, value] of headers) request.header.set(name, value);
     return next(request);
   };
 }

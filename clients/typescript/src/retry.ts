@@ -1,9 +1,16 @@
 import { create, type DescMethod } from "@bufbuild/protobuf";
 import { Code, type Transport } from "@connectrpc/connect";
 import { KozyrError } from "./errors.js";
+import type { Reason } from "./reasons.js";
 
 const FIRST_PAUSE_MS = 100;
-const LONGEST_PAUSE_MS = 5_000;
+const LONGEST_PAUSE_MS = 2_000;
+
+// A repeat of these calls is refused because the first attempt has acted.
+const DONE_IF: Record<string, Reason[]> = {
+  LeaveTable: ["TOKEN_REVOKED", "USER_NOT_SEATED"],
+  DeleteTable: ["TABLE_NOT_FOUND"],
+};
 
 /** Paces the attempts at one call, and gives up when they have failed for too long. */
 export class Backoff {
@@ -24,28 +31,49 @@ export class Backoff {
   }
 }
 
-/** Repeats unary calls whose outcome is unknown. One request id makes them all act once. */
+/** Repeats an attempt whose outcome is unknown. `doneIf` may take a repeat's refusal for success. */
+export async function repeating<T>(
+  attempt: () => Promise<T>,
+  patienceMs: number,
+  signal?: AbortSignal,
+  doneIf?: (error: KozyrError) => T | undefined,
+): Promise<T> {
+  let backoff: Backoff | undefined;
+  let mayHaveActed = false;
+  for (;;) {
+    try {
+      return await attempt();
+    } catch (cause) {
+      signal?.throwIfAborted();
+      const error = new KozyrError(cause);
+      const done = mayHaveActed && doneIf?.(error);
+      if (done) return done;
+      mayHaveActed ||= error.reason !== "RATE_LIMITED";
+      backoff ??= new Backoff(patienceMs);
+      await backoff.after(error, signal);
+    }
+  }
+}
+
+/** Makes unary calls safe to repeat, and repeats them. */
 export function retrying(transport: Transport, patienceMs: number): Transport {
   return {
     stream: transport.stream,
     async unary(method, signal, timeoutMs, headers, input, context) {
       // Built once, so that a malformed request throws here and is not retried.
       const request = create(method.input, withRequestId(method, input));
-      let backoff: Backoff | undefined;
-      for (;;) {
-        try {
-          return await transport.unary(method, signal, timeoutMs, headers, request, context);
-        } catch (cause) {
-          signal?.throwIfAborted();
-          backoff ??= new Backoff(patienceMs);
-          await backoff.after(new KozyrError(cause), signal);
-        }
-      }
+      const attempt = () => transport.unary(method, signal, timeoutMs, headers, request, context);
+      return repeating(attempt, patienceMs, signal, ({ reason }) => {
+        if (!reason || !DONE_IF[method.name]?.includes(reason)) return undefined;
+        const [header, trailer] = [new Headers(), new Headers()];
+        const message = create(method.output);
+        return { stream: false as const, service: method.parent, method, message, header, trailer };
+      });
     },
   };
 }
 
-function randomHex(): string {
+export function newRequestId(): string {
   // Not randomUUID, which a page served over plain HTTP does not have.
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -54,7 +82,9 @@ function randomHex(): string {
 /** The calls that take no request id are those that are safe to repeat as they are. */
 function withRequestId<Request extends object>(method: DescMethod, request: Request): Request {
   const given = "requestId" in request && request.requestId;
-  return given || !method.input.field.requestId ? request : { ...request, requestId: randomHex() };
+  return given || !method.input.field.requestId
+    ? request
+    : { ...request, requestId: newRequestId() };
 }
 
 function mayPass({ code, reason, message }: KozyrError): boolean {

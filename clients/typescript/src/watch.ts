@@ -1,8 +1,10 @@
 import { Code, ConnectError } from "@connectrpc/connect";
 import { KozyrError } from "./errors.js";
-import type { WatchTableResponse } from "./gen/kozyr/v1/game_service_pb.js";
-import type { Event, State } from "./gen/kozyr/v1/table_pb.js";
+import type { WatchChangesResponse } from "./gen/kozyr/v1/game_service_pb.js";
+import type { Change, Event, State } from "./gen/kozyr/v1/table_pb.js";
 import { Backoff } from "./retry.js";
+
+export const SILENCE_MS = 60_000;
 
 export interface TableUpdate {
   state: State;
@@ -10,39 +12,70 @@ export interface TableUpdate {
   events: Event[];
 }
 
-export interface WatchOptions {
-  /** Begin with the events after this entry. 0 gives the whole history. */
-  afterSeq?: number;
-  /** Stops the watch, which then throws the signal's reason. */
+export interface StreamOptions {
+  /** Stops the stream, which then throws the signal's reason. */
   signal?: AbortSignal;
   /** A stream this long without even a heartbeat is opened again. 60 seconds by default. */
   silenceMs?: number;
 }
 
-type Open = (afterSeq: number | undefined, stop: AbortSignal) => AsyncIterable<WatchTableResponse>;
+export interface WatchOptions extends StreamOptions {
+  /** Begin with the events after this entry. 0 gives the whole history. */
+  afterSeq?: number;
+}
 
-/** One unbroken run of updates, over as many streams as it takes. */
-export async function* resuming(
-  open: Open,
+type Open<From, Message> = (from: From | undefined, stop: AbortSignal) => AsyncIterable<Message>;
+
+export async function* followTable(
+  open: Open<number, Partial<TableUpdate>>,
   patienceMs: number,
-  { afterSeq, signal, silenceMs = 60_000 }: WatchOptions,
+  { afterSeq, ...options }: WatchOptions,
 ): AsyncGenerator<TableUpdate, void> {
+  const messages = resuming((stop) => open(afterSeq, stop), patienceMs, options);
+  for await (const { state, events = [] } of messages) {
+    if (!state) continue;
+    afterSeq = state.seq;
+    yield { state, events };
+  }
+}
+
+export async function* followChanges(
+  open: Open<string, WatchChangesResponse>,
+  cursor: string | undefined,
+  patienceMs: number,
+  options: StreamOptions,
+): AsyncGenerator<Change, void> {
+  async function* endless(stop: AbortSignal) {
+    yield* open(cursor, stop);
+    throw new ConnectError("The feed ended.", Code.Unavailable);
+  }
+  for await (const { changes, nextCursor } of resuming(endless, patienceMs, options)) {
+    cursor = nextCursor;
+    yield* changes;
+  }
+}
+
+/** One run of messages, over as many streams as it takes. */
+async function* resuming<Message>(
+  open: (stop: AbortSignal) => AsyncIterable<Message>,
+  patienceMs: number,
+  { signal, silenceMs = SILENCE_MS }: StreamOptions,
+): AsyncGenerator<Message, void> {
   let backoff: Backoff | undefined;
   for (;;) {
     const hangUp = new AbortController();
     const stop = signal ? AbortSignal.any([signal, hangUp.signal]) : hangUp.signal;
     const onSilence = () =>
       hangUp.abort(new ConnectError("The stream is silent.", Code.Unavailable));
-    let timer = setTimeout(onSilence, silenceMs);
+    const startTimer = () => (silenceMs < Infinity ? setTimeout(onSilence, silenceMs) : undefined);
+    let timer = startTimer();
     try {
-      for await (const { state, events } of open(afterSeq, stop)) {
-        if (!state) continue;
-        // The time that the reader takes over an update is not the server's silence.
+      for await (const message of open(stop)) {
+        // The time that the reader takes over a message is not the server's silence.
         clearTimeout(timer);
-        afterSeq = state.seq;
         backoff = undefined;
-        yield { state, events };
-        timer = setTimeout(onSilence, silenceMs);
+        yield message;
+        timer = startTimer();
       }
       return;
     } catch (cause) {

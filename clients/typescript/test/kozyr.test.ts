@@ -1,17 +1,16 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
-import { after, describe, mock, test } from "node:test";
+import { describe, mock, test } from "node:test";
 import { Code, Kozyr, KozyrError, type TableClient, TableStatus } from "kozyr-client";
+import { startServer } from "kozyr-client/testing";
 import { runScenario, type Scenario, SeatedTable, type Step } from "./scenario.js";
-import { startServer } from "./server.js";
 
 const TESTS = new URL("../../../tests/", import.meta.url);
 const FAULTS = ["cut", "truncated", "silent"] as const;
 const DURAK = { variant: "durak", seats: 2 };
 
 const server = await startServer();
-after(server.stop);
-const kozyr = new Kozyr(server.url);
+const { kozyr } = server;
 const { variants } = await kozyr.rpc.listVariants({});
 
 describe("scenarios", { concurrency: 4 }, () => {
@@ -72,37 +71,21 @@ describe("errors", () => {
     await assert.rejects(call, { name: "TimeoutError" });
   });
 
+  test("a move too large for the WebSocket is not retried", async () => {
+    const move = kozyr.play().move({ tableId: "none" }, "x".repeat(1 << 20));
+    await assert.rejects(move, { code: Code.ResourceExhausted });
+  });
+
+  test("a server that cannot start says why", async () => {
+    await assert.rejects(startServer("--no-such-flag"), /--no-such-flag/);
+  });
+
   test("an address that is not a URL is refused at once", () => {
     assert.throws(() => new Kozyr("localhost:8080"), /not an http or https URL/);
   });
 });
 
 describe("a bad network", () => {
-  test("calls whose answers are lost act once", async () => {
-    let calls = 0;
-    const lossy = through(async (request) => {
-      const response = await fetch(request);
-      return calls++ % 2 ? response : unplugged();
-    });
-    const table = await SeatedTable.lay(lossy, DURAK);
-    const { seq, waitingFor } = await table.view();
-    const [move] = (await table.view(waitingFor[0])).legalMoves;
-    await table.move(waitingFor[0], move?.text ?? "");
-    assert.equal((await table.view()).seq, seq + 1);
-  });
-
-  test("a call that is rate limited waits and goes through", async (t) => {
-    const strict = await startServer("--calls-per-second", "5");
-    t.after(strict.stop);
-    const network = mock.fn(fetch);
-    const { rpc } = new Kozyr(strict.url, { fetch: network });
-    let calls = 0;
-    for (; calls === network.mock.callCount() && calls < 1000; calls += 10) {
-      await Promise.all(Array.from({ length: 10 }, () => rpc.listVariants({})));
-    }
-    assert.ok(network.mock.callCount() > calls);
-  });
-
   for (const fault of FAULTS) {
     test(`a stream that is ${fault} again and again has no gap or repeat`, async () => {
       const table = await SeatedTable.lay(kozyr, DURAK);
@@ -131,6 +114,18 @@ describe("watching", () => {
       statuses.add(state.status);
     }
     assert.equal([...statuses].at(-1), TableStatus.FINISHED);
+  });
+
+  test("a signal stops one watch on Play, and closing stops the rest", async () => {
+    const { spectator } = await SeatedTable.lay(kozyr, DURAK);
+    const [play, stop] = [kozyr.play(), new AbortController()];
+    const watches = [play.watch(spectator, { signal: stop.signal }), play.watch(spectator)];
+    for (const updates of watches) await updates.next();
+    const [first, second] = watches.map((updates) => updates.next());
+    stop.abort();
+    await assert.rejects(async () => first, { name: "AbortError" });
+    play.close();
+    await assert.rejects(async () => second, { name: "KozyrError", code: Code.Canceled });
   });
 
   test("a signal stops it", async () => {

@@ -1,8 +1,16 @@
 // Runs a scenario file through the SDK. The format is in docs/scenarios.md.
 
 import assert from "node:assert/strict";
-import type { JsonObject } from "@bufbuild/protobuf";
-import { type Event, type Kozyr, KozyrError, type State, type TableClient } from "kozyr-client";
+import { inspect } from "node:util";
+import { fromJson, type JsonObject } from "@bufbuild/protobuf";
+import {
+  type Event,
+  type Kozyr,
+  KozyrError,
+  RigSchema,
+  type State,
+  type TableClient,
+} from "kozyr-client";
 
 interface Outcome {
   refused?: string;
@@ -21,7 +29,8 @@ export interface Scenario extends Outcome {
   variant: string;
   seats: number;
   options?: JsonObject;
-  rig?: { seed?: string; deals?: { hands?: string[]; stock?: string }[] };
+  house_rules?: JsonObject;
+  rig?: JsonObject;
   proof?: { entropy?: string[] };
   steps?: Step[];
 }
@@ -45,7 +54,7 @@ export async function runScenario(kozyr: Kozyr, scenario: Scenario): Promise<voi
     for (const [key, want] of Object.entries(step.expect ?? {})) {
       const got = await observe(table, key, want);
       if (holds(want, got, ANY_ORDER.has(key))) continue;
-      assert.fail(`${where}, ${key}: expected ${JSON.stringify(want)}, got ${JSON.stringify(got)}`);
+      assert.fail(`${where}, ${key}: expected ${show(want)}, got ${show(got)}`);
     }
   }
 }
@@ -60,9 +69,9 @@ export class SeatedTable {
   constructor(readonly spectator: TableClient) {}
 
   static async lay(kozyr: Kozyr, scenario: Scenario): Promise<SeatedTable> {
-    const { variant, seats, options, proof } = scenario;
-    const rig = { seed: "scenario", ...scenario.rig };
-    const made = await kozyr.rpc.createTable({ variant, seats, options, rig });
+    const { variant, seats, options, house_rules: houseRules, proof } = scenario;
+    const rig = fromJson(RigSchema, { seed: "scenario", ...scenario.rig });
+    const made = await kozyr.rpc.createTable({ variant, seats, options, houseRules, rig });
     const table = new SeatedTable(kozyr.table(made.tableId, made.watchToken));
     for (let seat = 0; seat < seats; seat++) {
       const entropy = proof?.entropy?.[seat] ?? "";
@@ -136,14 +145,19 @@ async function observe(table: SeatedTable, key: string, want: unknown): Promise<
       const { events } = await rpc.listEvents({ tableId, afterSeq: table.seqs.at(-2) });
       return inOrder(want as unknown[], events);
     }
-    case "sheet":
-      return (await rpc.getScoreSheet({ tableId })).rows.map(({ facts, cells }) => ({
+    case "sheet": {
+      const { rows, columns } = await rpc.getScoreSheet({ tableId });
+      return rows.map(({ facts, cells }) => ({
         facts,
         bids: cells.map((cell) => cell.bid),
         tricks: cells.map((cell) => cell.tricks),
         points: cells.map((cell) => cell.points),
         totals: cells.map((cell) => cell.total),
+        values: Object.fromEntries(
+          columns.map(({ name }) => [name, cells.map((cell) => cell.values[name])]),
+        ),
       }));
+    }
     default:
       throw new Error(`There is no expectation ${key}.`);
   }
@@ -189,4 +203,8 @@ function holds(want: unknown, got: unknown, anyOrder = false): boolean {
 
 function sorted(items: unknown): string {
   return (Array.isArray(items) ? items : (String(items).match(/\S+/g) ?? [])).toSorted().join();
+}
+
+function show(value: unknown): string {
+  return inspect(value, { depth: null });
 }

@@ -1,0 +1,109 @@
+import { create, toBinary } from "@bufbuild/protobuf";
+import { Code, ConnectError } from "@connectrpc/connect";
+import { GameService, MakeMoveRequestSchema } from "./gen/kozyr/v1/game_service_pb.js";
+import type { Move } from "./gen/kozyr/v1/table_pb.js";
+import { newRequestId, repeating } from "./retry.js";
+import { Socket } from "./socket.js";
+import { followTable, type TableUpdate, type WatchOptions } from "./watch.js";
+
+/** A table, and who is calling. A `TableClient` will do. */
+export interface Who {
+  tableId: string;
+  /** In place of the client's token or key. */
+  token?: string;
+  /** With an application's key: the user to act for. */
+  userId?: string;
+  /** In place of the client's language. */
+  language?: string;
+}
+
+export interface PlayMoveOptions {
+  requestId?: string;
+  signal?: AbortSignal;
+}
+
+interface Settings {
+  token?: string;
+  language?: string;
+  timeoutMs: number;
+  patienceMs: number;
+  silenceMs: number;
+}
+
+/** Watches and moves over one WebSocket, which is opened when needed and again after a break. */
+export class Play {
+  readonly #url: URL;
+  readonly #settings: Settings;
+  #socket: Socket | undefined;
+  #closed: ConnectError | undefined;
+
+  constructor(url: string, settings: Settings) {
+    const path = `${url.replace(/\/+$/, "")}/${GameService.typeName}/Play`;
+    this.#url = new URL(path, globalThis.location?.href);
+    this.#url.protocol = this.#url.protocol.replace("http", "ws");
+    this.#settings = settings;
+  }
+
+  /** The state now, then every change until the game ends, with no gap or repeat. */
+  watch(
+    who: Who,
+    options: Omit<WatchOptions, "silenceMs"> = {},
+  ): AsyncGenerator<TableUpdate, void> {
+    const open = (afterSeq: number | undefined, stop: AbortSignal) =>
+      this.#updates(who, afterSeq, stop);
+    // A quiet table says nothing here: the heartbeats are the socket's.
+    return followTable(open, this.#settings.patienceMs, { ...options, silenceMs: Infinity });
+  }
+
+  /** Plays a move, and gives its entry's `seq`. The state that follows comes by a watch. */
+  async move(
+    who: Who,
+    move: Move | string,
+    seenSeq?: number,
+    { requestId, signal }: PlayMoveOptions = {},
+  ): Promise<number> {
+    const { token, ...caller } = this.#caller(who);
+    const value = create(MakeMoveRequestSchema, {
+      ...caller,
+      move: typeof move === "string" ? move : move.text,
+      seenSeq,
+      requestId: requestId || newRequestId(),
+    });
+    toBinary(MakeMoveRequestSchema, value); // a malformed request throws here and is not retried
+    const attempt = async () => {
+      const replies = this.#open().replies({ token, action: { case: "move", value } }, signal);
+      for await (const reply of replies) if ("seq" in reply) return reply.seq;
+      throw new TypeError("The move has no answer.");
+    };
+    return repeating(attempt, this.#settings.patienceMs, signal);
+  }
+
+  /** Hangs up. Watches and unanswered moves throw a `KozyrError` whose code is Canceled. */
+  close(): void {
+    this.#closed = new ConnectError("The stream was closed.", Code.Canceled);
+    this.#socket?.fail(this.#closed);
+  }
+
+  async *#updates(who: Who, afterSeq: number | undefined, stop: AbortSignal) {
+    const { token, ...caller } = this.#caller(who);
+    const action = { case: "watch", value: { ...caller, afterSeq } } as const;
+    for await (const reply of this.#open().replies({ token, action }, stop)) {
+      if (!("ended" in reply)) continue;
+      yield reply;
+      if (reply.ended) return;
+    }
+  }
+
+  #caller({ tableId, userId, token, language }: Who) {
+    token = (token ?? this.#settings.token)?.trim();
+    return { tableId, userId, token, language: language ?? this.#settings.language };
+  }
+
+  #open(): Socket {
+    if (this.#closed) throw this.#closed;
+    if (!this.#socket || this.#socket.failure) {
+      this.#socket = new Socket(this.#url, this.#settings.timeoutMs, this.#settings.silenceMs);
+    }
+    return this.#socket;
+  }
+}
