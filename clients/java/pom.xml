@@ -3,14 +3,15 @@
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>kozyr</groupId>
-  <artifactId>kozyr-example</artifactId>
+  <artifactId>kozyr-client</artifactId>
   <version>1.0.0</version>
-  <name>Kozyr from Java</name>
+  <name>Kozyr for Java</name>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <grpc.version>1.85.1</grpc.version>
+    <junit.version>6.1.3</junit.version>
     <protobuf.version>4.36.2</protobuf.version>
   </properties>
 
@@ -46,11 +47,18 @@
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
       <version>2.15.0</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <version>${junit.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>6.1.3</version>
+      <version>${junit.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -105,13 +113,12 @@
         </configuration>
       </plugin>
       <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
-        <version>3.6.4</version>
-        <configuration>
-          <mainClass>kozyr.example.Play</mainClass>
-          <cleanupDaemonThreads>false</cleanupDaemonThreads>
-        </configuration>
+        <artifactId>maven-jar-plugin</artifactId>
+        <version>3.4.2</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
       </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
@@ -119,6 +126,10 @@
         <version>3.11.0</version>
         <configuration>
           <java>
+            <excludes>
+              <exclude>**/Calls.java</exclude>
+              <exclude>**/Reason.java</exclude>
+            </excludes>
             <googleJavaFormat>
               <version>1.28.0</version>
             </googleJavaFormat>

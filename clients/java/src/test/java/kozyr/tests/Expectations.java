@@ -1,6 +1,6 @@
-package kozyr.example;
+package kozyr.tests;
 
-import static kozyr.example.SeatedTable.SPECTATOR;
+import static kozyr.tests.SeatedTable.SPECTATOR;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.gson.JsonArray;
@@ -46,7 +46,7 @@ record Expectations(SeatedTable table) {
       case "players" -> bySeat(want, seat -> pluck(state(SPECTATOR).get(key), "facts").get(seat));
       case "zones" -> each(want, this::zones);
       case "events" -> inOrder(want.getAsJsonArray(), json(table.lastEvents()).getAsJsonArray(key));
-      case "sheet" -> each(json(table.sheet()).get("rows"), Expectations::columns);
+      case "sheet" -> rows(json(table.sheet()));
       default -> state(SPECTATOR).get(key);
     };
   }
@@ -85,7 +85,16 @@ record Expectations(SeatedTable table) {
     return found;
   }
 
-  private static JsonObject columns(JsonObject row) {
+  private static JsonArray rows(JsonObject sheet) {
+    return each(sheet.get("rows"), row -> withColumns(row, pluck(sheet.get("columns"), "name")));
+  }
+
+  private static JsonObject withColumns(JsonObject row, JsonArray names) {
+    var values = new JsonObject();
+    for (var name : names) {
+      values.add(name.getAsString(), pluck(pluck(row.get("cells"), "values"), name.getAsString()));
+    }
+    row.add("values", values);
     COLUMNS.forEach((column, field) -> row.add(column, pluck(row.get("cells"), field)));
     return row;
   }

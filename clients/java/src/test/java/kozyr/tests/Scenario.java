@@ -1,19 +1,21 @@
-package kozyr.example;
+package kozyr.tests;
 
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.gson.Gson;
 import com.google.gson.JsonObject;
+import com.google.gson.annotations.SerializedName;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.util.JsonFormat;
-import io.grpc.StatusRuntimeException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
+import kozyr.client.Kozyr;
+import kozyr.client.KozyrException;
 import kozyr.v1.CreateTableRequest;
 
 /** A scenario file, run over gRPC. The format is in docs/scenarios.md. */
@@ -21,6 +23,7 @@ record Scenario(
     String variant,
     int seats,
     JsonObject options,
+    @SerializedName("house_rules") JsonObject houseRules,
     JsonObject rig,
     Proof proof,
     String refused,
@@ -42,11 +45,11 @@ record Scenario(
     return new Gson().fromJson(Files.readString(file), Scenario.class);
   }
 
-  void run(Connection kozyr) throws InvalidProtocolBufferException {
+  void run(Kozyr kozyr) throws InvalidProtocolBufferException {
     run(kozyr, steps == null ? List.of() : steps);
   }
 
-  void run(Connection kozyr, List<Step> script) throws InvalidProtocolBufferException {
+  void run(Kozyr kozyr, List<Step> script) throws InvalidProtocolBufferException {
     var request = creation();
     var entropy = proof == null ? List.<String>of() : proof.entropy();
     var table = attempt("the table", refused, says, () -> new SeatedTable(kozyr, request, entropy));
@@ -71,6 +74,9 @@ record Scenario(
     if (options != null) {
       JsonFormat.parser().merge(options.toString(), request.getOptionsBuilder());
     }
+    if (houseRules != null) {
+      JsonFormat.parser().merge(houseRules.toString(), request.getHouseRulesBuilder());
+    }
     if (rig != null) {
       JsonFormat.parser().merge(rig.toString(), request.getRigBuilder());
     }
@@ -86,10 +92,9 @@ record Scenario(
       var answer = call.get();
       assertNull(refused, where + ": accepted");
       return answer;
-    } catch (StatusRuntimeException error) {
-      var info = Connection.refusal(error);
-      var rule = info.getMetadataOrDefault("rule", info.getReason());
-      var named = rule.equals(refused) || info.getReason().equals(refused);
+    } catch (KozyrException error) {
+      var rule = error.values().getOrDefault("rule", error.reasonName());
+      var named = rule.equals(refused) || error.reasonName().equals(refused);
       var said = error.getMessage().contains(Objects.requireNonNullElse(says, ""));
       assertTrue(named && said, where + ": refused as " + rule + ": " + error.getMessage());
       return null;

@@ -1,49 +1,41 @@
-package kozyr.example;
+package kozyr.tests;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Named.named;
 
-import io.grpc.Status;
-import io.grpc.StatusRuntimeException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import kozyr.client.Kozyr;
+import kozyr.client.Watch;
+import kozyr.client.junit.KozyrServer;
 import kozyr.v1.CreateTableRequest;
 import kozyr.v1.ListVariantsRequest;
 import kozyr.v1.Rig;
 import kozyr.v1.Variant;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import kozyr.v1.WatchTableRequest;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class KozyrTest {
   private static final Path TESTS = Path.of("../../tests");
 
-  private static Server server;
-  private static Connection kozyr;
+  @RegisterExtension static final KozyrServer SERVER = new KozyrServer();
 
-  @BeforeAll
-  static void start(@TempDir Path folder) throws IOException {
-    server = Server.start(folder);
-    kozyr = new Connection(server.address());
-  }
-
-  @AfterAll
-  static void stop() throws InterruptedException {
-    if (server != null) {
-      kozyr.close();
-      server.stop();
-    }
-  }
+  private final Kozyr kozyr = SERVER.client();
 
   static Stream<Path> scenarios() throws IOException {
     return Files.walk(TESTS.resolve("scenarios")).filter(file -> file.toString().endsWith(".json"));
@@ -76,7 +68,7 @@ class KozyrTest {
   }
 
   static Stream<Named<Variant>> variants() {
-    var listed = kozyr.anonymous().listVariants(ListVariantsRequest.getDefaultInstance());
+    var listed = SERVER.client().listVariants(ListVariantsRequest.getDefaultInstance());
     return listed.getVariantsList().stream().map(variant -> named(variant.getId(), variant));
   }
 
@@ -93,20 +85,35 @@ class KozyrTest {
   }
 
   @Test
-  void theExamplePlaysAgainstBots() {
-    var kinds = new ArrayList<String>();
-    var result = Play.play(kozyr, "durak", event -> kinds.add(event.getKind()));
-    assertEquals(2, result.getPlacesCount());
-    assertTrue(kinds.contains("table_finished"));
+  void aBuilderCanBeUsedAgain() {
+    var request = CreateTableRequest.newBuilder().setVariant("durak");
+    assertNotEquals(
+        kozyr.createTable(request).getTableId(), kozyr.createTable(request).getTableId());
   }
 
   @Test
-  void aRefusalHasAReasonAndValues() {
-    var request = CreateTableRequest.newBuilder().setVariant("durac").build();
-    var error =
-        assertThrows(StatusRuntimeException.class, () -> kozyr.anonymous().createTable(request));
-    assertEquals(Status.Code.NOT_FOUND, error.getStatus().getCode());
-    assertEquals("UNKNOWN_VARIANT", Connection.refusal(error).getReason());
-    assertEquals("durac", Connection.refusal(error).getMetadataOrThrow("variant"));
+  void closingEndsAWatchThatAnotherThreadIsReading() {
+    var made = kozyr.createTable(CreateTableRequest.newBuilder().setVariant("durak"));
+    var request = WatchTableRequest.newBuilder().setTableId(made.getTableId());
+    var spectator = kozyr.as(made.getWatchToken());
+    var play = spectator.play();
+    for (var watch : List.of(spectator.watchTable(request), play.watchTable("", request))) {
+      readUntil(watch, watch::close);
+    }
+    readUntil(play.watchTable("", request), play::close);
+  }
+
+  private static void readUntil(Watch<?> watch, Runnable stop) {
+    var updates = watch.iterator();
+    updates.next();
+    var more = CompletableFuture.supplyAsync(updates::hasNext);
+    CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS).execute(stop);
+    assertFalse(more.orTimeout(1, TimeUnit.MINUTES).join());
+  }
+
+  @Test
+  void aServerThatCannotStartSaysWhy() {
+    var error = assertThrows(UncheckedIOException.class, new KozyrServer("--no-such")::client);
+    assertTrue(error.getMessage().contains("--no-such"), error::getMessage);
   }
 }

@@ -1,11 +1,11 @@
-package kozyr.example;
+package kozyr.tests;
 
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import kozyr.client.Kozyr;
 import kozyr.v1.CreateTableRequest;
-import kozyr.v1.GameServiceGrpc.GameServiceBlockingStub;
 import kozyr.v1.GetScoreSheetRequest;
 import kozyr.v1.GetScoreSheetResponse;
 import kozyr.v1.GetStateRequest;
@@ -21,13 +21,13 @@ final class SeatedTable {
   static final int SPECTATOR = -1;
 
   private final String id;
-  private final Map<Integer, GameServiceBlockingStub> viewers = new HashMap<>();
+  private final Map<Integer, Kozyr> viewers = new HashMap<>();
   private final Map<Integer, State> views = new HashMap<>();
   // The latest first: after each move, after the start, and before it.
   private final List<Integer> seqs = new ArrayList<>();
 
-  SeatedTable(Connection kozyr, CreateTableRequest request, List<String> entropy) {
-    var made = kozyr.anonymous().createTable(request);
+  SeatedTable(Kozyr kozyr, CreateTableRequest request, List<String> entropy) {
+    var made = kozyr.createTable(request);
     id = made.getTableId();
     viewers.put(SPECTATOR, kozyr.as(made.getWatchToken()));
     for (int seat = 0; seat < request.getSeats(); seat++) {
@@ -35,7 +35,7 @@ final class SeatedTable {
           JoinTableRequest.newBuilder()
               .setInviteCode(made.getInviteCode())
               .setEntropy(seat < entropy.size() ? entropy.get(seat) : "");
-      viewers.put(seat, kozyr.as(kozyr.anonymous().joinTable(join.build()).getSeatToken()));
+      viewers.put(seat, kozyr.as(kozyr.joinTable(join).getSeatToken()));
     }
     seqs.addAll(List.of(view(SPECTATOR).getSeq(), 0));
   }
@@ -52,7 +52,7 @@ final class SeatedTable {
       request.setSeenSeq(seqs.get(missed));
     }
     views.clear();
-    var state = viewers.get(seat).makeMove(request.build()).getState();
+    var state = viewers.get(seat).makeMove(request).getState();
     views.put(seat, state);
     seqs.add(0, state.getSeq());
     return state;
@@ -71,12 +71,10 @@ final class SeatedTable {
 
   ListEventsResponse lastEvents() {
     var request = ListEventsRequest.newBuilder().setTableId(id).setAfterSeq(seqs.get(1));
-    return viewers.get(SPECTATOR).listEvents(request.build());
+    return viewers.get(SPECTATOR).listEvents(request);
   }
 
   GetScoreSheetResponse sheet() {
-    return viewers
-        .get(SPECTATOR)
-        .getScoreSheet(GetScoreSheetRequest.newBuilder().setTableId(id).build());
+    return viewers.get(SPECTATOR).getScoreSheet(GetScoreSheetRequest.newBuilder().setTableId(id));
   }
 }

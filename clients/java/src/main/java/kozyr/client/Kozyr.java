@@ -1,0 +1,171 @@
+package kozyr.client;
+
+import com.google.protobuf.Message;
+import com.google.protobuf.MessageOrBuilder;
+import io.grpc.CallOptions;
+import io.grpc.Channel;
+import io.grpc.ChannelCredentials;
+import io.grpc.ClientInterceptors;
+import io.grpc.Grpc;
+import io.grpc.InsecureChannelCredentials;
+import io.grpc.ManagedChannel;
+import io.grpc.Metadata;
+import io.grpc.MethodDescriptor;
+import io.grpc.StatusException;
+import io.grpc.stub.ClientCalls;
+import io.grpc.stub.MetadataUtils;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import kozyr.v1.Change;
+import kozyr.v1.GameServiceGrpc;
+import kozyr.v1.WatchChangesRequestOrBuilder;
+import kozyr.v1.WatchTableRequestOrBuilder;
+import kozyr.v1.WatchTableResponse;
+
+/**
+ * A Kozyr server, as seen with one credential or none. It makes request ids, retries safely and
+ * resumes streams. Threads may share it, and its copies share its connection.
+ */
+public final class Kozyr extends Calls implements AutoCloseable {
+  private final ManagedChannel channel;
+  private final String token;
+  private final String language;
+  private final Duration timeout;
+  private final Duration patience;
+
+  private Kozyr(
+      ManagedChannel channel, String token, String language, Duration timeout, Duration patience) {
+    this.channel = channel;
+    this.token = token;
+    this.language = language;
+    this.timeout = timeout;
+    this.patience = patience;
+  }
+
+  /** A client for the gRPC port at HOST:PORT, without TLS. It connects when first used. */
+  public static Kozyr connect(String address) {
+    return connect(address, InsecureChannelCredentials.create());
+  }
+
+  /** The same, with credentials such as {@code TlsChannelCredentials.create()}. */
+  public static Kozyr connect(String address, ChannelCredentials security) {
+    var channel =
+        Grpc.newChannelBuilder(address, security)
+            // Pings end a connection that has gone silent, and its streams then resume on another.
+            .keepAliveTime(10, TimeUnit.SECONDS)
+            .keepAliveTimeout(10, TimeUnit.SECONDS)
+            .maxInboundMessageSize(64 << 20) // a long history is one message
+            .build();
+    return new Kozyr(channel, "", "", Duration.ofSeconds(10), Duration.ofMinutes(1));
+  }
+
+  /** A copy with a seat, host or watch token, or an application's key. */
+  public Kozyr as(String token) {
+    return new Kozyr(channel, header("token", token), language, timeout, patience);
+  }
+
+  /** A copy that asks for text in a language, such as {@code ru}. */
+  public Kozyr withLanguage(String language) {
+    return new Kozyr(channel, token, header("language", language), timeout, patience);
+  }
+
+  /** A copy with this time for one attempt, in place of 10 seconds. */
+  public Kozyr withTimeout(Duration timeout) {
+    return new Kozyr(channel, token, language, timeout, patience);
+  }
+
+  /** A copy with this time for the retries after a failure, in place of a minute. */
+  public Kozyr withPatience(Duration patience) {
+    return new Kozyr(channel, token, language, timeout, patience);
+  }
+
+  /**
+   * The table now, then every change until the game ends, with no gap or repeat. An update with no
+   * events is a heartbeat, or a change in who is connected.
+   */
+  public Watch<WatchTableResponse> watchTable(WatchTableRequestOrBuilder request) {
+    return Watch.ofTable(this, request, from -> open(GameServiceGrpc.getWatchTableMethod(), from));
+  }
+
+  /** The application's changes after the cursor, each once, for as long as they are read. */
+  public Watch<Change> watchChanges(WatchChangesRequestOrBuilder request) {
+    return Watch.ofChanges(
+        this, request, from -> open(GameServiceGrpc.getWatchChangesMethod(), from));
+  }
+
+  /** Watches and moves at any number of tables over one stream. */
+  public Play play() {
+    return new Play(this);
+  }
+
+  /** Hangs up this client and all its copies. */
+  @Override
+  public void close() {
+    channel.shutdownNow();
+  }
+
+  @Override
+  <Q extends Message, A extends Message> A call(
+      MethodDescriptor<Q, A> method, MessageOrBuilder request) {
+    Q repeatable = Retries.repeatable(request);
+    var retries = retries();
+    while (true) {
+      try {
+        var options = CallOptions.DEFAULT.withDeadlineAfter(timeout);
+        return ClientCalls.blockingV2UnaryCall(withHeaders(), method, options, repeatable);
+      } catch (StatusException failure) {
+        var error = KozyrException.of(failure);
+        if (retries.showsSuccess(method, error)) {
+          return method.parseResponse(InputStream.nullInputStream());
+        }
+        retries.waitAfter(error);
+      }
+    }
+  }
+
+  Retries retries() {
+    return new Retries(channel, patience);
+  }
+
+  Channel withHeaders() {
+    var headers = new Metadata();
+    if (!token.isEmpty()) {
+      headers.put(key("authorization"), "Bearer " + token);
+    }
+    if (!language.isEmpty()) {
+      headers.put(key("accept-language"), language);
+    }
+    return ClientInterceptors.intercept(
+        channel, MetadataUtils.newAttachHeadersInterceptor(headers));
+  }
+
+  private <Q, A> Watch.Stream<A> open(MethodDescriptor<Q, A> method, Q request) {
+    var call =
+        ClientCalls.blockingV2ServerStreamingCall(
+            withHeaders(), method, CallOptions.DEFAULT, request);
+    Supplier<A> reader =
+        () -> {
+          try {
+            return call.read();
+          } catch (StatusException failure) {
+            throw KozyrException.of(failure);
+          } catch (InterruptedException interruption) {
+            throw KozyrException.interrupted();
+          }
+        };
+    return new Watch.Stream<>(reader, () -> call.cancel("The watch was closed.", null));
+  }
+
+  private static Metadata.Key<String> key(String name) {
+    return Metadata.Key.of(name, Metadata.ASCII_STRING_MARSHALLER);
+  }
+
+  private static String header(String name, String text) {
+    if (!text.strip().matches("[ -~]*")) {
+      throw new IllegalArgumentException("The " + name + " has characters that none has.");
+    }
+    return text.strip();
+  }
+}

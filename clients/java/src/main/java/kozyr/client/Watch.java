@@ -1,0 +1,136 @@
+package kozyr.client;
+
+import io.grpc.Status;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import kozyr.v1.Change;
+import kozyr.v1.WatchChangesRequest;
+import kozyr.v1.WatchChangesRequestOrBuilder;
+import kozyr.v1.WatchChangesResponse;
+import kozyr.v1.WatchTableRequest;
+import kozyr.v1.WatchTableRequestOrBuilder;
+import kozyr.v1.WatchTableResponse;
+
+/**
+ * One run of items, over as many streams as it takes. Reading it blocks, and throws {@link
+ * KozyrException}. One thread reads it, and any thread may close it, which ends the loop.
+ */
+public final class Watch<T> implements Iterable<T>, AutoCloseable {
+  /** One stream, whose reader gives null at its end. */
+  record Stream<M>(Supplier<M> reader, Runnable cancel) {
+    <R> Stream<R> map(Function<M, R> change) {
+      return new Stream<>(() -> change.apply(reader.get()), cancel);
+    }
+  }
+
+  private final Kozyr kozyr;
+  private final Supplier<Stream<List<T>>> open;
+  private final Deque<T> unread = new ArrayDeque<>();
+  private Stream<List<T>> stream;
+  private volatile boolean closed;
+
+  private Watch(Kozyr kozyr, Supplier<Stream<List<T>>> open) {
+    this.kozyr = kozyr;
+    this.open = open;
+  }
+
+  static Watch<WatchTableResponse> ofTable(
+      Kozyr kozyr,
+      WatchTableRequestOrBuilder request,
+      Function<WatchTableRequest, Stream<WatchTableResponse>> open) {
+    var from = Retries.<WatchTableRequest>repeatable(request).toBuilder();
+    Function<WatchTableResponse, List<WatchTableResponse>> advance =
+        update -> {
+          if (update == null) {
+            return null;
+          }
+          from.setAfterSeq(update.getState().getSeq());
+          return List.of(update);
+        };
+    return new Watch<>(kozyr, () -> open.apply(from.build()).map(advance));
+  }
+
+  static Watch<Change> ofChanges(
+      Kozyr kozyr,
+      WatchChangesRequestOrBuilder request,
+      Function<WatchChangesRequest, Stream<WatchChangesResponse>> open) {
+    var from = Retries.<WatchChangesRequest>repeatable(request).toBuilder();
+    Function<WatchChangesResponse, List<Change>> advance =
+        batch -> {
+          if (batch == null) {
+            throw KozyrException.of(Status.UNAVAILABLE, "The feed ended.");
+          }
+          from.setCursor(batch.getNextCursor());
+          return batch.getChangesList();
+        };
+    return new Watch<>(kozyr, () -> open.apply(from.build()).map(advance));
+  }
+
+  /** Goes on from the last item that was read. */
+  @Override
+  public Iterator<T> iterator() {
+    return new Iterator<>() {
+      @Override
+      public boolean hasNext() {
+        while (unread.isEmpty() && !closed) {
+          readMore();
+        }
+        return !unread.isEmpty();
+      }
+
+      @Override
+      public T next() {
+        if (!hasNext()) {
+          throw new NoSuchElementException();
+        }
+        return unread.remove();
+      }
+    };
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    hangUp();
+  }
+
+  private void readMore() {
+    var retries = kozyr.retries();
+    while (!closed) {
+      try {
+        var items = stream().reader().get();
+        if (items == null) {
+          close();
+        } else {
+          unread.addAll(items);
+        }
+        return;
+      } catch (KozyrException error) {
+        hangUp();
+        if (!closed) {
+          retries.waitAfter(error);
+        }
+      }
+    }
+  }
+
+  private synchronized Stream<List<T>> stream() {
+    if (closed) {
+      throw KozyrException.of(Status.CANCELLED, "The watch was closed.");
+    }
+    stream = stream == null ? open.get() : stream;
+    return stream;
+  }
+
+  private synchronized void hangUp() {
+    if (stream != null) {
+      stream.cancel().run();
+      stream = null;
+    }
+  }
+}
