@@ -34,6 +34,12 @@ class CallError(Exception):
         self.values = dict(values or {})
         self.localized_message = localized_message or message
 
+    @staticmethod
+    def from_play(error: Error) -> "CallError":
+        """The refusal in an answer or an update of the Play stream."""
+        code = _CODES[error.code]
+        return CallError(error.message, code, error.reason, error.values, error.localized_message)
+
 
 class UnavailableError(CallError):
     """The client's patience ran out, and the call may or may not have acted.
@@ -65,8 +71,3 @@ def read_error(error: grpc.RpcError) -> CallError:
     if code in (grpc.StatusCode.UNKNOWN, grpc.StatusCode.INTERNAL):
         return BrokenStreamError(message, code)
     return CallError(message, code)
-
-
-def read_play_error(error: Error) -> CallError:
-    code = _CODES[error.code]
-    return CallError(error.message, code, error.reason, error.values, error.localized_message)

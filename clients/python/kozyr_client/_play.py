@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from kozyr.v1 import game_service_pb2 as pb
 from kozyr_client._cursors import Cursor
-from kozyr_client._errors import CallError, read_play_error
+from kozyr_client._errors import CallError
 from kozyr_client._retries import Retries, new_request_id
 
 _BATCH = 50  # commands in a request, which keeps it far below the server's limit on size
@@ -133,7 +133,7 @@ class PlayCursor(Cursor[pb.PlayResponse]):
     def _send_again(self, pending: _Pending, error: pb.Error) -> bool:
         pending.retries = pending.retries or self._new_retries()
         try:
-            pause = pending.retries.pause_after(read_play_error(error))
+            pause = pending.retries.pause_after(CallError.from_play(error))
         except CallError:
             return False
         heapq.heappush(self._due, (time.monotonic() + pause, pending.command.id))

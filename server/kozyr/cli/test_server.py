@@ -4,9 +4,10 @@ import sys
 
 import typer
 
+from kozyr.cli.common import fail, new_command
 from kozyr_client import ServerStartError, private_server
 
-app = typer.Typer(add_completion=False)
+app = new_command()
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
@@ -23,4 +24,4 @@ def test_server(context: typer.Context) -> None:
             sys.stdin.buffer.read()
             sys.stderr.write(server.log())
     except ServerStartError as error:
-        sys.exit(f"kozyr: {error}")
+        fail(str(error))

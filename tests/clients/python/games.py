@@ -26,6 +26,10 @@ def make_moves(client, players, most=10_000):
     return state
 
 
+def attacks(client, host):
+    return [list(event.cards) for event in client.list_events(host) if event.kind == "attacked"]
+
+
 def eventually(look, seconds=120):
     """The first true thing that `look` returns."""
     deadline = time.monotonic() + seconds

@@ -1,3 +1,4 @@
+import inspect
 import json
 import re
 import subprocess
@@ -12,15 +13,26 @@ import trustme
 from kozyr.v1 import game_service_pb2 as pb
 from kozyr.v1 import table_pb2
 from kozyr_client import Access, AsyncClient, CallError, Client, UnavailableError
+from kozyr_client._calls import Switches
 from kozyr_client.shootout import Entrant, Format, run_shootout
 from tests.clients.python.games import durak_for_two, make_moves
 from tests.support.server import Server, run_kozyr
 
+# What a method fills in by itself, or takes under another name.
+NOT_KEYWORDS = {"table_id", "user_id", "seen_seq", "settings", "duration"}
+
 
 @pytest.mark.parametrize("kind", [Client, AsyncClient])
-def test_every_call_of_the_service_has_a_method(kind):
+def test_every_call_of_the_service_has_a_method_that_takes_its_fields(kind):
     for method in pb.DESCRIPTOR.services_by_name["GameService"].methods:
-        assert callable(getattr(kind(), re.sub("(?<=.)(?=[A-Z])", "_", method.name).lower()))
+        name = re.sub("(?<=.)(?=[A-Z])", "_", method.name).lower()
+        takes = set(inspect.signature(getattr(kind(), name)).parameters)
+        fields = set(method.input_type.fields_by_name)
+        if "settings" in fields:
+            fields |= set(table_pb2.TableSettings.DESCRIPTOR.fields_by_name)
+            takes |= Switches.__optional_keys__
+        own = {"list_events": {"page_size", "page_token"}, "play": fields}.get(name, set())
+        assert fields - takes - own - NOT_KEYWORDS - {"language"} == set(), name
 
 
 def test_a_game_from_start_to_rematch(server, connect):
@@ -61,6 +73,55 @@ def test_the_lobby_and_the_clock(server, connect):
     assert gone.value.reason == "TABLE_NOT_FOUND"
 
 
+def test_talk_names_replay_and_a_fork(server, connect):
+    client = connect(server.address)
+    assert client.check_options("durak", 0, {"deck": 24}) == [2, 3, 4]
+    host, (anna, boris) = durak_for_two(client, chat=True, manual_start=True)
+    assert client.get_invite(host.invite_code).full
+    assert client.rename_player(anna, "Anya").players[0].name == "Anya"
+    start = client.start_table(host).seq
+    assert client.check_move(anna, "ATTACK 7s").move.text == "attack 7S"
+    assert client.send_message(boris, "Hello") == start + 1
+    make_moves(client, [anna, boris])
+
+    then = client.get_state(host, at_seq=start, reveal=True)
+    assert "AS" in next(z.cards for z in then.zones if (z.name, z.seat) == ("hand", 1))
+    said = client.send(pb.GetStateRequest(at_seq=start + 1), host).events
+    assert [event.values["text"] for event in said] == ["Hello"]
+    assert client.get_state(client.fork_table(anna, start)).fork.table_id == host.table_id
+
+
+def test_house_rules_a_match_a_position_and_a_seat_handed_over(server, connect):
+    client = connect(server.address)
+    position = {"hands": ["6H AS", "7H"], "stock": "", "trump": "S", "attacker": 0}
+    host = client.create_table(
+        "durak",
+        house_rules={"epaulettes": {}},
+        match={"games": 3, "auto_advance": 1.5},
+        rig={"position": position},
+    )
+    table = client.get_table(host)
+    assert (list(table.house_rules), table.match.games) == (["epaulettes"], 3)
+    assert table.match.auto_advance.ToMilliseconds() == 1500
+    client.join_table(host.invite_code)
+    client.add_bot(host)
+    seen = client.get_state(client.hand_over_seat(host, 1, "Boris"))
+    assert [card for zone in seen.zones if zone.name == "hand" for card in zone.cards] == ["7H"]
+
+
+def test_copies_in_other_languages_close_together(server, connect):
+    plain = connect(server.address)
+    russian = plain.with_language("ru")
+    _, (anna, _) = durak_for_two(plain)
+    assert re.search("[а-я]", russian.get_state(anna).prompt)
+    assert not plain.get_state(anna).prompt
+    with pytest.raises(ValueError, match="such as 'ru'"):
+        plain.with_language("русский")
+    plain.close()
+    with pytest.raises(CallError, match="closed"):
+        russian.get_state(anna)
+
+
 def test_a_long_history_comes_whole_by_pages_and_by_stream(server):
     with Client(server.address) as client:
         host = client.create_table("georgian-poker", 4)
@@ -91,15 +152,6 @@ def test_a_refusal_has_its_reason_and_values(server, connect):
 def test_a_mangled_token_is_refused_plainly(server, connect):
     with pytest.raises(CallError, match="Copy it again"):
         connect(server.address).get_state(Access("table", "ключ"))
-
-
-def test_the_batched_stream(server, connect):
-    client = connect(server.address)
-    _, (anna, _) = durak_for_two(client)
-    moves = [pb.MakeMoveRequest(table_id=anna.table_id, move=m) for m in ("attack 7S", "attack 8S")]
-    batch = pb.PlayRequest(commands=[pb.Command(id=n, move=move) for n, move in enumerate(moves)])
-    answers = [answer for response in client.play([batch], anna) for answer in response.answers]
-    assert [(answer.id, answer.HasField("error")) for answer in answers] == [(0, False), (1, True)]
 
 
 @pytest.fixture(scope="module")
@@ -166,7 +218,10 @@ def test_a_link_holds_a_seat_and_a_repr_does_not():
 @pytest.mark.parametrize(
     ("page", "prints"),
     [
-        ("python-client", r"Places: \[\d, \d\]\nILLEGAL_MOVE not_held You do not.*table_finished"),
+        (
+            "python-client",
+            r"Places: \[\d, \d\]\nILLEGAL_MOVE not_held You do not.*Table 2 .*table_finished",
+        ),
         ("shootouts", r"1 Bot . 700\n2 Bot . 300\n3 Bot . 0\n3 Bot . 0\n5 Bot . 0\n"),
     ],
     ids=["python-client", "shootouts"],

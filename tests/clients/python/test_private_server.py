@@ -7,6 +7,7 @@ import pytest
 
 from kozyr_client import Client, ServerStartError, private_server
 from tests.clients.python.games import eventually, port_of
+from tests.support.server import KOZYR
 
 OWNER = """
 import sys
@@ -32,14 +33,16 @@ def test_it_serves_ignores_the_environment_and_stops_after_an_error(monkeypatch)
     assert not listens(server.address)
 
 
-def test_it_stops_and_tidies_up_when_its_owner_is_killed(tmp_path, monkeypatch):
+@pytest.mark.parametrize("command", [[sys.executable, "-c", OWNER], [*KOZYR, "test-server"]])
+@pytest.mark.parametrize("end", [lambda owner: owner.kill(), lambda owner: owner.stdin.close()])
+def test_it_stops_and_tidies_up_however_its_owner_ends(tmp_path, monkeypatch, command, end):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([sys.executable, "-c", OWNER], **pipes) as owner:
-        address = owner.stdout.readline().strip()
+    with subprocess.Popen(command, **pipes) as owner:
+        address = owner.stdout.readline().split()[-1]
         assert listens(address)
         assert list(tmp_path.glob("kozyr-*/kozyr.db"))
-        owner.kill()
+        end(owner)
     eventually(lambda: not listens(address) and not list(tmp_path.glob("kozyr-*")))
 
 

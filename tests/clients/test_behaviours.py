@@ -1,0 +1,284 @@
+"""What every client library does, tested in each: both of Python's, TypeScript, Go and Java."""
+
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from itertools import islice
+
+import grpc
+import pytest
+
+from kozyr_client import Access, CallError, Client
+from tests.clients.drivers import LIBRARIES, RefusedError, start_driver
+from tests.clients.python.games import attacks, durak_for_two, eventually, make_moves
+from tests.clients.toolchains import BUILDS
+from tests.faults.cable import Cable
+from tests.support.server import Server, run_kozyr
+
+pytestmark = BUILDS
+
+each_move = pytest.mark.parametrize("move", ["MakeMove", "Play.move"])
+WATCHES = ["WatchTable", "Play.watch"]
+each_watch = pytest.mark.parametrize("watch", WATCHES)
+
+
+class Network:
+    """The way to both of a server's ports, which a test can break."""
+
+    def __init__(self, server, stack):
+        self._cables = [stack.enter_context(Cable(p)) for p in (server.port, server.http_port)]
+        self.address = f"127.0.0.1:{self._cables[0].port}"
+        self.http_url = f"http://127.0.0.1:{self._cables[1].port}"
+
+    def cut(self):
+        for cable in self._cables:
+            cable.cut()
+
+    @contextmanager
+    def fault(self, fault):
+        with fault(self._cables[0]), fault(self._cables[1]):
+            yield
+
+
+class Library:
+    """One library, calling through the network."""
+
+    def __init__(self, driver, network):
+        self.driver = driver
+        self.network = network
+
+    def start(self, do, who, **request):
+        if isinstance(who, str):
+            return self.driver.order(self.network, do, who, **request)
+        token = getattr(who, "seat_token", "") or who.host_token
+        return self.driver.order(self.network, do, token, table_id=who.table_id, **request)
+
+    def refusal(self, do, who, **request):
+        with pytest.raises(RefusedError) as refused:
+            list(self.start(do, who, **request))
+        return refused.value
+
+    def connect(self):
+        """Makes its connections now, so that a fault meets the call and not the handshake."""
+        for do in "MakeMove", "Play.move":
+            assert self.refusal(do, "forged").reason == "INVALID_TOKEN"
+
+    def with_answer_lost(self, has_acted, do, who, then=lambda: None, **request):
+        self.connect()
+        with self.network.fault(Cable.answers_lost):
+            order = self.start(do, who, **request)
+            eventually(has_acted)
+            assert order.reports.empty()
+            then()
+        return order.result()
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    key = run_kozyr("keys", "add", "site", "--db", folder / "kozyr.db").stdout.strip()
+    server = Server(folder, "--testing", "--heartbeat", "2s")
+    server.key = key
+    yield server
+    server.kill()
+
+
+@pytest.fixture(scope="module")
+def strict(tmp_path_factory):
+    server = Server(tmp_path_factory.mktemp("strict"), "--testing", "--calls-per-second", "10")
+    yield server
+    server.kill()
+
+
+@pytest.fixture(scope="module")
+def libraries(site, tmp_path_factory):
+    with ExitStack() as stack:
+
+        @cache
+        def library(name):
+            network = Network(site, stack)
+            driver = stack.enter_context(start_driver(name, tmp_path_factory.mktemp(name)))
+            return Library(driver, network)
+
+        yield library
+
+
+@pytest.fixture(params=LIBRARIES)
+def library(request, libraries):
+    return libraries(request.param)
+
+
+@pytest.fixture
+def direct(site):
+    with Client(site.address, key=site.key) as client:
+        yield client
+
+
+def events_until(updates, seq):
+    events = []
+    while not events or events[-1].seq < seq:
+        events += next(updates).events
+    return events
+
+
+@each_move
+def test_a_refusal_has_its_code_reason_values_and_message(library, direct, move):
+    _, (anna, _) = durak_for_two(direct)
+    error = library.refusal(move, anna, move="attack AS")
+    assert (error.code, error.reason) == (
+        grpc.StatusCode.FAILED_PRECONDITION.value[0],
+        "ILLEGAL_MOVE",
+    )
+    assert (error.values["rule"], error.message) == ("not_held", "You do not hold AS.")
+
+
+@each_move
+def test_a_language_reaches_moves_and_refusals(library, direct, move):
+    host, (anna, boris) = durak_for_two(direct)
+    error = library.refusal(move, anna, language="ru", move="attack AS")
+    assert error.message == "You do not hold AS."
+    assert set(error.localized_message) & set("аеиоуы")
+    library.start(move, anna, language="ru", move="7 пик").result()
+    library.start(move, boris, language="ru", move="беру").result()
+    assert [event.kind for event in direct.list_events(host)].count("took") == 1
+
+
+@each_watch
+def test_a_language_reaches_a_watch(library, direct, watch):
+    _, (anna, _) = durak_for_two(direct)
+    assert set(next(library.start(watch, anna, language="ru")).state.prompt) & set("аеиоуы")
+
+
+@each_move
+def test_a_stale_move_is_refused_and_not_played(library, direct, move):
+    host, (anna, boris) = durak_for_two(direct)
+    seen = direct.get_state(anna).seq
+    library.start(move, anna, move="attack 7S", seen_seq=seen).result()
+    now = direct.make_move(boris, "defend AS on 7S").state.seq
+    assert library.refusal(move, anna, move="pass", seen_seq=seen).reason == "STALE_MOVE"
+    assert direct.get_state(host).seq == now
+
+
+@each_move
+def test_a_move_whose_answer_is_lost_acts_once(library, direct, move):
+    host, (anna, _) = durak_for_two(direct)
+    answer = library.with_answer_lost(lambda: attacks(direct, host), move, anna, move="attack 7S")
+    assert getattr(answer, "state", answer).seq == direct.get_state(host).seq
+    assert attacks(direct, host) == [["7S"]]
+
+
+def test_a_join_a_leave_and_a_delete_whose_answers_are_lost_succeed(library, direct):
+    host = direct.create_table("durak", 3)
+
+    def seated():
+        return [player.name for player in direct.get_state(host).players]
+
+    def gone():
+        return host.table_id not in [table.table_id for table in direct.list_tables().tables]
+
+    join = {"invite_code": host.invite_code, "name": "Anna"}
+    anna = library.with_answer_lost(seated, "JoinTable", "", **join)
+    assert (direct.get_state(anna).seat, seated()) == (0, ["Anna"])
+    library.with_answer_lost(lambda: not seated(), "LeaveTable", anna)
+    library.with_answer_lost(gone, "DeleteTable", host)
+    assert library.refusal("DeleteTable", host).reason == "TABLE_NOT_FOUND"
+
+
+@each_watch
+def test_a_watch_that_is_cut_again_and_again_has_no_gap_or_repeat(library, direct, watch):
+    _, players = durak_for_two(direct)
+    updates = library.start(watch, players[0])
+    start, events = next(updates).state.seq, []
+    for _ in range(4):
+        library.network.cut()
+        events += events_until(updates, make_moves(direct, players, most=2).seq)
+    direct.resign(players[0])
+    direct.resign(players[1])
+    *before, last = updates
+    assert last.state.HasField("result")
+    events += [event for update in (*before, last) for event in update.events]
+    assert events == direct.list_events(players[0], after_seq=start)
+
+
+def test_a_feed_that_is_cut_again_and_again_has_no_gap_or_repeat(library, site, direct):
+    cursor = direct.list_changes("now").next_cursor
+    changes = library.start("WatchChanges", site.key, cursor=cursor, kinds=["created"])
+    for _ in range(4):
+        made = [durak_for_two(direct)[0].table_id for _ in range(2)]
+        assert [change.table.table_id for change in islice(changes, 2)] == made
+        library.network.cut()
+
+
+def test_a_move_the_watches_and_the_feed_outlive_a_restart(library, site, direct):
+    cursor = direct.list_changes("now").next_cursor
+    host, (anna, boris) = durak_for_two(direct)
+    changes = library.start("WatchChanges", site.key, cursor=cursor, kinds=["created", "aborted"])
+    watches = [library.start(watch, boris, after_seq=0) for watch in WATCHES]
+    seen = [list(next(updates).events) for updates in watches]
+    assert next(changes).kind == "created"
+
+    def acted():
+        return attacks(direct, host)
+
+    library.with_answer_lost(acted, "Play.move", anna, then=site.restart, move="attack 7S")
+    assert acted() == [["7S"]]
+    direct.abort_table(host)
+    assert next(changes).kind == "aborted"
+    for events, updates in zip(seen, watches, strict=True):
+        events += [event for update in updates for event in update.events]
+        assert events == direct.list_events(boris)
+
+
+@each_watch
+def test_a_watch_ends_with_the_reason_if_its_table_is_deleted(library, direct, watch):
+    host, (anna, _) = durak_for_two(direct)
+    updates = library.start(watch, anna)
+    next(updates)
+    direct.delete_table(host)
+    with pytest.raises(RefusedError) as ended:
+        list(updates)
+    assert ended.value.reason == "TABLE_NOT_FOUND"
+
+
+@each_watch
+def test_a_watch_lasts_until_a_match_names_its_next_table(library, direct, watch):
+    host = direct.create_table("durak", 2, match={"games": 2, "auto_advance": 0.2})
+    updates = library.start(watch, host)
+    next(updates)
+    for _ in range(2):
+        direct.add_bot(host, "random")
+    *_, last = updates
+    assert last.state.rematch_table_id
+
+
+def test_a_rate_limit_is_waited_out(library, strict):
+    with Client(strict.address) as direct:
+        host = direct.create_table("durak")
+    hasty = Access(host.table_id, host.host_token)
+    with Client(strict.address, patience=0) as direct, pytest.raises(CallError) as limited:
+        for _ in range(5000):
+            direct.get_state(hasty)
+    assert limited.value.reason == "RATE_LIMITED"
+    orders = [
+        library.driver.order(strict, do, host.host_token, table_id=host.table_id)
+        for do in ["GetState", *WATCHES] * 3
+    ]
+    assert [next(order).state.table_id for order in orders] == [host.table_id] * 9
+    with Client(strict.address) as direct:
+        direct.delete_table(host)
+
+
+def test_every_library_replaces_a_connection_that_has_gone_silent(libraries, direct):
+    """They wait side by side, since gRPC takes twenty seconds to notice."""
+    everyone = [libraries(name) for name in LIBRARIES]
+    host, (anna, _) = durak_for_two(direct)
+    watches = [library.start(watch, host) for library in everyone for watch in WATCHES]
+    for updates in watches:
+        next(updates)
+    with ExitStack() as stack:
+        for library in everyone:
+            stack.enter_context(library.network.fault(Cable.silent))
+        seq = direct.make_move(anna, "attack 7S").state.seq
+    calls = [library.start("GetState", host) for library in everyone]
+    for updates in watches:
+        assert [event.kind for event in events_until(updates, seq)] == ["attacked"]
+    assert [call.result().state.seq for call in calls] == [seq] * len(everyone)
