@@ -194,6 +194,18 @@ class Tally(Playouts):
         return int(move.words[0]) + luck % 1000 + Random(f"{luck}{move}").random() * 4
 
 
+def test_the_search_leaves_the_policy_only_on_evidence():
+    favourite, better = Move("bid", words=("0",)), Move("bid", words=("10",))
+
+    def choice(playouts):
+        first = lambda state, moves: moves[0]  # noqa: E731
+        return search(
+            [favourite, better], count(), Tally(), first, playouts, lambda: False, Random(0)
+        )
+
+    assert (choice(2), choice(20)) == (favourite, better)
+
+
 def test_the_search_keeps_to_its_count_and_drops_hopeless_moves():
     moves = [Move("bid", words=(word,)) for word in ("0", "100", "10", "101")]
     tally = Tally()

@@ -90,7 +90,8 @@ def test_a_worker_ends_with_its_server_even_in_mid_thought(node, gate, ending):
 
 
 def test_a_table_of_strong_bots_finishes(server):
-    party = Party(server, "durak", 2, join=0, options={"deck": 24})
+    rules = {"cheating": {}, "jokers": {}, "trump-swap": {}}
+    party = Party(server, "durak", 2, join=0, options={"deck": 24}, house_rules=rules)
     for _ in range(2):
         party.ask("AddBot", party.host, bot="strong")
     eventually(lambda: party.state().status == FINISHED)

@@ -20,6 +20,7 @@ _VOTERS = 5  # redeals that are asked for the policy's preferences
 _SHORTLIST = 4  # moves compared, when there is a policy to name them
 _FIRST_CUT = 8  # redeals before any move is dropped
 _CUT_EVERY = 4  # redeals
+_LEAST_EVIDENCE = 3  # redeals, without which a gap has no standard error worth the name
 # In standard errors of the gap between two moves:
 _HOPELESS = 2.5  # behind the best move, which drops any move
 _UNPROMISING = 1.0  # behind the policy's favourite, which drops any other
@@ -59,7 +60,9 @@ def search(
         if len(results) == 1:
             break
 
-    if favourite in results and (usual := results[favourite]):
+    if favourite and favourite in results:
+        if len(usual := results[favourite]) < _LEAST_EVIDENCE:
+            return favourite
         return max(results, key=lambda move: _margin(results[move], usual, _CONVINCING))
     return max(results, key=lambda move: sum(results[move]))
 
