@@ -27,15 +27,28 @@ from kozyr_client._access import Who, access_of
 from kozyr_client._core import Core, Plan, call
 
 
-class Switches(TypedDict, total=False):
-    """The table settings that are on or off, besides `hints`."""
+class TableKeywords(TypedDict, total=False):
+    """What `create_table` takes besides its own parameters."""
 
+    house_rules: Mapping[str, Any] | None
+    match: MatchSettings | Mapping[str, Any] | None
+    metadata: Mapping[str, str] | None
     end_on_forfeit: bool
     key_only: bool
     public: bool
     rated: bool
     chat: bool
     manual_start: bool
+
+
+class FindKeywords(TableKeywords, total=False):
+    """What `find_table` takes as `create_table` does."""
+
+    move_time: float | None
+    max_timeouts: int | None
+    bot_delay: float | None
+    hints: bool
+    rig: Rig | Mapping[str, Any] | None
 
 
 class Calls(Core):
@@ -45,6 +58,9 @@ class Calls(Core):
     def send(self, request: Message, who: Who | None = None) -> Plan[Any]:
         """Any unary call, chosen by its request message. It gives the whole response."""
         name = request.DESCRIPTOR.name.removesuffix("Request")
+        method = pb.DESCRIPTOR.services_by_name["GameService"].methods_by_name.get(name)
+        if method is None or method.server_streaming:
+            raise TypeError(f"A {request.DESCRIPTOR.name} is not the request of a unary call.")
         return self._ask(getattr(pb, f"{name}Response"), copy(request), who)
 
     @call
@@ -65,25 +81,15 @@ class Calls(Core):
         bot_delay: float | None = None,
         hints: bool = False,
         rig: Rig | Mapping[str, Any] | None = None,
-        house_rules: Mapping[str, Any] | None = None,
-        match: MatchSettings | Mapping[str, Any] | None = None,
-        metadata: Mapping[str, str] | None = None,
         request_id: str = "",
-        **switches: Unpack[Switches],
+        **more: Unpack[TableKeywords],
     ) -> Plan[pb.CreateTableResponse]:
         """Make a table. Times are in seconds. The answer stands for the host in other calls."""
+        fields = _table_fields(
+            options, move_time, bot_delay, rig, max_timeouts=max_timeouts, hints=hints, **more
+        )
         request = pb.CreateTableRequest(
-            variant=variant,
-            seats=seats,
-            options=_struct(options),
-            house_rules=_struct(house_rules) if house_rules else None,
-            settings=_settings(
-                move_time, bot_delay, max_timeouts=max_timeouts, hints=hints, **switches
-            ),
-            match=_match(match),
-            metadata=metadata,
-            rig=rig,
-            request_id=request_id,
+            variant=variant, seats=seats, request_id=request_id, **fields
         )
         return self._ask(pb.CreateTableResponse, request)
 
@@ -99,35 +105,20 @@ class Calls(Core):
         pool: str = "",
         bots_after: float | None = None,
         entropy: str = "",
-        move_time: float | None = None,
-        max_timeouts: int | None = None,
-        bot_delay: float | None = None,
-        hints: bool = False,
-        rig: Rig | Mapping[str, Any] | None = None,
-        house_rules: Mapping[str, Any] | None = None,
-        match: MatchSettings | Mapping[str, Any] | None = None,
-        metadata: Mapping[str, str] | None = None,
         request_id: str = "",
-        **switches: Unpack[Switches],
+        **more: Unpack[FindKeywords],
     ) -> Plan[pb.FindTableResponse]:
         """Sit at a waiting table of this kind, or a new one. The answer stands for the player."""
         request = pb.FindTableRequest(
             variant=variant,
             seats=seats,
-            options=_struct(options),
             name=name,
             user_id=user_id,
             pool=pool,
             bots_after=_duration(bots_after),
             entropy=entropy,
-            house_rules=_struct(house_rules),
-            settings=_settings(
-                move_time, bot_delay, max_timeouts=max_timeouts, hints=hints, **switches
-            ),
-            match=_match(match),
-            metadata=metadata,
-            rig=rig,
             request_id=request_id,
+            **_table_fields(options, **more),
         )
         return self._ask(pb.FindTableResponse, request)
 
@@ -450,19 +441,35 @@ def _table(who: Who) -> dict[str, Any]:
     return {"table_id": access_of(who).table_id}
 
 
-def _match(match: MatchSettings | Mapping[str, Any] | None) -> MatchSettings | None:
-    if not isinstance(match, Mapping):
-        return match
-    return MatchSettings(**{**match, "auto_advance": _duration(match.get("auto_advance"))})
+def _table_fields(
+    options: Mapping[str, Any] | None,
+    move_time: float | None = None,
+    bot_delay: float | None = None,
+    rig: Rig | Mapping[str, Any] | None = None,
+    house_rules: Mapping[str, Any] | None = None,
+    match: MatchSettings | Mapping[str, Any] | None = None,
+    metadata: Mapping[str, str] | None = None,
+    **settings: Any,
+) -> dict[str, Any]:
+    """The fields that CreateTable and FindTable share."""
+    if isinstance(match, Mapping):
+        match = {**match, "auto_advance": _duration(match.get("auto_advance"))}
+    settings |= {"move_time": _duration(move_time), "bot_delay": _duration(bot_delay)}
+    return {
+        "options": _struct(options),
+        "house_rules": _struct(house_rules),
+        "settings": TableSettings(**settings),
+        "match": match,
+        "metadata": metadata,
+        "rig": rig,
+    }
 
 
-def _settings(move_time: float | None, bot_delay: float | None, **rest: Any) -> TableSettings:
-    return TableSettings(move_time=_duration(move_time), bot_delay=_duration(bot_delay), **rest)
-
-
-def _struct(values: Mapping[str, Any] | None) -> Struct:
+def _struct(values: Mapping[str, Any] | None) -> Struct | None:
+    if not values:  # left out, so that a request id stored by 1.0.0 still matches its request
+        return None
     struct = Struct()
-    struct.update(values or {})
+    struct.update(values)
     return struct
 
 

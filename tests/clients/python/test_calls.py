@@ -13,7 +13,7 @@ import trustme
 from kozyr.v1 import game_service_pb2 as pb
 from kozyr.v1 import table_pb2
 from kozyr_client import Access, AsyncClient, CallError, Client, UnavailableError
-from kozyr_client._calls import Switches
+from kozyr_client._calls import FindKeywords
 from kozyr_client.shootout import Entrant, Format, run_shootout
 from tests.clients.python.games import durak_for_two, make_moves
 from tests.support.server import Server, run_kozyr
@@ -30,7 +30,7 @@ def test_every_call_of_the_service_has_a_method_that_takes_its_fields(kind):
         fields = set(method.input_type.fields_by_name)
         if "settings" in fields:
             fields |= set(table_pb2.TableSettings.DESCRIPTOR.fields_by_name)
-            takes |= Switches.__optional_keys__
+            takes |= FindKeywords.__optional_keys__
         own = {"list_events": {"page_size", "page_token"}, "play": fields}.get(name, set())
         assert fields - takes - own - NOT_KEYWORDS - {"language"} == set(), name
 
@@ -88,6 +88,8 @@ def test_talk_names_replay_and_a_fork(server, connect):
     assert "AS" in next(z.cards for z in then.zones if (z.name, z.seat) == ("hand", 1))
     said = client.send(pb.GetStateRequest(at_seq=start + 1), host).events
     assert [event.values["text"] for event in said] == ["Hello"]
+    with pytest.raises(TypeError, match="unary"):
+        client.send(pb.WatchTableRequest(), host)
     assert client.get_state(client.fork_table(anna, start)).fork.table_id == host.table_id
 
 
