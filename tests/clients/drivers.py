@@ -4,6 +4,7 @@ A driver reads orders from standard input, one JSON object a line, and carries t
 side by side. An order has an `id`, what to `do` (a call's name, `Play.watch` or `Play.move`), the
 `request` in protobuf's JSON, the server's `address` and `url`, a `token` and a `language`. For each
 order it prints a line with the `id` and each `value`, then a line with an `error` or with neither.
+It uses TLS if the `url` does, and trusts the authority in the file that $AUTHORITY names.
 """
 
 import itertools
@@ -77,24 +78,25 @@ class Driver:
 
 
 @contextmanager
-def start_driver(library, folder):
+def start_driver(library, folder, authority):
     driver = Driver()
     if library.startswith("python-"):
-        started = python_driver(library.removeprefix("python-"), driver.receive)
+        started = python_driver(library.removeprefix("python-"), authority, driver.receive)
     else:
-        started = _program(_BUILDERS[library](folder), driver.receive)
+        started = _program(_BUILDERS[library](folder), authority, driver.receive)
     with started as driver.send:
         yield driver
 
 
 @contextmanager
-def _program(command, receive):
+def _program(command, authority, receive):
     def read():
         for line in process.stdout:
             receive(json.loads(line))
 
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
-    with subprocess.Popen(command, **pipes) as process:
+    env = toolchains.environment(AUTHORITY=authority, NODE_EXTRA_CA_CERTS=authority)
+    with subprocess.Popen(command, env=env, **pipes) as process:
         reader = threading.Thread(target=read)
         reader.start()
         try:

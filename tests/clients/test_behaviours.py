@@ -6,8 +6,9 @@ from itertools import islice
 
 import grpc
 import pytest
+import trustme
 
-from kozyr_client import Access, CallError, Client
+from kozyr_client import CallError, Client
 from tests.clients.drivers import LIBRARIES, RefusedError, start_driver
 from tests.clients.python.games import attacks, durak_for_two, eventually, make_moves
 from tests.clients.toolchains import BUILDS
@@ -83,21 +84,34 @@ def site(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def strict(tmp_path_factory):
-    server = Server(tmp_path_factory.mktemp("strict"), "--testing", "--calls-per-second", "10")
+def authority(tmp_path_factory):
+    """The file of an authority, with a certificate for this machine beside it."""
+    authority, file = trustme.CA(), tmp_path_factory.mktemp("tls") / "authority.pem"
+    authority.cert_pem.write_to_path(file)
+    certificate = authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem
+    certificate.write_to_path(file.with_stem("server"))
+    return file
+
+
+@pytest.fixture(scope="module")
+def strict(authority):
+    """A server with TLS and a rate limit."""
+    tls = ["--tls-cert", authority.with_stem("server"), "--tls-key", authority.with_stem("server")]
+    server = Server(authority.parent, "--testing", "--calls-per-second", "10", *tls)
+    server.http_url = server.http_url.replace("http", "https")
     yield server
     server.kill()
 
 
 @pytest.fixture(scope="module")
-def libraries(site, tmp_path_factory):
+def libraries(site, authority, tmp_path_factory):
     with ExitStack() as stack:
 
         @cache
         def library(name):
             network = Network(site, stack)
-            driver = stack.enter_context(start_driver(name, tmp_path_factory.mktemp(name)))
-            return Library(driver, network)
+            driver = start_driver(name, tmp_path_factory.mktemp(name), authority)
+            return Library(stack.enter_context(driver), network)
 
         yield library
 
@@ -250,21 +264,21 @@ def test_a_watch_lasts_until_a_match_names_its_next_table(library, direct, watch
     assert last.state.rematch_table_id
 
 
-def test_a_rate_limit_is_waited_out(library, strict):
-    with Client(strict.address) as direct:
+def test_a_rate_limit_is_waited_out_over_tls(library, strict, authority):
+    with Client(strict.address, tls=authority) as direct:
         host = direct.create_table("durak")
-    hasty = Access(host.table_id, host.host_token)
-    with Client(strict.address, patience=0) as direct, pytest.raises(CallError) as limited:
+    with (
+        Client(strict.address, tls=authority, patience=0) as hasty,
+        pytest.raises(CallError) as limited,
+    ):
         for _ in range(5000):
-            direct.get_state(hasty)
+            hasty.get_state(host)
     assert limited.value.reason == "RATE_LIMITED"
     orders = [
         library.driver.order(strict, do, host.host_token, table_id=host.table_id)
         for do in ["GetState", *WATCHES] * 3
     ]
     assert [next(order).state.table_id for order in orders] == [host.table_id] * 9
-    with Client(strict.address) as direct:
-        direct.delete_table(host)
 
 
 def test_every_library_replaces_a_connection_that_has_gone_silent(libraries, direct):

@@ -44,17 +44,18 @@ class SharedPlay:
 
 
 @contextmanager
-def python_driver(kind, receive):
+def python_driver(kind, authority, receive):
     plays = {}
 
     @cache
-    def client_for(address, key=""):
-        return connect(address, key=key, timeout=5, patience=120, silence=10)
+    def client_for(address, url, key=""):
+        tls = url.startswith("https") and authority
+        return connect(address, key=key, tls=tls, timeout=5, patience=120, silence=10)
 
     def carry_out(id, do, request, token, language, address, url):
         if do == "WatchChanges":
-            return client_for(address, token).watch_changes(**request)
-        client = client_for(address).with_language(language)
+            return client_for(address, url, token).watch_changes(**request)
+        client = client_for(address, url).with_language(language)
         if do.startswith("Play."):
             if (address, language) not in plays:
                 plays[address, language] = SharedPlay(client)

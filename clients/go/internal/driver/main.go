@@ -3,11 +3,14 @@ package main
 
 import (
 	"context"
+	"crypto/tls"
+	"crypto/x509"
 	"encoding/json"
 	"errors"
 	"iter"
 	"os"
 	"reflect"
+	"strings"
 	"sync"
 	"time"
 
@@ -19,9 +22,9 @@ import (
 )
 
 type order struct {
-	ID                           int
-	Do, Address, Token, Language string
-	Request                      json.RawMessage
+	ID                                int
+	Do, Address, URL, Token, Language string
+	Request                           json.RawMessage
 }
 
 var printing sync.Mutex
@@ -33,13 +36,24 @@ func main() {
 		check(orders.Decode(&o))
 		key := o.Address + o.Language
 		if clients[key] == nil {
-			kozyr, err := client.Dial(o.Address, client.Options{Timeout: 5 * time.Second, Patience: 2 * time.Minute})
+			kozyr, err := client.Dial(o.Address, client.Options{TLS: o.tls(), Timeout: 5 * time.Second, Patience: 2 * time.Minute})
 			check(err)
 			clients[key] = kozyr.WithLanguage(o.Language)
 			plays[key] = clients[key].Play()
 		}
 		go o.report(clients[key].As(o.Token), plays[key])
 	}
+}
+
+func (o order) tls() *tls.Config {
+	if !strings.HasPrefix(o.URL, "https") {
+		return nil
+	}
+	authority, err := os.ReadFile(os.Getenv("AUTHORITY"))
+	check(err)
+	config := &tls.Config{RootCAs: x509.NewCertPool()}
+	config.RootCAs.AppendCertsFromPEM(authority)
+	return config
 }
 
 func (o order) report(kozyr *client.Client, play *client.Play) {

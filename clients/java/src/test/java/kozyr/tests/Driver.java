@@ -8,6 +8,9 @@ import com.google.gson.JsonParser;
 import com.google.gson.annotations.SerializedName;
 import com.google.protobuf.Message;
 import com.google.protobuf.util.JsonFormat;
+import io.grpc.ChannelCredentials;
+import io.grpc.TlsChannelCredentials;
+import java.io.File;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.lang.reflect.InvocationTargetException;
@@ -29,26 +32,32 @@ record Driver(
     int id,
     @SerializedName("do") String action,
     String address,
+    String url,
     String token,
     String language,
     JsonObject request) {
   private static final Gson GSON = new Gson();
   private static final PrintStream OUT = new PrintStream(System.out, true, UTF_8);
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException {
+    var tls =
+        TlsChannelCredentials.newBuilder()
+            .trustManager(new File(System.getenv("AUTHORITY")))
+            .build();
     var clients = new HashMap<String, Kozyr>();
     var plays = new HashMap<Kozyr, Play>();
     for (var lines = new Scanner(System.in, UTF_8); lines.hasNextLine(); ) {
       var order = GSON.fromJson(lines.nextLine(), Driver.class);
-      var kozyr = clients.computeIfAbsent(order.address + order.language, key -> order.connect());
+      var kozyr =
+          clients.computeIfAbsent(order.address + order.language, key -> order.connect(tls));
       var play = plays.computeIfAbsent(kozyr, Kozyr::play);
       new Thread(() -> order.report(kozyr.as(order.token), play)).start();
     }
     System.exit(0);
   }
 
-  private Kozyr connect() {
-    return Kozyr.connect(address)
+  private Kozyr connect(ChannelCredentials tls) {
+    return (url.startsWith("https") ? Kozyr.connect(address, tls) : Kozyr.connect(address))
         .withLanguage(language)
         .withTimeout(Duration.ofSeconds(5))
         .withPatience(Duration.ofMinutes(2));
