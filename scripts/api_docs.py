@@ -1,17 +1,15 @@
 """Writes the references that follow from the source. With --check, only says if they are current.
 
-docs/api.md comes from the proto's comments and `Reason`, the TypeScript type of a reason from
-`Reason`, and the scenario format's JSON Schema from its structs.
+docs/api.md comes from the proto's comments and `Reason`, and the scenario format's JSON Schema from
+its structs.
 """
 
-import json
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import msgspec
 from google.protobuf.descriptor_pb2 import (
     DescriptorProto,
     FieldDescriptorProto,
@@ -21,7 +19,6 @@ from google.protobuf.descriptor_pb2 import (
 )
 
 from kozyr.errors import Reason
-from kozyr.testing.scenarios import Scenario
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -34,7 +31,8 @@ INTRODUCTION = """\
 For how they fit together, see [Writing a frontend](frontends.md).
 
 The service is `kozyr.v1.GameService`. The gRPC port serves it with reflection. The HTTP port serves
-all but `Play` over Connect and gRPC-Web, at `/kozyr.v1.GameService/CALL`. In JSON, answers name
+each call at `/kozyr.v1.GameService/CALL`: `Play` over a [WebSocket](websocket.md), and the others
+over Connect and gRPC-Web. In JSON, answers name
 their fields in lowerCamelCase and leave out those that are zero or empty, unless they are
 `optional` and set. Requests may use either spelling.
 """
@@ -153,24 +151,10 @@ def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(c.replace('|', '&#124;') for c in line)} |" for line in lines)
 
 
-def typescript_reasons() -> str:
-    return (
-        "// Made by `make generate` from server/kozyr/errors.py.\n\n"
-        "/** Why the server refused a call. See docs/api.md. A newer server may add others. */\n"
-        "export type Reason =" + "".join(f'\n  | "{reason.name}"' for reason in Reason) + ";\n"
-    )
-
-
-def scenario_schema() -> str:
-    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    return json.dumps(dialect | msgspec.json.schema(Scenario), indent=2, ensure_ascii=False) + "\n"
-
-
 def main() -> None:
     fresh = {
         "docs/api.md": "\n\n".join(api_reference(compile_protos())) + "\n",
         "docs/scenario.schema.json": scenario_schema(),
-        "clients/typescript/src/reasons.ts": typescript_reasons(),
     }
     committed = {n: (ROOT / n).read_text("utf-8") for n in fresh if (ROOT / n).exists()}
     stale = [name for name in fresh if fresh[name] != committed.get(name)]

@@ -63,7 +63,6 @@ def boardgame_io(**flags):
 
 @cache
 def _built_load():
-    subprocess.run(["go", "generate"], cwd=HERE.parents[1] / "clients/go", check=True)
     subprocess.run(["go", "build", "-o", "load", "."], cwd=LOAD, check=True)
     return LOAD / "load"
 

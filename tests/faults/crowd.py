@@ -34,48 +34,63 @@ class Viewer:
 class Game:
     table_id: str
     viewers: list = field(default_factory=list)
+    users: list = field(default_factory=list)  # of an application's table
     acknowledged: list = field(default_factory=list)  # of (seq, seat, move)
 
 
 class Crowd:
-    def __init__(self, address, seed, pause):
+    def __init__(self, address, key, seed, pause):
+        self._application = AsyncClient(address, key=key, patience=240)
         self._clients = [AsyncClient(address, patience=240) for _ in range(CONNECTIONS)]
         self._seed = seed
         self._pause = pause
         self._last_games = False
         self.games = []
         self.moves = 0
+        self.changes = []
 
     async def play(self):
         try:
             async with asyncio.TaskGroup() as tasks:
-                for number in range(TABLES):
-                    tasks.create_task(self._keep_a_table(number))
+                reading = tasks.create_task(self._read_changes())
+                await asyncio.gather(*(self._keep_a_table(number) for number in range(TABLES)))
+                ended = sum(bool(game.users) for game in self.games)
+                async with asyncio.timeout(120):
+                    while sum(c.kind == "finished" for c in self.changes) < ended:  # noqa: ASYNC110
+                        await asyncio.sleep(0.05)
+                reading.cancel()
         finally:
-            for client in self._clients:
+            for client in (*self._clients, self._application):
                 await client.close()
 
     def finish(self):
         """Play the running games out at full speed, and start no more."""
         self._last_games, self._pause = True, 0
 
+    async def _read_changes(self):
+        async with aclosing(self._application.watch_changes()) as changes:
+            async for change in changes:
+                self.changes.append(change)
+
     async def _keep_a_table(self, number):
         seeds = random.Random(f"{self._seed} {number}")
         while True:
-            await self._play_a_game(random.Random(seeds.random()), *KINDS[number % len(KINDS)])
+            rng, has_key = random.Random(seeds.random()), number % 2
+            await self._play_a_game(rng, has_key, *KINDS[number % len(KINDS)])
             if self._last_games:
                 return
 
-    async def _play_a_game(self, rng, variant, options, people, bots, settings):
-        client = rng.choice(self._clients)
+    async def _play_a_game(self, rng, has_key, variant, options, people, bots, settings):
+        client = self._application if has_key else rng.choice(self._clients)
         rig = {"seed": str(rng.random())}
         table = await client.create_table(variant, people + bots, options, rig=rig, **settings)
         game = Game(table.table_id, [Viewer(Access(table.table_id, table.watch_token))])
         self.games.append(game)
         for _ in range(bots):
             await client.add_bot(table, "random")
-        for _ in range(people):
-            game.viewers.append(Viewer(await client.join_table(table.invite_code)))
+        game.users = [f"user-{seat}" for seat in range(people)] if has_key else []
+        for user in game.users or [""] * people:
+            game.viewers.append(Viewer(await client.join_table(table.invite_code, user_id=user)))
         async with asyncio.TaskGroup() as tasks:
             for viewer in game.viewers:
                 tasks.create_task(self._watch(rng.choice(self._clients), viewer))

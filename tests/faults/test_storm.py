@@ -3,6 +3,7 @@
 import asyncio
 import os
 import random
+from collections import defaultdict
 
 import pytest
 
@@ -13,6 +14,7 @@ from kozyr.v1.table_pb2 import TABLE_STATUS_FINISHED
 from kozyr_client import Client
 from tests.faults.cluster import Cluster
 from tests.faults.crowd import TABLES, Crowd
+from tests.support.party import add_key
 
 FAULTS = int(os.environ.get("FAULTS", 0))
 SEED = os.environ.get("SEED", "storm")
@@ -27,13 +29,15 @@ def test_no_fault_loses_or_repeats_a_move(start_server, cleanup, tmp_path, store
     cluster = Cluster(start_server, cleanup, sqlite_file, rng)
     plan = cluster.plan(FAULTS or len(cluster.faults))
 
-    crowd = asyncio.run(play_through(plan, cluster, rng))
+    key = add_key(cluster.nodes[0], "crowd")
+    crowd = asyncio.run(play_through(plan, cluster, key, rng))
 
     cluster.kill_every_node()  # so that the answers below come from the database alone
     logs = asyncio.run(read_logs(cluster.location, crowd.games))
     with Client(cluster.nodes[0].address) as client:
         for game, log in zip(crowd.games, logs, strict=True):
             check(game, log, client)
+    check_feed(crowd, logs)
     assert len(crowd.games) >= TABLES
     for node in cluster.nodes:
         lines = node.log().splitlines()
@@ -41,8 +45,8 @@ def test_no_fault_loses_or_repeats_a_move(start_server, cleanup, tmp_path, store
     print(f"seed {SEED!r}: {len(plan)} faults, {len(crowd.games)} games, {crowd.moves} moves")
 
 
-async def play_through(plan, cluster, rng):
-    crowd = Crowd(cluster.address, SEED, PAUSE)
+async def play_through(plan, cluster, key, rng):
+    crowd = Crowd(cluster.address, key, SEED, PAUSE)
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(crowd.play())
         for number, fault in enumerate(plan, 1):
@@ -80,3 +84,21 @@ def check(game, log, client):
         final = client.get_state(viewer.who)
         assert viewer.state.status == final.status == TABLE_STATUS_FINISHED
         assert (viewer.state.seq, viewer.state.result) == (len(log), final.result)
+
+
+def check_feed(crowd, logs):
+    by_table = defaultdict(list)
+    for change in crowd.changes:
+        by_table[change.table.table_id].append(change)
+    assert len({change.cursor for change in crowd.changes}) == len(crowd.changes)
+    assert by_table.keys() == {game.table_id for game in crowd.games if game.users}
+    for game, log in zip(crowd.games, logs, strict=True):
+        if changes := by_table.get(game.table_id):
+            seats = changes[-1].table.seats
+            kinds = [change.kind for change in changes if change.kind != "turn"]
+            assert kinds == ["created", *["joined"] * seats, "started", "finished"]
+            assert [change.user_id for change in changes if change.user_id] == game.users
+            seqs = [change.table.seq for change in changes]
+            assert (seqs, seqs[-1]) == (sorted(seqs), len(log))
+            turns = [change.table.seq for change in changes if change.kind == "turn"]
+            assert len(set(turns)) == len(turns)

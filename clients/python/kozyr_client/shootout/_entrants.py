@@ -29,7 +29,7 @@ _LIKE_A_NAME_HEAD = re.compile(
     r"|имя|имена|ф ?и ?о|фамилия|^ник$|игрок\w*|участни\w*)\b"
 )
 _LIKE_A_BOT_HEAD = re.compile(r"\b((is|ro)?bots?|ai|cpu|computer|human|(ро)?боты?|ии|компьютер)\b")
-_LIKE_A_BOT = {"bot", "бот", "random", "basic", "strong"}
+_LIKE_A_BOT = {"bot", "бот", "random", "easy", "basic", "strong"}
 _TOTAL = re.compile(r"\b((grand |sub)?totals?|(общий )?итого?|всего)\b")
 _LIST_MARK = re.compile(r"([-*•]|\d+[.)]) ")
 _MARKS = {
