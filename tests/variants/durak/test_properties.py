@@ -135,14 +135,16 @@ def test_every_refusal_names_its_rule(games):
     random, named = Random(0), set()
     for positions in games:
         labels = positions[0].setup.variant.labels["en"]
-        verbs = [key.removeprefix("verb.") for key in labels if key.startswith("verb.")]
+        verbs = [key[5:] for key in labels if key.startswith("verb.") and " if " not in key]
         for game in random.sample(positions[:-1], min(3, len(positions) - 1)):
             seat = random.choice(game.waiting_for + game.may_act)
             for move in near_misses(game, seat, verbs, random):
                 with pytest.raises(IllegalMoveError) as caught:
                     game.play(seat, move)
-                rule = caught.value.values["rule"]
-                assert caught.value.values["template"] == labels.get(f"rule.{rule}"), move
+                values = caught.value.values
+                rule = values["rule"]
+                case = f" if transfer={values['transfer']}" if "transfer" in values else ""
+                assert values["template"] == labels.get(f"rule.{rule}{case}"), move
                 named.add(rule)
     assert len(named) >= 15, "the near misses are too alike to prove much"
 

@@ -116,7 +116,7 @@ class TransferRules(DurakRules[StateT, OptionsT]):
         if not cause or cause.rule != "does_not_beat" or not self.may_transfer(state):
             return cause
         could = any(other.cards == move.cards for other in self.transfers(state))
-        ending = "but it can transfer the attack" if could else "and cannot transfer it"
+        ending = "but can transfer it" if could else "and cannot transfer it"
         template = f"{cause.template.removesuffix('.')}, {ending}."
         return Refusal(cause.rule, template, **cause.values, transfer="yes" if could else "no")
 
