@@ -4,12 +4,14 @@ docs/api.md comes from the proto's comments and `Reason`, and the scenario forma
 its structs.
 """
 
+import json
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import msgspec
 from google.protobuf.descriptor_pb2 import (
     DescriptorProto,
     FieldDescriptorProto,
@@ -19,6 +21,7 @@ from google.protobuf.descriptor_pb2 import (
 )
 
 from kozyr.errors import Reason
+from kozyr.testing.scenarios import Scenario
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -32,8 +35,7 @@ For how they fit together, see [Writing a frontend](frontends.md).
 
 The service is `kozyr.v1.GameService`. The gRPC port serves it with reflection. The HTTP port serves
 each call at `/kozyr.v1.GameService/CALL`: `Play` over a [WebSocket](websocket.md), and the others
-over Connect and gRPC-Web. In JSON, answers name
-their fields in lowerCamelCase and leave out those that are zero or empty, unless they are
+over Connect and gRPC-Web. In JSON, answers name their fields in lowerCamelCase and leave out those that are zero or empty, unless they are
 `optional` and set. Requests may use either spelling.
 """
 
@@ -149,6 +151,11 @@ def link(name: str) -> str:
 def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     lines = [head, ["---"] * len(head), *rows]
     return "\n".join(f"| {' | '.join(c.replace('|', '&#124;') for c in line)} |" for line in lines)
+
+
+def scenario_schema() -> str:
+    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return json.dumps(dialect | msgspec.json.schema(Scenario), indent=2, ensure_ascii=False) + "\n"
 
 
 def main() -> None:
