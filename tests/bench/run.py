@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from tests.bench import applications, growth, playouts, speed
+from tests.bench import applications, finding, growth, playouts, speed
 
 BENCHMARKS = {
     "speed": speed.measure,
@@ -11,6 +11,7 @@ BENCHMARKS = {
     "growth": growth.measure_growth,
     "applications": applications.measure,
     "upgrade": applications.measure_upgrade,
+    "finding": finding.measure,
     "playouts": playouts.measure,
 }
 

@@ -5,6 +5,9 @@ from kozyr.api.config import Config
 from kozyr.api.credentials import Credentials
 from kozyr.api.rendering import render
 from kozyr.api.throttle import Throttle
+from kozyr.applications.finding import TableFinder
+from kozyr.applications.pools import Pools
+from kozyr.applications.ratings import Ratings
 from kozyr.applications.service import Applications
 from kozyr.bots import Bots
 from kozyr.errors import KozyrError, Reason
@@ -41,6 +44,9 @@ class Node:
         self.turns = TurnScheduler(self.writer, self.bot_moves, tasks)
         self.jobs = BackgroundJobs(self.writer, self.turns, tasks, config.periods.heartbeat)
         self.applications = Applications(store, catalogue, config.periods.keep_changes)
+        self.ratings = Ratings(self.writer, tasks)
+        self._pools = Pools(self.writer, self.ratings, tasks)
+        self.finder = TableFinder(self.writer, self._pools)
 
         self.calls = Throttle(limits.calls_per_second, burst_seconds=2, what="calls")
         self.new_tables = Throttle(limits.tables_per_second, burst_seconds=30, what="new tables")
@@ -54,7 +60,8 @@ class Node:
         await self.jobs.start()
         self.jobs.every(1, self.credentials.reread_keys)  # so that a revoked key's streams end
         Expiry(self.writer, periods.keep_abandoned, periods.keep_finished).start(self.jobs)
-        self.applications.start(self.jobs)
+        for part in self.applications, self.ratings, self._pools, self.finder:
+            part.start(self.jobs)
 
     async def drain(self) -> None:
         """Refuse new calls, tell streams to resume elsewhere, and finish the commits under way."""

@@ -12,7 +12,7 @@ class FailFastLock:
     Otherwise each would wait out a timeout of its own, one after another.
     """
 
-    __slots__ = ("_failures", "_lock")
+    __slots__ = ("__weakref__", "_failures", "_lock")
 
     def __init__(self) -> None:
         self._lock = asyncio.Lock()

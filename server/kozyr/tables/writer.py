@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from kozyr.errors import KozyrError, Reason
 from kozyr.plugins.gateway import PluginCall
-from kozyr.storage.interface import ConflictError, NewTable, UnavailableError
+from kozyr.storage.interface import ConflictError, NewTable, TableRow, UnavailableError
 from kozyr.tables import clock, history, listing, log
 from kozyr.tables.actions import AnyMove, Rewind, StoredAction
 from kozyr.tables.header import Header
@@ -40,11 +40,11 @@ class TableWriter:
 
     async def create(
         self, header: Header, actions: Sequence[StoredAction] = (), receipt: Receipt | None = None
-    ) -> None:
+    ) -> Update:
         """Raises `ConflictError` if its id or invite code is taken."""
         registry = self.registry
         live = LiveTable(self.store, registry.uptime, header, (), registry.catalogue)
-        await self._tasks.run(self._write(live, actions, receipt, is_new=True))
+        return await self._tasks.run(self._write(live, actions, receipt, is_new=True))
 
     async def act(self, live: LiveTable, decide: Decide, receipt: Receipt | None = None) -> Update:
         """Add entries, durably, and publish them. A repeated receipt gets its first answer."""
@@ -91,6 +91,13 @@ class TableWriter:
             if live.lost_seq:
                 await self.act(live, lambda _: None)
         return live.table
+
+    async def as_listed(self, row: TableRow) -> LiveTable:
+        """A table that a search has found, refreshed only if its row shows that it has changed."""
+        live = await self.registry.get(row.table_id)
+        if (live.table.seq, live.table.at) != (row.seq, row.updated):
+            await self.refresh(live)
+        return live
 
     async def delete(self, table_id: str, *, if_seq: int | None = None) -> bool:
         """Says whether it did. It reads nothing that is stored, so a damaged table can go too."""

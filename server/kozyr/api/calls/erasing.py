@@ -11,5 +11,8 @@ async def erase_user(call: Call, request: pb.EraseUserRequest) -> pb.EraseUserRe
     if not (user_id := fields.read_user_id(request.user_id)):
         raise fields.invalid("user_id", "user_id is missing: name the user to erase.")
     await node.applications.upgrade.wait(open_tables_only=False)
-    tables = await erasing.erase_user(node.writer, application, user_id)
+    try:
+        tables = await erasing.erase_user(node.writer, application, user_id)
+    finally:  # a damaged table must not keep his ratings
+        await node.ratings.erase(application, user_id)
     return pb.EraseUserResponse(tables=tables)

@@ -29,7 +29,7 @@ async def join_table(call: Call, request: pb.JoinTableRequest) -> pb.JoinTableRe
     update = await call.node.writer.act(
         live, lambda table: lobby.join(table, wanted, name, user_id, entropy), receipt
     )
-    seat, token = _seat_taken(call, live, update)
+    seat, token = seat_taken(call, live, update)
     state = call.state(update, seat)
     return pb.JoinTableResponse(table_id=live.id, seat=seat, seat_token=token, state=state)
 
@@ -41,7 +41,7 @@ async def hand_over_seat(call: Call, request: pb.HandOverSeatRequest) -> pb.Hand
     update = await call.act(
         live, lambda table: midgame.hand_over(table, request.seat, name, user_id), request
     )
-    seat, token = _seat_taken(call, live, update)
+    seat, token = seat_taken(call, live, update)
     return pb.HandOverSeatResponse(seat_token=token, state=call.state(update, seat))
 
 
@@ -58,14 +58,20 @@ def read_newcomer(
     return name, user_id
 
 
-def _seat_taken(call: Call, live: LiveTable, update: Update) -> tuple[int, str]:
+def seat_taken(call: Call, live: LiveTable, update: Update, user_id: str = "") -> tuple[int, str]:
     """The seat and its token. A retry gets none that has died since."""
-    action = update.entries[0].action
-    assert isinstance(action, Join | HandOver) and action.id
-    player = live.table.player_with(action.id)
-    if not player or player.generation:
+    if update.entries:
+        action = update.entries[0].action
+        assert isinstance(action, Join | HandOver) and action.id
+        seat, id, generation = action.seat, action.id, 0
+    else:  # FindTable has found this user seated already
+        seated = update.table.player_for(user_id)
+        assert seated and seated.id
+        seat, id, generation = seated.seat, seated.id, seated.generation
+    player = live.table.player_with(id)
+    if not player or player.generation != generation:
         raise revoked("seat's token")
-    return action.seat, call.node.credentials.seat_token(live.id, action.id)
+    return seat, call.node.credentials.seat_token(live.id, id, generation)
 
 
 async def _invited(call: Call, typed: str) -> LiveTable:

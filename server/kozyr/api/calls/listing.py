@@ -21,7 +21,8 @@ _MOST_PAIRS = 32
 async def list_tables(call: Call, request: pb.ListTablesRequest) -> pb.ListTablesResponse:
     node, awaited = call.node, request.waiting_for_user
     size = fields.read_page_size(request.page_size, usual=50, most=500)
-    terms, statuses, past = _terms(call.application, request), _statuses(request), _past(request)
+    terms, statuses = _terms(call.application, request), _statuses(request)
+    past = read_page_token(request.page_token)
     if awaited or request.has_free_seat:
         await node.applications.upgrade.wait(open_tables_only=True)
     rows = await node.store.search(
@@ -35,8 +36,19 @@ async def list_tables(call: Call, request: pb.ListTablesRequest) -> pb.ListTable
     page = summaries.as_many_as_fit(found)
     if len(rows) == len(page):
         return pb.ListTablesResponse(tables=page)
-    last = rows[len(page) - 1]
-    return pb.ListTablesResponse(tables=page, next_page_token=f"{last.created}.{last.table_id}")
+    return pb.ListTablesResponse(tables=page, next_page_token=page_token(rows[len(page) - 1]))
+
+
+def page_token(last: TableRow) -> str:
+    return f"{last.created}.{last.table_id}"
+
+
+def read_page_token(token: str) -> tuple[int, str] | None:
+    if not token:
+        return None
+    if not (parts := _PAGE_TOKEN.fullmatch(token)):
+        raise fields.invalid("page_token", "page_token did not come from an earlier page.")
+    return int(parts[1]), parts[2]
 
 
 def _terms(application: str, request: pb.ListTablesRequest) -> list[str]:
@@ -63,14 +75,6 @@ def _statuses(request: pb.ListTablesRequest) -> set[Status]:
     if request.waiting_for_user:
         statuses &= {Status.PLAYING}
     return statuses
-
-
-def _past(request: pb.ListTablesRequest) -> tuple[int, str] | None:
-    if not request.page_token:
-        return None
-    if not (parts := _PAGE_TOKEN.fullmatch(request.page_token)):
-        raise fields.invalid("page_token", "page_token did not come from ListTables.")
-    return int(parts[1]), parts[2]
 
 
 async def _summary(node: Node, row: TableRow) -> Summary:
