@@ -11,6 +11,7 @@ async def erase_user(call: Call, request: pb.EraseUserRequest) -> pb.EraseUserRe
     if not (user_id := fields.read_user_id(request.user_id)):
         raise fields.invalid("user_id", "user_id is missing: name the user to erase.")
     await node.applications.upgrade.wait(open_tables_only=False)
+    await node.ratings.catch_up(application)  # while his opponents can still be rated against him
     try:
         tables = await erasing.erase_user(node.writer, application, user_id)
     finally:  # a damaged table must not keep his ratings
