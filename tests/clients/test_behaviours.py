@@ -8,6 +8,7 @@ import grpc
 import pytest
 import trustme
 
+from kozyr.v1 import game_service_pb2 as pb
 from kozyr_client import CallError, Client
 from tests.clients.drivers import LIBRARIES, RefusedError, start_driver
 from tests.clients.python.games import attacks, durak_for_two, eventually, make_moves
@@ -132,6 +133,17 @@ def events_until(updates, seq):
     while not events or events[-1].seq < seq:
         events += next(updates).events
     return events
+
+
+def test_it_has_every_call(library, site, direct):
+    for method in pb.DESCRIPTOR.services_by_name["GameService"].methods:
+        if not method.server_streaming:
+            try:
+                direct.send(getattr(pb, method.input_type.name)())
+            except CallError as error:
+                assert library.refusal(method.name, site.key).message.endswith(error.message)
+            else:
+                library.start(method.name, site.key).result()
 
 
 @each_move

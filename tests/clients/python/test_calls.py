@@ -15,7 +15,7 @@ from kozyr.v1 import table_pb2
 from kozyr_client import Access, AsyncClient, CallError, Client, UnavailableError
 from kozyr_client._calls import FindKeywords
 from kozyr_client.shootout import Entrant, Format, run_shootout
-from tests.clients.python.games import durak_for_two, make_moves
+from tests.clients.python.games import durak_for_two, eventually, make_moves
 from tests.support.server import Server, run_kozyr
 
 # What a method fills in by itself, or takes under another name.
@@ -183,6 +183,25 @@ def test_an_application_acts_for_its_users(guarded, connect):
     with pytest.raises(CallError) as revoked:
         next(client.watch_table(browser))
     assert revoked.value.reason == "TOKEN_REVOKED"
+
+
+def test_an_application_finds_rates_and_erases_its_users(guarded, connect):
+    client = connect(**guarded)
+    cursor = client.list_changes("now").next_cursor
+    winner, loser = f"winner {cursor}", f"loser {cursor}"
+    kind = {"pool": cursor, "rated": True, "end_on_forfeit": True, "metadata": {"a": cursor}}
+    seats = [client.find_table("durak", user_id=user, **kind) for user in (winner, loser)]
+    table_id = seats[0].table_id
+    assert client.update_metadata(table_id, {"b": "2"}) == {"a": cursor, "b": "2"}
+    assert [t.table_id for t in client.list_tables(metadata={"a": cursor}).tables] == [table_id]
+    client.resign(seats[1])
+    assert next(client.watch_changes(cursor, kinds=["finished"])).table.table_id == table_id
+
+    eventually(lambda: loser in [r.user_id for r in client.list_ratings("durak").ratings])
+    assert client.get_rating("durak", winner).rating.wins == 1
+    assert client.erase_user(loser) == 1
+    public = client.create_table("durak", public=True)
+    assert client.list_open_tables("durak").tables[0].table_id == public.table_id
 
 
 def test_a_certificate_from_an_unknown_authority_is_refused(guarded, connect):
