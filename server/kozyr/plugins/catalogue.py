@@ -111,9 +111,7 @@ class Catalogue:
         keys = sorted((house_rules or {}).items())
         for rule, needed in keys:
             if (rule, needed) not in self.rule_listings:
-                return (
-                    f"Version {needed} of the house rule {rule} is not installed."
-                )
+                return f"Version {needed} of the house rule {rule} is not installed."
         try:
             self._combined((id, version), *keys)
         except KozyrError as error:
