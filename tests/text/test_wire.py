@@ -157,3 +157,16 @@ def test_an_operator_adds_a_language(start_server, tmp_path):
     done = run_kozyr("serve", "--db", tmp_path / "kozyr.db", "--port=0", "--language", file)
     assert done.returncode == 1
     assert "uk.po, line 13" in done.stderr and "Traceback" not in done.stderr
+
+
+def test_a_table_as_text_shows_each_viewer_his_own_cards(server, client):
+    host, (anna, boris) = durak_for_two(client)
+    client.make_move(anna, "attack 7S")
+    his = client.with_language("ru").get_state_as_text(boris)
+    assert his.faces["AS"] == "Т♠" and "6H" not in his.faces
+    assert "Т♠" in his.text and "6♥" not in his.text
+
+    watched = post(server, "GetState", "", host.host_token, asText=True)
+    assert watched["state"]["prompt"] == "Waiting for Boris to defend"
+    assert "Anna · Hand: 5 cards\nBoris · Hand: 6 cards" in watched["text"]
+    assert "Bout: 7♠" in watched["text"] and "A♠" not in watched["text"]

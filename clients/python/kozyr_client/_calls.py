@@ -208,6 +208,12 @@ class Calls(Core):
         return (yield from self._ask(pb.GetStateResponse, request, who)).state
 
     @call
+    def get_state_as_text(self, who: Who) -> Plan[pb.GetStateResponse]:
+        """The `state`, with the table as plain `text`, and the `faces` of its cards."""
+        request = pb.GetStateRequest(**_user(who), as_text=True)
+        return (yield from self._ask(pb.GetStateResponse, request, who))
+
+    @call
     def get_score_sheet(self, who: Who) -> Plan[list[Row]]:
         """The sheet so far. It is empty in a game that keeps none."""
         request = pb.GetScoreSheetRequest(**_table(who))

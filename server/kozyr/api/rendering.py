@@ -15,7 +15,7 @@ from kozyr.api import messages, pieces, summaries
 from kozyr.api.texts import Texts
 from kozyr.game import EVERYONE, Event, Facts, Zone
 from kozyr.game.scene import write_facts
-from kozyr.game.views import insiders, view_event, view_zone
+from kozyr.game.views import insiders, view_event, view_scene, view_zone
 from kozyr.plugins.gateway import PluginCall
 from kozyr.tables.header import Header
 from kozyr.tables.log import Entry
@@ -46,14 +46,14 @@ class Rendering:
     def __init__(self, update: Update, cache: Cache, *, reveal: bool = False) -> None:
         self._table, self._entries = table, entries = update.table, update.entries
         scene, game, seats = table.scene, table.game, table.seats
-        zones = scene.zones
         if reveal:
-            zones = tuple(map(_revealed, zones))
+            scene = replace(scene, zones=tuple(map(_revealed, scene.zones)))
             self._entries = [replace(e, events=tuple(map(_revealed, e.events))) for e in entries]
+        self._scene = scene
         facts = _cached(cache, "facts", _exact(scene.facts), _facts, scene.facts)
         self._shared = _heading(update) + facts
         self._people = _people(update, scene.players, cache)
-        self._zones = _joined(_zones(cache, zones, seats), seats + 1)
+        self._zones = _joined(_zones(cache, scene.zones, seats), seats + 1)
         self._events = _events(self._entries, seats, None)
         self._moves = {
             seat: b"".join(map(pieces.legal_move, game.legal_moves(seat)))
@@ -79,6 +79,11 @@ class Rendering:
         events = self._in(wording)[1] if wording else self._events
         state = pieces.in_state(self.state(seat, user_ids, wording))
         return state + events[_SPECTATOR if seat is None else seat]
+
+    def as_text(self, seat: int | None, wording: Wording) -> bytes:
+        with PluginCall(self._table.header.variant, self._table.header.id):
+            view = view_scene(self._scene, seat)
+            return Texts(self._table, wording).board(view).SerializeToString()
 
     def _in(self, wording: Wording) -> tuple[Texts, Copies]:
         if wording not in self._worded:

@@ -5,7 +5,7 @@ from functools import cached_property
 from weakref import WeakSet
 
 from kozyr.api import messages
-from kozyr.game import EventView, Move
+from kozyr.game import EventView, Move, SceneView
 from kozyr.game.views import view_scene
 from kozyr.plugins.gateway import PluginCall, PluginFailedError
 from kozyr.storage.interface import Status
@@ -13,8 +13,9 @@ from kozyr.tables.actions import OWN_EVENTS
 from kozyr.tables.header import Header
 from kozyr.tables.results import participants
 from kozyr.tables.table import Table
-from kozyr.text import TableText, Wording, error_text, read_typed
+from kozyr.text import TableText, Wording, board_text, card_faces, error_text, read_typed
 from kozyr.v1 import table_pb2 as pb
+from kozyr.v1.game_service_pb2 import GetStateResponse
 
 _failed: WeakSet[Header] = WeakSet()
 """Tables whose plugin has failed to word a prompt. They go on without."""
@@ -44,6 +45,11 @@ class Texts:
 
     def label(self, move: Move) -> str:
         return self._now.move(move)
+
+    def board(self, view: SceneView) -> GetStateResponse:
+        teams = [team.seats for team in messages.teams(self._table)]
+        text = board_text(self._wording, self._now.names, view, teams)
+        return GetStateResponse(text=text, faces=card_faces(self._wording, view))
 
     def read_move(self, seat: int, typed: str) -> Move:
         """As `read_move`, and also as a player of this language types it."""

@@ -1,5 +1,6 @@
 """Finished text in a player's language, made from what that player may see."""
 
+from kozyr.text.board import board_text, card_faces
 from kozyr.text.describing import Description, describe, plain_labels
 from kozyr.text.errors import error_text
 from kozyr.text.languages import Languages
@@ -14,6 +15,8 @@ __all__ = [
     "TableText",
     "TranslationError",
     "Wording",
+    "board_text",
+    "card_faces",
     "describe",
     "error_text",
     "plain_labels",

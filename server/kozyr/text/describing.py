@@ -16,7 +16,7 @@ from kozyr.text.wording import Wording
 _SERVERS_OWN = (
     *("rules_text", "description.", "prompt", "waiting", "notice.", "outcome.", "typed."),
     *("problem.", "error.", "status.", "list.", "standing", "unnamed", "hidden_cards", "on_target"),
-    *("quoted", "cards."),
+    *("quoted", "cards.", "board."),
 )
 
 

@@ -119,24 +119,37 @@ class MakeMoveResponse(_message.Message):
     def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ..., events: _Optional[_Iterable[_Union[_table_pb2.Event, _Mapping]]] = ...) -> None: ...
 
 class GetStateRequest(_message.Message):
-    __slots__ = ("table_id", "user_id", "at_seq", "reveal")
+    __slots__ = ("table_id", "user_id", "at_seq", "reveal", "as_text")
     TABLE_ID_FIELD_NUMBER: _ClassVar[int]
     USER_ID_FIELD_NUMBER: _ClassVar[int]
     AT_SEQ_FIELD_NUMBER: _ClassVar[int]
     REVEAL_FIELD_NUMBER: _ClassVar[int]
+    AS_TEXT_FIELD_NUMBER: _ClassVar[int]
     table_id: str
     user_id: str
     at_seq: int
     reveal: bool
-    def __init__(self, table_id: _Optional[str] = ..., user_id: _Optional[str] = ..., at_seq: _Optional[int] = ..., reveal: _Optional[bool] = ...) -> None: ...
+    as_text: bool
+    def __init__(self, table_id: _Optional[str] = ..., user_id: _Optional[str] = ..., at_seq: _Optional[int] = ..., reveal: _Optional[bool] = ..., as_text: _Optional[bool] = ...) -> None: ...
 
 class GetStateResponse(_message.Message):
-    __slots__ = ("state", "events")
+    __slots__ = ("state", "events", "text", "faces")
+    class FacesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
     STATE_FIELD_NUMBER: _ClassVar[int]
     EVENTS_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    FACES_FIELD_NUMBER: _ClassVar[int]
     state: _table_pb2.State
     events: _containers.RepeatedCompositeFieldContainer[_table_pb2.Event]
-    def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ..., events: _Optional[_Iterable[_Union[_table_pb2.Event, _Mapping]]] = ...) -> None: ...
+    text: str
+    faces: _containers.ScalarMap[str, str]
+    def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ..., events: _Optional[_Iterable[_Union[_table_pb2.Event, _Mapping]]] = ..., text: _Optional[str] = ..., faces: _Optional[_Mapping[str, str]] = ...) -> None: ...
 
 class GetScoreSheetRequest(_message.Message):
     __slots__ = ("table_id",)

@@ -31,7 +31,11 @@ async def get_state(call: Call, request: pb.GetStateRequest) -> bytes:
         update = live.update(live.table)
     seat = call.seat_in(update, live, request.user_id)
     rendering = render_revealed(update) if request.reveal else render(update)
-    return rendering.state_and_events(seat, call.by_application, call.wording)
+    if request.as_text and not call.wording:
+        call.language = "en"
+    wording = call.wording
+    answer = rendering.state_and_events(seat, call.by_application, wording)
+    return answer + rendering.as_text(seat, wording) if request.as_text and wording else answer
 
 
 async def get_score_sheet(call: Call, request: pb.GetScoreSheetRequest) -> pb.GetScoreSheetResponse:

@@ -639,7 +639,9 @@ type GetStateRequest struct {
 	// The entry after which to show the table. The last if absent.
 	AtSeq *uint32 `protobuf:"varint,3,opt,name=at_seq,json=atSeq,proto3,oneof" json:"at_seq,omitempty"`
 	// Whether to show every card. Only for a game that has finished.
-	Reveal        bool `protobuf:"varint,4,opt,name=reveal,proto3" json:"reveal,omitempty"`
+	Reveal bool `protobuf:"varint,4,opt,name=reveal,proto3" json:"reveal,omitempty"`
+	// Whether to add `text` and `faces`. It asks for English if the caller asked for no language.
+	AsText        bool `protobuf:"varint,5,opt,name=as_text,json=asText,proto3" json:"as_text,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -702,13 +704,24 @@ func (x *GetStateRequest) GetReveal() bool {
 	return false
 }
 
+func (x *GetStateRequest) GetAsText() bool {
+	if x != nil {
+		return x.AsText
+	}
+	return false
+}
+
 // What GetState gives.
 type GetStateResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The table now, or at `at_seq`.
 	State *State `protobuf:"bytes,1,opt,name=state,proto3" json:"state,omitempty"`
 	// With `at_seq`: that entry's events.
-	Events        []*Event `protobuf:"bytes,2,rep,name=events,proto3" json:"events,omitempty"`
+	Events []*Event `protobuf:"bytes,2,rep,name=events,proto3" json:"events,omitempty"`
+	// With `as_text`: the facts, players and cards as lines of plain text, for a chat.
+	Text string `protobuf:"bytes,3,opt,name=text,proto3" json:"text,omitempty"`
+	// With `as_text`: how a player writes each card that the viewer sees, such as `10♠` for `TS`.
+	Faces         map[string]string `protobuf:"bytes,4,rep,name=faces,proto3" json:"faces,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -753,6 +766,20 @@ func (x *GetStateResponse) GetState() *State {
 func (x *GetStateResponse) GetEvents() []*Event {
 	if x != nil {
 		return x.Events
+	}
+	return nil
+}
+
+func (x *GetStateResponse) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *GetStateResponse) GetFaces() map[string]string {
+	if x != nil {
+		return x.Faces
 	}
 	return nil
 }
@@ -5436,16 +5463,23 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"\t_seen_seq\"b\n" +
 	"\x10MakeMoveResponse\x12%\n" +
 	"\x05state\x18\x01 \x01(\v2\x0f.kozyr.v1.StateR\x05state\x12'\n" +
-	"\x06events\x18\x02 \x03(\v2\x0f.kozyr.v1.EventR\x06events\"\x84\x01\n" +
+	"\x06events\x18\x02 \x03(\v2\x0f.kozyr.v1.EventR\x06events\"\x9d\x01\n" +
 	"\x0fGetStateRequest\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x17\n" +
 	"\auser_id\x18\x02 \x01(\tR\x06userId\x12\x1a\n" +
 	"\x06at_seq\x18\x03 \x01(\rH\x00R\x05atSeq\x88\x01\x01\x12\x16\n" +
-	"\x06reveal\x18\x04 \x01(\bR\x06revealB\t\n" +
-	"\a_at_seq\"b\n" +
+	"\x06reveal\x18\x04 \x01(\bR\x06reveal\x12\x17\n" +
+	"\aas_text\x18\x05 \x01(\bR\x06asTextB\t\n" +
+	"\a_at_seq\"\xed\x01\n" +
 	"\x10GetStateResponse\x12%\n" +
 	"\x05state\x18\x01 \x01(\v2\x0f.kozyr.v1.StateR\x05state\x12'\n" +
-	"\x06events\x18\x02 \x03(\v2\x0f.kozyr.v1.EventR\x06events\"1\n" +
+	"\x06events\x18\x02 \x03(\v2\x0f.kozyr.v1.EventR\x06events\x12\x12\n" +
+	"\x04text\x18\x03 \x01(\tR\x04text\x12;\n" +
+	"\x05faces\x18\x04 \x03(\v2%.kozyr.v1.GetStateResponse.FacesEntryR\x05faces\x1a8\n" +
+	"\n" +
+	"FacesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"1\n" +
 	"\x14GetScoreSheetRequest\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\"\x8c\x01\n" +
 	"\x15GetScoreSheetResponse\x12!\n" +
@@ -5840,7 +5874,7 @@ func file_kozyr_v1_game_service_proto_rawDescGZIP() []byte {
 	return file_kozyr_v1_game_service_proto_rawDescData
 }
 
-var file_kozyr_v1_game_service_proto_msgTypes = make([]protoimpl.MessageInfo, 92)
+var file_kozyr_v1_game_service_proto_msgTypes = make([]protoimpl.MessageInfo, 93)
 var file_kozyr_v1_game_service_proto_goTypes = []any{
 	(*ListVariantsRequest)(nil),      // 0: kozyr.v1.ListVariantsRequest
 	(*ListVariantsResponse)(nil),     // 1: kozyr.v1.ListVariantsResponse
@@ -5929,181 +5963,183 @@ var file_kozyr_v1_game_service_proto_goTypes = []any{
 	(*GetRatingRequest)(nil),         // 84: kozyr.v1.GetRatingRequest
 	(*GetRatingResponse)(nil),        // 85: kozyr.v1.GetRatingResponse
 	nil,                              // 86: kozyr.v1.CreateTableRequest.MetadataEntry
-	nil,                              // 87: kozyr.v1.ListTablesRequest.MetadataEntry
-	nil,                              // 88: kozyr.v1.Error.ValuesEntry
-	nil,                              // 89: kozyr.v1.FindTableRequest.MetadataEntry
-	nil,                              // 90: kozyr.v1.UpdateMetadataRequest.MetadataEntry
-	nil,                              // 91: kozyr.v1.UpdateMetadataResponse.MetadataEntry
-	(*Variant)(nil),                  // 92: kozyr.v1.Variant
-	(*structpb.Struct)(nil),          // 93: google.protobuf.Struct
-	(*Rig)(nil),                      // 94: kozyr.v1.Rig
-	(*TableSettings)(nil),            // 95: kozyr.v1.TableSettings
-	(*MatchSettings)(nil),            // 96: kozyr.v1.MatchSettings
-	(*State)(nil),                    // 97: kozyr.v1.State
-	(*Event)(nil),                    // 98: kozyr.v1.Event
-	(*Row)(nil),                      // 99: kozyr.v1.Row
-	(*Column)(nil),                   // 100: kozyr.v1.Column
-	(*Table)(nil),                    // 101: kozyr.v1.Table
-	(*Move)(nil),                     // 102: kozyr.v1.Move
-	(TableStatus)(0),                 // 103: kozyr.v1.TableStatus
-	(*TableSummary)(nil),             // 104: kozyr.v1.TableSummary
-	(*durationpb.Duration)(nil),      // 105: google.protobuf.Duration
-	(*OpenTable)(nil),                // 106: kozyr.v1.OpenTable
-	(*Change)(nil),                   // 107: kozyr.v1.Change
-	(*Rating)(nil),                   // 108: kozyr.v1.Rating
+	nil,                              // 87: kozyr.v1.GetStateResponse.FacesEntry
+	nil,                              // 88: kozyr.v1.ListTablesRequest.MetadataEntry
+	nil,                              // 89: kozyr.v1.Error.ValuesEntry
+	nil,                              // 90: kozyr.v1.FindTableRequest.MetadataEntry
+	nil,                              // 91: kozyr.v1.UpdateMetadataRequest.MetadataEntry
+	nil,                              // 92: kozyr.v1.UpdateMetadataResponse.MetadataEntry
+	(*Variant)(nil),                  // 93: kozyr.v1.Variant
+	(*structpb.Struct)(nil),          // 94: google.protobuf.Struct
+	(*Rig)(nil),                      // 95: kozyr.v1.Rig
+	(*TableSettings)(nil),            // 96: kozyr.v1.TableSettings
+	(*MatchSettings)(nil),            // 97: kozyr.v1.MatchSettings
+	(*State)(nil),                    // 98: kozyr.v1.State
+	(*Event)(nil),                    // 99: kozyr.v1.Event
+	(*Row)(nil),                      // 100: kozyr.v1.Row
+	(*Column)(nil),                   // 101: kozyr.v1.Column
+	(*Table)(nil),                    // 102: kozyr.v1.Table
+	(*Move)(nil),                     // 103: kozyr.v1.Move
+	(TableStatus)(0),                 // 104: kozyr.v1.TableStatus
+	(*TableSummary)(nil),             // 105: kozyr.v1.TableSummary
+	(*durationpb.Duration)(nil),      // 106: google.protobuf.Duration
+	(*OpenTable)(nil),                // 107: kozyr.v1.OpenTable
+	(*Change)(nil),                   // 108: kozyr.v1.Change
+	(*Rating)(nil),                   // 109: kozyr.v1.Rating
 }
 var file_kozyr_v1_game_service_proto_depIdxs = []int32{
-	92,  // 0: kozyr.v1.ListVariantsResponse.variants:type_name -> kozyr.v1.Variant
-	93,  // 1: kozyr.v1.CreateTableRequest.options:type_name -> google.protobuf.Struct
-	94,  // 2: kozyr.v1.CreateTableRequest.rig:type_name -> kozyr.v1.Rig
-	95,  // 3: kozyr.v1.CreateTableRequest.settings:type_name -> kozyr.v1.TableSettings
-	93,  // 4: kozyr.v1.CreateTableRequest.house_rules:type_name -> google.protobuf.Struct
-	96,  // 5: kozyr.v1.CreateTableRequest.match:type_name -> kozyr.v1.MatchSettings
+	93,  // 0: kozyr.v1.ListVariantsResponse.variants:type_name -> kozyr.v1.Variant
+	94,  // 1: kozyr.v1.CreateTableRequest.options:type_name -> google.protobuf.Struct
+	95,  // 2: kozyr.v1.CreateTableRequest.rig:type_name -> kozyr.v1.Rig
+	96,  // 3: kozyr.v1.CreateTableRequest.settings:type_name -> kozyr.v1.TableSettings
+	94,  // 4: kozyr.v1.CreateTableRequest.house_rules:type_name -> google.protobuf.Struct
+	97,  // 5: kozyr.v1.CreateTableRequest.match:type_name -> kozyr.v1.MatchSettings
 	86,  // 6: kozyr.v1.CreateTableRequest.metadata:type_name -> kozyr.v1.CreateTableRequest.MetadataEntry
-	97,  // 7: kozyr.v1.JoinTableResponse.state:type_name -> kozyr.v1.State
-	97,  // 8: kozyr.v1.MakeMoveResponse.state:type_name -> kozyr.v1.State
-	98,  // 9: kozyr.v1.MakeMoveResponse.events:type_name -> kozyr.v1.Event
-	97,  // 10: kozyr.v1.GetStateResponse.state:type_name -> kozyr.v1.State
-	98,  // 11: kozyr.v1.GetStateResponse.events:type_name -> kozyr.v1.Event
-	99,  // 12: kozyr.v1.GetScoreSheetResponse.rows:type_name -> kozyr.v1.Row
-	100, // 13: kozyr.v1.GetScoreSheetResponse.columns:type_name -> kozyr.v1.Column
-	98,  // 14: kozyr.v1.ListEventsResponse.events:type_name -> kozyr.v1.Event
-	97,  // 15: kozyr.v1.WatchTableResponse.state:type_name -> kozyr.v1.State
-	98,  // 16: kozyr.v1.WatchTableResponse.events:type_name -> kozyr.v1.Event
-	52,  // 17: kozyr.v1.PlayRequest.commands:type_name -> kozyr.v1.Command
-	53,  // 18: kozyr.v1.PlayResponse.answers:type_name -> kozyr.v1.Answer
-	54,  // 19: kozyr.v1.PlayResponse.updates:type_name -> kozyr.v1.Update
-	55,  // 20: kozyr.v1.PlayResponse.error:type_name -> kozyr.v1.Error
-	101, // 21: kozyr.v1.GetTableResponse.table:type_name -> kozyr.v1.Table
-	102, // 22: kozyr.v1.GetHintResponse.move:type_name -> kozyr.v1.Move
-	97,  // 23: kozyr.v1.ChangeSeatResponse.state:type_name -> kozyr.v1.State
-	97,  // 24: kozyr.v1.ResignResponse.state:type_name -> kozyr.v1.State
-	97,  // 25: kozyr.v1.ReclaimSeatResponse.state:type_name -> kozyr.v1.State
-	97,  // 26: kozyr.v1.AddBotResponse.state:type_name -> kozyr.v1.State
-	97,  // 27: kozyr.v1.RemovePlayerResponse.state:type_name -> kozyr.v1.State
-	97,  // 28: kozyr.v1.StartTableResponse.state:type_name -> kozyr.v1.State
-	97,  // 29: kozyr.v1.AbortTableResponse.state:type_name -> kozyr.v1.State
-	97,  // 30: kozyr.v1.RematchResponse.state:type_name -> kozyr.v1.State
-	103, // 31: kozyr.v1.ListTablesRequest.status:type_name -> kozyr.v1.TableStatus
-	87,  // 32: kozyr.v1.ListTablesRequest.metadata:type_name -> kozyr.v1.ListTablesRequest.MetadataEntry
-	104, // 33: kozyr.v1.ListTablesResponse.tables:type_name -> kozyr.v1.TableSummary
-	105, // 34: kozyr.v1.AdvanceClockRequest.duration:type_name -> google.protobuf.Duration
-	97,  // 35: kozyr.v1.AdvanceClockResponse.state:type_name -> kozyr.v1.State
-	14,  // 36: kozyr.v1.Command.watch:type_name -> kozyr.v1.WatchTableRequest
-	6,   // 37: kozyr.v1.Command.move:type_name -> kozyr.v1.MakeMoveRequest
-	55,  // 38: kozyr.v1.Answer.error:type_name -> kozyr.v1.Error
-	97,  // 39: kozyr.v1.Update.state:type_name -> kozyr.v1.State
-	98,  // 40: kozyr.v1.Update.events:type_name -> kozyr.v1.Event
-	55,  // 41: kozyr.v1.Update.error:type_name -> kozyr.v1.Error
-	88,  // 42: kozyr.v1.Error.values:type_name -> kozyr.v1.Error.ValuesEntry
-	102, // 43: kozyr.v1.CheckMoveResponse.move:type_name -> kozyr.v1.Move
-	93,  // 44: kozyr.v1.CheckOptionsRequest.options:type_name -> google.protobuf.Struct
-	93,  // 45: kozyr.v1.CheckOptionsRequest.house_rules:type_name -> google.protobuf.Struct
-	106, // 46: kozyr.v1.GetInviteResponse.table:type_name -> kozyr.v1.OpenTable
-	93,  // 47: kozyr.v1.FindTableRequest.options:type_name -> google.protobuf.Struct
-	95,  // 48: kozyr.v1.FindTableRequest.settings:type_name -> kozyr.v1.TableSettings
-	93,  // 49: kozyr.v1.FindTableRequest.house_rules:type_name -> google.protobuf.Struct
-	96,  // 50: kozyr.v1.FindTableRequest.match:type_name -> kozyr.v1.MatchSettings
-	89,  // 51: kozyr.v1.FindTableRequest.metadata:type_name -> kozyr.v1.FindTableRequest.MetadataEntry
-	105, // 52: kozyr.v1.FindTableRequest.bots_after:type_name -> google.protobuf.Duration
-	94,  // 53: kozyr.v1.FindTableRequest.rig:type_name -> kozyr.v1.Rig
-	97,  // 54: kozyr.v1.FindTableResponse.state:type_name -> kozyr.v1.State
-	106, // 55: kozyr.v1.ListOpenTablesResponse.tables:type_name -> kozyr.v1.OpenTable
-	97,  // 56: kozyr.v1.RenamePlayerResponse.state:type_name -> kozyr.v1.State
-	97,  // 57: kozyr.v1.HandOverSeatResponse.state:type_name -> kozyr.v1.State
-	90,  // 58: kozyr.v1.UpdateMetadataRequest.metadata:type_name -> kozyr.v1.UpdateMetadataRequest.MetadataEntry
-	91,  // 59: kozyr.v1.UpdateMetadataResponse.metadata:type_name -> kozyr.v1.UpdateMetadataResponse.MetadataEntry
-	107, // 60: kozyr.v1.ListChangesResponse.changes:type_name -> kozyr.v1.Change
-	107, // 61: kozyr.v1.WatchChangesResponse.changes:type_name -> kozyr.v1.Change
-	108, // 62: kozyr.v1.ListRatingsResponse.ratings:type_name -> kozyr.v1.Rating
-	108, // 63: kozyr.v1.GetRatingResponse.rating:type_name -> kozyr.v1.Rating
-	0,   // 64: kozyr.v1.GameService.ListVariants:input_type -> kozyr.v1.ListVariantsRequest
-	2,   // 65: kozyr.v1.GameService.CreateTable:input_type -> kozyr.v1.CreateTableRequest
-	4,   // 66: kozyr.v1.GameService.JoinTable:input_type -> kozyr.v1.JoinTableRequest
-	6,   // 67: kozyr.v1.GameService.MakeMove:input_type -> kozyr.v1.MakeMoveRequest
-	8,   // 68: kozyr.v1.GameService.GetState:input_type -> kozyr.v1.GetStateRequest
-	10,  // 69: kozyr.v1.GameService.GetScoreSheet:input_type -> kozyr.v1.GetScoreSheetRequest
-	12,  // 70: kozyr.v1.GameService.ListEvents:input_type -> kozyr.v1.ListEventsRequest
-	14,  // 71: kozyr.v1.GameService.WatchTable:input_type -> kozyr.v1.WatchTableRequest
-	16,  // 72: kozyr.v1.GameService.Play:input_type -> kozyr.v1.PlayRequest
-	18,  // 73: kozyr.v1.GameService.GetTable:input_type -> kozyr.v1.GetTableRequest
-	20,  // 74: kozyr.v1.GameService.GetHint:input_type -> kozyr.v1.GetHintRequest
-	22,  // 75: kozyr.v1.GameService.ChangeSeat:input_type -> kozyr.v1.ChangeSeatRequest
-	24,  // 76: kozyr.v1.GameService.LeaveTable:input_type -> kozyr.v1.LeaveTableRequest
-	26,  // 77: kozyr.v1.GameService.Resign:input_type -> kozyr.v1.ResignRequest
-	28,  // 78: kozyr.v1.GameService.ReclaimSeat:input_type -> kozyr.v1.ReclaimSeatRequest
-	30,  // 79: kozyr.v1.GameService.AddBot:input_type -> kozyr.v1.AddBotRequest
-	32,  // 80: kozyr.v1.GameService.RemovePlayer:input_type -> kozyr.v1.RemovePlayerRequest
-	34,  // 81: kozyr.v1.GameService.StartTable:input_type -> kozyr.v1.StartTableRequest
-	36,  // 82: kozyr.v1.GameService.AbortTable:input_type -> kozyr.v1.AbortTableRequest
-	38,  // 83: kozyr.v1.GameService.DeleteTable:input_type -> kozyr.v1.DeleteTableRequest
-	40,  // 84: kozyr.v1.GameService.Rematch:input_type -> kozyr.v1.RematchRequest
-	42,  // 85: kozyr.v1.GameService.ExportGame:input_type -> kozyr.v1.ExportGameRequest
-	44,  // 86: kozyr.v1.GameService.ListTables:input_type -> kozyr.v1.ListTablesRequest
-	46,  // 87: kozyr.v1.GameService.MintSeatToken:input_type -> kozyr.v1.MintSeatTokenRequest
-	48,  // 88: kozyr.v1.GameService.RevokeSeatTokens:input_type -> kozyr.v1.RevokeSeatTokensRequest
-	50,  // 89: kozyr.v1.GameService.AdvanceClock:input_type -> kozyr.v1.AdvanceClockRequest
-	56,  // 90: kozyr.v1.GameService.CheckMove:input_type -> kozyr.v1.CheckMoveRequest
-	58,  // 91: kozyr.v1.GameService.CheckOptions:input_type -> kozyr.v1.CheckOptionsRequest
-	60,  // 92: kozyr.v1.GameService.GetInvite:input_type -> kozyr.v1.GetInviteRequest
-	62,  // 93: kozyr.v1.GameService.FindTable:input_type -> kozyr.v1.FindTableRequest
-	64,  // 94: kozyr.v1.GameService.ListOpenTables:input_type -> kozyr.v1.ListOpenTablesRequest
-	66,  // 95: kozyr.v1.GameService.RenamePlayer:input_type -> kozyr.v1.RenamePlayerRequest
-	68,  // 96: kozyr.v1.GameService.SendMessage:input_type -> kozyr.v1.SendMessageRequest
-	70,  // 97: kozyr.v1.GameService.HandOverSeat:input_type -> kozyr.v1.HandOverSeatRequest
-	72,  // 98: kozyr.v1.GameService.ForkTable:input_type -> kozyr.v1.ForkTableRequest
-	74,  // 99: kozyr.v1.GameService.UpdateMetadata:input_type -> kozyr.v1.UpdateMetadataRequest
-	76,  // 100: kozyr.v1.GameService.ListChanges:input_type -> kozyr.v1.ListChangesRequest
-	78,  // 101: kozyr.v1.GameService.WatchChanges:input_type -> kozyr.v1.WatchChangesRequest
-	80,  // 102: kozyr.v1.GameService.EraseUser:input_type -> kozyr.v1.EraseUserRequest
-	82,  // 103: kozyr.v1.GameService.ListRatings:input_type -> kozyr.v1.ListRatingsRequest
-	84,  // 104: kozyr.v1.GameService.GetRating:input_type -> kozyr.v1.GetRatingRequest
-	1,   // 105: kozyr.v1.GameService.ListVariants:output_type -> kozyr.v1.ListVariantsResponse
-	3,   // 106: kozyr.v1.GameService.CreateTable:output_type -> kozyr.v1.CreateTableResponse
-	5,   // 107: kozyr.v1.GameService.JoinTable:output_type -> kozyr.v1.JoinTableResponse
-	7,   // 108: kozyr.v1.GameService.MakeMove:output_type -> kozyr.v1.MakeMoveResponse
-	9,   // 109: kozyr.v1.GameService.GetState:output_type -> kozyr.v1.GetStateResponse
-	11,  // 110: kozyr.v1.GameService.GetScoreSheet:output_type -> kozyr.v1.GetScoreSheetResponse
-	13,  // 111: kozyr.v1.GameService.ListEvents:output_type -> kozyr.v1.ListEventsResponse
-	15,  // 112: kozyr.v1.GameService.WatchTable:output_type -> kozyr.v1.WatchTableResponse
-	17,  // 113: kozyr.v1.GameService.Play:output_type -> kozyr.v1.PlayResponse
-	19,  // 114: kozyr.v1.GameService.GetTable:output_type -> kozyr.v1.GetTableResponse
-	21,  // 115: kozyr.v1.GameService.GetHint:output_type -> kozyr.v1.GetHintResponse
-	23,  // 116: kozyr.v1.GameService.ChangeSeat:output_type -> kozyr.v1.ChangeSeatResponse
-	25,  // 117: kozyr.v1.GameService.LeaveTable:output_type -> kozyr.v1.LeaveTableResponse
-	27,  // 118: kozyr.v1.GameService.Resign:output_type -> kozyr.v1.ResignResponse
-	29,  // 119: kozyr.v1.GameService.ReclaimSeat:output_type -> kozyr.v1.ReclaimSeatResponse
-	31,  // 120: kozyr.v1.GameService.AddBot:output_type -> kozyr.v1.AddBotResponse
-	33,  // 121: kozyr.v1.GameService.RemovePlayer:output_type -> kozyr.v1.RemovePlayerResponse
-	35,  // 122: kozyr.v1.GameService.StartTable:output_type -> kozyr.v1.StartTableResponse
-	37,  // 123: kozyr.v1.GameService.AbortTable:output_type -> kozyr.v1.AbortTableResponse
-	39,  // 124: kozyr.v1.GameService.DeleteTable:output_type -> kozyr.v1.DeleteTableResponse
-	41,  // 125: kozyr.v1.GameService.Rematch:output_type -> kozyr.v1.RematchResponse
-	43,  // 126: kozyr.v1.GameService.ExportGame:output_type -> kozyr.v1.ExportGameResponse
-	45,  // 127: kozyr.v1.GameService.ListTables:output_type -> kozyr.v1.ListTablesResponse
-	47,  // 128: kozyr.v1.GameService.MintSeatToken:output_type -> kozyr.v1.MintSeatTokenResponse
-	49,  // 129: kozyr.v1.GameService.RevokeSeatTokens:output_type -> kozyr.v1.RevokeSeatTokensResponse
-	51,  // 130: kozyr.v1.GameService.AdvanceClock:output_type -> kozyr.v1.AdvanceClockResponse
-	57,  // 131: kozyr.v1.GameService.CheckMove:output_type -> kozyr.v1.CheckMoveResponse
-	59,  // 132: kozyr.v1.GameService.CheckOptions:output_type -> kozyr.v1.CheckOptionsResponse
-	61,  // 133: kozyr.v1.GameService.GetInvite:output_type -> kozyr.v1.GetInviteResponse
-	63,  // 134: kozyr.v1.GameService.FindTable:output_type -> kozyr.v1.FindTableResponse
-	65,  // 135: kozyr.v1.GameService.ListOpenTables:output_type -> kozyr.v1.ListOpenTablesResponse
-	67,  // 136: kozyr.v1.GameService.RenamePlayer:output_type -> kozyr.v1.RenamePlayerResponse
-	69,  // 137: kozyr.v1.GameService.SendMessage:output_type -> kozyr.v1.SendMessageResponse
-	71,  // 138: kozyr.v1.GameService.HandOverSeat:output_type -> kozyr.v1.HandOverSeatResponse
-	73,  // 139: kozyr.v1.GameService.ForkTable:output_type -> kozyr.v1.ForkTableResponse
-	75,  // 140: kozyr.v1.GameService.UpdateMetadata:output_type -> kozyr.v1.UpdateMetadataResponse
-	77,  // 141: kozyr.v1.GameService.ListChanges:output_type -> kozyr.v1.ListChangesResponse
-	79,  // 142: kozyr.v1.GameService.WatchChanges:output_type -> kozyr.v1.WatchChangesResponse
-	81,  // 143: kozyr.v1.GameService.EraseUser:output_type -> kozyr.v1.EraseUserResponse
-	83,  // 144: kozyr.v1.GameService.ListRatings:output_type -> kozyr.v1.ListRatingsResponse
-	85,  // 145: kozyr.v1.GameService.GetRating:output_type -> kozyr.v1.GetRatingResponse
-	105, // [105:146] is the sub-list for method output_type
-	64,  // [64:105] is the sub-list for method input_type
-	64,  // [64:64] is the sub-list for extension type_name
-	64,  // [64:64] is the sub-list for extension extendee
-	0,   // [0:64] is the sub-list for field type_name
+	98,  // 7: kozyr.v1.JoinTableResponse.state:type_name -> kozyr.v1.State
+	98,  // 8: kozyr.v1.MakeMoveResponse.state:type_name -> kozyr.v1.State
+	99,  // 9: kozyr.v1.MakeMoveResponse.events:type_name -> kozyr.v1.Event
+	98,  // 10: kozyr.v1.GetStateResponse.state:type_name -> kozyr.v1.State
+	99,  // 11: kozyr.v1.GetStateResponse.events:type_name -> kozyr.v1.Event
+	87,  // 12: kozyr.v1.GetStateResponse.faces:type_name -> kozyr.v1.GetStateResponse.FacesEntry
+	100, // 13: kozyr.v1.GetScoreSheetResponse.rows:type_name -> kozyr.v1.Row
+	101, // 14: kozyr.v1.GetScoreSheetResponse.columns:type_name -> kozyr.v1.Column
+	99,  // 15: kozyr.v1.ListEventsResponse.events:type_name -> kozyr.v1.Event
+	98,  // 16: kozyr.v1.WatchTableResponse.state:type_name -> kozyr.v1.State
+	99,  // 17: kozyr.v1.WatchTableResponse.events:type_name -> kozyr.v1.Event
+	52,  // 18: kozyr.v1.PlayRequest.commands:type_name -> kozyr.v1.Command
+	53,  // 19: kozyr.v1.PlayResponse.answers:type_name -> kozyr.v1.Answer
+	54,  // 20: kozyr.v1.PlayResponse.updates:type_name -> kozyr.v1.Update
+	55,  // 21: kozyr.v1.PlayResponse.error:type_name -> kozyr.v1.Error
+	102, // 22: kozyr.v1.GetTableResponse.table:type_name -> kozyr.v1.Table
+	103, // 23: kozyr.v1.GetHintResponse.move:type_name -> kozyr.v1.Move
+	98,  // 24: kozyr.v1.ChangeSeatResponse.state:type_name -> kozyr.v1.State
+	98,  // 25: kozyr.v1.ResignResponse.state:type_name -> kozyr.v1.State
+	98,  // 26: kozyr.v1.ReclaimSeatResponse.state:type_name -> kozyr.v1.State
+	98,  // 27: kozyr.v1.AddBotResponse.state:type_name -> kozyr.v1.State
+	98,  // 28: kozyr.v1.RemovePlayerResponse.state:type_name -> kozyr.v1.State
+	98,  // 29: kozyr.v1.StartTableResponse.state:type_name -> kozyr.v1.State
+	98,  // 30: kozyr.v1.AbortTableResponse.state:type_name -> kozyr.v1.State
+	98,  // 31: kozyr.v1.RematchResponse.state:type_name -> kozyr.v1.State
+	104, // 32: kozyr.v1.ListTablesRequest.status:type_name -> kozyr.v1.TableStatus
+	88,  // 33: kozyr.v1.ListTablesRequest.metadata:type_name -> kozyr.v1.ListTablesRequest.MetadataEntry
+	105, // 34: kozyr.v1.ListTablesResponse.tables:type_name -> kozyr.v1.TableSummary
+	106, // 35: kozyr.v1.AdvanceClockRequest.duration:type_name -> google.protobuf.Duration
+	98,  // 36: kozyr.v1.AdvanceClockResponse.state:type_name -> kozyr.v1.State
+	14,  // 37: kozyr.v1.Command.watch:type_name -> kozyr.v1.WatchTableRequest
+	6,   // 38: kozyr.v1.Command.move:type_name -> kozyr.v1.MakeMoveRequest
+	55,  // 39: kozyr.v1.Answer.error:type_name -> kozyr.v1.Error
+	98,  // 40: kozyr.v1.Update.state:type_name -> kozyr.v1.State
+	99,  // 41: kozyr.v1.Update.events:type_name -> kozyr.v1.Event
+	55,  // 42: kozyr.v1.Update.error:type_name -> kozyr.v1.Error
+	89,  // 43: kozyr.v1.Error.values:type_name -> kozyr.v1.Error.ValuesEntry
+	103, // 44: kozyr.v1.CheckMoveResponse.move:type_name -> kozyr.v1.Move
+	94,  // 45: kozyr.v1.CheckOptionsRequest.options:type_name -> google.protobuf.Struct
+	94,  // 46: kozyr.v1.CheckOptionsRequest.house_rules:type_name -> google.protobuf.Struct
+	107, // 47: kozyr.v1.GetInviteResponse.table:type_name -> kozyr.v1.OpenTable
+	94,  // 48: kozyr.v1.FindTableRequest.options:type_name -> google.protobuf.Struct
+	96,  // 49: kozyr.v1.FindTableRequest.settings:type_name -> kozyr.v1.TableSettings
+	94,  // 50: kozyr.v1.FindTableRequest.house_rules:type_name -> google.protobuf.Struct
+	97,  // 51: kozyr.v1.FindTableRequest.match:type_name -> kozyr.v1.MatchSettings
+	90,  // 52: kozyr.v1.FindTableRequest.metadata:type_name -> kozyr.v1.FindTableRequest.MetadataEntry
+	106, // 53: kozyr.v1.FindTableRequest.bots_after:type_name -> google.protobuf.Duration
+	95,  // 54: kozyr.v1.FindTableRequest.rig:type_name -> kozyr.v1.Rig
+	98,  // 55: kozyr.v1.FindTableResponse.state:type_name -> kozyr.v1.State
+	107, // 56: kozyr.v1.ListOpenTablesResponse.tables:type_name -> kozyr.v1.OpenTable
+	98,  // 57: kozyr.v1.RenamePlayerResponse.state:type_name -> kozyr.v1.State
+	98,  // 58: kozyr.v1.HandOverSeatResponse.state:type_name -> kozyr.v1.State
+	91,  // 59: kozyr.v1.UpdateMetadataRequest.metadata:type_name -> kozyr.v1.UpdateMetadataRequest.MetadataEntry
+	92,  // 60: kozyr.v1.UpdateMetadataResponse.metadata:type_name -> kozyr.v1.UpdateMetadataResponse.MetadataEntry
+	108, // 61: kozyr.v1.ListChangesResponse.changes:type_name -> kozyr.v1.Change
+	108, // 62: kozyr.v1.WatchChangesResponse.changes:type_name -> kozyr.v1.Change
+	109, // 63: kozyr.v1.ListRatingsResponse.ratings:type_name -> kozyr.v1.Rating
+	109, // 64: kozyr.v1.GetRatingResponse.rating:type_name -> kozyr.v1.Rating
+	0,   // 65: kozyr.v1.GameService.ListVariants:input_type -> kozyr.v1.ListVariantsRequest
+	2,   // 66: kozyr.v1.GameService.CreateTable:input_type -> kozyr.v1.CreateTableRequest
+	4,   // 67: kozyr.v1.GameService.JoinTable:input_type -> kozyr.v1.JoinTableRequest
+	6,   // 68: kozyr.v1.GameService.MakeMove:input_type -> kozyr.v1.MakeMoveRequest
+	8,   // 69: kozyr.v1.GameService.GetState:input_type -> kozyr.v1.GetStateRequest
+	10,  // 70: kozyr.v1.GameService.GetScoreSheet:input_type -> kozyr.v1.GetScoreSheetRequest
+	12,  // 71: kozyr.v1.GameService.ListEvents:input_type -> kozyr.v1.ListEventsRequest
+	14,  // 72: kozyr.v1.GameService.WatchTable:input_type -> kozyr.v1.WatchTableRequest
+	16,  // 73: kozyr.v1.GameService.Play:input_type -> kozyr.v1.PlayRequest
+	18,  // 74: kozyr.v1.GameService.GetTable:input_type -> kozyr.v1.GetTableRequest
+	20,  // 75: kozyr.v1.GameService.GetHint:input_type -> kozyr.v1.GetHintRequest
+	22,  // 76: kozyr.v1.GameService.ChangeSeat:input_type -> kozyr.v1.ChangeSeatRequest
+	24,  // 77: kozyr.v1.GameService.LeaveTable:input_type -> kozyr.v1.LeaveTableRequest
+	26,  // 78: kozyr.v1.GameService.Resign:input_type -> kozyr.v1.ResignRequest
+	28,  // 79: kozyr.v1.GameService.ReclaimSeat:input_type -> kozyr.v1.ReclaimSeatRequest
+	30,  // 80: kozyr.v1.GameService.AddBot:input_type -> kozyr.v1.AddBotRequest
+	32,  // 81: kozyr.v1.GameService.RemovePlayer:input_type -> kozyr.v1.RemovePlayerRequest
+	34,  // 82: kozyr.v1.GameService.StartTable:input_type -> kozyr.v1.StartTableRequest
+	36,  // 83: kozyr.v1.GameService.AbortTable:input_type -> kozyr.v1.AbortTableRequest
+	38,  // 84: kozyr.v1.GameService.DeleteTable:input_type -> kozyr.v1.DeleteTableRequest
+	40,  // 85: kozyr.v1.GameService.Rematch:input_type -> kozyr.v1.RematchRequest
+	42,  // 86: kozyr.v1.GameService.ExportGame:input_type -> kozyr.v1.ExportGameRequest
+	44,  // 87: kozyr.v1.GameService.ListTables:input_type -> kozyr.v1.ListTablesRequest
+	46,  // 88: kozyr.v1.GameService.MintSeatToken:input_type -> kozyr.v1.MintSeatTokenRequest
+	48,  // 89: kozyr.v1.GameService.RevokeSeatTokens:input_type -> kozyr.v1.RevokeSeatTokensRequest
+	50,  // 90: kozyr.v1.GameService.AdvanceClock:input_type -> kozyr.v1.AdvanceClockRequest
+	56,  // 91: kozyr.v1.GameService.CheckMove:input_type -> kozyr.v1.CheckMoveRequest
+	58,  // 92: kozyr.v1.GameService.CheckOptions:input_type -> kozyr.v1.CheckOptionsRequest
+	60,  // 93: kozyr.v1.GameService.GetInvite:input_type -> kozyr.v1.GetInviteRequest
+	62,  // 94: kozyr.v1.GameService.FindTable:input_type -> kozyr.v1.FindTableRequest
+	64,  // 95: kozyr.v1.GameService.ListOpenTables:input_type -> kozyr.v1.ListOpenTablesRequest
+	66,  // 96: kozyr.v1.GameService.RenamePlayer:input_type -> kozyr.v1.RenamePlayerRequest
+	68,  // 97: kozyr.v1.GameService.SendMessage:input_type -> kozyr.v1.SendMessageRequest
+	70,  // 98: kozyr.v1.GameService.HandOverSeat:input_type -> kozyr.v1.HandOverSeatRequest
+	72,  // 99: kozyr.v1.GameService.ForkTable:input_type -> kozyr.v1.ForkTableRequest
+	74,  // 100: kozyr.v1.GameService.UpdateMetadata:input_type -> kozyr.v1.UpdateMetadataRequest
+	76,  // 101: kozyr.v1.GameService.ListChanges:input_type -> kozyr.v1.ListChangesRequest
+	78,  // 102: kozyr.v1.GameService.WatchChanges:input_type -> kozyr.v1.WatchChangesRequest
+	80,  // 103: kozyr.v1.GameService.EraseUser:input_type -> kozyr.v1.EraseUserRequest
+	82,  // 104: kozyr.v1.GameService.ListRatings:input_type -> kozyr.v1.ListRatingsRequest
+	84,  // 105: kozyr.v1.GameService.GetRating:input_type -> kozyr.v1.GetRatingRequest
+	1,   // 106: kozyr.v1.GameService.ListVariants:output_type -> kozyr.v1.ListVariantsResponse
+	3,   // 107: kozyr.v1.GameService.CreateTable:output_type -> kozyr.v1.CreateTableResponse
+	5,   // 108: kozyr.v1.GameService.JoinTable:output_type -> kozyr.v1.JoinTableResponse
+	7,   // 109: kozyr.v1.GameService.MakeMove:output_type -> kozyr.v1.MakeMoveResponse
+	9,   // 110: kozyr.v1.GameService.GetState:output_type -> kozyr.v1.GetStateResponse
+	11,  // 111: kozyr.v1.GameService.GetScoreSheet:output_type -> kozyr.v1.GetScoreSheetResponse
+	13,  // 112: kozyr.v1.GameService.ListEvents:output_type -> kozyr.v1.ListEventsResponse
+	15,  // 113: kozyr.v1.GameService.WatchTable:output_type -> kozyr.v1.WatchTableResponse
+	17,  // 114: kozyr.v1.GameService.Play:output_type -> kozyr.v1.PlayResponse
+	19,  // 115: kozyr.v1.GameService.GetTable:output_type -> kozyr.v1.GetTableResponse
+	21,  // 116: kozyr.v1.GameService.GetHint:output_type -> kozyr.v1.GetHintResponse
+	23,  // 117: kozyr.v1.GameService.ChangeSeat:output_type -> kozyr.v1.ChangeSeatResponse
+	25,  // 118: kozyr.v1.GameService.LeaveTable:output_type -> kozyr.v1.LeaveTableResponse
+	27,  // 119: kozyr.v1.GameService.Resign:output_type -> kozyr.v1.ResignResponse
+	29,  // 120: kozyr.v1.GameService.ReclaimSeat:output_type -> kozyr.v1.ReclaimSeatResponse
+	31,  // 121: kozyr.v1.GameService.AddBot:output_type -> kozyr.v1.AddBotResponse
+	33,  // 122: kozyr.v1.GameService.RemovePlayer:output_type -> kozyr.v1.RemovePlayerResponse
+	35,  // 123: kozyr.v1.GameService.StartTable:output_type -> kozyr.v1.StartTableResponse
+	37,  // 124: kozyr.v1.GameService.AbortTable:output_type -> kozyr.v1.AbortTableResponse
+	39,  // 125: kozyr.v1.GameService.DeleteTable:output_type -> kozyr.v1.DeleteTableResponse
+	41,  // 126: kozyr.v1.GameService.Rematch:output_type -> kozyr.v1.RematchResponse
+	43,  // 127: kozyr.v1.GameService.ExportGame:output_type -> kozyr.v1.ExportGameResponse
+	45,  // 128: kozyr.v1.GameService.ListTables:output_type -> kozyr.v1.ListTablesResponse
+	47,  // 129: kozyr.v1.GameService.MintSeatToken:output_type -> kozyr.v1.MintSeatTokenResponse
+	49,  // 130: kozyr.v1.GameService.RevokeSeatTokens:output_type -> kozyr.v1.RevokeSeatTokensResponse
+	51,  // 131: kozyr.v1.GameService.AdvanceClock:output_type -> kozyr.v1.AdvanceClockResponse
+	57,  // 132: kozyr.v1.GameService.CheckMove:output_type -> kozyr.v1.CheckMoveResponse
+	59,  // 133: kozyr.v1.GameService.CheckOptions:output_type -> kozyr.v1.CheckOptionsResponse
+	61,  // 134: kozyr.v1.GameService.GetInvite:output_type -> kozyr.v1.GetInviteResponse
+	63,  // 135: kozyr.v1.GameService.FindTable:output_type -> kozyr.v1.FindTableResponse
+	65,  // 136: kozyr.v1.GameService.ListOpenTables:output_type -> kozyr.v1.ListOpenTablesResponse
+	67,  // 137: kozyr.v1.GameService.RenamePlayer:output_type -> kozyr.v1.RenamePlayerResponse
+	69,  // 138: kozyr.v1.GameService.SendMessage:output_type -> kozyr.v1.SendMessageResponse
+	71,  // 139: kozyr.v1.GameService.HandOverSeat:output_type -> kozyr.v1.HandOverSeatResponse
+	73,  // 140: kozyr.v1.GameService.ForkTable:output_type -> kozyr.v1.ForkTableResponse
+	75,  // 141: kozyr.v1.GameService.UpdateMetadata:output_type -> kozyr.v1.UpdateMetadataResponse
+	77,  // 142: kozyr.v1.GameService.ListChanges:output_type -> kozyr.v1.ListChangesResponse
+	79,  // 143: kozyr.v1.GameService.WatchChanges:output_type -> kozyr.v1.WatchChangesResponse
+	81,  // 144: kozyr.v1.GameService.EraseUser:output_type -> kozyr.v1.EraseUserResponse
+	83,  // 145: kozyr.v1.GameService.ListRatings:output_type -> kozyr.v1.ListRatingsResponse
+	85,  // 146: kozyr.v1.GameService.GetRating:output_type -> kozyr.v1.GetRatingResponse
+	106, // [106:147] is the sub-list for method output_type
+	65,  // [65:106] is the sub-list for method input_type
+	65,  // [65:65] is the sub-list for extension type_name
+	65,  // [65:65] is the sub-list for extension extendee
+	0,   // [0:65] is the sub-list for field type_name
 }
 
 func init() { file_kozyr_v1_game_service_proto_init() }
@@ -6130,7 +6166,7 @@ func file_kozyr_v1_game_service_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_kozyr_v1_game_service_proto_rawDesc), len(file_kozyr_v1_game_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   92,
+			NumMessages:   93,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
