@@ -46,7 +46,7 @@ def test_calls_refusals_and_a_stream_in_text_mode(browser, server, start_server)
     need(LIBRARY.exists(), "`npm ci` in tests/api/grpc-web")
     api = start_server("--testing", "--cors-origin", server.http_url)
     party = Party.rigged(api)
-    with browser.new_page() as page:
+    with browser.new_page(locale="en") as page:
         page.set_default_timeout(PATIENCE * 1000)
         page.goto(f"{server.http_url}/livez")
         page.add_script_tag(content="var exports = {};" + LIBRARY.read_text())
@@ -69,5 +69,10 @@ def test_calls_refusals_and_a_stream_in_text_mode(browser, server, start_server)
         api.stop()
         page.wait_for_function("window.ending")
         heard = [pb.WatchTableResponse.FromString(bytes(each)) for each in page.evaluate("heard")]
-        assert [e for each in heard for e in each.events] == [e for e in events if e.seq > 2]
+        told = [event for each in heard for event in each.events]
+        # A browser always names its language.
+        assert told[0].text == "Player 1 attacks with 7♠"
+        for event in told:
+            event.ClearField("text")
+        assert told == [event for event in events if event.seq > 2]
         assert reason(page.evaluate("ending")) == (14, "SHUTTING_DOWN")

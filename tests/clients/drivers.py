@@ -13,7 +13,7 @@ import os
 import subprocess
 import threading
 from contextlib import contextmanager
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 
 from google.protobuf import json_format
 
@@ -39,7 +39,8 @@ class RefusedError(Exception):
 class Order:
     """Iterating over it waits for each value."""
 
-    def __init__(self, value_type):
+    def __init__(self, name, value_type):
+        self.name = name
         self.reports = SimpleQueue()
         self._value_type = value_type
 
@@ -47,7 +48,10 @@ class Order:
         return self
 
     def __next__(self):
-        report = self.reports.get(timeout=150)
+        try:
+            report = self.reports.get(timeout=150)
+        except Empty:
+            raise TimeoutError(f"nothing came of {self.name}") from None
         if "error" in report:
             raise RefusedError(report["error"])
         if "value" not in report:
@@ -60,7 +64,8 @@ class Order:
 
 
 class Driver:
-    def __init__(self):
+    def __init__(self, library):
+        self.library = library
         self.send = None
         self._orders = {}
         self._ids = itertools.count(1)
@@ -68,7 +73,8 @@ class Driver:
     def order(self, server, do, token="", language="", **request):
         """`server` is anything with an `address` and an `http_url`."""
         id = next(self._ids)
-        order = self._orders[id] = Order(_VALUES.get(do) or getattr(pb, f"{do}Response"))
+        value_type = _VALUES.get(do) or getattr(pb, f"{do}Response")
+        order = self._orders[id] = Order(f"{do} in {self.library}", value_type)
         where = {"address": server.address, "url": server.http_url}
         self.send(dict(id=id, do=do, token=token, language=language, request=request, **where))
         return order
@@ -79,7 +85,7 @@ class Driver:
 
 @contextmanager
 def start_driver(library, folder, authority):
-    driver = Driver()
+    driver = Driver(library)
     if library.startswith("python-"):
         started = python_driver(library.removeprefix("python-"), authority, driver.receive)
     else:

@@ -10,7 +10,7 @@ import pytest
 from kozyr_client import Access, Client
 from tests.clients.python.games import RIG, eventually, make_moves
 from tests.support.party import add_key
-from tests.support.server import clean_environment
+from tests.support.server import Server, clean_environment
 from tests.telegram.stand_in import TOKEN, Telegram, buttons_of
 
 BOT = Path(__file__).parents[2] / "clients/examples/telegram/bot.py"
@@ -30,6 +30,14 @@ class BotProcess:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """Not the shared one, which a key would close to everyone without one."""
+    server = Server(tmp_path_factory.mktemp("server"), "--testing")
+    yield server
+    server.kill()
 
 
 @pytest.fixture(scope="module")

@@ -31,8 +31,8 @@ def test_every_call_of_the_service_has_a_method_that_takes_its_fields(kind):
         if "settings" in fields:
             fields |= set(table_pb2.TableSettings.DESCRIPTOR.fields_by_name)
             takes |= FindKeywords.__optional_keys__
-        own = {"list_events": {"page_size", "page_token"}, "play": fields}.get(name, set())
-        assert fields - takes - own - NOT_KEYWORDS - {"language"} == set(), name
+        own = {"list_events": {"page_size", "page_token"}, "get_state": {"as_text"}, "play": fields}
+        assert fields - takes - own.get(name, set()) - NOT_KEYWORDS - {"language"} == set(), name
 
 
 def test_a_game_from_start_to_rematch(server, connect):
