@@ -2,7 +2,7 @@
 
 import { h, svg } from "./dom.js";
 import { t, translate } from "./words/language.js";
-import { OF_SUIT, RANK_NAMES, SUIT_NAMES } from "./words/texts.js";
+import { OF_SUIT, RANK_NAMES, SUIT_NAMES } from "./words/table.js";
 
 const RANKS = "23456789TJQKA";
 // Black and red in turn, so that neighbours in a sorted hand are easy to tell apart.
@@ -37,7 +37,7 @@ export const isSuit = (text) => Object.hasOwn(SYMBOLS, text);
 export const isCard = (text) => /^([2-9TJQKA][SCDH]|X[1-3])$/.test(text);
 
 /** @param {string} card or suit */
-const colour = (card) => (/[DH2]$/.test(card) ? "red" : "black");
+const colour = (card) => (/[DH1]$/.test(card) ? "red" : "black");
 
 /** @param {string} card */
 const index = ([rank]) => translate(INDEXES, rank) ?? rank;
@@ -64,16 +64,38 @@ export function cardName(card) {
   return t("cardName", { rank, suit: translate(OF_SUIT, card[1]) ?? "" });
 }
 
+/** Every card that any deck has, jokers first. */
+export const EVERY_CARD = [
+  ...["X1", "X2", "X3"],
+  ...[...SUITS].flatMap((suit) => [...RANKS].map((rank) => rank + suit)),
+];
+
+/** @param {string} card */
+export const cardText = (card) => (card[0] === "X" ? t("joker") : index(card) + SYMBOLS[card[1]]);
+
+/**
+ * One of the server's sentences, with its cards in their colours.
+ * @param {string} text
+ */
+export function sentence(text) {
+  return text
+    .split(/((?:10|[2-9JQKAВДКТ])?[♠♣♦♥])/)
+    .map((piece, index) =>
+      index % 2
+        ? h("span", { class: ["pip", /[♦♥]/.test(piece) ? "red" : "black"] }, piece)
+        : piece,
+    );
+}
+
 /**
  * A card within a sentence.
  * @param {string} card
  */
 export function cardWord(card) {
-  const text = card[0] === "X" ? t("joker") : index(card) + SYMBOLS[card[1]];
   return h(
     "span",
     { class: ["pip", colour(card)], role: "img", "aria-label": cardName(card) },
-    text,
+    cardText(card),
   );
 }
 
@@ -106,24 +128,21 @@ export function face(card, wild = false) {
   return svg(
     "svg",
     { viewBox: "0 0 100 140", class: ["face", colour(card)], "aria-hidden": "true" },
-    corners,
-    svg("g", { transform: "rotate(180 50 70)" }, corners.cloneNode(true)),
-    middle(wild ? "X" : rank, suit),
-  );
-}
-
-/**
- * A face that can be read on a very small card.
- * @param {string} card
- * @param {boolean} wild
- */
-export function smallFace(card, wild) {
-  const [rank, suit] = card;
-  return svg(
-    "svg",
-    { viewBox: "0 0 100 140", class: ["face small", colour(card)], "aria-hidden": "true" },
-    rank !== "X" && svg("text", { x: 50, y: 60 }, index(card)),
-    rank === "X" || wild ? shape("star", 50, 98, 62) : shape(suit, 50, 100, 56),
+    svg(
+      "g",
+      { class: "full" },
+      corners,
+      svg("g", { transform: "rotate(180 50 70)" }, corners.cloneNode(true)),
+      middle(wild ? "X" : rank, suit),
+    ),
+    // The style sheet shows this instead on a card too small for its corners to be read.
+    svg(
+      "g",
+      { class: "plain" },
+      rank !== "X" && svg("text", { x: 28, y: 48, class: rank === "T" && "ten" }, index(card)),
+      shape(rank === "X" ? "star" : suit, 27, rank === "X" ? 32 : 76, 40),
+      shape(wild || rank === "X" ? "star" : suit, 70, 110, 44),
+    ),
   );
 }
 

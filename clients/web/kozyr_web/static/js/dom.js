@@ -4,7 +4,7 @@
 /** @typedef {Leaf | (Leaf | Leaf[])[]} Content */
 /** @typedef {Record<string, any>} Attributes */
 
-const HANDLERS = /** @type {const} */ (["onclick", "onchange", "onsubmit", "onfocus"]);
+const HANDLERS = /** @type {const} */ (["onclick", "onchange", "oninput", "onsubmit"]);
 
 /**
  * An element. `class` may be a list with falsy gaps, and `vars` sets CSS custom properties.
@@ -39,6 +39,30 @@ export function button(key, content, onclick, look = "") {
     { type: "button", class: ["button", look], "data-key": key, onclick },
     content,
   );
+}
+
+/**
+ * One of the pictures in index.html.
+ * @param {string} name
+ */
+export function icon(name) {
+  const attributes = { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" };
+  return svg("svg", attributes, svg("use", { href: `#${name}` }));
+}
+
+/**
+ * A button that has a picture or a sign in place of its name.
+ * @param {string} key
+ * @param {Content} sign
+ * @param {string} name
+ * @param {() => unknown} onclick
+ * @param {string} look
+ */
+export function signButton(key, sign, name, onclick, look = "") {
+  return Object.assign(button(key, sign, onclick, `sign ${look}`), {
+    title: name,
+    ariaLabel: name,
+  });
 }
 
 /**
@@ -111,6 +135,9 @@ function alike(old, fresh) {
  */
 function morph(old, fresh) {
   if (old instanceof HTMLElement && fresh instanceof HTMLElement) {
+    // Whether a fold is open is the reader's choice, unless the page insists.
+    if (old instanceof HTMLDetailsElement && old.open) fresh.setAttribute("open", "");
+    const entered = entryOf(fresh, old === document.activeElement);
     for (const name of old.getAttributeNames()) {
       if (!fresh.hasAttribute(name)) old.removeAttribute(name);
     }
@@ -122,9 +149,23 @@ function morph(old, fresh) {
     }
     for (const name of HANDLERS) Object.assign(old, { [name]: fresh[name] });
     update(old, [...fresh.childNodes]);
+    Object.assign(old, entered);
     return old;
   }
   if (old.isEqualNode(fresh)) return old;
   old.parentNode?.replaceChild(fresh, old);
   return fresh;
+}
+
+/**
+ * What a control should hold. Text is left alone while it is being typed, or if none is given.
+ * @param {HTMLElement} control
+ * @param {boolean} focused
+ */
+function entryOf(control, focused) {
+  if (control instanceof HTMLSelectElement) return { value: control.value };
+  if (!(control instanceof HTMLInputElement)) return {};
+  if (["checkbox", "radio"].includes(control.type)) return { checked: control.checked };
+  const typing = focused && control.type !== "range";
+  return control.hasAttribute("value") && !typing ? { value: control.value } : {};
 }

@@ -10,3 +10,8 @@ export function link(parts) {
 export function goToTable(tableId) {
   location.assign(link({ table: tableId }));
 }
+
+/** Opens the same address afresh, with whatever tokens are now kept for it. */
+export function revisit() {
+  window.dispatchEvent(new Event("hashchange"));
+}

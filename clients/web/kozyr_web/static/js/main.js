@@ -1,73 +1,94 @@
 // Shows the page that the address names.
 
-import { all, button, h } from "./dom.js";
+import { all, h } from "./dom.js";
 import { link } from "./links.js";
 import { passFor } from "./memory.js";
 import { clearNotice, explain } from "./notices.js";
 import { homePage } from "./pages/home.js";
 import { invitePage } from "./pages/invite.js";
 import { messagePage } from "./pages/message.js";
-import { call } from "./server/connect.js";
+import { ignoreRefusal, Refusal } from "./server/connect.js";
 import { acceptToken } from "./server/seating.js";
+import { loadVariants, variants } from "./server/variants.js";
 import { openTable } from "./table/sitting.js";
 import { language, switchLanguage, t } from "./words/language.js";
 
-/** @import {Variant} from "./server/messages.js" */
+/**
+ * @typedef {object} Page
+ * @property {() => void} draw brings its element up to date with what it knows
+ * @property {() => unknown} [reword] asks the server for its texts in another language
+ */
 
 const [main] = all(document, "main");
 let visit = new AbortController();
-/** @type {Variant[] | undefined} */
-let variants;
+/** @type {Page | undefined} */
+let page;
 
 async function route() {
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
+  page = undefined;
   drawBar();
   clearNotice();
+  all(document, "#tools")[0].replaceChildren();
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-  main.replaceChildren(h("p", { class: "loading" }, t("loading")));
-  const page = await pageFor(new URLSearchParams(location.hash.slice(1)), signal).catch((error) =>
-    messagePage(explain(error), button("again", t("tryAgain"), route)),
-  );
-  if (!signal.aborted) main.replaceChildren(page);
+  const root = h("div", {}, h("p", { class: "loading" }, t("loading")));
+  main.replaceChildren(root);
+  const opened = await pageFor(root, signal).catch((error) => {
+    const retry = error instanceof Refusal && error.passing ? route : undefined;
+    return { ...messagePage(root, () => explain(error), retry), reword: route };
+  });
+  if (signal.aborted) return;
+  page = opened;
+  page.draw();
 }
 
 /**
- * @param {URLSearchParams} address
+ * @param {HTMLElement} root
  * @param {AbortSignal} signal
+ * @returns {Promise<Page>}
  */
-async function pageFor(address, signal) {
+async function pageFor(root, signal) {
+  const address = new URLSearchParams(location.hash.slice(1));
   const [invite, table, token] = ["invite", "table", "token"].map((name) => address.get(name));
-  if (invite) return invitePage(invite);
-  variants ??= /** @type {Variant[]} */ ((await call("ListVariants", {})).variants ?? []);
-  if (!table) return variants.length ? homePage(variants) : messagePage(t("noVariants"));
+  await loadVariants();
+  if (invite) return invitePage(root, invite);
+  if (!table) {
+    return variants().length ? homePage(root, signal) : messagePage(root, () => t("noVariants"));
+  }
   if (token) {
     await acceptToken(table, token);
     if (!signal.aborted) history.replaceState(null, "", link({ table }));
   }
   const pass = passFor(table);
-  if (!pass) return messagePage(t("noPass"));
-  const variant = variants.find(({ id }) => id === pass.variant);
-  // A finished table can still be read after its plugin has gone.
-  const unknown = { id: pass.variant, title: pass.variant, minSeats: 1, maxSeats: 1 };
-  return openTable(pass, variant ?? unknown, signal);
+  return pass ? openTable(root, pass, signal) : messagePage(root, () => t("noPass"));
 }
 
 function drawBar() {
   document.documentElement.lang = language();
   document.title = t("brand");
   all(document, "#brand span")[0].textContent = t("brand");
-  all(document, "#tools")[0].replaceChildren();
   const [other] = all(document, "#language");
   other.lang = language() === "en" ? "ru" : "en";
   other.textContent = other.lang.toUpperCase();
   other.title = t("otherLanguage");
 }
 
+// The page changes at once, and the server's words follow when it can be reached.
 all(document, "#language")[0].onclick = () => {
   switchLanguage();
-  route();
+  drawBar();
+  page?.draw();
+  page?.reword?.();
+  translateVariants();
 };
+
+async function translateVariants() {
+  await loadVariants().catch(ignoreRefusal);
+  page?.draw();
+}
+
+window.addEventListener("online", translateVariants);
 window.addEventListener("hashchange", route);
 route();

@@ -8,9 +8,13 @@
  * @property {string} [hostToken]
  * @property {string} [watchToken]
  * @property {string} [inviteCode]
+ * @property {import("./server/messages.js").Terms} [search] what FindTable was asked
+ * @property {boolean} [ended]
  */
 
 const MOST_TABLES = 50;
+/** @type {unknown[]} */
+const DEAD_FOR_GOOD = ["TOKEN_REVOKED", "TABLE_NOT_FOUND"];
 
 /** Stands in where storage is blocked or full, until the page is closed. */
 const unsaved = new Map();
@@ -64,7 +68,34 @@ export function keepPass(pass) {
   const others = passes().filter(({ tableId }) => tableId !== pass.tableId);
   // A second seat, taken in another tab, must not push out the first.
   const seatToken = known?.seatToken ?? pass.seatToken;
-  remember("tables", [{ ...known, ...pass, seatToken }, ...others].slice(0, MOST_TABLES));
+  if (others.length >= MOST_TABLES)
+    others.splice(
+      others.findLastIndex(({ ended }) => ended),
+      1,
+    );
+  remember("tables", [{ ...known, ...pass, seatToken }, ...others]);
+}
+
+/**
+ * Notes that a game is over, so that its table is listed last and forgotten first.
+ * @param {string} tableId
+ */
+export function markEnded(tableId) {
+  remember(
+    "tables",
+    passes().map((pass) => (pass.tableId === tableId ? { ...pass, ended: true } : pass)),
+  );
+}
+
+/**
+ * Forgets a pass's best token if the refusal shows it to be dead, and says whether it did.
+ * @param {Pass} pass
+ * @param {unknown} error
+ */
+export function dropIfDead(pass, error) {
+  const dead = error instanceof Error && "reason" in error && DEAD_FOR_GOOD.includes(error.reason);
+  if (dead) dropToken(pass.tableId, tokenOf(pass));
+  return dead;
 }
 
 /**

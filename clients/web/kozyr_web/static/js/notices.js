@@ -2,11 +2,10 @@
 
 import { all, button, h } from "./dom.js";
 import { Refusal } from "./server/connect.js";
-import { Labels } from "./words/labels.js";
+import { settle } from "./taps.js";
 import { t } from "./words/language.js";
 
 /** @import {Content} from "./dom.js" */
-/** @import {State} from "./server/messages.js" */
 
 const NOTICE_MS = 6000;
 let noticeTimer = 0;
@@ -25,12 +24,12 @@ export function clearNotice() {
 /**
  * A refusal in the player's words. Anything else is a fault in this page, and is thrown on.
  * @param {unknown} error
- * @param {Labels} [labels]
- * @param {State} [state]
  */
-export function explain(error, labels = new Labels({ title: "" }), state = undefined) {
+export function explain(error) {
   if (!(error instanceof Refusal)) throw error;
-  return labels.refusal(error, state);
+  if (error.reason === "TOKEN_REVOKED") return t("seatGone");
+  if (["INVALID_TOKEN", "WRONG_TABLE"].includes(error.reason)) return t("badLink");
+  return error.message || t("unreachable");
 }
 
 /**
@@ -40,6 +39,7 @@ export function explain(error, labels = new Labels({ title: "" }), state = undef
 export function showDialog(title, ...content) {
   const close = button("close", t("close"), () => dialog.close());
   const dialog = open(title, h("header", {}, h("h2", {}, title), close), ...content);
+  return dialog;
 }
 
 /**
@@ -73,5 +73,6 @@ function open(name, ...content) {
   dialog.addEventListener("close", () => dialog.remove());
   document.body.append(dialog);
   dialog.showModal();
+  settle();
   return dialog;
 }

@@ -1,11 +1,12 @@
-// What the forms share.
+// What the forms share. A control shows a value and reports a change, and keeps nothing itself.
 
 import { h } from "../dom.js";
 import { recall, remember } from "../memory.js";
-import { explain } from "../notices.js";
 import { t } from "../words/language.js";
 
 /** @import {Content} from "../dom.js" */
+/** @import {Variant} from "../server/messages.js" */
+/** @typedef {{target: HTMLInputElement}} Entry */
 
 /**
  * @param {string} label
@@ -15,62 +16,89 @@ export function field(label, control) {
   return h("label", { class: "field" }, h("span", {}, label), control);
 }
 
+/** @param {string | false | undefined} text */
+export function problem(text) {
+  return text && h("p", { class: "problem", role: "alert" }, text);
+}
+
+/**
+ * @template T
+ * @param {string} name
+ * @param {[value: T, label: string][]} choices
+ * @param {T} chosen
+ * @param {(value: T) => unknown} change
+ */
+export function select(name, choices, chosen, change) {
+  const options = choices.map(([value, label]) =>
+    h("option", { value: String(value), selected: value === chosen }, label),
+  );
+  const onchange = (/** @type {{target: HTMLSelectElement}} */ { target }) =>
+    change(choices[target.selectedIndex][0]);
+  return h("select", { name, onchange }, options);
+}
+
 /**
  * @param {string} name
- * @param {[value: string, label: string][]} choices
- * @param {string} chosen
+ * @param {boolean} checked
+ * @param {(checked: boolean) => unknown} change
+ * @param {import("../dom.js").Attributes} more
  */
-export function select(name, choices, chosen) {
-  const options = choices.map(([value, label]) =>
-    h("option", { value, selected: value === chosen }, label),
-  );
-  return h("select", { name }, options);
+export function checkbox(name, checked, change, more = {}) {
+  const onchange = (/** @type {Entry} */ { target }) => change(target.checked);
+  return h("input", { name, type: "checkbox", checked, onchange, ...more });
 }
 
-export function nameInput() {
-  const input = h("input", { name: "name", autocomplete: "nickname", value: recall("name") });
-  input.oninput = () => remember("name", input.value.trim());
-  return input;
+/** @returns {string} */
+export const ownName = () => (recall("name") ?? "").trim();
+
+export function nameField() {
+  const oninput = (/** @type {Entry} */ { target }) => remember("name", target.value);
+  return field(t("name"), nameInput({ value: ownName(), oninput }));
+}
+
+/** @param {import("../dom.js").Attributes} more */
+export function nameInput(more) {
+  return h("input", { name: "name", autocomplete: "nickname", ...more });
 }
 
 /**
- * A form that is sent once at a time, and shows a refusal above its buttons.
- * @param {string} look
- * @param {Content} fields
- * @param {Content} buttons
- * @param {(submitter: HTMLElement | null) => Promise<void>} send
+ * The level of bot that was chosen last, if this game has it.
+ * @param {Variant} variant
  */
-export function form(look, fields, buttons, send) {
-  const problem = h("p", { class: "problem", role: "alert" });
-  const element = h(
-    "form",
-    { class: look },
-    fields,
-    problem,
-    h("div", { class: "buttons" }, buttons),
-  );
-  element.onsubmit = async (event) => {
-    event.preventDefault();
-    if (element.ariaBusy) return;
-    element.ariaBusy = "true";
-    problem.replaceChildren();
-    try {
-      await send(event.submitter);
-    } catch (error) {
-      problem.append(h("span", {}, explain(error)));
-    } finally {
-      element.ariaBusy = null;
-    }
-  };
-  // A field that is folded away cannot show what is wrong with it.
-  const unfold = (/** @type {Event} */ { target }) =>
-    target instanceof Element && target.closest("details")?.setAttribute("open", "");
-  element.addEventListener("invalid", unfold, { capture: true });
-  return element;
+export function chosenBot({ bots = [] }) {
+  return [recall("bot"), "basic"].find((id) => bots.includes(id)) ?? bots[0];
 }
 
-/** @param {import("../server/messages.js").Variant} variant */
-export function rulesText({ rulesText = "" }) {
-  const paragraphs = rulesText.split(/\n\s*\n/).map((text) => h("p", { lang: "en" }, text));
-  return h("div", { class: "rules" }, t("inEnglish") && h("em", {}, t("inEnglish")), paragraphs);
+/** @param {Variant} variant */
+export function botField(variant) {
+  const { bots = [], botTitles = {} } = variant;
+  const choices = bots.map((id) => /** @type {[string, string]} */ ([id, botTitles[id] ?? id]));
+  return field(
+    t("bot"),
+    select("bot", choices, chosenBot(variant), (id) => remember("bot", id)),
+  );
+}
+
+/**
+ * @param {string} look
+ * @param {(form: HTMLFormElement, pressed: string) => unknown} send gets the button's value
+ * @param {...Content} content
+ */
+export function form(look, send, ...content) {
+  /** @param {SubmitEvent & {target: HTMLFormElement}} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    send(event.target, event.submitter?.getAttribute("value") ?? "");
+  };
+  return h("form", { class: look, onsubmit, novalidate: true }, ...content);
+}
+
+/**
+ * @param {string} key
+ * @param {string} title
+ * @param {Content} content
+ * @param {boolean} open whether to unfold it, whatever the reader did
+ */
+export function fold(key, title, content, open = false) {
+  return h("details", { "data-key": key, open }, h("summary", {}, title), content);
 }

@@ -1,81 +1,113 @@
-// The first page: choose a game, type an invite code, or go back to a table.
+// The first page: go back to a table, choose a game, or join someone else's.
 
 import { face } from "../cards.js";
-import { h } from "../dom.js";
+import { h, update } from "../dom.js";
 import { link } from "../links.js";
-import { passes, recall, remember } from "../memory.js";
-import { Labels } from "../words/labels.js";
+import { recall, remember } from "../memory.js";
+import { variants } from "../server/variants.js";
 import { t } from "../words/language.js";
+import { Draft } from "./draft.js";
 import { field, form } from "./forms.js";
-import { setupForm } from "./setup.js";
+import { drawList, drawOpenTable, drawOwnTable, openTables, ownTables } from "./lists.js";
+import { drawSetup } from "./setup.js";
 
 /** @import {Variant} from "../server/messages.js" */
 
 const EMBLEM = ["6S", "JD", "QC", "KH", "AS"];
-const RECENT_TABLES = 5;
+const REFRESH_MS = 15_000;
 
-/** @param {Variant[]} variants */
-export function homePage(variants) {
-  const first = variants.find(({ id }) => id === recall("variant")) ?? variants[0];
-  const setup = h("div", {}, setupForm(first));
-  const games = variants.map((variant) =>
-    game(variant, variant === first, () => {
-      remember("variant", variant.id);
-      setup.replaceChildren(setupForm(variant));
-    }),
-  );
-  const emblem = EMBLEM.map((card, index) =>
-    h("span", { class: "card", vars: { turn: index - 2 } }, face(card)),
-  );
-  return h(
-    "div",
-    { class: "home" },
-    h("header", {}, h("div", { class: "emblem" }, emblem), h("h1", {}, t("tagline"))),
-    h("fieldset", { class: "games" }, h("legend", { class: "unseen" }, t("game")), games),
-    setup,
-    h("div", { class: "ways" }, codeForm(), recentTables(variants)),
-  );
+/**
+ * @param {HTMLElement} root
+ * @param {AbortSignal} signal
+ */
+export async function homePage(root, signal) {
+  /** @type {Map<string, Draft>} Each game keeps what was chosen for it. */
+  const drafts = new Map();
+  let chosen = (variants().find(({ id }) => id === recall("variant")) ?? variants()[0]).id;
+  // Read before the first drawing, so that the form does not jump down when they come.
+  let [own, open] = await Promise.all([ownTables(), openTables()]);
+
+  function draft() {
+    const found = drafts.get(chosen) ?? new Draft(chosen, draw);
+    drafts.set(chosen, found);
+    return found;
+  }
+
+  /** @param {string} id */
+  function choose(id) {
+    chosen = id;
+    remember("variant", id);
+    draw();
+  }
+
+  async function refresh() {
+    if (document.hidden || !navigator.onLine) return;
+    [own, open] = await Promise.all([ownTables(), openTables()]);
+    draw();
+  }
+
+  function draw() {
+    const emblem = EMBLEM.map((card, index) =>
+      h("span", { class: "card", vars: { turn: index - 2 } }, face(card)),
+    );
+    const games = variants().map((variant) => drawGame(variant, variant.id === chosen, choose));
+    update(
+      root,
+      h(
+        "div",
+        { class: "home" },
+        h("header", {}, h("div", { class: "emblem" }, emblem), h("h1", {}, t("tagline"))),
+        drawList("yourTables", own.live.map(drawOwnTable)),
+        h("fieldset", { class: "games" }, h("legend", { class: "unseen" }, t("game")), games),
+        h("div", { class: "draft", "data-key": chosen }, drawSetup(draft())),
+        h(
+          "div",
+          { class: "ways" },
+          drawList("openTables", open.map(drawOpenTable)),
+          codeForm(),
+          drawList("pastTables", own.over.map(drawOwnTable)),
+        ),
+      ),
+    );
+  }
+
+  const timer = setInterval(() => (signal.aborted ? clearInterval(timer) : refresh()), REFRESH_MS);
+  return { draw, reword: () => Promise.all([refresh(), draft().refusal && draft().check()]) };
 }
 
 /**
  * @param {Variant} variant
  * @param {boolean} checked
- * @param {() => void} onchange
+ * @param {(id: string) => void} choose
  */
-function game(variant, checked, onchange) {
-  const range = [...new Set([variant.minSeats, variant.maxSeats])].join("–");
+function drawGame({ id, title, minSeats, maxSeats }, checked, choose) {
+  const range = [...new Set([minSeats, maxSeats])].join("–");
   return h(
     "label",
     { class: "game" },
-    h("input", { type: "radio", name: "variant", value: variant.id, checked, onchange }),
-    h("strong", {}, new Labels(variant).title),
+    h("input", { type: "radio", name: "variant", value: id, checked, onchange: () => choose(id) }),
+    h("strong", {}, title),
     h("small", {}, t("seatRange", { range })),
   );
 }
 
 function codeForm() {
+  /** @param {HTMLFormElement} sent */
+  const follow = (sent) => {
+    // People paste the whole link as often as the code.
+    const invite = sent.code.value.split("#invite=").at(-1).trim();
+    if (sent.reportValidity()) location.assign(link({ invite }));
+  };
   const code = h("input", {
     name: "code",
     required: true,
     autocomplete: "off",
     spellcheck: "false",
   });
-  const join = h("button", { class: "button" }, t("join"));
-  return form("by-code", field(t("haveCode"), code), join, async () => {
-    // People paste the whole link as often as the code.
-    location.assign(link({ invite: code.value.split("#invite=").at(-1)?.trim() ?? "" }));
-  });
-}
-
-/** @param {Variant[]} variants */
-function recentTables(variants) {
-  const links = passes()
-    .slice(0, RECENT_TABLES)
-    .map(({ tableId, variant, inviteCode }) => {
-      const { title } = new Labels(variants.find(({ id }) => id === variant) ?? { title: variant });
-      const href = link({ table: tableId });
-      return h("a", { class: "button", href }, title, inviteCode && h("small", {}, inviteCode));
-    });
-  const heading = h("h2", {}, t("yourTables"));
-  return links.length > 0 && h("nav", {}, heading, h("div", { class: "buttons" }, links));
+  return form(
+    "by-code",
+    follow,
+    field(t("haveCode"), code),
+    h("button", { class: "button" }, t("join")),
+  );
 }

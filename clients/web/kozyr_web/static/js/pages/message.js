@@ -1,17 +1,27 @@
 // A page that only says what went wrong.
 
-import { h } from "../dom.js";
+import { button, h, update } from "../dom.js";
 import { t } from "../words/language.js";
 
 /**
- * @param {import("../dom.js").Content} message
- * @param {Node} [remedy]
+ * @param {HTMLElement} root
+ * @param {() => string} message
+ * @param {() => unknown} [retry]
  */
-export function messagePage(message, remedy) {
+export function messagePage(root, message, retry) {
+  return { draw: () => update(root, drawMessage(message(), retry)) };
+}
+
+/**
+ * @param {string} message
+ * @param {() => unknown} [retry]
+ */
+export function drawMessage(message, retry) {
+  const home = h("a", { class: "button", href: "#" }, t("home"));
   return h(
     "section",
     { class: "paper narrow" },
     h("p", { role: "alert" }, message),
-    h("div", { class: "buttons" }, remedy, h("a", { class: "button", href: "#" }, t("home"))),
+    h("div", { class: "buttons" }, retry && button("again", t("tryAgain"), retry), home),
   );
 }

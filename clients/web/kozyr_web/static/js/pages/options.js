@@ -1,167 +1,181 @@
-// A form for a variant's options, made from their JSON Schema.
+// Controls for options, made from their JSON Schema.
 
-import { h } from "../dom.js";
-import { namesSeat } from "../words/labels.js";
-import { language, t } from "../words/language.js";
-import { field, select } from "./forms.js";
+import { EVERY_CARD } from "../cards.js";
+import { button, h, signButton } from "../dom.js";
+import { t } from "../words/language.js";
+import { checkbox, field, problem, select } from "./forms.js";
+import { kindOf, optionsOf, optionText } from "./terms.js";
 
-/** @import {Schema, Variant} from "../server/messages.js" */
+/** @import {Options, Schema} from "../server/messages.js" */
 /** @import {Labels} from "../words/labels.js" */
-/** @typedef {{element: HTMLElement, read: () => unknown}} Control */
+/** @import {Entry} from "./forms.js" */
+/** @typedef {{labels: Labels, seats: number, problemWith: (name: string) => string | false}} Context */
+/** @typedef {(value: any) => unknown} Change */
 
 /**
- * The options in the order that their author gave them.
- * @param {Variant} variant
+ * A field for each option, with what it means and what is wrong with it.
+ * @param {Context} context
+ * @param {Schema | undefined} schema
+ * @param {Options} options those that were changed
+ * @param {(options: Options) => unknown} change
+ * @param {string} prefix of their names, in a refusal
  */
-export function optionsOf(variant) {
-  const entries = Object.entries(variant.optionsSchema?.properties ?? {});
-  return entries.sort(([, a], [, b]) => (a["x-order"] ?? 0) - (b["x-order"] ?? 0));
-}
-
-/**
- * One value of an option, in words.
- * @param {Labels} labels
- * @param {string} name
- * @param {unknown} value
- * @returns {string}
- */
-export function optionText(labels, name, value) {
-  const label = labels.find(`option.${name}.${value}`);
-  if (label) return label;
-  if (value === null) return t("unset");
-  if (Array.isArray(value)) {
-    return value.map((item) => optionText(labels, name, item)).join(", ") || t("none");
-  }
-  if (typeof value === "object") return JSON.stringify(value);
-  if (typeof value === "number" && namesSeat(name)) return t("seat", { number: value + 1 });
-  return h("span", {}, labels.value(name, String(value))).textContent ?? "";
-}
-
-/**
- * The fields, and a function that reads the options that were changed.
- * @param {Variant} variant
- * @param {Labels} labels
- */
-export function optionsForm(variant, labels) {
-  const controls = optionsOf(variant).map(([name, schema]) => {
-    const say = (/** @type {unknown} */ value) => optionText(labels, name, value);
-    return { name, schema, ...controlFor(name, schema, say, variant.maxSeats) };
-  });
-  const fields = controls.map(({ name, schema, element }) => {
-    const label = labels.say(`option.${name}`);
-    // Descriptions come in English only, and are written for programmers.
-    const help =
-      language() === "en" && schema.description?.replace(/\bnull\b/gi, `“${t("unset")}”`);
-    if (!(element instanceof HTMLFieldSetElement)) {
-      return h("div", {}, field(label, element), help && h("small", {}, help));
-    }
-    element.prepend(h("legend", {}, label));
-    return h("div", { class: "wide" }, element, help && h("small", {}, help));
-  });
-  const read = () =>
-    Object.fromEntries(
-      controls
-        .filter(({ schema, read }) => JSON.stringify(read()) !== JSON.stringify(schema.default))
-        .map(({ name, read }) => [name, read()]),
+export function optionFields(context, schema, options, change, prefix = "") {
+  return optionsOf(schema).map(([name, each]) => {
+    const value = name in options ? options[name] : each.default;
+    const element = control(context, name, each, value, (next) =>
+      change({ ...options, [name]: next }),
     );
-  return { fields, read };
+    const title = each.title ?? context.labels.say(`option.${name}`);
+    const wrong = context.problemWith(prefix + name);
+    const group = element instanceof HTMLFieldSetElement;
+    if (group) element.prepend(h("legend", {}, title));
+    if (wrong) element.ariaInvalid = "true";
+    return h(
+      "div",
+      { class: ["option", group && "wide"], "data-key": name },
+      group ? element : field(title, element),
+      problem(wrong),
+      each.description && h("small", {}, each.description),
+    );
+  });
 }
 
 /**
+ * @param {Context} context
  * @param {string} name
  * @param {Schema} whole
- * @param {(value: unknown) => string} say
- * @param {number} seats
- * @returns {Control}
+ * @param {any} value
+ * @param {Change} change
+ * @returns {HTMLElement}
  */
-function controlFor(name, whole, say, seats) {
-  const kinds = whole.anyOf?.filter(({ type }) => type !== "null") ?? [whole];
-  const blank = whole.anyOf && kinds.length < whole.anyOf.length ? [null] : [];
-  const schema = kinds.length === 1 ? kinds[0] : {};
-  const { type, items } = schema;
-  const start = whole.default;
+function control(context, name, whole, value, change) {
+  const schema = kindOf(whole);
+  const { type, nullable, items } = schema;
+  const say = (/** @type {unknown} */ each) => optionText(context.labels, name, whole, each);
+  /** @param {unknown[]} values */
+  const oneOf = (values) =>
+    select(
+      name,
+      [...(nullable ? [null] : []), ...values].map((each) => [each, say(each)]),
+      value,
+      change,
+    );
 
-  if (schema.enum) return oneOf(name, [...blank, ...schema.enum], start, say);
-  if (type === "boolean" && blank.length) return oneOf(name, [null, true, false], start, say);
-  if (type === "boolean") {
-    const element = h("input", { name, type: "checkbox", checked: start === true });
-    return { element, read: () => element.checked };
+  const choices = choicesOf(context, schema);
+  if (choices) return oneOf(choices);
+  if (type === "boolean") return nullable ? oneOf([true, false]) : checkbox(name, value, change);
+  if (items?.enum && !nullable)
+    return someOf(name, choicesOf(context, items) ?? [], value, say, change);
+  if (items) return list(context, name, schema, value ?? [], change);
+  if (schema.properties && !nullable) {
+    const parts = optionsOf(schema).map(([key, each]) => {
+      const part = control(context, key, each, value?.[key] ?? each.default, (next) =>
+        change({ ...value, [key]: next }),
+      );
+      return Object.assign(part, { ariaLabel: each.title ?? context.labels.say(`fact.${key}`) });
+    });
+    return h("fieldset", { class: "parts" }, parts);
   }
-  if (type === "integer" && namesSeat(name)) {
-    return oneOf(name, [...blank, ...Array(seats).keys()], start, say);
-  }
-  if (type === "integer" || type === "number") {
-    const limits = { min: schema.minimum, max: schema.maximum, step: type === "number" && "any" };
-    const empty = { required: !blank.length, placeholder: blank.length > 0 && say(null) };
-    const element = h("input", { name, type: "number", value: start, ...limits, ...empty });
-    return { element, read: () => (element.value === "" ? null : Number(element.value)) };
-  }
-  if (type === "string") {
-    const element = h("input", { name, value: start });
-    return { element, read: () => element.value || (blank.length ? null : "") };
-  }
-  const list = Array.isArray(start) && !blank.length ? start : undefined;
-  if (list && items?.enum) return someOf(name, items.enum, list, say);
-  if (list && (items?.type === "string" || items?.type === "integer")) {
-    const numeric = items.type === "integer";
-    const pattern = numeric && "[\\s,]*(-?\\d+([\\s,]+-?\\d+)*)?[\\s,]*";
-    const element = h("input", { name, value: list.join(", "), pattern, spellcheck: "false" });
-    const words = () => element.value.split(/[\s,]+/).filter(Boolean);
-    return { element, read: () => (numeric ? words().map(Number) : words()) };
-  }
-  return json(name, start);
+
+  const numeric = type === "integer" || type === "number";
+  const plain = numeric || type === "string";
+  /** @param {Entry} entry */
+  const oninput = ({ target: { value: text } }) => {
+    if (!text && (nullable || numeric)) change(null);
+    else change(numeric ? Number(text) : plain ? text : parsed(text));
+  };
+  return h("input", {
+    name,
+    oninput,
+    value: String(
+      plain || value === null || typeof value === "string" ? (value ?? "") : JSON.stringify(value),
+    ),
+    placeholder: plain ? nullable && t("unset") : "JSON",
+    ...(numeric && { type: "number", min: schema.minimum, max: schema.maximum }),
+  });
 }
 
 /**
- * @param {string} name
- * @param {unknown[]} values
- * @param {unknown} start
- * @param {(value: unknown) => string} say
- * @returns {Control}
+ * Text that is not JSON goes to the server as it is, to be refused beside its field.
+ * @param {string} text
  */
-function oneOf(name, values, start, say) {
-  const element = select(
-    name,
-    values.map((value) => [String(value), say(value)]),
-    String(start),
+function parsed(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+/**
+ * Every value that a schema allows, if they are few.
+ * @param {Context} context
+ * @param {Schema} schema
+ * @returns {unknown[] | undefined}
+ */
+function choicesOf({ labels, seats }, schema) {
+  if (schema.format === "seat") return [...Array(seats).keys()];
+  if (schema.format === "card") return EVERY_CARD;
+  const added = labels.rules.flatMap(
+    (rule) => rule.optionsSchema?.["x-adds-choices"]?.[schema["x-choices"] ?? ""] ?? [],
   );
-  return { element, read: () => values[element.selectedIndex] };
+  return schema.enum && [...schema.enum, ...added];
 }
 
 /**
  * A list that is in the order in which its boxes were ticked.
  * @param {string} name
  * @param {unknown[]} values
- * @param {unknown[]} start
+ * @param {unknown[]} chosen
  * @param {(value: unknown) => string} say
- * @returns {Control}
+ * @param {Change} change
  */
-function someOf(name, values, start, say) {
-  const chosen = new Set(start);
-  const boxes = values.map((value) => {
-    const onchange = () => chosen.delete(value) || chosen.add(value);
-    const checked = chosen.has(value);
-    return field(say(value), h("input", { name, value, type: "checkbox", checked, onchange }));
+function someOf(name, values, chosen, say, change) {
+  // A choice that came with a house rule stays when the rule goes, until it is unticked.
+  const boxes = [...new Set([...values, ...chosen])].map((value) => {
+    const toggle = (/** @type {boolean} */ on) =>
+      change(on ? [...chosen, value] : chosen.filter((each) => each !== value));
+    return field(say([value]), checkbox(name, chosen.includes(value), toggle, { value }));
   });
-  return { element: h("fieldset", { class: "boxes" }, boxes), read: () => [...chosen] };
+  return h("fieldset", { class: "boxes" }, boxes);
 }
 
 /**
+ * A row for each item, and buttons to add and remove them.
+ * @param {Context} context
  * @param {string} name
- * @param {unknown} start
- * @returns {Control}
+ * @param {ReturnType<typeof kindOf>} schema
+ * @param {unknown[]} values
+ * @param {Change} change
  */
-function json(name, start) {
-  const text = start === null ? "" : JSON.stringify(start);
-  const element = h("textarea", { name, rows: 1, placeholder: "JSON", spellcheck: "false" }, text);
-  const read = () => JSON.parse(element.value.trim() || "null");
-  element.oninput = () => {
-    try {
-      read();
-      element.setCustomValidity("");
-    } catch {
-      element.setCustomValidity(t("badOption"));
-    }
-  };
-  return { element, read };
+function list(context, name, { items = {}, maxItems, nullable }, values, change) {
+  const rows = values.map((value, index) => {
+    const remove = () =>
+      change(values.length === 1 && nullable ? null : values.toSpliced(index, 1));
+    const item = control(context, name, items, value, (next) => change(values.with(index, next)));
+    item.ariaLabel = `${context.labels.say(`option.${name}`)} ${index + 1}`;
+    return h("div", { class: "item" }, item, signButton("remove", "×", t("remove"), remove));
+  });
+  const add = () => change([...values, another(context, items, values)]);
+  const more =
+    values.length !== maxItems && button("add", t(items.items ? "addGroup" : "add"), add);
+  return h("fieldset", { class: "list" }, rows, more);
+}
+
+/**
+ * A likely next item for a list.
+ * @param {Context} context
+ * @param {Schema} schema
+ * @param {unknown[]} others
+ * @returns {unknown}
+ */
+function another(context, schema, others = []) {
+  const choices = choicesOf(context, schema);
+  if (schema.items) return [another(context, schema.items)];
+  if (others.length && !choices) return others.at(-1);
+  if ("default" in schema) return schema.default;
+  if (choices) return choices.find((choice) => !others.includes(choice)) ?? choices[0];
+  if (!schema.properties) return schema.type === "string" ? "" : (schema.minimum ?? 0);
+  return Object.fromEntries(optionsOf(schema).map(([key, each]) => [key, another(context, each)]));
 }

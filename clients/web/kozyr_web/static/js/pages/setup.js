@@ -1,103 +1,186 @@
 // The form that makes a table for one variant.
 
-import { h } from "../dom.js";
-import { goToTable } from "../links.js";
-import { callOnce } from "../server/connect.js";
-import { createTable, joinTable } from "../server/seating.js";
+import { all, h } from "../dom.js";
+import { explain } from "../notices.js";
 import { Labels } from "../words/labels.js";
-import { t } from "../words/language.js";
-import { field, form, nameInput, rulesText, select } from "./forms.js";
-import { optionsForm } from "./options.js";
+import { language, t } from "../words/language.js";
+import { BOTS_AFTER_SECONDS, USUAL_MOVE_SECONDS } from "./draft.js";
+import { botField, checkbox, field, fold, form, nameField, problem, select } from "./forms.js";
+import { optionFields } from "./options.js";
+import { drawRules } from "./terms.js";
 
-/** @import {Variant} from "../server/messages.js" */
+/** @import {HouseRule} from "../server/messages.js" */
+/** @import {Draft} from "./draft.js" */
+/** @import {Context} from "./options.js" */
 
-const USUAL_SEATS = 4;
 const MOVE_SECONDS = [10, 20, 30, 60, 120];
 const BOT_SECONDS = [0, 0.4, 0.8, 1.5, 3];
+const MATCH_GAMES = [1, 2, 3, 5, 7, 9];
 
-/** @param {Variant} variant */
-export function setupForm(variant) {
-  const labels = new Labels(variant);
-  const { minSeats, maxSeats, bots = [] } = variant;
-  const counts = [...Array(maxSeats + 1).keys()].slice(minSeats).map(String);
-
-  const name = nameInput();
-  const seats = select(
-    "seats",
-    counts.map((count) => [count, count]),
-    String(Math.min(Math.max(USUAL_SEATS, minSeats), maxSeats)),
+/** @param {Draft} draft */
+export function drawSetup(draft) {
+  const labels = new Labels(draft);
+  const { variant } = labels;
+  const { refusal } = draft;
+  const { options: blamed, option, rules, field: named } = refusal?.values ?? {};
+  const culprit =
+    refusal?.reason === "INVALID_SEATS"
+      ? "seats"
+      : (blamed ?? option ?? rules ?? named)?.split(",")[0];
+  let placed = false;
+  /** @param {string} name */
+  const problemWith = (name) => {
+    placed ||= name === culprit;
+    return name === culprit && explain(refusal);
+  };
+  const context = { labels, seats: draft.seats, problemWith };
+  const options = optionFields(context, variant.optionsSchema, draft.options, (options) =>
+    draft.set({ options }),
   );
-  const options = optionsForm(variant, labels);
-  const moveTime = select("move_time", [["0s", t("noClock")], ...durations(MOVE_SECONDS)], "0s");
-  const botDelay = select("bot_delay", durations(BOT_SECONDS), "0.8s");
-  const bot = select(
-    "bot",
-    bots.map((id) => [id, labels.say(`bot.${id}`)]),
-    "basic",
-  );
-  const hints = h("input", { name: "hints", type: "checkbox", checked: true });
-  const withBots = h("button", { class: "button primary" }, t("playBots"));
-
-  const fields = [
-    h("h2", {}, labels.title),
-    h("div", { class: "fields" }, field(t("name"), name), field(t("seats"), seats)),
-    variant.rulesText && fold(t("rules"), rulesText(variant)),
-    fold(t("options"), h("div", { class: "fields" }, options.fields)),
+  const houseRules = (variant.houseRules ?? []).map((rule) => drawHouseRule(context, draft, rule));
+  /** @type {(key: "options" | "houseRules", fields: HTMLElement[]) => HTMLElement | false} */
+  const section = (key, fields) =>
+    fields.length > 0 &&
     fold(
-      t("settings"),
+      key,
+      t(key),
+      h("div", { class: "fields" }, fields),
+      fields.some((each) => each.querySelector(".problem")),
+    );
+  /** @type {(company: string, text: string) => HTMLElement} */
+  const submit = (company, text) =>
+    h("button", { class: ["button", company === "bots" && "primary"], value: company }, text);
+
+  const element = form(
+    "paper setup",
+    async (sent, company) => {
+      await draft.play(company);
+      all(sent, ".problem")[0]?.scrollIntoView({ block: "center" });
+      all(sent, "[aria-invalid]")[0]?.focus();
+    },
+    h("h2", {}, variant.title),
+    h(
+      "div",
+      { class: "fields basics" },
+      h("div", { "data-key": "name" }, nameField(), problem(problemWith("name"))),
       h(
         "div",
-        { class: "fields" },
-        field(t("moveTime"), moveTime),
-        field(t("bot"), bot),
-        field(t("botDelay"), botDelay),
-        field(t("hints"), hints),
+        { "data-key": "seats" },
+        drawSeats(draft, variant.maxSeats),
+        problem(problemWith("seats")),
+      ),
+    ),
+    variant.rulesText && fold("rules", t("rules"), drawRules(draft)),
+    section("options", options),
+    section("houseRules", houseRules),
+    fold(
+      "settings",
+      t("settings"),
+      h("div", { class: "fields" }, drawSettings(draft), botField(variant)),
+    ),
+    problem(refusal && !placed && explain(refusal)),
+    h(
+      "div",
+      { class: "buttons" },
+      submit("bots", t("playBots")),
+      submit("friends", t("inviteFriends")),
+      submit("strangers", t("playNow")),
+    ),
+    h("small", {}, t("playNowHelp", { count: BOTS_AFTER_SECONDS })),
+  );
+  return Object.assign(element, { ariaBusy: draft.busy ? "true" : null });
+}
+
+/**
+ * @param {Draft} draft
+ * @param {number} most with any options
+ */
+function drawSeats(draft, most) {
+  const { seats, seatCounts } = draft;
+  // The chosen number stays in sight when an option rules it out, but cannot be chosen again.
+  const counts = [...new Set([...seatCounts, seats])].sort((a, b) => a - b);
+  const control = select(
+    "seats",
+    counts.map((count) => [count, String(count)]),
+    seats,
+    (seats) => draft.set({ seats }),
+  );
+  control.options[counts.indexOf(seats)].disabled = !seatCounts.includes(seats);
+  return [
+    field(t("seats"), control),
+    !counts.includes(most) && h("small", {}, t("moreSeats", { count: most })),
+  ];
+}
+
+/**
+ * @param {Context} context
+ * @param {Draft} draft
+ * @param {HouseRule} rule
+ */
+function drawHouseRule(context, draft, { id, title, text, optionsSchema, conflicts = [] }) {
+  const { [id]: own, ...others } = draft.houseRules;
+  /** @param {object | false} options */
+  const change = (options) =>
+    draft.set({ houseRules: options ? { ...others, [id]: options } : others });
+  const disabled = !own && conflicts.some((other) => other in others);
+  return h(
+    "div",
+    { class: "option wide", "data-key": id },
+    field(
+      title,
+      checkbox(`rule-${id}`, Boolean(own), (on) => change(on && {}), { role: "switch", disabled }),
+    ),
+    problem(context.problemWith(id)),
+    h("small", {}, text),
+    own && optionFields(context, optionsSchema, own, change, `${id}.`),
+  );
+}
+
+/** @param {Draft} draft */
+function drawSettings(draft) {
+  /** @type {(seconds: number[]) => [string, string][]} */
+  const durations = (seconds) =>
+    seconds.map((count) => [
+      `${count}s`,
+      t("seconds", { count: count.toLocaleString(language()) }),
+    ]);
+  /** @type {[string, string][]} */
+  const clocks = [
+    ["", t("usualClock", { count: USUAL_MOVE_SECONDS })],
+    ["0s", t("noClock")],
+    ...durations(MOVE_SECONDS),
+  ];
+  /** @type {[number, string][]} */
+  const lengths = MATCH_GAMES.map((count) => [
+    count,
+    count > 1 ? t("matchOf", { count }) : t("oneGame"),
+  ]);
+  return [
+    field(
+      t("match"),
+      select("games", lengths, draft.games, (games) => draft.set({ games })),
+    ),
+    field(
+      t("moveTime"),
+      select("move_time", clocks, draft.moveTime, (moveTime) => draft.set({ moveTime })),
+    ),
+    field(
+      t("hints"),
+      checkbox("hints", draft.hints, (hints) => draft.set({ hints })),
+    ),
+    field(
+      t("chatAllowed"),
+      checkbox("chat", draft.chat, (chat) => draft.set({ chat })),
+    ),
+    field(
+      t("public"),
+      checkbox("public", draft.public, (open) => draft.set({ public: open })),
+    ),
+    field(
+      t("botDelay"),
+      select("bot_delay", durations(BOT_SECONDS), draft.botDelay, (botDelay) =>
+        draft.set({ botDelay }),
       ),
     ),
   ];
-  const buttons = [withBots, h("button", { class: "button" }, t("inviteFriends"))];
-
-  /** The table of an attempt that failed at the join, so that a second one does not litter. */
-  let made = { request: "", tableId: "", inviteCode: "", hostToken: "" };
-  return form("paper setup", fields, buttons, async (submitter) => {
-    const request = {
-      variant: variant.id,
-      seats: Number(seats.value),
-      options: options.read(),
-      settings: { moveTime: moveTime.value, botDelay: botDelay.value, hints: hints.checked },
-    };
-    if (made.request !== JSON.stringify(request)) {
-      made = { ...made, ...(await createTable(request)), request: JSON.stringify(request) };
-    }
-    const { tableId, inviteCode, hostToken } = made;
-    await joinTable(inviteCode, name.value.trim(), { hostToken });
-    try {
-      for (let number = 1; submitter === withBots && number < request.seats; number++) {
-        const seated = { tableId, bot: bot.value, name: t("botName", { number }) };
-        await callOnce("AddBot", seated, hostToken);
-      }
-    } finally {
-      goToTable(tableId);
-    }
-  });
-}
-
-/**
- * @param {number[]} seconds
- * @returns {[string, string][]}
- */
-function durations(seconds) {
-  const language = document.documentElement.lang;
-  return seconds.map((count) => [
-    `${count}s`,
-    t("seconds", { count: count.toLocaleString(language) }),
-  ]);
-}
-
-/**
- * @param {string} title
- * @param {Node} content
- */
-function fold(title, content) {
-  return h("details", {}, h("summary", {}, title), content);
 }

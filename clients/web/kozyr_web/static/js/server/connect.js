@@ -1,27 +1,22 @@
-// The Connect protocol, in JSON: calls with safe retries, and server streams.
+// Calls over the Connect protocol, in JSON, with safe retries.
 
-const SERVICE = "kozyr.v1.GameService";
+import { language } from "../words/language.js";
+
+export const SERVICE = "kozyr.v1.GameService";
 const ATTEMPTS = 8;
 const CALL_TIMEOUT_MS = 15_000;
-const ENVELOPE_HEADER = 5;
-const END_OF_STREAM = 0b10;
 
-/** A call that the server refused, or that never reached it. */
+/** A call that the server refused, or that never reached it. Its message is for the player. */
 export class Refusal extends Error {
-  /** @param {{code?: string, message?: string, details?: any[]}} error as Connect writes it */
-  constructor({ code = "unavailable", message = "", details = [] }) {
+  /**
+   * @param {{reason?: string, message?: string, values?: Record<string, string>,
+   *   passing?: boolean}} parts `passing` if the same request may succeed later
+   */
+  constructor({ reason = "UNREACHABLE", message = "", values = {}, passing = true } = {}) {
     super(message);
-    const info = details.find((detail) => detail.type === "google.rpc.ErrorInfo")?.debug;
-    this.code = code;
-    /** @type {string} */
-    this.reason = info?.reason ?? (code === "unavailable" ? "UNREACHABLE" : "");
-    /** @type {Record<string, string>} */
-    this.values = info?.metadata ?? {};
-  }
-
-  /** Whether the same request may succeed later. */
-  get passing() {
-    return this.code === "unavailable" || this.code === "resource_exhausted";
+    this.reason = reason;
+    this.values = values;
+    this.passing = passing;
   }
 
   /** @param {number} failures how many came before this one */
@@ -49,14 +44,14 @@ export async function call(method, request, token) {
     try {
       const response = await fetch(`${SERVICE}/${method}`, {
         method: "POST",
-        headers: headers("application/json", token),
+        headers: headers(token),
         body: JSON.stringify(request),
         signal: AbortSignal.timeout(CALL_TIMEOUT_MS),
       });
       if (!response.ok) throw await refusalIn(response);
       return await response.json();
     } catch (error) {
-      const refusal = asRefusal(error);
+      const refusal = error instanceof Refusal ? error : new Refusal();
       const delay = refusal.delay(failures);
       if (!refusal.passing || failures + 1 === ATTEMPTS || delay > CALL_TIMEOUT_MS) throw refusal;
       await new Promise((resolve) => setTimeout(resolve, delay));
@@ -75,80 +70,39 @@ export function callOnce(method, request, token) {
 }
 
 /**
- * The messages of a server stream. It returns only if the server ended the stream in good order.
- * @param {string} method
- * @param {object} request
- * @param {string} token
- * @param {AbortSignal} signal
- * @returns {AsyncGenerator<any>}
+ * For a read that the page can do without: `call(...).catch(ignoreRefusal)`.
+ * @param {unknown} error
+ * @returns {undefined}
  */
-export async function* stream(method, request, token, signal) {
-  try {
-    const response = await fetch(`${SERVICE}/${method}`, {
-      method: "POST",
-      headers: headers("application/connect+json", token),
-      body: envelope(request),
-      signal,
-    });
-    if (!response.ok || !response.body) throw await refusalIn(response);
-    let end;
-    for await (const { flags, message } of envelopes(response.body)) {
-      if (flags & END_OF_STREAM) end = message;
-      else yield message;
-    }
-    if (!end || end.error) throw new Refusal(end?.error ?? {});
-  } catch (error) {
-    throw asRefusal(error);
-  }
+export function ignoreRefusal(error) {
+  if (!(error instanceof Refusal)) throw error;
 }
 
-/**
- * @param {string} type
- * @param {string} [token]
- */
-function headers(type, token) {
+/** @param {string} [token] */
+function headers(token) {
   // A header cannot hold other characters, and a mangled link should be refused, not retried.
   const credential = token && { authorization: `Bearer ${token.replace(/[^!-~]/g, "?")}` };
-  return { "content-type": type, "connect-protocol-version": "1", ...credential };
-}
-
-/** @param {object} message */
-function envelope(message) {
-  const json = new TextEncoder().encode(JSON.stringify(message));
-  const bytes = new Uint8Array(ENVELOPE_HEADER + json.length);
-  new DataView(bytes.buffer).setUint32(1, json.length);
-  bytes.set(json, ENVELOPE_HEADER);
-  return bytes;
-}
-
-/** @param {ReadableStream<Uint8Array>} body */
-async function* envelopes(body) {
-  const reader = body.getReader();
-  let bytes = new Uint8Array();
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const joined = new Uint8Array(bytes.length + chunk.value.length);
-    joined.set(bytes);
-    joined.set(chunk.value, bytes.length);
-    bytes = joined;
-    while (bytes.length >= ENVELOPE_HEADER) {
-      const end = ENVELOPE_HEADER + new DataView(bytes.buffer, bytes.byteOffset).getUint32(1);
-      if (bytes.length < end) break;
-      const json = new TextDecoder().decode(bytes.subarray(ENVELOPE_HEADER, end));
-      yield { flags: bytes[0], message: JSON.parse(json) };
-      bytes = bytes.subarray(end);
-    }
-  }
+  return {
+    "content-type": "application/json",
+    "connect-protocol-version": "1",
+    "accept-language": language(),
+    ...credential,
+  };
 }
 
 /** @param {Response} response */
 async function refusalIn(response) {
+  const passing = [429, 502, 503, 504].includes(response.status);
   // A proxy's error page is not JSON.
-  const code = response.status >= 500 || response.status === 429 ? "unavailable" : "unknown";
-  const error = await response.json().catch(() => ({ code, message: `HTTP ${response.status}` }));
-  return new Refusal(error);
-}
-
-/** @param {unknown} error */
-function asRefusal(error) {
-  return error instanceof Refusal ? error : new Refusal({});
+  const { message, details = [] } = await response.json().catch(() => ({}));
+  /** @param {string} type */
+  const detail = (type) =>
+    details.find((/** @type {any} */ each) => each.type === `google.rpc.${type}`)?.debug ?? {};
+  const { reason, metadata: values } = detail("ErrorInfo");
+  return new Refusal({
+    reason,
+    values,
+    passing,
+    message: detail("LocalizedMessage").message ?? message,
+  });
 }

@@ -7,14 +7,23 @@
  * @typedef {Place & {count: number, cards: string[], facts: Facts, layout: string,
  *   mirror: boolean}} Zone
  */
-/** @typedef {{text: string, verb: string, cards: string[], target: string, words: string[]}} Move */
 /**
- * @typedef {{seat: number, name: string, facts: Facts, bot?: string, connected?: boolean,
- *   resigned?: boolean, away?: boolean, expected?: boolean}} Player
+ * @typedef {{text: string, verb: string, cards: string[], target: string, words: string[],
+ *   label: string}} Move
  */
 /**
- * @typedef {{places: number[], scores?: number[], settlement?: number[], losers?: number[],
- *   reason: string, facts?: Facts}} Result
+ * @typedef {{seat: number, name: string, displayName: string, facts: Facts, bot?: string,
+ *   connected?: boolean, resigned?: boolean, away?: boolean, expected?: boolean}} Player
+ */
+/** @typedef {{seat?: number, displayName: string, place: number, forfeited?: boolean}} Participant */
+/**
+ * @typedef {{participants: Participant[], scores?: number[], settlement?: number[],
+ *   losers?: number[], text: string}} Result
+ */
+/** @typedef {{seat?: number, name: string, wins?: number, losses?: number, score?: number}} Standing */
+/**
+ * @typedef {{game: number, games?: number, standings?: Standing[], over?: boolean,
+ *   previousTableId?: string, nextGameTime?: string}} Match
  */
 /**
  * @typedef {object} State
@@ -32,30 +41,54 @@
  * @property {Facts} facts
  * @property {number[]} scores
  * @property {Result} [result]
- * @property {number} [deadline] by this device's `Date.now()`
+ * @property {{move: Move, reason: string}[]} barredMoves
+ * @property {{seats: number[]}[]} teams
+ * @property {string} [prompt]
+ * @property {string} [notice]
+ * @property {Match} [match]
+ * @property {number} [deadline] of the move, by this device's `Date.now()`
+ * @property {string} [startTime]
+ * @property {string} [abortReason]
  * @property {boolean} [rigged]
  * @property {string} [suspension]
  * @property {string} [rematchTableId]
  */
 /**
  * @typedef {{seq: number, kind: string, seat?: number, cards: string[], count: number,
- *   source?: Place, destination?: Place, values: Facts}} TableEvent
+ *   source?: Place, destination?: Place, values: Facts, text: string}} TableEvent
  */
-/** @typedef {{bid?: number, tricks?: number, points?: number, total?: number}} Cell */
+/** @typedef {{bid?: number, tricks?: number, points?: number, total?: number, values?: Facts}} Cell */
 /** @typedef {{cells: Cell[], facts?: Facts}} Row */
+/** @typedef {{rows?: Row[], columns?: {name: string, title: string}[]}} Sheet */
 /**
- * @typedef {{type?: string, enum?: unknown[], anyOf?: Schema[], items?: Schema, minimum?: number,
- *   maximum?: number, description?: string, default?: unknown, "x-order"?: number}} Schema
+ * @typedef {{type?: string, format?: string, enum?: unknown[], anyOf?: Schema[], items?: Schema,
+ *   properties?: Record<string, Schema>, minimum?: number, maximum?: number, maxItems?: number,
+ *   title?: string, description?: string, default?: unknown, "x-order"?: number,
+ *   "x-choices"?: string, "x-adds-choices"?: Record<string, string[]>}} Schema
+ */
+/** @typedef {Record<string, {texts?: Facts}>} Wordings by language */
+/**
+ * @typedef {{id: string, title: string, text?: string, optionsSchema?: Schema, labels?: Wordings,
+ *   conflicts?: string[]}} HouseRule
  */
 /**
  * @typedef {{id: string, title: string, minSeats: number, maxSeats: number, rulesText?: string,
- *   optionsSchema?: {properties?: Record<string, Schema>}, bots?: string[],
- *   labels?: Record<string, {texts?: Facts}>}} Variant
+ *   optionsSchema?: Schema, bots?: string[], botTitles?: Facts, labels?: Wordings,
+ *   houseRules?: HouseRule[], seatCounts?: number[], seatFacts?: string[]}} Variant
  */
+/** @typedef {Record<string, any>} Options */
 /**
- * @typedef {{variant: string, options?: Record<string, unknown>, inviteCode?: string,
- *   watchToken?: string, settings?: {moveTime?: string, hints?: boolean},
- *   seedCommitment?: string}} Table
+ * @typedef {object} Terms What a table's players have agreed to.
+ * @property {string} variant
+ * @property {Options} [options]
+ * @property {Record<string, Options>} [houseRules]
+ * @property {{moveTime?: string, hints?: boolean, chat?: boolean, manualStart?: boolean}} [settings]
+ * @property {{games: number, autoAdvance?: string}} [match]
+ */
+/** @typedef {Terms & {inviteCode?: string, watchToken?: string, seedCommitment?: string}} Table */
+/**
+ * @typedef {Terms & {tableId: string, inviteCode: string, seats: number, players?: Player[],
+ *   status: string, full?: boolean}} OpenTable
  */
 
 /**
@@ -63,13 +96,17 @@
  * @returns {State}
  */
 export function readState(json) {
-  const { clock, players = [], legalMoves = [], zones = [] } = json;
+  const { clock, players = [], legalMoves = [], barredMoves = [], zones = [] } = json;
   return {
-    ...{ seq: 0, waitingFor: [], mayAct: [], facts: {}, scores: [] },
+    ...{ seq: 0, waitingFor: [], mayAct: [], facts: {}, scores: [], teams: [] },
     ...json,
     status: json.status.replace("TABLE_STATUS_", "").toLowerCase(),
     players: players.map((/** @type {any} */ player) => ({ seat: 0, facts: {}, ...player })),
     legalMoves: legalMoves.map(readMove),
+    barredMoves: barredMoves.map((/** @type {any} */ bar) => ({
+      ...bar,
+      move: readMove(bar.move),
+    })),
     zones: zones.map(readZone),
     deadline: clock && Date.now() + Date.parse(clock.deadline) - Date.parse(clock.serverTime),
   };
@@ -90,7 +127,7 @@ export function readMove(json) {
 export function readEvent(json) {
   const source = json.source && { index: 0, ...json.source };
   const destination = json.destination && { index: 0, ...json.destination };
-  return { cards: [], count: 0, values: {}, ...json, source, destination };
+  return { cards: [], count: 0, values: {}, text: "", ...json, source, destination };
 }
 
 /**
@@ -118,4 +155,9 @@ export function hasEnded(state) {
  */
 export function playerAt(state, seat) {
   return state.players.find((player) => player.seat === seat);
+}
+
+/** @param {State} state */
+export function isOwnTurn({ seat, waitingFor, legalMoves }) {
+  return seat !== undefined && waitingFor.includes(seat) && legalMoves.length > 0;
 }

@@ -1,54 +1,66 @@
-// The middle of the felt: the cards in play, the piles beside them, and the table's facts.
+// The middle of the felt: what matters now, the cards in play, and the piles beside them.
 
-import { isSuit, suitWord } from "../cards.js";
+import { isSuit, sentence, suitWord } from "../cards.js";
 import { h } from "../dom.js";
-import { nameAt, namesSeat } from "../words/labels.js";
+import { t } from "../words/language.js";
 import { areaOf } from "./areas.js";
 import { groups } from "./choice.js";
-import { drawZone } from "./zones.js";
+import { drawNews } from "./news.js";
+import { drawPoints, drawRecap } from "./recap.js";
+import { drawOwned, drawZone } from "./zones.js";
 
 /** @import {Facts, Zone} from "../server/messages.js" */
 /** @import {Sitting} from "./sitting.js" */
 
+// The prompt, the notice and the cards themselves say these.
+const SAID_ELSEWHERE = ["kind", "phase", "set", "cards", "deal", "deals", "bout", "limit"];
+
 /** @param {Sitting} sitting */
 export function drawBoard(sitting) {
-  const { state } = sitting;
-  const lying = state.zones.filter((zone) => zone.count > 0 || zone.layout === "pile");
+  const { state, labels } = sitting;
+  const lying = state.zones.filter((zone) => zone.count > 0 && zone.name !== "last_trick");
   const aside = lying.filter((zone) => areaOf(zone) === "aside");
   const centre = lying.filter((zone) => areaOf(zone) === "centre");
-  // A lone card on show, such as a turned trump, lies under the first face-down pile.
-  const stock = aside.find((zone) => !zone.mirror);
+  // A lone card on show, such as a turned trump, lies under the first pile.
+  const first = state.zones.find((zone) => zone.layout === "pile" && areaOf(zone) === "aside");
+  const stock = aside.find((zone) => zone === first);
   const turned = aside.find((zone) => zone.mirror && zone.seat === undefined && zone.count === 1);
   const rest = aside.filter((zone) => zone !== stock && zone !== turned);
   const byName = (/** @type {Zone[]} */ zones) => groups(zones, (zone) => zone.name);
 
-  const facts = Object.entries(state.facts).filter(([name]) => !namesSeat(name));
+  const unsaid = [...SAID_ELSEWHERE, ...(labels.variant.seatFacts ?? [])];
+  const facts = Object.entries(state.facts).filter(([name]) => !unsaid.includes(name));
   const suits = facts.filter(([name, text]) => isSuit(text) || name === "trump");
+  const tags = drawFacts(
+    sitting,
+    Object.fromEntries(facts.filter((fact) => !suits.includes(fact))),
+  );
+  tags.prepend(...drawProgress(sitting));
   return h(
     "div",
     { class: "board" },
-    drawFacts(sitting, Object.fromEntries(facts.filter((fact) => !suits.includes(fact)))),
     h(
       "div",
       { class: "aside left" },
       (stock || turned) && drawStock(sitting, stock, turned),
       suits.sort().map(([name, text]) => drawSuit(sitting, name, text)),
     ),
-    h(
-      "div",
-      { class: "centre" },
-      byName(centre).map((zones) => drawCentre(sitting, zones)),
-    ),
+    tags,
     h(
       "div",
       { class: "aside right" },
       byName(rest).map((zones) => drawGroup(sitting, zones)),
+      drawRecap(sitting),
     ),
+    state.notice && h("p", { class: "special" }, sentence(state.notice)),
     h(
-      "p",
-      { class: "latest", "aria-hidden": "true" },
-      sitting.latest && sitting.labels.event(sitting.latest, state),
+      "div",
+      { class: "centre" },
+      centre.length
+        ? byName(centre).map((zones) => drawCentre(sitting, zones))
+        : drawPoints(sitting),
     ),
+    drawNews(sitting),
   );
 }
 
@@ -57,20 +69,40 @@ export function drawBoard(sitting) {
  * @param {Sitting} sitting
  * @param {Facts} facts
  */
-export function drawFacts({ labels, state }, facts) {
+export function drawFacts({ labels }, facts) {
   const tags = Object.entries(facts)
     .filter(([, text]) => text !== "false")
     .sort()
-    .sort(([, a], [, b]) => Number(a === "true") - Number(b === "true"))
     .map(([name, text]) =>
       h(
         "li",
         { class: ["fact", text === "true" && "flag"], "data-key": name },
         labels.say(`fact.${name}`),
-        text !== "true" && [" ", h("b", {}, labels.value(name, text, state))],
+        text !== "true" && [" ", h("b", {}, labels.value(name, text))],
       ),
     );
   return h("ul", { class: "facts" }, tags);
+}
+
+/**
+ * The sum of the bids, or until there is one how far the game and the match have come.
+ * @param {Sitting} sitting
+ */
+function drawProgress({ state: { facts, players, match, seat, rigged } }) {
+  const bids = players.flatMap((player) => player.facts.bid ?? []).map(Number);
+  const sum = bids.reduce((all, bid) => all + bid, 0);
+  /** @type {(key: "bids" | "deal", count: number | string, all: string) => import("../dom.js").Content} */
+  const share = (key, count, all) => [`${t(key)} `, h("b", {}, t("outOf", { count, all }))];
+  const tags = {
+    watching: seat === undefined && t("watching"),
+    rigged: rigged && t("rigged"),
+    game: match?.games && !bids.length ? t("gameOf", { game: match.game, games: match.games }) : "",
+    deal: facts.deals && !bids.length && share("deal", facts.deal, facts.deals),
+    bids: facts.cards && bids.length > 0 && share("bids", sum, facts.cards),
+  };
+  return Object.entries(tags).flatMap(([key, tag]) =>
+    tag ? h("li", { class: ["fact", key], "data-key": key }, tag) : [],
+  );
 }
 
 /**
@@ -94,11 +126,11 @@ function drawSuit({ labels }, name, text) {
  */
 function drawStock(sitting, stock, turned) {
   const zones = [turned, stock].map((zone) => zone && drawZone(sitting, zone));
-  return h("div", { class: ["stock", stock?.count && turned && "tucked"] }, zones);
+  return h("div", { class: ["stock", stock && turned && "tucked"] }, zones);
 }
 
 /**
- * One card from each seat lies towards its seat. Anything else lies in a row.
+ * A trick has a place for each seat, towards which its card may lie. Anything else lies in a row.
  * @param {Sitting} sitting
  * @param {Zone[]} zones
  */
@@ -107,15 +139,12 @@ function drawCentre(sitting, zones) {
   const oneEach = !seats.has(undefined) && seats.size === zones.length;
   if (!oneEach || zones.some((zone) => zone.count > 1)) return drawGroup(sitting, zones);
   const { state } = sitting;
-  const cards = zones.map((zone) => {
+  const cards = inOrder(zones).map((zone) => {
     const angle = (2 * Math.PI * ((zone.seat ?? 0) - (state.seat ?? 0))) / state.seats;
     return drawOwned(sitting, zone, { x: -Math.sin(angle), y: Math.cos(angle) });
   });
-  return h(
-    "div",
-    { class: ["round", state.seats > 4 && "crowded"], "data-key": zones[0].name },
-    cards,
-  );
+  const attributes = { "data-key": zones[0].name, vars: places(state.seats) };
+  return h("div", { class: ["zones trick", state.seats <= 4 && "round"], ...attributes }, cards);
 }
 
 /**
@@ -124,31 +153,20 @@ function drawCentre(sitting, zones) {
  */
 function drawGroup(sitting, zones) {
   const [{ name }] = zones;
-  const drawn = [...zones]
-    .sort((a, b) => a.index - b.index)
-    .map((zone) => drawOwned(sitting, zone));
+  const drawn = inOrder(zones).map((zone) => drawOwned(sitting, zone));
   return h(
     "figure",
     { class: "group", "data-key": name },
-    h("div", { class: "zones" }, drawn),
+    h("div", { class: "zones", vars: places(zones.length) }, drawn),
     h("figcaption", {}, sitting.labels.say(`zone.${name}`)),
   );
 }
 
+/** @param {Zone[]} zones */
+const inOrder = (zones) => zones.toSorted((a, b) => a.index - b.index);
+
 /**
- * A zone, over the name of its seat if it has one.
- * @param {Sitting} sitting
- * @param {Zone} zone
- * @param {Record<string, number>} [vars]
+ * What the style sheet needs to size the cards for one row or two.
+ * @param {number} count
  */
-function drawOwned(sitting, zone, vars = {}) {
-  const owner =
-    zone.seat !== undefined &&
-    h("small", { "aria-hidden": "true" }, nameAt(sitting.state, zone.seat));
-  return h(
-    "div",
-    { class: "owned", "data-key": `${zone.seat}/${zone.index}`, vars },
-    drawZone(sitting, zone),
-    owner,
-  );
-}
+const places = (count) => ({ places: count, half: Math.ceil(count / 2) });

@@ -103,16 +103,6 @@ export class Choice {
       }),
     }));
   }
-
-  /**
-   * What the player may have meant by a card that no move has. The server's refusal of it tells
-   * him the rule.
-   * @param {string} card
-   */
-  guess(card) {
-    const like = this.legal.find((move) => move.cards.length === 1 && !move.words.length);
-    return like && [like.verb, card, ...(like.target ? ["on", like.target] : [])].join(" ");
-  }
 }
 
 /**

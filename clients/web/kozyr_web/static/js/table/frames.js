@@ -17,7 +17,7 @@ const LOOK_MS = 1200;
 // A table of quick bots would otherwise fall ever further behind.
 const MOST_PAUSES_QUEUED = 2;
 
-export class Projector {
+export class FrameQueue {
   /** @type {Frame[]} */
   #queue = [];
   /** @type {State | undefined} */
@@ -87,7 +87,13 @@ function frames(before, after, events) {
   events.forEach((event, index) => {
     const sweeps = zones.some((zone) => zone.name === event.source?.name && inPlay(zone));
     if (sweeps && event.destination) {
-      const idle = { legalMoves: [], waitingFor: [], mayAct: [], deadline: undefined };
+      const idle = {
+        legalMoves: [],
+        barredMoves: [],
+        waitingFor: [],
+        prompt: "",
+        deadline: undefined,
+      };
       const state = { ...before, ...idle, zones };
       made.push({ state, events: events.slice(start, index), live: true, sweep: event });
       start = index;
@@ -104,7 +110,7 @@ function frames(before, after, events) {
  * @param {Zone[]} known zones to learn a new one's layout and facts from
  * @returns {Zone[]}
  */
-function moved(zones, { source, destination, cards, count }, known) {
+function moved(zones, { source, destination, cards, count, values }, known) {
   if (!source || !destination) return zones;
   const like = known.find(({ name }) => name === destination.name);
   if (like?.mirror) return zones;
@@ -132,7 +138,7 @@ function moved(zones, { source, destination, cards, count }, known) {
     layout: like?.layout ?? "row",
     cards: lot,
     count: lots.length > 1 ? 1 : count,
-    facts: known.find((zone) => zone.count === 1 && zone.cards[0] === lot[0])?.facts ?? {},
+    facts: known.find((zone) => zone.layout !== "fan" && zone.cards[0] === lot[0])?.facts ?? values,
   }));
   return [...rest, ...opened];
 }

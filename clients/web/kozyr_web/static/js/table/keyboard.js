@@ -1,24 +1,23 @@
 // Arrow keys among the cards and moves, and a focus that follows the game.
 
 import { all } from "../dom.js";
+import { usingKeys } from "../taps.js";
 
 const CONTROLS = ".felt button.card, .moves button";
-
-// Someone who taps has no use for a focus ring that moves by itself.
-let typing = false;
-document.addEventListener("keydown", () => {
-  typing = true;
-});
-document.addEventListener("pointerdown", () => {
-  typing = false;
-});
+const TAKES_ARROWS = "input, select, .lines";
 
 /**
  * @param {HTMLElement} root
  * @param {KeyboardEvent} event
  */
 export function steer(root, event) {
-  if (event.altKey || event.ctrlKey || event.metaKey || !focusIsAtTable(root)) return;
+  if (
+    event.altKey ||
+    event.ctrlKey ||
+    event.metaKey ||
+    document.activeElement?.matches(TAKES_ARROWS)
+  )
+    return;
   // The focus moves on after each move, so a key held down would play the whole hand.
   if (event.repeat && event.key === "Enter") return event.preventDefault();
   const controls = all(root, CONTROLS);
@@ -40,11 +39,17 @@ export function steer(root, event) {
  * Puts the focus on the likeliest next thing to press, unless it is busy somewhere else.
  * @param {HTMLElement} root
  * @param {boolean} begun whether a move is half made
+ * @param {string} [putBack] the card that was picked until now
  */
-export function offerFocus(root, begun) {
+export function offerFocus(root, begun, putBack) {
   if (!focusIsAtTable(root)) return;
-  const likely = begun ? [".card.target", ".move", "[aria-pressed=true]"] : [".playable", ".move"];
-  first(root, ".result", ...(typing ? likely : []))?.focus({ preventScroll: true });
+  const likely = begun
+    ? [".card.target", ".move", "[aria-pressed=true]"]
+    : [`button[data-card="${putBack}"]`, ".playable", ".move"];
+  // Someone who taps has no use for a focus ring that moves by itself.
+  first(root, ".result", ...(usingKeys() ? [...likely, "[data-key=on]"] : []))?.focus({
+    preventScroll: true,
+  });
 }
 
 /** @param {HTMLElement} root */

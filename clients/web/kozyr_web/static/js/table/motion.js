@@ -68,7 +68,8 @@ function cardElement(root, card) {
  */
 function placeElement(root, place) {
   const zone = all(root, ".zone").find(({ dataset }) => dataset.key === placeKey(place));
-  return zone ?? root.querySelector(`[data-seat="${place.seat}"]`) ?? root.querySelector(".centre");
+  if (zone?.offsetParent) return zone;
+  return root.querySelector(`[data-seat="${place.seat}"]`) ?? root.querySelector(".centre");
 }
 
 /** @param {DOMRect} box */

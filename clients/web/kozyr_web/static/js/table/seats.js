@@ -1,26 +1,21 @@
 // The felt, with the seats round it clockwise, and each player's plate.
 
-import { button, h, svg } from "../dom.js";
+import { h, icon } from "../dom.js";
 import { playerAt } from "../server/messages.js";
-import { nameAt, namesSeat } from "../words/labels.js";
 import { t } from "../words/language.js";
+import { lettersOf, nameAt } from "../words/names.js";
 import { areaOf } from "./areas.js";
-import { drawFacts } from "./board.js";
+import { drawBoard, drawFacts } from "./board.js";
+import { drawPrompt } from "./prompt.js";
+import { drawReplay } from "./replay.js";
 import { drawZone } from "./zones.js";
 
-/** @import {Content} from "../dom.js" */
-/** @import {Player, State} from "../server/messages.js" */
+/** @import {Player, Zone} from "../server/messages.js" */
 /** @import {Sitting} from "./sitting.js" */
 
-const graphemes = new Intl.Segmenter();
-
-/**
- * @param {State} state
- * @param {number} nearest the seat at the bottom
- * @param {(seat: number) => Content} draw
- * @param {Content} middle
- */
-export function drawFelt({ seats }, nearest, draw, middle) {
+/** @param {Sitting} sitting */
+export function drawFelt(sitting) {
+  const { seats, seat: nearest = 0 } = sitting.state;
   const others = Array.from({ length: seats - 1 }, (_, step) => (nearest + step + 1) % seats);
   const flank = others.length > 5 ? 2 : others.length > 1 ? 1 : 0;
   const abreast = others.length === 4 || others.length > 6 ? 4 : 3; // in a row, on a phone
@@ -29,7 +24,7 @@ export function drawFelt({ seats }, nearest, draw, middle) {
     h(
       "div",
       { class: where },
-      along.flatMap((seat) => [draw(seat)].flat(2)),
+      along.map((seat) => drawSeat(sitting, seat)),
     );
   return h(
     "div",
@@ -41,7 +36,8 @@ export function drawFelt({ seats }, nearest, draw, middle) {
       side("north", others.slice(flank, others.length - flank)),
       side("east", others.slice(others.length - flank)),
     ),
-    middle,
+    drawBoard(sitting),
+    sitting.replay ? drawReplay(sitting) : drawPrompt(sitting),
     side("south", [nearest]),
   );
 }
@@ -51,28 +47,26 @@ export function drawFelt({ seats }, nearest, draw, middle) {
  * @param {Sitting} sitting
  * @param {number} seat
  */
-export function drawSeat(sitting, seat) {
+function drawSeat(sitting, seat) {
   const { state } = sitting;
   const player = playerAt(state, seat);
   if (!player) return undefined;
-  const roles = Object.entries(state.facts)
-    .filter(([name, text]) => namesSeat(name) && text === String(seat))
-    .map(([name]) => [name, "true"]);
   const zones = state.zones.filter((zone) => zone.seat === seat && areaOf(zone) === "seat");
-  /** @param {string} layout */
-  const lying = (layout) =>
-    zones
-      .filter((zone) => zone.layout === layout && (zone.count > 0 || layout === "fan"))
-      .map((zone) => drawZone(sitting, zone));
+  const hands = zones.filter((zone) => zone.layout === "fan");
+  // The count of tricks says all that a pile of them would.
+  const piles = zones.filter(
+    (zone) => zone.layout === "pile" && zone.count && !player.facts.tricks,
+  );
+  const attributes = { "data-key": seat, "aria-label": player.displayName };
   return h(
     "section",
-    { class: ["seat", seat === state.seat && "mine"], "data-key": seat, "aria-label": player.name },
-    lying("fan"),
+    { class: ["seat", seat === state.seat && "mine"], ...attributes },
+    hands.map((zone) => drawZone(sitting, zone)),
     h(
       "div",
       { class: "place" },
-      drawPlate(sitting, player, lying("pile")),
-      drawFacts(sitting, { ...player.facts, ...Object.fromEntries(roles) }),
+      drawPlate(sitting, player, hands[0], piles),
+      drawTags(sitting, player),
     ),
   );
 }
@@ -80,54 +74,76 @@ export function drawSeat(sitting, seat) {
 /**
  * @param {Sitting} sitting
  * @param {Player} player
- * @param {Content} [beside]
+ * @param {Zone | undefined} hand
+ * @param {Zone[]} piles
  */
-export function drawPlate(sitting, player, beside) {
-  const { state } = sitting;
-  const { seat, name, bot, connected } = player;
+function drawPlate(sitting, player, hand, piles) {
+  const { state, labels } = sitting;
+  const { seat, displayName, bot, connected, facts } = player;
+  const { bid, tricks, epaulette_rank: rank } = facts;
   const awaited = state.waitingFor.includes(seat);
-  const [initial] = graphemes.segment(name);
   const score = state.scores[seat];
-  const own = seat === state.seat;
-  const present = player.expected ? "expected" : connected ? "online" : "offline";
-  const presence = bot ? "botPlays" : present;
-  const note = own && !bot ? t("you") : presence !== "online" && t(presence);
-  // Once the game is on, the host may hand the seat of someone who has gone to a bot.
-  const removable =
-    sitting.pass.hostToken && state.status === "playing" && !own && presence === "offline";
+  const presence = bot ? "botPlays" : connected ? "online" : "offline";
+  const team = state.teams.findIndex(({ seats }) => seats.includes(seat));
+  /** @type {(look: string, title: string, text: import("../dom.js").Content) => HTMLElement} */
+  const figure = (look, title, text) => h("b", { class: look, title }, text);
+  const taken = bid ? `${tricks ?? 0}/${bid}` : tricks;
   return h(
     "div",
-    { class: ["plate", awaited && "awaited", presence], "data-seat": seat, vars: { seat } },
+    {
+      class: ["plate", awaited && "awaited", presence, team >= 0 && "teamed"],
+      "data-seat": seat,
+      "data-until": awaited && state.deadline,
+      vars: { seat, team },
+    },
     h(
       "span",
-      {
-        class: ["avatar", awaited && state.deadline && "timed"],
-        role: "img",
-        "aria-label": t(presence),
-      },
-      bot
-        ? svg("svg", { viewBox: "0 0 24 24" }, svg("use", { href: "#bot" }))
-        : initial?.segment.toUpperCase(),
+      { class: "avatar", role: "img", "aria-label": t(presence), title: t(presence) },
+      bot ? icon("bot") : lettersOf(displayName)[0].toUpperCase(),
     ),
     h(
       "span",
       { class: "who" },
-      h("span", { class: "name", title: name }, nameAt(state, seat)),
-      score !== undefined && h("b", { class: "score", title: t("score") }, String(score)),
-      note && h("small", {}, note),
+      nameAt(state, seat),
+      h(
+        "span",
+        { class: "figures" },
+        taken && figure("tricks", bid ? t("tookOf") : labels.say("fact.tricks"), taken),
+        hand &&
+          !tricks &&
+          figure("held", t("cardCount", { count: hand.count }), String(hand.count)),
+        rank &&
+          figure(
+            "epaulette",
+            labels.say("fact.epaulette_rank"),
+            labels.find(`rank.${rank}`) ?? rank,
+          ),
+        score !== undefined && figure("score", t("score"), String(score)),
+      ),
     ),
-    beside,
-    removable && removeButton(sitting, player),
+    piles.map((zone) => drawZone(sitting, zone)),
   );
 }
 
 /**
+ * A seat's part in the play, and whatever else the plate has no place for.
  * @param {Sitting} sitting
  * @param {Player} player
  */
-export function removeButton(sitting, player) {
-  const remove = button("remove", "×", () => sitting.remove(player), "remove");
-  remove.title = t("removeName", { name: player.name });
-  remove.ariaLabel = remove.title;
-  return remove;
+function drawTags(sitting, { seat, facts }) {
+  const { state, labels } = sitting;
+  const { bid, tricks, team, epaulette_rank, ...rest } = facts;
+  const roles = (labels.variant.seatFacts ?? []).filter((name) => name in state.facts);
+  // Who dealt matters only in a game with no livelier parts.
+  const own = roles.filter(
+    (name) => state.facts[name] === String(seat) && (name !== "dealer" || roles.length < 2),
+  );
+  const side = state.teams.find(({ seats }) => seats.includes(seat))?.seats ?? [];
+  const partner = seat !== state.seat && side.some((each) => each === state.seat);
+  const tags = drawFacts(sitting, {
+    ...rest,
+    ...Object.fromEntries(own.map((name) => [name, "true"])),
+  });
+  if (partner) tags.prepend(h("li", { class: "fact partner" }, t("partner")));
+  return tags;
 }

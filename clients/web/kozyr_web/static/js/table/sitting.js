@@ -1,319 +1,330 @@
-// One visit to a table: what the page knows of it, and what the player can do there.
+// One visit to a table: all that the page knows of it, and the one place that draws it.
 
 import { all, h, update } from "../dom.js";
-import { goToTable } from "../links.js";
-import { dropToken, keepPass, passFor, recall, tokenOf } from "../memory.js";
-import { clearNotice, confirmed, explain, notify } from "../notices.js";
-import { messagePage } from "../pages/message.js";
-import { call, callOnce, Refusal } from "../server/connect.js";
-import { hasEnded, readMove, readState } from "../server/messages.js";
-import { joinTable, rematch } from "../server/seating.js";
-import { Watch } from "../server/watch.js";
+import { revisit } from "../links.js";
+import { dropIfDead, keepPass, markEnded, passFor, tokenOf } from "../memory.js";
+import { clearNotice, explain, notify } from "../notices.js";
+import { drawMessage } from "../pages/message.js";
+import { call, callOnce } from "../server/connect.js";
+import { hasEnded, isOwnTurn, readMove, readState } from "../server/messages.js";
+import { Play } from "../server/play.js";
+import { sheetFollower } from "../server/sheet.js";
+import { settle } from "../taps.js";
 import { Labels } from "../words/labels.js";
 import { t } from "../words/language.js";
-import { drawBoard } from "./board.js";
 import { Choice } from "./choice.js";
-import { Projector } from "./frames.js";
+import { tickClocks } from "./clocks.js";
+import { FrameQueue } from "./frames.js";
 import { offerFocus, steer } from "./keyboard.js";
-import { drawLobby } from "./lobby.js";
-import { Log } from "./log.js";
+import { drawLobby, searchAgain } from "./lobby.js";
 import { animate } from "./motion.js";
-import { drawPrompt, tickClock } from "./prompt.js";
-import { drawResult } from "./result.js";
-import { drawFelt, drawSeat } from "./seats.js";
-import { Sheet } from "./sheet.js";
+import { isNews, NEWS_MS } from "./news.js";
+import { drawNotes } from "./notes.js";
+import { drawResult, goToNextGame } from "./result.js";
+import { drawFelt } from "./seats.js";
+import { chime } from "./sound.js";
 import { drawTools } from "./tools.js";
 
 /** @import {Pass} from "../memory.js" */
-/** @import {Move, Player, Table, TableEvent, Variant} from "../server/messages.js" */
+/** @import {Refusal} from "../server/connect.js" */
+/** @import {Move, Sheet, State, Table, TableEvent} from "../server/messages.js" */
 /** @import {Frame} from "./frames.js" */
 
 const TICK_MS = 200;
-const DEAD_FOR_GOOD = ["TOKEN_REVOKED", "TABLE_NOT_FOUND"];
 
 /**
  * The page for a table. It lives until `signal` aborts.
+ * @param {HTMLElement} root
  * @param {Pass} pass
- * @param {Variant} variant
  * @param {AbortSignal} signal
- * @returns {Promise<HTMLElement>}
+ * @returns {Promise<import("../main.js").Page>}
  */
-export async function openTable(pass, variant, signal) {
+export async function openTable(root, pass, signal) {
   try {
     const { table } = await call("GetTable", { tableId: pass.tableId }, tokenOf(pass));
-    signal.throwIfAborted();
+    if (signal.aborted) return { draw() {} };
     keepPass(pass);
-    return new Sitting(pass, variant, table, signal).page;
+    return new Sitting(root, pass, table, signal);
   } catch (error) {
-    if (signal.aborted) return h("div");
-    const lesser = passAfter(error, pass);
+    // A host who has lost his seat is still the host.
+    const lesser = dropIfDead(pass, error) && passFor(pass.tableId);
     if (!lesser) throw error;
-    return openTable(lesser, variant, signal);
+    return openTable(root, lesser, signal);
   }
 }
 
-/**
- * Forgets a token that a refusal shows to be dead. A host who lost his seat is still the host.
- * @param {unknown} error
- * @param {Pass} pass
- */
-function passAfter(error, pass) {
-  if (!(error instanceof Refusal) || !DEAD_FOR_GOOD.includes(error.reason)) return;
-  dropToken(pass.tableId, tokenOf(pass));
-  return passFor(pass.tableId);
-}
-
 export class Sitting {
-  /** As drawn, which during a pause is a moment behind the server. */
-  state = readState({ status: "TABLE_STATUS_WAITING" });
+  /** @type {Frame} During a pause it is a moment behind the server. */
+  frame = { state: readState({ status: "TABLE_STATUS_WAITING" }), events: [], live: false };
+  /** @type {TableEvent[]} */
+  events = [];
+  /** @type {{event: TableEvent, until: number}[]} */
+  news = [];
+  /** @type {Sheet} */
+  sheet = {};
   choice = new Choice();
   online = true;
-  /** @type {Move | undefined} */
+  /** @type {{move: Move, seq: number} | undefined} */
   hint;
-  /** @type {TableEvent | undefined} */
-  latest;
+  /** @type {{seq: number, state: State} | undefined} Where a finished game is being looked at. */
+  replay;
+  /** @type {string | undefined} The part of the notes that is open, on a small screen. */
+  panel;
+  unreadTalk = false;
+  wholeLog = false;
+  /** @type {number | undefined} When the match goes on, by this device's clock. */
+  nextGameAt;
 
-  #stage = h("div", { class: "stage" });
-  #projector = new Projector((frame) => this.#show(frame));
+  /** @type {Refusal | undefined} Why the table can no longer be shown. */
+  #refusal;
+  #frames = new FrameQueue((frame) => this.#show(frame));
   #busy = false;
-  /** Moves are not offered again until the state that follows the player's last one is drawn. */
+  /** No move is offered until the state that follows the player's last one is drawn. */
   #playedSeq = 0;
 
   /**
+   * @param {HTMLElement} root
    * @param {Pass} pass
-   * @param {Variant} variant
    * @param {Table} table
    * @param {AbortSignal} signal
    */
-  constructor(pass, variant, table, signal) {
+  constructor(root, pass, table, signal) {
+    this.root = root;
     this.pass = pass;
-    this.variant = variant;
     this.table = table;
     this.signal = signal;
-    this.labels = new Labels(variant);
     /** @type {string[]} */
     this.jokers = Array.isArray(table.options?.jokers) ? table.options.jokers : [];
-    this.log = new Log(this.labels);
-    this.sheet = new Sheet(this.labels, tokenOf(pass));
-    this.notes = h("aside", { class: "notes" }, this.sheet.element, this.log.element);
-    this.page = h("div", { class: "room" }, this.#stage, this.notes);
+    this.followSheet = sheetFollower(tokenOf(pass), (sheet) => this.set({ sheet }));
 
-    /** @type {import("../server/watch.js").Watcher} */
+    /** @type {import("../server/play.js").Watcher} */
     const watcher = {
-      changed: (state, events, live) => this.#projector.add(state, events, live),
-      connected: (online) => {
-        if (online === this.online) return;
-        this.online = online;
-        this.#draw();
+      changed: (state, events, from, live) => {
+        if (!from) {
+          this.#frames.stop();
+          this.events = [];
+        }
+        this.#frames.add(state, events, live);
       },
+      connected: (online) => online === this.online || this.set({ online }),
       refused: (refusal) => {
-        if (passAfter(refusal, pass)) return revisit();
-        all(document, "#tools")[0].replaceChildren();
-        this.#projector.stop();
-        this.page.replaceWith(messagePage(explain(refusal)));
+        if (dropIfDead(pass, refusal) && passFor(pass.tableId)) return revisit();
+        this.#frames.stop();
+        this.#refusal = refusal;
+        this.draw();
       },
     };
-    this.watch = new Watch(pass.tableId, tokenOf(pass), watcher, signal);
+    this.stream = new Play(pass.tableId, tokenOf(pass), watcher, signal);
 
-    const ticker = setInterval(() => tickClock(this.#stage, this), TICK_MS);
+    const ticker = setInterval(() => this.#tick(), TICK_MS);
     signal.addEventListener("abort", () => {
       clearInterval(ticker);
-      this.#projector.stop();
+      this.#frames.stop();
     });
-    this.#stage.addEventListener("click", () => this.#projector.skip());
+    root.addEventListener("click", () => this.#frames.skip());
     document.addEventListener("keydown", (event) => this.#press(event), { signal });
+    window.addEventListener("resize", settle, { signal });
+  }
+
+  /** As drawn. */
+  get state() {
+    return this.replay?.state ?? this.frame.state;
+  }
+
+  /** The events that led to the state as drawn. */
+  get history() {
+    const { replay, events } = this;
+    return replay ? events.filter(({ seq }) => seq <= replay.state.seq) : events;
+  }
+
+  get labels() {
+    return new Labels(this.table);
+  }
+
+  /** @param {Partial<Sitting>} changes */
+  set(changes) {
+    Object.assign(this, changes);
+    this.draw();
+  }
+
+  draw() {
+    const { state, root } = this;
+    if (this.signal.aborted || !(state.seats || this.#refusal)) return;
+    const idle = this.replay || this.#refusal || state.seq < this.#playedSeq;
+    this.choice = this.choice.among(idle ? [] : state.legalMoves);
+    const titles = [!idle && isOwnTurn(state) && t("yourTurn"), this.labels.variant.title];
+    document.title = [...titles, t("brand")].filter(Boolean).join(" · ");
+    update(all(document, "#tools")[0], !this.#refusal && drawTools(this));
+    update(
+      root,
+      this.#refusal ? drawMessage(explain(this.#refusal), searchAgain(this)) : this.#room(),
+    );
+    tickClocks(root, this.table);
+    settle();
+  }
+
+  reword() {
+    if (!this.#refusal) this.stream.restart();
   }
 
   // Making a move
 
   /** @param {string} card */
   tap(card) {
-    const { choice } = this;
+    const { choice, state, pass } = this;
     if (choice.canAim(card)) return this.choose(choice.aim(card));
     if (choice.canPlay(card)) return this.choose(choice.toggle(card));
-    const guess = choice.guess(card);
-    if (guess) this.play(guess);
-    else if (choice.legal.length) notify(t("cannotPlay"));
+    if (this.replay || state.status !== "playing" || this.frame.sweep) return;
+    const request = { tableId: pass.tableId, move: card, seenSeq: state.seq };
+    return this.act(() => call("CheckMove", request, pass.seatToken));
   }
 
   /** @param {Choice} choice */
   choose(choice) {
-    if (choice.settled) return this.play(choice.settled.text);
-    this.choice = choice;
-    this.#draw();
-    offerFocus(this.#stage, choice.begun);
+    if (choice.settled) return this.play(choice.settled);
+    const [picked] = this.choice.cards;
+    this.set({ choice });
+    offerFocus(this.root, choice.begun, picked);
   }
 
-  drop() {
-    this.choose(new Choice(this.#legalMoves()));
+  putBack() {
+    this.choose(new Choice(this.choice.legal));
   }
 
-  /** @param {string} move */
-  async play(move) {
-    const request = { move, seenSeq: this.state.seq };
-    await this.#attempt(async () => {
-      this.choice = new Choice();
-      this.hint = undefined;
-      this.#draw();
-      this.#playedSeq = (await this.#send("MakeMove", request, this.pass.seatToken)).seq;
-    });
-    if (!this.signal.aborted) this.drop();
-  }
-
-  async askHint() {
-    try {
-      const { move, seq } = await call(
-        "GetHint",
-        { tableId: this.pass.tableId },
-        this.pass.seatToken,
-      );
-      if (seq === this.state.seq) this.hint = readMove(move);
-      this.#draw();
-    } catch (error) {
+  /** @param {Move} move */
+  async play({ text }) {
+    const { seq } = this.state;
+    clearNotice();
+    this.#playedSeq = Number.POSITIVE_INFINITY;
+    this.draw();
+    this.#playedSeq = await this.stream.move(text, seq).catch((error) => {
       notify(explain(error));
-    }
+      return 0;
+    });
+    this.draw();
+    offerFocus(this.root, false);
   }
 
-  // Running the table
+  askHint() {
+    const { tableId, seatToken } = this.pass;
+    return this.act(async () => {
+      const { move, seq } = await call("GetHint", { tableId }, seatToken);
+      this.set({ hint: { move: readMove(move), seq } });
+    });
+  }
+
+  // Everything else that a player does
 
   /**
-   * @param {string} method
-   * @param {object} request
-   */
-  host(method, request = {}) {
-    return this.#attempt(() => this.#send(method, request, this.pass.hostToken));
-  }
-
-  /** @param {number} seat */
-  sit(seat) {
-    const { seatToken, hostToken } = this.pass;
-    return this.#attempt(async () => {
-      if (seatToken) return this.#send("ChangeSeat", { seat }, seatToken);
-      await joinTable(this.table.inviteCode ?? "", recall("name") ?? "", { seat, hostToken });
-      revisit();
-    });
-  }
-
-  leave() {
-    const { tableId, seatToken = "", hostToken } = this.pass;
-    return this.#attempt(async () => {
-      await callOnce("LeaveTable", { tableId }, seatToken);
-      dropToken(tableId, seatToken);
-      // The host's watch is refused, and comes back with the host's token.
-      if (!hostToken) location.assign("#");
-    });
-  }
-
-  /** @param {Player} player */
-  async remove({ seat, name }) {
-    const { status, seq: seenSeq } = this.state;
-    const early = status === "waiting";
-    if (early || (await confirmed(t("confirmRemove", { name }), t("remove")))) {
-      await this.host("RemovePlayer", { seat, seenSeq });
-    }
-  }
-
-  async resign() {
-    if (!(await confirmed(t("confirmResign"), t("resign")))) return;
-    await this.#attempt(() => this.#send("Resign", {}, this.pass.seatToken));
-  }
-
-  comeBack() {
-    return this.#attempt(() => this.#send("ReclaimSeat", {}, this.pass.seatToken));
-  }
-
-  async abort() {
-    if (await confirmed(t("confirmAbort"), t("abort"))) await this.host("AbortTable");
-  }
-
-  rematch() {
-    return this.#attempt(async () => goToTable((await rematch(this.pass)).tableId));
-  }
-
-  download() {
-    const { tableId, variant } = this.pass;
-    return this.#attempt(async () => {
-      const { scenario } = await call("ExportGame", { tableId }, tokenOf(this.pass));
-      const href = URL.createObjectURL(new Blob([scenario], { type: "application/json" }));
-      h("a", { href, download: `${variant}-${tableId}.json` }).click();
-    });
-  }
-
-  /**
-   * Does one thing at a time, so that a double tap acts once, and reports a refusal.
+   * Does one thing at a time, and reports a refusal. It never holds up a move.
    * @param {() => Promise<unknown>} action
    */
-  async #attempt(action) {
+  async act(action) {
     if (this.#busy) return;
     this.#busy = true;
     clearNotice();
     try {
       await action();
     } catch (error) {
-      notify(explain(error, this.labels, this.state));
+      notify(explain(error));
     } finally {
       this.#busy = false;
     }
   }
 
   /**
+   * Changes the table. What comes of it is drawn from the watch alone, whenever the answer comes.
    * @param {string} method
    * @param {object} request
    * @param {string | undefined} token
    */
-  async #send(method, request, token) {
+  async send(method, request = {}, token = this.pass.seatToken) {
     const answer = await callOnce(method, { tableId: this.pass.tableId, ...request }, token);
-    const state = readState(answer.state);
-    this.watch.expect(state.seq);
-    return state;
+    this.stream.catchUp(answer.seq ?? answer.state.seq);
   }
 
-  // Showing the table
+  /**
+   * @param {string} method
+   * @param {object} request
+   */
+  host(method, request = {}) {
+    return this.act(() => this.send(method, request, this.pass.hostToken));
+  }
+
+  // Following the table
 
   /** @param {Frame} frame */
-  #show({ state, events, live, sweep }) {
-    const moved = state.seq !== this.state.seq;
+  #show(frame) {
+    const { state, events, live } = frame;
+    const before = this.frame.state;
     const idle = !this.choice.legal.length;
-    this.state = state;
-    this.page.toggleAttribute("data-paused", Boolean(sweep));
-    const told = this.log.add(events, state);
-    this.latest = sweep ?? told.at(-1) ?? this.latest;
-    if (moved) this.hint = undefined;
-    if (!this.#busy) this.choice = this.choice.among(this.#legalMoves());
-    if (state.status !== "waiting") this.sheet.follow(state);
-    animate(this.#stage, live ? events : [], () => this.#draw());
-    if (idle && (moved || !live)) offerFocus(this.#stage, false);
+    this.frame = frame;
+    this.events.push(...events);
+    if (live) {
+      const until = Date.now() + NEWS_MS;
+      this.news.push(...events.filter(isNews).map((event) => ({ event, until })));
+      const heard = events.some(
+        ({ kind, seat }) => kind === "table_message" && seat !== state.seat,
+      );
+      this.unreadTalk ||= heard && this.panel !== "talk";
+    }
+    if (hasEnded(state) && !hasEnded(before)) this.#ended(before.status === "playing", live);
+    if (before.seats && isOwnTurn(state) && !isOwnTurn(before)) chime();
+    this.followSheet(state);
+    animate(this.root, live && !document.hidden ? events : [], () => this.draw());
+    if (idle && (state.seq !== before.seq || !live)) offerFocus(this.root, false);
   }
 
-  #legalMoves() {
-    return this.state.seq < this.#playedSeq ? [] : this.state.legalMoves;
+  /**
+   * @param {boolean} seenPlaying
+   * @param {boolean} live
+   */
+  #ended(seenPlaying, live) {
+    const { tableId, match, rematchTableId } = this.frame.state;
+    markEnded(tableId);
+    // Someone who opens an old game of a match is left to look at it.
+    if (!match?.nextGameTime || (rematchTableId && !seenPlaying)) return;
+    const pause = Number.parseFloat(this.table.match?.autoAdvance ?? "0");
+    this.nextGameAt = Date.now() + (live ? pause * 1000 : 0);
   }
 
-  #draw() {
-    const { state, labels } = this;
-    if (!state.seats || this.signal.aborted) return;
-    const mine = this.choice.legal.length > 0 && state.waitingFor.includes(state.seat ?? -1);
-    document.title = [mine && t("yourTurn"), labels.title, t("brand")].filter(Boolean).join(" · ");
-    Object.assign(this.page.dataset, { status: state.status, seq: state.seq });
-    update(all(document, "#tools")[0], drawTools(this));
-    if (state.status === "waiting") return update(this.#stage, drawLobby(this));
-    const middle = hasEnded(state) ? drawResult(this) : [drawBoard(this), drawPrompt(this)];
-    update(
-      this.#stage,
-      drawFelt(state, state.seat ?? 0, (seat) => drawSeat(this, seat), middle),
+  #tick() {
+    const now = Date.now();
+    tickClocks(this.root, this.table);
+    if (this.news[0]?.until < now) this.set({ news: this.news.filter(({ until }) => until > now) });
+    if (this.frame.state.rematchTableId && (this.nextGameAt ?? now) < now && !this.#busy) {
+      this.nextGameAt = undefined;
+      goToNextGame(this);
+    }
+  }
+
+  #room() {
+    const { state, frame, panel, replay, online } = this;
+    /** @type {(sitting: Sitting) => HTMLElement} */
+    let stage = drawFelt;
+    if (state.status === "waiting") stage = drawLobby;
+    else if (hasEnded(state) && !replay) stage = drawResult;
+    const marks = {
+      "data-status": replay ? "replay" : state.status,
+      "data-seq": state.seq,
+      "data-paused": Boolean(frame.sweep),
+      "data-panel": panel,
+    };
+    return h(
+      "div",
+      { class: "room", ...marks },
+      h("div", { class: "stage" }, stage(this)),
+      drawNotes(this),
+      !online && h("p", { class: "reconnecting", role: "status" }, t("reconnecting")),
     );
-    tickClock(this.#stage, this);
   }
 
   /** @param {KeyboardEvent} event */
   #press(event) {
-    if (event.key !== "Escape") return steer(this.#stage, event);
-    this.#projector.skip();
-    if (this.choice.begun) this.drop();
+    if (document.querySelector("dialog[open]")) return;
+    if (event.key !== "Escape") return steer(this.root, event);
+    if (this.panel) return all(document, `#tools [data-key=${this.panel}]`)[0].click();
+    this.#frames.skip();
+    if (this.choice.begun) this.putBack();
   }
-}
-
-/** Opens the same address afresh, with whatever tokens are now kept for it. */
-function revisit() {
-  window.dispatchEvent(new Event("hashchange"));
 }

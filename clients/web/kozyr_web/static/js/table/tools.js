@@ -1,55 +1,73 @@
-// The table's buttons in the top bar, and the dialog about the table.
+// The table's buttons in the top bar, and its menu.
 
-import { button, h } from "../dom.js";
+import { button, h, icon, signButton } from "../dom.js";
 import { link } from "../links.js";
-import { showDialog } from "../notices.js";
-import { rulesText } from "../pages/forms.js";
-import { optionsOf, optionText } from "../pages/options.js";
+import { recall, remember } from "../memory.js";
+import { confirmed, showDialog } from "../notices.js";
+import { checkbox, field, fold } from "../pages/forms.js";
+import { drawRules, drawTerms } from "../pages/terms.js";
 import { hasEnded, playerAt } from "../server/messages.js";
 import { t } from "../words/language.js";
 import { shareField } from "./lobby.js";
+import { panelsOf, togglePanel } from "./notes.js";
+import { drawStandings } from "./result.js";
+import { chime } from "./sound.js";
 
 /** @import {Sitting} from "./sitting.js" */
 
 /** @param {Sitting} sitting */
 export function drawTools(sitting) {
-  const { state, pass, labels, online } = sitting;
-  const me = playerAt(state, state.seat);
-  const mayResign = me && !me.resigned && state.status === "playing";
+  const panels = panelsOf(sitting).map((name) => {
+    const look = `quiet to-notes ${name === "talk" && sitting.unreadTalk ? "unread" : ""}`;
+    const toggle = signButton(name, icon(name), t(name), () => togglePanel(sitting, name), look);
+    return Object.assign(toggle, { ariaExpanded: String(sitting.panel === name) });
+  });
   return [
-    h("h1", {}, labels.title),
-    h(
-      "span",
-      { class: "flags", role: "status" },
-      !online && h("span", { class: "warning" }, t("reconnecting")),
-      state.rigged && h("span", {}, t("rigged")),
-      !me && h("span", {}, t("watching")),
-    ),
-    state.status !== "waiting" &&
-      button("notes", t("notes"), () => sitting.notes.scrollIntoView(), "quiet to-notes"),
-    button("about", t("rules"), () => showAbout(sitting), "quiet"),
-    mayResign && button("resign", t("resign"), () => sitting.resign(), "quiet"),
-    pass.hostToken &&
-      !hasEnded(state) &&
-      button("abort", t("abort"), () => sitting.abort(), "quiet"),
+    h("h1", {}, sitting.labels.variant.title),
+    panels,
+    signButton("menu", icon("menu"), t("menu"), () => showMenu(sitting), "quiet"),
   ];
 }
 
 /** @param {Sitting} sitting */
-function showAbout({ variant, labels, table, pass }) {
-  const { options = {}, watchToken, seedCommitment } = table;
-  const chosen = optionsOf(variant)
-    .filter(([name]) => name in options)
-    .map(([name]) => [
-      h("dt", {}, labels.say(`option.${name}`)),
-      h("dd", {}, optionText(labels, name, options[name])),
-    ]);
-  showDialog(
-    labels.title,
-    rulesText(variant),
-    h("h3", {}, t("options")),
-    h("dl", {}, chosen),
+function showMenu(sitting) {
+  const { labels, table, pass } = sitting;
+  const { state } = sitting.frame;
+  const { watchToken, seedCommitment } = table;
+  const playing = state.status === "playing";
+  const me = playerAt(state, state.seat);
+  /** @type {(text: string, question: string, yes: string, action: () => unknown) => HTMLElement} */
+  const grave = (text, question, yes, action) =>
+    button(text, text, async () => {
+      dialog.close();
+      if (await confirmed(question, yes)) action();
+    });
+  const resign = () => sitting.act(() => sitting.send("Resign"));
+  const abort = () => sitting.host("AbortTable");
+  const gone = state.players.filter((player) => player !== me && !player.bot && !player.connected);
+  const removals = gone.map(({ seat, displayName: name }) => {
+    const remove = () => sitting.host("RemovePlayer", { seat, seenSeq: state.seq });
+    return grave(t("removeName", { name }), t("confirmRemove", { name }), t("giveToBot"), remove);
+  });
+  /** @param {boolean} on */
+  const setSound = (on) => {
+    remember("sound", on);
+    chime();
+  };
+  const dialog = showDialog(
+    labels.variant.title,
+    drawTerms(table),
+    state.match?.previousTableId && drawStandings(state.match, state),
+    field(t("sound"), checkbox("sound", Boolean(recall("sound")), setSound)),
+    h(
+      "div",
+      { class: "buttons" },
+      playing && me && !me.resigned && grave(t("resign"), t("confirmResign"), t("resign"), resign),
+      pass.hostToken && !hasEnded(state) && grave(t("abort"), t("confirmAbort"), t("abort"), abort),
+      pass.hostToken && playing && removals,
+    ),
     watchToken && shareField(t("watchLink"), link({ table: pass.tableId, token: watchToken })),
+    fold("rules", t("rules"), drawRules(table)),
     seedCommitment && h("p", { class: "commitment" }, `${t("commitment")}: ${seedCommitment}`),
   );
 }

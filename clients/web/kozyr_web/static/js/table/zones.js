@@ -1,10 +1,11 @@
 // Draws zones and their cards.
 
-import { cardName, face, smallFace, sorted } from "../cards.js";
+import { cardName, face, sorted } from "../cards.js";
 import { h } from "../dom.js";
 import { placeKey } from "../server/messages.js";
-import { nameAt, spaced } from "../words/labels.js";
+import { spaced } from "../words/labels.js";
 import { t } from "../words/language.js";
+import { nameAt } from "../words/names.js";
 
 /** @import {Zone} from "../server/messages.js" */
 /** @import {Sitting} from "./sitting.js" */
@@ -40,8 +41,7 @@ export function drawZone(sitting, zone) {
     zone.seat !== undefined && nameAt(state, zone.seat).textContent,
     t("cardCount", { count }),
   ];
-  const counted =
-    layout === "fan" ? backs > 0 && !own : layout === "pile" && zone.seat === undefined;
+  const counted = layout === "pile" && zone.seat === undefined;
   return h(
     "div",
     {
@@ -58,9 +58,35 @@ export function drawZone(sitting, zone) {
       h(
         "span",
         { class: "call" },
-        spaced(facts.map(([key, text]) => h("span", {}, labels.value(key, text, state)))),
+        spaced(facts.map(([key, text]) => h("span", {}, labels.value(key, text)))),
       ),
   );
+}
+
+/**
+ * A zone, over the name of its seat if it has one.
+ * @param {Sitting} sitting
+ * @param {Zone} zone
+ * @param {Record<string, number>} [vars]
+ */
+export function drawOwned(sitting, zone, vars = {}) {
+  const { seat, index } = zone;
+  const owner =
+    seat !== undefined && h("small", { "aria-hidden": "true" }, nameAt(sitting.state, seat));
+  return h(
+    "div",
+    { class: "owned", "data-key": `${seat}/${index}`, vars },
+    drawZone(sitting, zone),
+    owner,
+  );
+}
+
+/**
+ * The move that was hinted at, while it is still to be made.
+ * @param {Sitting} sitting
+ */
+export function hinted({ hint, state, choice }) {
+  return hint?.seq === state.seq && choice.legal.length ? hint.move : undefined;
 }
 
 /**
@@ -71,26 +97,28 @@ export function drawZone(sitting, zone) {
  */
 export function drawCard(sitting, card, zone) {
   if (!card) return h("span", { class: "card back" });
-  const { choice, hint } = sitting;
+  const { choice, replay } = sitting;
+  const hint = hinted(sitting);
   const wild = sitting.jokers.includes(card);
   const name = wild && card[0] !== "X" ? `${cardName(card)}, ${t("joker")}` : cardName(card);
-  const hinted = hint && (hint.cards.includes(card) || hint.target === card) && "hinted";
+  const advised = hint && (hint.cards.includes(card) || hint.target === card) && "hinted";
   const common = { "data-key": card, "data-card": card, "aria-label": name };
-  const picture = (zone?.mirror && zone.seat !== undefined ? smallFace : face)(card, wild);
+  const picture = face(card, wild);
   const playable = choice.canPlay(card);
   const target = choice.canAim(card);
   if (zone?.mirror || !(playable || target || isOwnHand(sitting, zone))) {
-    return h("span", { class: ["card", hinted], role: "img", ...common }, picture);
+    return h("span", { class: ["card", advised], role: "img", ...common }, picture);
   }
-  const choosing = choice.legal.some((move) => move.cards.length);
+  // A bid or a trump is chosen by looking at the hand.
+  const studied = replay || choice.legal.some((move) => move.words.length && !move.cards.length);
   const attributes = {
     type: "button",
     class: [
       "card",
       playable && "playable",
       target && "target",
-      hinted,
-      choosing && !playable && !target && "dim",
+      advised,
+      !studied && !playable && !target && "dim",
     ],
     "aria-pressed": playable && String(choice.cards.includes(card)),
     tabindex: !playable && !target && -1,

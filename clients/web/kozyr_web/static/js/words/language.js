@@ -5,14 +5,17 @@ import { TEXTS } from "./texts.js";
 
 const LANGUAGES = ["en", "ru"];
 
-/** @returns {string} */
+const wanted = [recall("language"), ...navigator.languages.map((tag) => tag.split("-")[0])];
+/** @type {string} */
+let chosen = wanted.find((code) => LANGUAGES.includes(code)) ?? "en";
+
 export function language() {
-  const wanted = [recall("language"), ...navigator.languages.map((tag) => tag.split("-")[0])];
-  return wanted.find((code) => LANGUAGES.includes(code)) ?? "en";
+  return chosen;
 }
 
 export function switchLanguage() {
-  remember("language", language() === "en" ? "ru" : "en");
+  chosen = chosen === "en" ? "ru" : "en";
+  remember("language", chosen);
 }
 
 /**
@@ -22,7 +25,7 @@ export function switchLanguage() {
  * @returns {string | undefined}
  */
 export function translate(table, key) {
-  return table[key]?.[LANGUAGES.indexOf(document.documentElement.lang)];
+  return table[key]?.[LANGUAGES.indexOf(chosen)];
 }
 
 /**
@@ -30,15 +33,5 @@ export function translate(table, key) {
  * @param {Record<string, string | number>} values
  */
 export function t(key, values = {}) {
-  return fill(translate(TEXTS, key) ?? key, (name) => String(values[name])).join("");
-}
-
-/**
- * A template in pieces, with each `{name}` replaced. What is put in is never read again.
- * @template T
- * @param {string} template
- * @param {(name: string) => T} value
- */
-export function fill(template, value) {
-  return template.split(/\{(\w+)\}/).map((piece, index) => (index % 2 ? value(piece) : piece));
+  return (translate(TEXTS, key) ?? key).replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
 }
