@@ -14,6 +14,7 @@ from tests.support.needs import need
 from tests.support.party import FINISHED, PATIENCE, Party, eventually
 from tests.support.postgres import free_port
 from tests.web.conftest import browser  # noqa: F401
+from tests.web.visitor import PHONE, Visitor, play_out
 
 pytestmark = pytest.mark.xdist_group("nginx")
 
@@ -62,7 +63,16 @@ def test_a_stream_is_not_held_back_and_metrics_are(server, cards):
             assert json.loads(next(stream.iter_raw())[5:])["state"]["seq"] == 2
 
 
-def test_the_web_table_loads_and_the_manuals_script_plays_from_it(server, cards, browser):  # noqa: F811
+def test_a_whole_game_is_played_at_the_web_table(server, cards, browser):  # noqa: F811
+    with browser.new_context(locale="en", reduced_motion="reduce", **PHONE) as context:
+        anna = Visitor(context, server, cards)
+        assert anna.invite("durak").startswith(f"{cards}/#invite=")
+        play_out(anna.play_bots("durak", seats=2, deck=24))
+        assert "Anna" in anna.find(".result tbody").inner_text()
+    assert anna.complaints == []
+
+
+def test_the_manuals_script_plays_from_the_page(server, cards, browser):  # noqa: F811
     party = Party(server)
     script = example("websocket.md", "js").replace("ws://localhost:8080", "ws" + cards[4:])
     with browser.new_page() as page:

@@ -2,7 +2,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Locator, expect, sync_playwright
 
 from tests.support.needs import need
 from tests.support.server import Server
@@ -38,14 +38,29 @@ def site(tmp_path_factory):
     server.kill()
 
 
+@pytest.fixture(autouse=True)
+def click_again(monkeypatch):
+    """The page ignores a click on a button that has just moved. A person then clicks again."""
+    click = Locator.click
+
+    def insist(locator, **how):
+        for _ in range(10):
+            click(locator, **how)
+            if not locator.page.evaluate("window.lastClick?.defaultPrevented"):
+                return
+        raise AssertionError(f"{locator} ignores every click")
+
+    monkeypatch.setattr(Locator, "click", insist)
+
+
 @pytest.fixture
 def visit(browser, site):
     """Opens browser contexts, and fails the test if any of their consoles shows an error."""
     visitors = []
 
-    def visit(server=site, **options):
+    def visit(server=site, url=None, **options):
         options = {"locale": "en-GB", "reduced_motion": "reduce", **DESKTOP, **options}
-        visitors.append(Visitor(browser.new_context(**options), server))
+        visitors.append(Visitor(browser.new_context(**options), server, url))
         return visitors[-1]
 
     yield visit

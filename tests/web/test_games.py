@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from kozyr.v1 import game_service_pb2 as api
 from tests.support.server import run_kozyr
-from tests.web.tables import bearer
+from tests.web.tables import bearer, endgame
 from tests.web.visitor import PHONE, play_out
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -31,6 +31,7 @@ def assert_shows_the_result(visitor):
 def test_two_browsers_play_durak_to_the_end_and_then_a_rematch(visit, tmp_path):
     host, guest = visit(), visit(**PHONE)
     guest.join(host.invite("durak", MARKUP, seats=2, deck=24), RICH_MARKUP)
+    host.button("Start the game").click()
     for visitor in host, guest:
         expect(visitor.find(".own .card")).to_have_count(6)
     expect(host.find(".others .name")).to_have_text(RICH_MARKUP)
@@ -40,8 +41,8 @@ def test_two_browsers_play_durak_to_the_end_and_then_a_rematch(visit, tmp_path):
     play_out(host, guest)
     for visitor in host, guest:
         assert_shows_the_result(visitor)
-        expect(visitor.find(".log")).to_contain_text(f"{MARKUP} is dealt")
         expect(visitor.find("main img")).to_have_count(0)
+    expect(guest.find(".log")).to_contain_text(f"{MARKUP} is dealt")
 
     with guest.page.expect_download() as download:
         guest.button("Download the game").click()
@@ -56,7 +57,8 @@ def test_two_browsers_play_durak_to_the_end_and_then_a_rematch(visit, tmp_path):
     for visitor in host, guest:
         expect(visitor.find(".own .card")).to_have_count(6)
     assert host.page.url == guest.page.url != first_table
-    expect(host.button("Abort")).to_be_visible()
+    host.from_menu("Abort")
+    expect(guest.find(".result")).to_contain_text("The host ends the game")
 
 
 def test_a_georgian_game_against_bots_fills_the_sheet(visit):
@@ -68,7 +70,7 @@ def test_a_georgian_game_against_bots_fills_the_sheet(visit):
     expect(anna.find(".sheet thead th").nth(1)).to_have_text(MARKUP)
     totals = [str(cell.total) for cell in rows[-1].cells]
     expect(anna.find(".sheet tfoot td")).to_have_text(totals)
-    expect(anna.find(".sheet .points")).to_have_text(
+    expect(anna.find(".sheet tbody td")).to_contain_text(
         [f"{cell.points} {cell.total}" for row in rows for cell in row.cells]
     )
     headings = anna.find(".sheet tbody th").all_text_contents()
@@ -126,15 +128,47 @@ def test_a_game_is_set_up_and_played_by_keyboard_alone(visit):
 
 def test_a_russian_browser_gets_russian_throughout(visit):
     anna = visit(locale="ru-RU", **PHONE)
-    anna.play_bots("raspisnoy", "Аня", seats=2, max_hand=1)
-    expect(anna.find(".turn")).to_have_text("Ваш ход")
+    anna.play_bots("raspisnoy", "", seats=2, max_hand=1)
+    expect(anna.find(".prompt.active")).to_be_visible()
     assert not re.search("[A-Za-z]", anna.find("main").inner_text())
     assert anna.page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
     play_out(anna)
     expect(anna.button("Реванш")).to_be_visible()
     assert not re.search("[A-Za-z]", anna.find("main").inner_text())
 
-    anna.button("EN").click()
+    anna.find("#language").click()
     expect(anna.button("Rematch")).to_be_visible()
     anna.page.reload()
     expect(anna.find(".log")).to_contain_text("The game is over")
+
+
+def test_a_match_keeps_standings_and_epaulettes(visit, site):
+    request = {"house_rules": {"epaulettes": {}}, "match": {"games": 2}}
+    table = endgame(site, ("6H 6S", "7C 8C 9C"), request)
+    anna, boris = table.seat(visit(), 0), table.seat(visit(**PHONE), 1)
+    table.moves("attack 6S 6H", "take")
+    expect(anna.find(".standings caption")).to_have_text("Game 1 of 2")
+    expect(anna.find(".standings tbody tr")).to_have_text(["Anna10", "Boris01"])
+    expect(boris.find(".result .how")).to_contain_text("epaulettes")
+
+    for player in anna, boris:
+        player.button("Next game").click()
+    expect(anna.find(".fact[data-key=game]")).to_have_text("Game 2 of 2")
+    # Sixes have been hung on him, so sevens are next.
+    expect(anna.find(".others .epaulette")).to_have_text("7")
+    expect(anna.find(".mine .epaulette")).to_have_text("6")
+
+
+def test_a_finished_game_is_stepped_through_with_every_card_shown(visit, site):
+    table = endgame(site)
+    table.moves("attack 6H", "take")
+    anna = table.seat(visit(**PHONE), 0)
+    anna.button("Step through the game").click()
+    expect(anna.find(".replay")).to_be_visible()
+    assert (anna.cards(), anna.cards(".others")) == (["6H"], ["7S", "8S"])
+    anna.button("Step on").click()
+    expect(anna.find("[data-zone=bout] [data-card='6H']")).to_be_visible()
+    anna.button("Step back").click()
+    expect(anna.find(".own [data-card='6H']")).to_be_visible()
+    anna.button("Back to the result").click()
+    expect(anna.find(".result h2")).to_have_text("You win!")

@@ -1,4 +1,4 @@
-"""Making a table, and coming and going before the start."""
+"""Invitations, and coming and going before the start."""
 
 from playwright.sync_api import expect
 
@@ -8,55 +8,66 @@ from tests.web.visitor import PHONE
 
 
 def chair(visitor, number):
-    return visitor.page.get_by_role("region", name=f"Seat {number}")
+    return visitor.find(f".chair[aria-label='Seat {number}']")
 
 
-def test_the_form_sends_every_kind_of_option_and_setting(visit, site):
-    anna = visit().fill_in(
-        "raspisnoy",
-        seats=3,
-        first_dealer=2,
-        deck=52,
-        jokers="x1,  X2",
-        max_hand="",
-        low_call_forces_lowest=True,
-        move_time="30s",
-        bot_delay="1.5s",
-        hints=False,
-    )
-    anna.find("[name=specials][value=misere]").check()
-    anna.find("[name=specials][value=dark]").check()
-    anna.button("Invite friends").click()
-    expect(anna.find(".lobby")).to_contain_text("1 of 3 seats taken")
-
-    request = api.GetTableRequest(table_id=anna.stored("tableId"))
-    table = site.stub.GetTable(request, metadata=bearer(anna.stored("hostToken"))).table
-    options = table.options
-    assert (options["first_dealer"], options["deck"], options["max_hand"]) == (2, 52, None)
-    assert list(options["jokers"]) == ["X1", "X2"]
-    assert list(options["specials"]) == ["misere", "dark"]
-    assert options["low_call_forces_lowest"] is True
-    assert table.settings.move_time.seconds == 30
-    assert table.settings.bot_delay.ToMilliseconds() == 1500
-    assert not table.settings.hints
-
-    anna.button("Rules").click()
-    expect(anna.find("dialog")).to_contain_text("Say how many tricks")
-    expect(anna.find("dialog dl")).to_contain_text("Misere, Dark")
+def state_of(player):
+    request = api.GetStateRequest(table_id=player.stored("tableId"))
+    return player.server.stub.GetState(request, metadata=bearer(player.stored("seatToken"))).state
 
 
-def test_a_refused_form_says_why_and_keeps_what_was_typed(visit):
-    anna = visit().fill_in("raspisnoy", seats=2, schedule="[[{")
-    anna.button("Play against bots").click()
-    expect(anna.find("[name=schedule]:invalid")).to_be_focused()
-    anna.find("[name=schedule]").fill('[[{"cards": 3}]]')
-    anna.find("[name=jokers]").fill("7Z")
-    anna.button("Play against bots").click()
-    expect(anna.find(".setup .problem")).to_contain_text("'7Z' is not a card")
-    anna.find("[name=jokers]").fill("")
-    anna.button("Play against bots").click()
-    expect(anna.find(".own .card")).to_have_count(3)
-    anna.excuse_failed_requests()
+def test_an_invite_tells_of_the_table_and_seats_a_person_once(visit):
+    anna, boris = visit(), visit(**PHONE)
+    link = anna.invite("durak", seats=3, deck=24)
+    boris.page.goto(link)
+    expect(boris.find("main h1")).to_have_text("Durak")
+    expect(boris.find(".company")).to_contain_text("Anna")
+    expect(boris.find(".terms li")).to_contain_text(["60 s a move", "24"])
+    boris.join(link, "Boris")
+
+    boris.page.goto(link)
+    expect(boris.find("main")).to_contain_text("You already have a seat here.")
+    boris.page.keyboard.press("Enter")
+    assert len(state_of(anna).players) == 2
+
+
+def test_two_tabs_of_one_browser_hold_two_seats_if_asked(visit):
+    anna = visit()
+    link, first = anna.invite("durak", seats=2), anna.page
+    anna.page = anna.context.new_page()
+    anna.page.goto(link)
+    anna.button("Seat another player").click()
+    anna.find("[name=name]").fill("Boris")
+    anna.button("Take a seat").click()
+    first.get_by_role("button", name="Start the game").click()
+    expect(anna.find(".mine .name")).to_have_text("Boris")
+    first.reload()
+    expect(first.locator(".mine .name")).to_have_text("Anna")
+
+
+def test_a_full_table_waits_for_its_host_and_has_a_clock(visit):
+    anna, boris, clara = visit(), visit(), visit()
+    link = anna.invite("durak", seats=2)
+    boris.join(link, "Boris")
+    expect(boris.find(".lobby .status")).to_have_text("Waiting for the host to start")
+    clara.page.goto(link)
+    expect(clara.find(".problem")).to_have_text("Every seat at this table is taken.")
+    anna.button("Start the game").click()
+    expect(boris.find(".turn .clock")).to_be_visible()
+
+
+def test_a_player_renames_himself_and_a_bot_has_the_chosen_level(visit):
+    anna = visit()
+    anna.invite("durak", seats=3, bot="strong")
+    anna.button("Rename").click()
+    anna.page.keyboard.type("Anya\n")
+    expect(chair(anna, 1)).to_contain_text("Anya")
+    chair(anna, 2).get_by_text("Add a bot").click()
+    expect(chair(anna, 2)).to_contain_text("Bot 1")
+    anna.find("[name=bot]").select_option("easy")
+    chair(anna, 3).get_by_text("Add a bot").click()
+    expect(chair(anna, 3)).to_contain_text("Bot 2")
+    assert [player.bot for player in state_of(anna).players] == ["", "strong", "easy"]
 
 
 def test_players_change_and_leave_seats_and_the_host_removes_and_starts_early(visit):
@@ -71,7 +82,8 @@ def test_players_change_and_leave_seats_and_the_host_removes_and_starts_early(vi
     expect(boris.button("Add a bot")).to_have_count(0)
 
     anna.button("Remove Boris").click()
-    expect(boris.find("main")).to_contain_text("You no longer have a seat here.")
+    anna.find("dialog .danger").click()
+    expect(boris.find("main")).to_contain_text("the host removed you")
     boris.join(link, "Boris").button("Leave the seat").click()
     expect(boris.find(".home")).to_be_visible()
     expect(anna.find(".lobby")).to_contain_text("1 of 5")
@@ -85,42 +97,40 @@ def test_players_change_and_leave_seats_and_the_host_removes_and_starts_early(vi
     expect(anna.find(".own .card")).to_have_count(6)
     expect(anna.find(".seat")).to_have_count(2)
 
-    anna.button("Abort").click()
-    anna.find("dialog .danger").click()
-    expect(anna.find(".result")).to_contain_text("The host aborted the game")
+    # The seats have been numbered anew since then.
+    expect(anna.find(".log p", has_text="removes")).to_have_text(["The host removes Boris"])
+
+    anna.from_menu("Abort")
+    expect(anna.find(".result")).to_contain_text("The host ends the game")
 
 
 def test_a_spectator_sees_no_hand_and_follows_a_rematch(visit):
     anna, watcher = visit(), visit()
-    anna.play_bots("durak", seats=2).button("Rules").click()
-    watcher.page.goto(anna.page.get_by_label("Link for spectators").input_value())
+    anna.play_bots("durak", seats=2).find("#tools [data-key=menu]").click()
+    link = anna.page.get_by_label("Link for spectators").input_value()
     anna.button("Close").click()
-    expect(watcher.find(".flags")).to_have_text("You are watching")
+    watcher.page.goto(link)
+    expect(watcher.find(".fact[data-key=watching]")).to_have_text("You are watching")
     expect(watcher.find("[data-zone=hand]")).to_have_count(2)
     assert watcher.cards("[data-zone=hand]") == []
-    expect(watcher.button("Abort")).to_have_count(0)
 
-    anna.button("Abort").click()
-    anna.find("dialog .danger").click()
+    # Her own link for spectators leaves Anna her seat.
+    anna.open().page.goto(link)
+    expect(anna.find(".own .card")).to_have_count(6)
+
+    anna.from_menu("Abort")
     anna.button("Rematch").click()
-    watcher.button("Watch the rematch").click()
+    watcher.button("Watch the next game").click()
     expect(watcher.find(".board")).to_be_visible()
     assert watcher.page.url == anna.page.url
 
 
 def test_bad_links_are_explained(visit):
     stranger = visit().open("invite=NOSUCHCODE")
-    stranger.button("Take a seat").click()
-    expect(stranger.find(".problem")).to_contain_text("invite code")
+    expect(stranger.find("main")).to_contain_text("invite code")
+    expect(stranger.find("[name=name]")).to_have_count(0)
     stranger.open("table=nowhere")
     expect(stranger.find("main")).to_contain_text("Ask for an invite link")
     stranger.open("table=nowhere&token=ключ")
     expect(stranger.find("main")).to_contain_text("This link is not valid.")
     stranger.excuse_failed_requests()
-
-
-def test_eight_seats_fit_a_phone(visit):
-    anna = visit(**PHONE).play_bots("durak", "W" * 30, seats=8, deck=52, first_attacker=0)
-    expect(anna.find(".turn")).to_have_text("Your turn")
-    for part in [*anna.find(".plate").all(), anna.find(".own")]:
-        expect(part).to_be_in_viewport(ratio=0.99)

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 DESKTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 375, "height": 700}, "is_mobile": True, "has_touch": True}
 PATIENCE_MS = 60_000
+GAME_SECONDS = 280
 
 # Where the next tap of a move goes. It is near the left, where a card shows in a fan.
 NEXT_TAP = """() => {
@@ -16,9 +17,10 @@ NEXT_TAP = """() => {
   const control = order.map((selector) => document.querySelector(selector)).find(Boolean);
   control?.scrollIntoView({ block: "nearest" });
   const box = control?.getBoundingClientRect();
-  const still = document.getAnimations().length === 0;
+  const ready = document.getAnimations().length === 0 && !control?.ariaDisabled;
   return {
-    at: box && still && [box.x + 20, box.y + box.height * 0.3],
+    at: box && ready && [box.x + Math.min(box.width / 2, 12), box.y + box.height * 0.3],
+    guarded: Boolean(control?.ariaDisabled),
     paused: Boolean(document.querySelector(".room[data-paused]")),
     over: Boolean(document.querySelector(".result")),
   };
@@ -26,15 +28,19 @@ NEXT_TAP = """() => {
 
 
 class Visitor:
-    def __init__(self, context, server):
+    def __init__(self, context, server, url=None):
         self.context = context
         self.server = server
+        self.url = url or server.http_url
         self.complaints = []
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda error: self.complaints.append(str(error.error)))
         context.on("dialog", lambda dialog: self.complaints.append(f"alert: {dialog.message}"))
         context.on("console", self._hear)
         context.on("request", self._check_origin)
+        # The clock runs as usual, until a test stops it or skips a wait.
+        context.clock.install()
+        context.add_init_script("addEventListener('click', (e) => (window.lastClick = e), true)")
         self.page = context.new_page()
 
     def _hear(self, message):
@@ -42,20 +48,27 @@ class Visitor:
             self.complaints.append(message.text)
 
     def _check_origin(self, request):
-        if not request.url.removeprefix("blob:").startswith(self.server.http_url):
+        if not request.url.removeprefix("blob:").startswith(self.url):
             self.complaints.append(f"fetched {request.url}")
 
     def excuse_failed_requests(self):
         """The browser itself logs every refusal and lost connection."""
-        self.complaints = [c for c in self.complaints if "Failed to load resource" not in c]
+        excused = ("Failed to load resource", "WebSocket connection to")
+        self.complaints = [c for c in self.complaints if not c.startswith(excused)]
 
     def open(self, fragment=""):
-        self.page.goto(f"{self.server.http_url}/#{fragment}")
+        self.page.goto(f"{self.url}/#{fragment}")
+        return self
+
+    def stop_time(self):
+        """So that a pause lasts until the test ends it."""
+        self.page.clock.set_system_time(0)
+        self.page.clock.pause_at(60)
         return self
 
     def sit(self, table_id, token):
         self.open(f"table={table_id}&token={token}")
-        expect(self.find(".felt")).to_be_visible()
+        expect(self.find(".room")).to_be_visible()
         return self
 
     def find(self, selector, **filters):
@@ -76,7 +89,7 @@ class Visitor:
             if isinstance(value, bool):
                 control.set_checked(value)
             elif control.evaluate("control => control.tagName") == "SELECT":
-                control.select_option(str(value))
+                control.select_option(str(value))  # by value or by label
             else:
                 control.fill(str(value))
         return self
@@ -94,16 +107,25 @@ class Visitor:
     def join(self, link, name):
         self.page.goto(link)
         self.find("[name=name]").fill(name)
-        self.page.keyboard.press("Enter")
-        expect(self.find(".felt")).to_be_visible()
+        self.find(".narrow .primary").click()
+        expect(self.find(".room")).to_be_visible()
         return self
 
     def tap(self, card):
-        self.find(f"button[data-card='{card}']").click(position={"x": 15, "y": 25})
+        self.find(f"button[data-card='{card}']").click(position={"x": 12, "y": 25})
+
+    def from_menu(self, name):
+        """Presses a button of the menu, and agrees."""
+        self.find("#tools [data-key=menu]").click()
+        self.button(name).click()
+        self.find("dialog .danger").click()
 
     def cards(self, zone=".own"):
         cards = self.find(f"{zone} [data-card]")
         return cards.evaluate_all("cards => cards.map((card) => card.dataset.card)")
+
+    def seq(self):
+        return int(self.find(".room").get_attribute("data-seq"))
 
     def stored(self, name):
         """Something from the pass of the table that was opened last."""
@@ -116,12 +138,14 @@ class Visitor:
             self.page.mouse.click(*sight["at"])
         elif sight["paused"]:
             self.page.keyboard.press("Escape")
+        elif sight["guarded"]:
+            self.page.clock.fast_forward(600)
         else:
             self.page.wait_for_timeout(10)
         return sight["over"]
 
 
-def play_out(*visitors, until=lambda: False):
-    deadline = time.monotonic() + 280
-    while not until() and not min(visitor.step() for visitor in visitors):
+def play_out(*visitors):
+    deadline = time.monotonic() + GAME_SECONDS
+    while not min(visitor.step() for visitor in visitors):
         assert time.monotonic() < deadline, "the game does not end"

@@ -49,11 +49,14 @@ export function checkbox(name, checked, change, more = {}) {
 }
 
 /** @returns {string} */
-export const ownName = () => (recall("name") ?? "").trim();
+const typedName = () => (recall("name") ?? "").trim();
+
+/** The server would call a nameless player by an English word. */
+export const ownName = () => typedName() || t("player");
 
 export function nameField() {
   const oninput = (/** @type {Entry} */ { target }) => remember("name", target.value);
-  return field(t("name"), nameInput({ value: ownName(), oninput }));
+  return field(t("name"), nameInput({ value: typedName(), oninput }));
 }
 
 /** @param {import("../dom.js").Attributes} more */

@@ -101,7 +101,7 @@ function drawProgress({ state: { facts, players, match, seat, rigged } }) {
     bids: facts.cards && bids.length > 0 && share("bids", sum, facts.cards),
   };
   return Object.entries(tags).flatMap(([key, tag]) =>
-    tag ? h("li", { class: ["fact", key], "data-key": key }, tag) : [],
+    tag ? h("li", { class: "fact", "data-key": key }, tag) : [],
   );
 }
 

@@ -83,7 +83,7 @@ function drawPlate(sitting, player, hand, piles) {
   const { bid, tricks, epaulette_rank: rank } = facts;
   const awaited = state.waitingFor.includes(seat);
   const score = state.scores[seat];
-  const presence = bot ? "botPlays" : connected ? "online" : "offline";
+  const presence = bot ? "botPlays" : connected || sitting.replay ? "online" : "offline";
   const team = state.teams.findIndex(({ seats }) => seats.includes(seat));
   /** @type {(look: string, title: string, text: import("../dom.js").Content) => HTMLElement} */
   const figure = (look, title, text) => h("b", { class: look, title }, text);
