@@ -50,7 +50,7 @@ class PostgresStore(SqlStore):
         self._pool = Pool(database, POOL_SIZE)
         self._batch_pool = Pool(database, 2)  # so that a crowd of readers cannot hold up a move
         self.name = self._pool.name
-        self.peers = self._peers = PostgresPeers(pool=self._pool)
+        self.peers = self._peers = PostgresPeers(self._pool)
         self._creates = GroupCommit(self._commit_creates)
         self._appends = GroupCommit(self._commit_appends)
 

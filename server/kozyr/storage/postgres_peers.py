@@ -38,8 +38,7 @@ ELSEWHERE = """SELECT table_id, players FROM presence JOIN leases USING (node)
 
 
 class PostgresPeers:
-    def __init__(self, _url: str = "", pool: Pool | None = None) -> None:
-        assert pool
+    def __init__(self, pool: Pool) -> None:
         self._pool = pool
         self._node = secrets.token_hex(8)
         self._hearers: list[Callable[[str], None]] = []
@@ -61,10 +60,6 @@ class PostgresPeers:
         if self._listener is not None:
             self._changed.update(table_ids)
             self._wake.set()
-
-    async def heads(self, table_ids: Collection[str]) -> Mapping[str, int]:
-        query = "SELECT id, seq FROM tables WHERE id = ANY($1) AND seq IS NOT NULL"
-        return {row[0]: row[1] for row in await self._pool.fetch(query, list(table_ids))}
 
     async def last_entries(self, table_ids: Collection[str]) -> Mapping[str, tuple[int, int]]:
         rows = await self._pool.fetch(LAST_ENTRIES, list(table_ids))

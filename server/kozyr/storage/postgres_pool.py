@@ -113,8 +113,8 @@ class Pool:
     Behind a cut cable that would hang, and so would every idle connection in turn.
     """
 
-    def __init__(self, database: Database | str, size: int) -> None:
-        self.database = Database(database) if isinstance(database, str) else database
+    def __init__(self, database: Database, size: int) -> None:
+        self.database = database
         self.name = self.database.name
         self._size = size
         self._free = asyncio.Semaphore(size)
