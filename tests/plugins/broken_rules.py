@@ -136,9 +136,9 @@ for id, side in {
     rule(id, side_moves=(side,), state=Count)
 
 
-class BarsTheNextCard(DurakRules):
+class BarsByTheNextCard(DurakRules):
     def barred_moves(self, state, seat):
-        return [Move("attack", state.stock[:1])]
+        return super().barred_moves(state, seat) if sum(state.stock[:1]) % 2 else []
 
 
 class AdvisesFromTheOtherHand(DurakRules):
@@ -146,5 +146,5 @@ class AdvisesFromTheOtherHand(DurakRules):
         return moves[:1] if sum(state.hands[self.left_of(seat)]) % 2 else moves
 
 
-rule("bars-the-next-card", rules=BarsTheNextCard)
+rule("bars-by-the-next-card", rules=BarsByTheNextCard)
 rule("advises-from-the-other-hand", rules=AdvisesFromTheOtherHand)

@@ -1,9 +1,10 @@
 """What the games declare, so that a frontend need not guess it."""
 
 import pytest
+from msgspec.structs import replace
 
-from kozyr.game import Game, OptionError, Seed, read_deal
-from kozyr_variants.durak import DURAK
+from kozyr.game import NOBODY, Card, Game, Move, OptionError, Seed, read_deal
+from kozyr_variants.durak import DURAK, DurakRules
 from kozyr_variants.house_rules import JOKERS
 from kozyr_variants.poker import GEORGIAN_NINES, GEORGIAN_POKER, RASPISNOY, RaspisnoyRules
 from tests.variants.durak.games import play, rigged
@@ -28,6 +29,25 @@ def test_durak_bars_each_card_that_cannot_be_played():
     assert barred(play(game, "defend 8S on 7S"), 0) == dict.fromkeys(
         ["attack TD", "attack JD"], "rank_not_on_table"
     )
+
+
+def test_no_barred_move_names_a_card_that_its_seat_cannot_see():
+    class FaceDown(DurakRules):
+        def scene(self, state):
+            scene = super().scene(state)
+            zones = [replace(zone, shown={Card("6S"): NOBODY}) for zone in scene.zones]
+            return replace(scene, zones=tuple(zones))
+
+        def barred_moves(self, state, seat):
+            on_a_hidden_card = Move("defend", (Card("6C"),), state.hands[0][0])
+            return [*super().barred_moves(state, seat), on_a_hidden_card]
+
+        def explain(self, state, seat, move):
+            return super().explain(state, seat, Move("pass"))
+
+    variant = DURAK.derive(id="face-down", title="Face down", rules=FaceDown)
+    game = play(rigged(["7S 7C 8D 8C TD JD", "6S 6C 9S TS JS 6H"], "AH", variant), "attack 7S")
+    assert list(barred(game, 1)) == ["defend 6C on 7S"]
 
 
 @pytest.mark.parametrize(

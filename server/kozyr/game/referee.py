@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from kozyr.errors import KozyrError, Reason
 from kozyr.game.bots import Sight
+from kozyr.game.cards import Card
 from kozyr.game.chance import Chance, Deal
 from kozyr.game.errors import OutOfTurnError, RigError
 from kozyr.game.history import History
@@ -129,6 +130,8 @@ class Game:
             return []
         legal = set(self.legal_moves(seat))
         moves = [move for move in self.rules.barred_moves(self.state, seat) if move not in legal]
+        seen = {None, *self._cards_seen(seat)} if moves else set()
+        moves = [move for move in moves if seen >= {*move.cards, move.target}]
         refusals = [(move, self._explain(seat, move)) for move in moves]
         return [pair for pair in refusals if pair[1].values["rule"] != NOT_LISTED.rule]
 
@@ -215,8 +218,11 @@ class Game:
         text = "\n".join([error.message, *error.values, *error.values.values()])
         named = refusal.cards | cards_named(text, tuple(self.rules.deck()))
         if hidden := named - {*move.cards, move.target}:
-            hidden -= {card for zone in self.view(seat).zones for card in zone.cards}
+            hidden -= self._cards_seen(seat)
         return NOT_LISTED.as_error() if hidden else error
+
+    def _cards_seen(self, seat: int) -> set[Card]:
+        return {card for zone in self.view(seat).zones for card in zone.cards}
 
 
 def _as_fault(error: KozyrError, *, rigged: bool) -> Exception:

@@ -117,7 +117,7 @@ class Rules(ABC, Generic[StateT, OptionsT]):
         return None
 
     def barred_moves(self, state: StateT, seat: int) -> Sequence[Move]:
-        """Moves that a seat might expect to have now. Unlisted ones are sent with their reasons."""
+        """Moves that a seat might expect now. Unlisted ones are sent, if it sees their cards."""
         return ()
 
     def sensible_moves(self, state: StateT, seat: int, moves: Sequence[Move]) -> Sequence[Move]:

@@ -13,7 +13,7 @@ FAULTS = {
     "knock-explains-too-much": r"A leak through a refusal: the answer to 'knock.*too_soon",
     "knock-peeks-for-bots": r"A leak through a bot's move: SideMove.is_sensible\(\)",
     "knock-with-another-verb": r"The side move knock lists 'attack AS 1'",
-    "bars-the-next-card": r"A leak through a barred move",
+    "bars-by-the-next-card": r"A leak through a barred move",
     "advises-from-the-other-hand": r"A leak through a bot's move: sensible_moves\(\)",
 }
 
