@@ -1,6 +1,7 @@
 import pytest
 
 from kozyr_variants.durak import DURAK, TRANSFER_DURAK
+from kozyr_variants.house_rules import CHEATING
 from kozyr_variants.poker import GEORGIAN_JOKER, RASPISNOY
 from tests.text.tables import Reader
 
@@ -119,3 +120,10 @@ def test_an_illegal_move_is_explained_by_the_rule_that_it_breaks(reader, typed, 
 def test_nothing_else_plays_a_card(typed):
     for reader in (durak("ru"), durak("ru", "attack 7S"), poker("ru", "bid 0", "bid 0")):
         assert reader.answer(typed)[0] in ("UNREADABLE_MOVE", "ILLEGAL_MOVE")
+
+
+def test_a_card_is_called_a_cheat_only_with_the_verb():
+    reader = durak("ru", "attack 7S", variant=DURAK.with_house_rules([CHEATING]))
+    assert reader.answer("7 пик") == ("ILLEGAL_MOVE", "Этого нет у вас на руках: 7♠.")
+    assert reader.answer("не верю 7 пик") == reader.answer("не верю") == "call 7S"
+    assert reader.answer("9 пик") == "defend 9S on 7S"

@@ -28,14 +28,17 @@ class _Typed(Struct):
     cards: list[Card] = []
     phrases: list[list[Meaning]] = []  # each with all that it may mean
 
-    def fits(self, move: Move) -> bool:
+    def fits(self, move: Move, side_verbs: Container[str]) -> bool:
         parts = {move.verb, *move.words}
         if not all(any(parts.issuperset(each) for each in phrase) for phrase in self.phrases):
             return False
+        names_verb = any(move.verb in each for phrase in self.phrases for each in phrase)
         if self.cards:
-            return sorted(self.cards) in (sorted(move.cards), sorted(_cards_of(move)))
+            # A card alone is one to play. A side move, such as calling it a cheat, needs its verb.
+            same = sorted(self.cards) in (sorted(move.cards), sorted(_cards_of(move)))
+            return same and (names_verb or move.verb not in side_verbs)
         # A suit or a number alone must not play a card that the player did not name.
-        return not move.cards or any(move.verb in each for p in self.phrases for each in p)
+        return not move.cards or names_verb
 
 
 def read_typed(table: TableText, text: str, legal: Sequence[Move]) -> Move:
@@ -60,7 +63,7 @@ def read_typed(table: TableText, text: str, legal: Sequence[Move]) -> Move:
             if exact or not tokens:
                 return read_move(text)
             raise
-        fitting = [move for move in legal if typed.fits(move)]
+        fitting = [move for move in legal if typed.fits(move, vocabulary.side_verbs)]
         # A move in the wire's own form is taken at its word, and not turned round to make it legal.
         if exact and (exact.target or not fitting):
             return exact
@@ -74,6 +77,8 @@ def read_typed(table: TableText, text: str, legal: Sequence[Move]) -> Move:
 class _Vocabulary:
     def __init__(self, wording: Wording) -> None:
         self.verbs = [key.removeprefix("verb.") for key in wording.keys_under("verb.")]
+        sides = wording.variant.side_moves if wording.variant else ()
+        self.side_verbs = {side.verb for side in sides}
         self._ranks: dict[Phrase, str] = {(rank.lower(),): rank for rank in _RANKS}
         self._suits: dict[Phrase, Suit] = {
             (spelling,): suit for suit in Suit for spelling in (suit.lower(), suit.symbol)
