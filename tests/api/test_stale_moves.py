@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.party import Party, at_once, reasons, refused
 
 
@@ -65,3 +67,17 @@ def test_a_late_pass_never_lands_in_the_next_bout(server):
 
     with refused("STALE_MOVE"):
         party.move(0, "pass", seen_seq=seen)
+
+
+@pytest.mark.parametrize("typed", ["9 пик", "бью", "defend", "defend 9S", "что?", "take 7"])
+def test_a_late_move_is_not_read_as_typed(server, typed):
+    party, seen = free_bout(server)
+    party.move(2, "attack 7D", seen_seq=seen, language="ru")
+    party.move(0, "attack 7c", seen_seq=seen, language="ru")
+
+    with refused("STALE_MOVE") as refusal:
+        party.move(1, typed, seen_seq=seen, language="ru")
+    assert refusal.values["seq"] == str(seen + 2)
+    with refused("ILLEGAL_MOVE"):
+        party.move(1, "defend 9S on 7D", seen_seq=seen, language="ru")
+    party.move(1, "9 пик", seen_seq=seen + 2, language="ru")

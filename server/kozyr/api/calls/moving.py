@@ -5,6 +5,7 @@ from collections.abc import Awaitable
 from kozyr.api import messages
 from kozyr.api.call import Call
 from kozyr.api.texts import Texts
+from kozyr.errors import KozyrError, Reason
 from kozyr.game import Move, read_move
 from kozyr.tables.actions import PlayerMove
 from kozyr.tables.live_table import LiveTable
@@ -12,6 +13,7 @@ from kozyr.tables.midgame import check_not_resigned
 from kozyr.tables.moves import legal_move
 from kozyr.tables.table import Player, Table
 from kozyr.tables.writer import Decide
+from kozyr.text import Wording
 from kozyr.v1 import game_service_pb2 as pb
 from kozyr.v1 import table_pb2
 
@@ -56,12 +58,26 @@ def _legal(
     player: Player,
     request: pb.MakeMoveRequest | pb.CheckMoveRequest,
 ) -> Awaitable[Move]:
-    if wording := call.wording:
+    seen_seq = request.seen_seq if request.HasField("seen_seq") else None
+    if not (wording := call.wording):
+        move = read_move(request.move)
+    elif seen_seq is None or seen_seq >= table.turn_seq:
         move = Texts(table, wording).read_move(player.seat, request.move)
     else:
-        move = read_move(request.move)
-    seen_seq = request.seen_seq if request.HasField("seen_seq") else None
+        move = _read_late(table, wording, player.seat, request.move)
     return legal_move(live, table, player, move, seen_seq)
+
+
+def _read_late(table: Table, wording: Wording, seat: int, text: str) -> Move:
+    """Only the wire's own form is sure to mean what it meant in the position that he saw."""
+    try:
+        if (move := Texts(table, wording).read_move(seat, text)) == read_move(text):
+            return move
+    except KozyrError as error:
+        if error.reason not in (Reason.UNREADABLE_MOVE, Reason.AMBIGUOUS_MOVE):
+            raise
+    message = "The game moved on before your move arrived. Look again."
+    raise KozyrError(Reason.STALE_MOVE, message, seq=table.seq)
 
 
 def _labelled(call: Call, table: Table, move: Move) -> table_pb2.Move:
