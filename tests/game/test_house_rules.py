@@ -22,6 +22,7 @@ from kozyr.game import (
     SideMove,
     deck_of,
     only,
+    open_choice,
     read_move,
 )
 from kozyr.game.options import write_rule_options
@@ -153,6 +154,17 @@ def test_bad_options_name_the_rule(given, reason, values):
     error = refused(start, [ATTACKS], house_rules=given)
     assert error.reason is reason
     assert values.items() <= error.values.items()
+
+
+def test_a_rules_open_choice_takes_its_own_values_and_those_that_rules_add():
+    class Stake(Struct, frozen=True):
+        kind: Annotated[str, open_choice("stake", ["low"])] = "low"
+
+    stakes, high = plain("stakes", options=Stake), plain("high", choices={"stake": ("high",)})
+    chosen = {"stakes": {"kind": "high"}}
+    assert stakes.options_of(start([stakes, high], house_rules=chosen).rules).kind == "high"
+    error = refused(start, [stakes], house_rules=chosen)
+    assert (error.reason, error.values["options"]) == (Reason.INVALID_OPTION, "stakes.kind")
 
 
 def with_helper(id):

@@ -11,7 +11,14 @@ from kozyr.errors import KozyrError
 from kozyr.game.cards import Card, Cards
 from kozyr.game.declarations import Count, check_fields
 from kozyr.game.errors import OptionError, RigError
-from kozyr.game.options import Choices, Options, check_seats, options_schema, read_options
+from kozyr.game.options import (
+    Choices,
+    Options,
+    check_choices,
+    check_seats,
+    options_schema,
+    read_options,
+)
 from kozyr.game.refusals import Refusal
 from kozyr.game.rules import GameState, Rules
 from kozyr.game.schemas import Schema
@@ -104,11 +111,12 @@ class HouseRule(Struct, Generic[OwnOptionsT, OwnStateT, CarryT], frozen=True, kw
 AnyHouseRule = HouseRule[Any, Any, Any]
 
 
-def read_rule_options(rule: AnyHouseRule, given: object, seats: int) -> Struct:
+def read_rule_options(rule: AnyHouseRule, given: object, seats: int, added: Choices) -> Struct:
     if not isinstance(given, Mapping):
         message = f"The options of the house rule {rule.id} must be an object, such as {{}}."
         raise OptionError(message, rule.id, problem="invalid_value")
     options: Struct = read_options(rule.options, given, rule.id)
+    check_choices(rule.options, given, added, rule.id)
     check_seats(rule.options, given, seats, rule.id)
     return options
 

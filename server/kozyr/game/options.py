@@ -77,12 +77,15 @@ def options_schema(kind: type[Struct], added: Choices | None = None) -> Schema:
     return {"type": "object", "properties": properties, "additionalProperties": False}
 
 
-def check_choices(kind: type[Struct], given: Mapping[str, object], added: Choices) -> None:
+def check_choices(
+    kind: type[Struct], given: Mapping[str, object], added: Choices, rule: str = ""
+) -> None:
     """Refuse a value of an open choice that neither the variant nor a house rule offers."""
     for name, value, schema in _values(kind, given):
         if "x-choices" in schema:
             choices = [*schema["enum"], *added.get(schema["x-choices"], ())]
             if value not in choices:
+                name = _full_name(name, rule)
                 message = (
                     f"The option {name} is not valid: {quoted(str(value))} is not a choice. "
                     f"Choose from {', '.join(choices)}, or add the house rule that offers it."

@@ -156,7 +156,7 @@ class Variant(Struct, frozen=True, kw_only=True):
             message = f"The house rule {quoted(stray[0])} has not been added to {self.id}."
             raise KozyrError(Reason.UNKNOWN_HOUSE_RULE, message, rule=stray[0][:40])
         return {
-            rule.id: read_rule_options(rule, given.get(rule.id, {}), seats)
+            rule.id: read_rule_options(rule, given.get(rule.id, {}), seats, self._added_choices())
             for rule in self.house_rules
         }
 
