@@ -122,6 +122,10 @@ class DurakRules(SceneRules[StateT, OptionsT]):
         step.announce(event, seat, cards, seen_by=EVERYONE, source=_BOUT, destination=hand)
         return replace(state, hands=state.hands_with(seat, cards))
 
+    def rewind_bout(self, state: StateT, earlier: Bout) -> StateT:
+        """Put the bout back as it was, with what a variant remembers of it. Hands stay."""
+        return replace(state, bout=earlier)
+
     def discard(self, state: StateT, step: Step) -> StateT:
         """After a beaten bout, its cards leave the game face down."""
         seat, cards = state.bout.defender, state.bout.cards

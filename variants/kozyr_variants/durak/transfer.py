@@ -12,7 +12,7 @@ from kozyr_variants.durak.bout import explain_cards, plays_of_one_rank
 from kozyr_variants.durak.labels import refusal_in
 from kozyr_variants.durak.options import DurakOptions
 from kozyr_variants.durak.rules import DurakRules
-from kozyr_variants.durak.state import DurakState
+from kozyr_variants.durak.state import Bout, DurakState
 from kozyr_variants.durak.throw_in import DURAK
 from kozyr_variants.durak.transfer_labels import ENGLISH, RUSSIAN, WHOLE_RULES_TEXT
 
@@ -33,6 +33,7 @@ class TransferState(DurakState, frozen=True):
     """A game of transfer Durak."""
 
     trump_shown: bool = False  # in this bout
+    shown_at: int = 0  # how many cards were on the table when it was shown
 
 
 StateT = TypeVar("StateT", bound=TransferState, default=TransferState)
@@ -82,7 +83,7 @@ class TransferRules(DurakRules[StateT, OptionsT]):
         elif move.verb == "show":
             hand = Place("hand", seat)
             step.announce("showed", seat, move.cards, seen_by=EVERYONE, source=hand, fleeting=True)
-            state = replace(state, trump_shown=True)
+            state = replace(state, trump_shown=True, shown_at=len(state.bout.cards))
         else:
             return super().make_move(state, seat, move, step)
         return self.pass_attack_on(state, step)
@@ -97,7 +98,12 @@ class TransferRules(DurakRules[StateT, OptionsT]):
         return replace(state, bout=bout)
 
     def open_bout(self, state: StateT, turn: int, step: Step) -> StateT:
-        return super().open_bout(replace(state, trump_shown=False), turn, step)
+        return super().open_bout(replace(state, trump_shown=False, shown_at=0), turn, step)
+
+    def rewind_bout(self, state: StateT, earlier: Bout) -> StateT:
+        if state.shown_at > len(earlier.cards):
+            state = replace(state, trump_shown=False, shown_at=0)
+        return super().rewind_bout(state, earlier)
 
     def explain(self, state: StateT, seat: int, move: Move) -> Refusal | None:
         bout = state.bout

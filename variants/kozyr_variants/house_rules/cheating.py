@@ -110,7 +110,7 @@ class Call(SideMove[DurakRules, DurakState]):
         for play in reversed(own.plays[at:]):
             state = self.rules.give_from_bout(state, play.seat, play.cards, step, "sent_back")
         state = CHEATING.with_state(state, plays=own.plays[:at], caught=(*own.caught, called.seat))
-        return self.rules.settle_bout(replace(state, bout=called.before), step)
+        return self.rules.settle_bout(self.rules.rewind_bout(state, called.before), step)
 
     def interrupts(self, before: DurakState, after: DurakState) -> bool:
         return after.bout.cards != before.bout.cards
