@@ -132,6 +132,32 @@ def test_the_dealers_barred_bid_has_its_reason(client):
     ]
 
 
+WORDED_RULES = """
+from msgspec import Struct
+from kozyr.game import HouseRule, hookimpl
+from kozyr_variants.durak import DurakRules
+
+class Stake(Struct, frozen=True):
+    coins: int = 1
+    deck: int = 2
+
+@hookimpl
+def register_house_rules():
+    labels = {"en": {"notice.stake": "{coins} coins, {high_stake_deck} decks of {deck}"}}
+    return [HouseRule(id="high-stake", title="S", family=DurakRules, options=Stake, labels=labels)]
+"""
+
+
+def test_a_house_rules_texts_get_its_options(start_server, tmp_path):
+    (file := tmp_path / "stake.py").write_text(WORDED_RULES)
+    server = start_server("--testing", "--bot-workers=0", "--plugin", file)
+    with Client(server.address, language="en") as client:
+        host = client.create_table("durak", 2, house_rules={"high-stake": {"coins": 5}})
+        for name in ("Anna", "Boris"):
+            client.join_table(host.invite_code, name)
+        assert client.get_state(host).notice == "5 coins, 2 decks of 36"
+
+
 def test_the_catalogue_is_all_in_russian(server):
     variants = post(server, "ListVariants", "ru")["variants"]
     durak = next(variant for variant in variants if variant["id"] == "durak")

@@ -35,13 +35,12 @@ class Texts:
         waiting_for = table.game.waiting_for if table.game else ()
         with PluginCall(table.header.variant, table.header.id):
             view = view_scene(table.scene, None)
-        return TableText(self._wording, names, view, table.options, waiting_for)
+        return TableText(self._wording, names, view, table.options, waiting_for, table.house_rules)
 
     def event(self, seq: int, event: EventView) -> str:
         if seq == self._table.seq and not event.kind.startswith(OWN_EVENTS):
             return self._now.event(event)
-        then = TableText(self._wording, self._table.names_at(seq), options=self._table.options)
-        return then.event(event)
+        return TableText(self._wording, self._table.names_at(seq)).event(event)
 
     def label(self, move: Move) -> str:
         return self._now.move(move)

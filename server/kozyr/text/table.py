@@ -28,11 +28,12 @@ class TableText:
         view: SceneView = _NO_VIEW,
         options: Mapping[str, Any] = {},
         waiting_for: Sequence[int] = (),
+        house_rules: Mapping[str, Mapping[str, Any]] = {},
     ) -> None:
         self.wording = wording
         self.names = names
         self._view = view
-        self._options = options
+        self._options = {**_by_name(house_rules), **options} if house_rules else options
         self._waiting_for = tuple(waiting_for)
 
     @cached_property
@@ -154,6 +155,16 @@ class TableText:
         ]
         text = ", ".join([" ".join(filter(None, what)), *details])
         return text if event.seat is None else f"{wording.name(event.seat, self.names)}: {text}"
+
+
+def _by_name(house_rules: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
+    """Each rule's options, also as `RULE_OPTION`, since another's may have the same name."""
+    return {
+        prefix + name: value
+        for id, options in sorted(house_rules.items())
+        for name, value in options.items()
+        for prefix in ("", id.replace("-", "_") + "_")
+    }
 
 
 def _unfitted(wording: Wording, key: str) -> Template | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from kozyr.game import Event, Game, Variant
 from kozyr.game.moves import is_common_word
-from kozyr.game.options import write_options
+from kozyr.game.options import write_options, write_rule_options
 from kozyr.game.scene import write_facts
 from kozyr.game.views import view_event
 from kozyr.game.wording import CONDITION
@@ -58,7 +58,9 @@ def texts_for(game: Game, viewer: int | None) -> list[str]:
     for language in _languages_of(variant):
         wording = _LANGUAGES.wording(language, variant)
         assert wording
-        table = TableText(wording, {}, view, options, game.waiting_for)
+        table = TableText(
+            wording, {}, view, options, game.waiting_for, write_rule_options(game.rules)
+        )
         texts += [table.event(view_event(event, viewer)) for event in game.events]
         if game.result:
             texts.append(table.result(game.result))
