@@ -196,3 +196,11 @@ def test_an_extended_deadline_is_stored_so_that_the_table_is_not_claimed_again(s
 
     deadline = party.state().clock.deadline.ToMilliseconds()
     eventually(lambda: stored(server, party) == (0, deadline))
+
+
+def test_a_failing_barred_move_takes_no_prompt_with_it(quick):
+    party = attacked(quick, "refuse", "explain")
+    for _ in range(2):
+        state = next(party.watch(1, language="en")).state
+        assert (state.prompt, list(state.barred_moves)) == ("Beat 7♠ or take", [])
+    assert len(failures(quick, party)) == 1

@@ -1,6 +1,6 @@
 """Which of a table's sentences a viewer gets. `kozyr.text` makes them, from public views only."""
 
-from contextlib import suppress
+from collections.abc import Callable
 from functools import cached_property
 from weakref import WeakSet
 
@@ -12,13 +12,14 @@ from kozyr.storage.interface import Status
 from kozyr.tables.actions import OWN_EVENTS
 from kozyr.tables.header import Header
 from kozyr.tables.results import participants
-from kozyr.tables.table import Table
+from kozyr.tables.table import Player, Table
 from kozyr.text import TableText, Wording, board_text, card_faces, error_text, read_typed
 from kozyr.v1 import table_pb2 as pb
 from kozyr.v1.game_service_pb2 import GetStateResponse
 
-_failed: WeakSet[Header] = WeakSet()
-"""Tables whose plugin has failed to word a prompt. They go on without."""
+# Tables whose plugin has failed to give these. They go on without.
+_no_prompts: WeakSet[Header] = WeakSet()
+_no_barred_moves: WeakSet[Header] = WeakSet()
 
 
 class Texts:
@@ -72,12 +73,21 @@ class Texts:
             state.result.text = self._now.result(result, forfeited, places)
         if not table.game:
             state.prompt = self._prompt_with_no_game()
-        elif table.header not in _failed:
-            _failed.add(table.header)
-            with suppress(PluginFailedError), PluginCall(table.header.variant, table.header.id):
-                self._add_prompts(state, seat)
-                _failed.remove(table.header)
+            return state
+        player = None if seat is None else table.players[seat]
+        self._unless_failed(_no_prompts, lambda: self._add_prompts(state, player))
+        if player and not (player.resigned or player.away):
+            self._unless_failed(_no_barred_moves, lambda: self._add_barred(state, player.seat))
         return state
+
+    def _unless_failed(self, failed: WeakSet[Header], add: Callable[[], None]) -> None:
+        header = self._table.header
+        if header not in failed:
+            try:
+                with PluginCall(header.variant, header.id):
+                    add()
+            except PluginFailedError:
+                failed.add(header)
 
     def _prompt_with_no_game(self) -> str:
         table = self._table
@@ -86,21 +96,22 @@ class Texts:
         expected = [player.seat for player in table.players if player.expected]
         return self._now.lobby_prompt(len(table.free_seats), expected)
 
-    def _add_prompts(self, state: pb.State, seat: int | None) -> None:
+    def _add_prompts(self, state: pb.State, player: Player | None) -> None:
         game, text = self._table.game_in_play(), self._now
-        player = None if seat is None else self._table.players[seat]
         state.notice = text.notice
         if not player:
             state.prompt = text.prompt(None, ())
         elif player.resigned or player.away:
             state.prompt = text.status_prompt("away" if player.away else "resigned")
         else:
-            state.prompt = text.prompt(seat, game.legal_moves(player.seat))
-            for move, refusal in game.barred_moves(player.seat):
-                values = {k: v for k, v in refusal.values.items() if k not in ("rule", "template")}
-                state.barred_moves.add(
-                    move=messages.move(move, self.label(move)),
-                    rule=refusal.values["rule"],
-                    values=values,
-                    reason=error_text(self._wording, refusal),
-                )
+            state.prompt = text.prompt(player.seat, game.legal_moves(player.seat))
+
+    def _add_barred(self, state: pb.State, seat: int) -> None:
+        for move, refusal in self._table.game_in_play().barred_moves(seat):
+            values = {k: v for k, v in refusal.values.items() if k not in ("rule", "template")}
+            state.barred_moves.add(
+                move=messages.move(move, self.label(move)),
+                rule=refusal.values["rule"],
+                values=values,
+                reason=error_text(self._wording, refusal),
+            )
