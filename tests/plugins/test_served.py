@@ -170,6 +170,9 @@ def test_two_rules_versions_stand_side_by_side_and_the_operator_chooses_the_offe
     assert durak.move(1, "take").state.status == PLAYING
     with refused("UNKNOWN_VARIANT"):
         Party(server, "durak")
+    durak.play_out()
+    with refused("UNKNOWN_VARIANT"):
+        durak.ask("ForkTable", 0, seq=4)
 
 
 def test_an_audience_of_seats_that_do_not_exist_is_nobody(serve, site):

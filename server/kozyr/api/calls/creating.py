@@ -96,6 +96,7 @@ async def fork_table(call: Call, request: pb.ForkTableRequest) -> pb.ForkTableRe
     moves = await forks.moves_through(origin, request.seq)
 
     def draft() -> Header:
+        node.catalogue.newest(origin.table.header.variant)  # refuses one that is not on offer
         node.new_tables.take(call.rate_limit_key, call.cost)
         return forks.fork_header(id, origin, request.seq, moves, content)
 
