@@ -19,7 +19,7 @@ def client(server):
         yield client
 
 
-def post(server, method, language, token="", **fields):
+def post(server, method, language, token="", /, **fields):
     headers = {"accept-language": language} | (
         {"authorization": f"Bearer {token}"} if token else {}
     )
@@ -97,6 +97,12 @@ def test_refusals_are_in_the_callers_language(server, client):
     refused = post(server, "CreateTable", "ru", variant="durak", houseRules={"forehead": {}})
     assert localized(refused)[1] == "Правило «Лобовая» не подходит для игры «Подкидной дурак»."
     assert localized(post(server, "GetState", "de", "nonsense"))[0] == "en"
+
+
+@pytest.mark.parametrize("method", ["MakeMove"])
+def test_a_requests_language_replaces_the_header_even_for_a_bad_token(server, method):
+    refused = post(server, method, "en", "nonsense", move="take", language="ru")
+    assert localized(refused)[0] == "ru"
 
 
 def test_a_watched_game_is_told_from_the_lobby_to_the_fool(client):

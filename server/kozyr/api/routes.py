@@ -77,11 +77,15 @@ _STREAMING: dict[str, tuple[Access, Callable[[Call, Any], AsyncGenerator[bytes]]
     "WatchChanges": (APPLICATIONS, changes.watch_changes),
     "Play": (ANYONE, play.play),  # each of its commands is admitted on its own
 }
+_WITH_LANGUAGE = frozenset(
+    method.name for method in SERVICE.methods if "language" in method.input_type.fields_by_name
+)
 
 
 async def answer(call: Call, request: Message) -> Answer:
     """Raises nothing but `KozyrError`."""
     access, handle = _UNARY[call.method]
+    _take_language(call, request)
     with Reported(call):
         await call.admit(access)
         return await handle(call, request)
@@ -90,8 +94,15 @@ async def answer(call: Call, request: Message) -> Answer:
 async def stream(call: Call, request: object) -> AsyncGenerator[bytes]:
     """Raises nothing but `KozyrError`."""
     access, handle = _STREAMING[call.method]
+    _take_language(call, request)
     with Reported(call, timed=False):
         await call.admit(access)
         async with aclosing(handle(call, request)) as messages:
             async for message in messages:
                 yield message
+
+
+def _take_language(call: Call, request: Any) -> None:
+    """Before the call is admitted, so that every refusal is in that language."""
+    if call.method in _WITH_LANGUAGE:
+        call.language = request.language or call.language

@@ -19,15 +19,12 @@ from kozyr.v1 import table_pb2
 
 
 async def make_move(call: Call, request: pb.MakeMoveRequest) -> bytes:
-    call.language = request.language or call.language
     live = await call.enter(request.table_id)
     update = await call.act(live, move_in(call, live, request), request)
     return call.state_and_events(update, call.seat_in(update, live, request.user_id))
 
 
 def move_in(call: Call, live: LiveTable, request: pb.MakeMoveRequest) -> Decide:
-    call.language = request.language or call.language
-
     async def decide(table: Table) -> PlayerMove:
         player = call.player(table, request.user_id)
         return PlayerMove(player.seat, (await _legal(call, live, table, player, request)).text)

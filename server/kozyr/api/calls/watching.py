@@ -36,7 +36,7 @@ def open_stream(node: Node) -> Iterator[StreamQueue]:
 
 
 def new_watch(call: Call, request: pb.WatchTableRequest, stream: StreamQueue, id: int) -> Watch:
-    user_id, call.language = request.user_id, request.language or call.language
+    user_id = request.user_id
 
     def show(update: Update) -> bytes:
         return call.state_and_events(update, call.seat(update.table, user_id))
