@@ -99,7 +99,7 @@ def test_refusals_are_in_the_callers_language(server, client):
     assert localized(post(server, "GetState", "de", "nonsense"))[0] == "en"
 
 
-@pytest.mark.parametrize("method", ["MakeMove"])
+@pytest.mark.parametrize("method", ["MakeMove", "CheckMove"])
 def test_a_requests_language_replaces_the_header_even_for_a_bad_token(server, method):
     refused = post(server, method, "en", "nonsense", move="take", language="ru")
     assert localized(refused)[0] == "ru"

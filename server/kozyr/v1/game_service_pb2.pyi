@@ -574,16 +574,18 @@ class Error(_message.Message):
     def __init__(self, code: _Optional[int] = ..., reason: _Optional[str] = ..., message: _Optional[str] = ..., values: _Optional[_Mapping[str, str]] = ..., localized_message: _Optional[str] = ..., locale: _Optional[str] = ...) -> None: ...
 
 class CheckMoveRequest(_message.Message):
-    __slots__ = ("table_id", "move", "seen_seq", "user_id")
+    __slots__ = ("table_id", "move", "seen_seq", "user_id", "language")
     TABLE_ID_FIELD_NUMBER: _ClassVar[int]
     MOVE_FIELD_NUMBER: _ClassVar[int]
     SEEN_SEQ_FIELD_NUMBER: _ClassVar[int]
     USER_ID_FIELD_NUMBER: _ClassVar[int]
+    LANGUAGE_FIELD_NUMBER: _ClassVar[int]
     table_id: str
     move: str
     seen_seq: int
     user_id: str
-    def __init__(self, table_id: _Optional[str] = ..., move: _Optional[str] = ..., seen_seq: _Optional[int] = ..., user_id: _Optional[str] = ...) -> None: ...
+    language: str
+    def __init__(self, table_id: _Optional[str] = ..., move: _Optional[str] = ..., seen_seq: _Optional[int] = ..., user_id: _Optional[str] = ..., language: _Optional[str] = ...) -> None: ...
 
 class CheckMoveResponse(_message.Message):
     __slots__ = ("move", "seq")

@@ -3545,7 +3545,9 @@ type CheckMoveRequest struct {
 	// As for MakeMove.
 	SeenSeq *uint32 `protobuf:"varint,3,opt,name=seen_seq,json=seenSeq,proto3,oneof" json:"seen_seq,omitempty"`
 	// With an application's key: the user to act for.
-	UserId        string `protobuf:"bytes,4,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
+	UserId string `protobuf:"bytes,4,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
+	// As for MakeMove.
+	Language      string `protobuf:"bytes,5,opt,name=language,proto3" json:"language,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -3604,6 +3606,13 @@ func (x *CheckMoveRequest) GetSeenSeq() uint32 {
 func (x *CheckMoveRequest) GetUserId() string {
 	if x != nil {
 		return x.UserId
+	}
+	return ""
+}
+
+func (x *CheckMoveRequest) GetLanguage() string {
+	if x != nil {
+		return x.Language
 	}
 	return ""
 }
@@ -5664,12 +5673,13 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"\x06locale\x18\x06 \x01(\tR\x06locale\x1a9\n" +
 	"\vValuesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x87\x01\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xa3\x01\n" +
 	"\x10CheckMoveRequest\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x12\n" +
 	"\x04move\x18\x02 \x01(\tR\x04move\x12\x1e\n" +
 	"\bseen_seq\x18\x03 \x01(\rH\x00R\aseenSeq\x88\x01\x01\x12\x17\n" +
-	"\auser_id\x18\x04 \x01(\tR\x06userIdB\v\n" +
+	"\auser_id\x18\x04 \x01(\tR\x06userId\x12\x1a\n" +
+	"\blanguage\x18\x05 \x01(\tR\blanguageB\v\n" +
 	"\t_seen_seq\"I\n" +
 	"\x11CheckMoveResponse\x12\"\n" +
 	"\x04move\x18\x01 \x01(\v2\x0e.kozyr.v1.MoveR\x04move\x12\x10\n" +
