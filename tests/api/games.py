@@ -50,4 +50,4 @@ def ranking(state):
 
 
 def standings(state):
-    return [(each.name, each.wins, each.losses) for each in state.match.standings]
+    return [(each.display_name, each.wins, each.losses) for each in state.match.standings]

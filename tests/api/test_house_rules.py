@@ -22,7 +22,7 @@ def test_each_variant_lists_the_rules_that_fit_it(server):
 
     assert durak.keys() == {"trump-swap", "epaulettes", "spades-by-spades", "jokers", "cheating"}
     assert durak["trump-swap"].labels["ru"].texts["verb.swap"]
-    assert all(rule.title and rule.text and rule.options_schema for rule in durak.values())
+    assert all(rule.title and rule.rules_text and rule.options_schema for rule in durak.values())
     assert "forehead" in [rule.id for rule in variants["raspisnoy"].house_rules]
     assert "forehead" not in [rule.id for rule in variants["georgian-poker"].house_rules]
     assert "dealer" in variants["durak"].seat_facts

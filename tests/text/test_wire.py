@@ -169,9 +169,9 @@ def test_the_catalogue_is_all_in_russian(server):
     durak = next(variant for variant in variants if variant["id"] == "durak")
     assert len(durak["houseRules"]) >= 5
     for variant in variants:
-        texts = [variant["rulesText"], *variant["botTitles"].values()]
+        texts = [*variant["botTitles"].values()]
         for each in (variant, *variant.get("houseRules", ())):
-            texts += [each["title"], each.get("text", "правила")]
+            texts += [each["title"], each["rulesText"]]
             options = each["optionsSchema"]["properties"].values()
             texts += [option[part] for option in options for part in ("title", "description")]
         assert [text for text in texts if re.search("[a-z]", text) or not text] == []

@@ -63,11 +63,11 @@ class VariantList:
         return pb.HouseRule(
             id=rule.id,
             title=described.title,
-            text=described.rules_text,
+            rules_text=described.rules_text,
             options_schema=struct(described.options_schema),
             labels=labels,
             conflicts=self._catalogue.conflicts(variant, rule),
-            version=rule.version,
+            rules_version=rule.version,
         )
 
 

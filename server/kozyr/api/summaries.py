@@ -124,7 +124,7 @@ def match(match: Match | None, *, user_ids: bool) -> pb.Match | None:
     standings = [
         pb.Standing(
             seat=each.seat,
-            name=each.display_name,
+            display_name=each.display_name,
             user_id=each.user_id if user_ids else "",
             **asdict(each.standing),
         )

@@ -492,7 +492,7 @@ class TableSummary(_message.Message):
     def __init__(self, table_id: _Optional[str] = ..., variant: _Optional[str] = ..., status: _Optional[_Union[TableStatus, str]] = ..., seq: _Optional[int] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., update_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., seats: _Optional[int] = ..., players: _Optional[_Iterable[_Union[Player, _Mapping]]] = ..., metadata: _Optional[_Mapping[str, str]] = ..., waiting_for: _Optional[_Iterable[int]] = ..., waiting_for_users: _Optional[_Iterable[str]] = ..., deadline: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., match: _Optional[_Union[Match, _Mapping]] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., abort_reason: _Optional[str] = ..., fork: _Optional[_Union[Fork, _Mapping]] = ..., teams: _Optional[_Iterable[_Union[Team, _Mapping]]] = ..., settings: _Optional[_Union[TableSettings, _Mapping]] = ...) -> None: ...
 
 class HouseRule(_message.Message):
-    __slots__ = ("id", "title", "text", "options_schema", "labels", "conflicts", "version")
+    __slots__ = ("id", "title", "rules_text", "options_schema", "labels", "conflicts", "rules_version")
     class LabelsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -502,19 +502,19 @@ class HouseRule(_message.Message):
         def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[Labels, _Mapping]] = ...) -> None: ...
     ID_FIELD_NUMBER: _ClassVar[int]
     TITLE_FIELD_NUMBER: _ClassVar[int]
-    TEXT_FIELD_NUMBER: _ClassVar[int]
+    RULES_TEXT_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_SCHEMA_FIELD_NUMBER: _ClassVar[int]
     LABELS_FIELD_NUMBER: _ClassVar[int]
     CONFLICTS_FIELD_NUMBER: _ClassVar[int]
-    VERSION_FIELD_NUMBER: _ClassVar[int]
+    RULES_VERSION_FIELD_NUMBER: _ClassVar[int]
     id: str
     title: str
-    text: str
+    rules_text: str
     options_schema: _struct_pb2.Struct
     labels: _containers.MessageMap[str, Labels]
     conflicts: _containers.RepeatedScalarFieldContainer[str]
-    version: int
-    def __init__(self, id: _Optional[str] = ..., title: _Optional[str] = ..., text: _Optional[str] = ..., options_schema: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., labels: _Optional[_Mapping[str, Labels]] = ..., conflicts: _Optional[_Iterable[str]] = ..., version: _Optional[int] = ...) -> None: ...
+    rules_version: int
+    def __init__(self, id: _Optional[str] = ..., title: _Optional[str] = ..., rules_text: _Optional[str] = ..., options_schema: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., labels: _Optional[_Mapping[str, Labels]] = ..., conflicts: _Optional[_Iterable[str]] = ..., rules_version: _Optional[int] = ...) -> None: ...
 
 class Team(_message.Message):
     __slots__ = ("seats",)
@@ -600,20 +600,20 @@ class Match(_message.Message):
     def __init__(self, id: _Optional[str] = ..., game: _Optional[int] = ..., games: _Optional[int] = ..., standings: _Optional[_Iterable[_Union[Standing, _Mapping]]] = ..., over: _Optional[bool] = ..., previous_table_id: _Optional[str] = ..., next_game_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
 
 class Standing(_message.Message):
-    __slots__ = ("seat", "name", "user_id", "wins", "losses", "score")
+    __slots__ = ("seat", "display_name", "user_id", "wins", "losses", "score")
     SEAT_FIELD_NUMBER: _ClassVar[int]
-    NAME_FIELD_NUMBER: _ClassVar[int]
+    DISPLAY_NAME_FIELD_NUMBER: _ClassVar[int]
     USER_ID_FIELD_NUMBER: _ClassVar[int]
     WINS_FIELD_NUMBER: _ClassVar[int]
     LOSSES_FIELD_NUMBER: _ClassVar[int]
     SCORE_FIELD_NUMBER: _ClassVar[int]
     seat: int
-    name: str
+    display_name: str
     user_id: str
     wins: int
     losses: int
     score: int
-    def __init__(self, seat: _Optional[int] = ..., name: _Optional[str] = ..., user_id: _Optional[str] = ..., wins: _Optional[int] = ..., losses: _Optional[int] = ..., score: _Optional[int] = ...) -> None: ...
+    def __init__(self, seat: _Optional[int] = ..., display_name: _Optional[str] = ..., user_id: _Optional[str] = ..., wins: _Optional[int] = ..., losses: _Optional[int] = ..., score: _Optional[int] = ...) -> None: ...
 
 class Fork(_message.Message):
     __slots__ = ("table_id", "seq")

@@ -104,7 +104,7 @@ class Display:
         return self.listed(map(self.sentence, titles))
 
     def rules(self) -> Text:
-        added = [f"{rule.title}. {rule.text}" for rule in self.house_rules]
+        added = [f"{rule.title}. {rule.rules_text}" for rule in self.house_rules]
         return self.lines("\n\n".join([self.variant.rules_text or self.variant.title, *added]))
 
 

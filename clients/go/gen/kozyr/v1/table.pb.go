@@ -2104,7 +2104,7 @@ type HouseRule struct {
 	// Its name, in the caller's language or else in English.
 	Title string `protobuf:"bytes,2,opt,name=title,proto3" json:"title,omitempty"`
 	// What it changes, in plain paragraphs.
-	Text string `protobuf:"bytes,3,opt,name=text,proto3" json:"text,omitempty"`
+	RulesText string `protobuf:"bytes,3,opt,name=rules_text,json=rulesText,proto3" json:"rules_text,omitempty"`
 	// A JSON Schema of its own options, like a variant's.
 	OptionsSchema *structpb.Struct `protobuf:"bytes,4,opt,name=options_schema,json=optionsSchema,proto3" json:"options_schema,omitempty"`
 	// The words that it adds to the variant's, by language.
@@ -2112,7 +2112,7 @@ type HouseRule struct {
 	// The ids of the rules that it cannot be used with.
 	Conflicts []string `protobuf:"bytes,6,rep,name=conflicts,proto3" json:"conflicts,omitempty"`
 	// The version that new tables get.
-	Version       uint32 `protobuf:"varint,7,opt,name=version,proto3" json:"version,omitempty"`
+	RulesVersion  uint32 `protobuf:"varint,7,opt,name=rules_version,json=rulesVersion,proto3" json:"rules_version,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2161,9 +2161,9 @@ func (x *HouseRule) GetTitle() string {
 	return ""
 }
 
-func (x *HouseRule) GetText() string {
+func (x *HouseRule) GetRulesText() string {
 	if x != nil {
-		return x.Text
+		return x.RulesText
 	}
 	return ""
 }
@@ -2189,9 +2189,9 @@ func (x *HouseRule) GetConflicts() []string {
 	return nil
 }
 
-func (x *HouseRule) GetVersion() uint32 {
+func (x *HouseRule) GetRulesVersion() uint32 {
 	if x != nil {
-		return x.Version
+		return x.RulesVersion
 	}
 	return 0
 }
@@ -2658,7 +2658,7 @@ type Standing struct {
 	// His seat at this table.
 	Seat uint32 `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
 	// His display name.
-	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	DisplayName string `protobuf:"bytes,2,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
 	// The application's id for him. Sent only to its key.
 	UserId string `protobuf:"bytes,3,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
 	// Games in which he came first, draws aside.
@@ -2708,9 +2708,9 @@ func (x *Standing) GetSeat() uint32 {
 	return 0
 }
 
-func (x *Standing) GetName() string {
+func (x *Standing) GetDisplayName() string {
 	if x != nil {
-		return x.Name
+		return x.DisplayName
 	}
 	return ""
 }
@@ -3421,15 +3421,16 @@ const file_kozyr_v1_table_proto_rawDesc = "" +
 	"\bsettings\x18\x12 \x01(\v2\x17.kozyr.v1.TableSettingsR\bsettings\x1a;\n" +
 	"\rMetadataEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xc3\x02\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xd9\x02\n" +
 	"\tHouseRule\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
-	"\x05title\x18\x02 \x01(\tR\x05title\x12\x12\n" +
-	"\x04text\x18\x03 \x01(\tR\x04text\x12>\n" +
+	"\x05title\x18\x02 \x01(\tR\x05title\x12\x1d\n" +
+	"\n" +
+	"rules_text\x18\x03 \x01(\tR\trulesText\x12>\n" +
 	"\x0eoptions_schema\x18\x04 \x01(\v2\x17.google.protobuf.StructR\roptionsSchema\x127\n" +
 	"\x06labels\x18\x05 \x03(\v2\x1f.kozyr.v1.HouseRule.LabelsEntryR\x06labels\x12\x1c\n" +
-	"\tconflicts\x18\x06 \x03(\tR\tconflicts\x12\x18\n" +
-	"\aversion\x18\a \x01(\rR\aversion\x1aK\n" +
+	"\tconflicts\x18\x06 \x03(\tR\tconflicts\x12#\n" +
+	"\rrules_version\x18\a \x01(\rR\frulesVersion\x1aK\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12&\n" +
 	"\x05value\x18\x02 \x01(\v2\x10.kozyr.v1.LabelsR\x05value:\x028\x01\"\x1c\n" +
@@ -3468,10 +3469,10 @@ const file_kozyr_v1_table_proto_rawDesc = "" +
 	"\tstandings\x18\x04 \x03(\v2\x12.kozyr.v1.StandingR\tstandings\x12\x12\n" +
 	"\x04over\x18\x05 \x01(\bR\x04over\x12*\n" +
 	"\x11previous_table_id\x18\x06 \x01(\tR\x0fpreviousTableId\x12@\n" +
-	"\x0enext_game_time\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\fnextGameTime\"\x8d\x01\n" +
+	"\x0enext_game_time\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\fnextGameTime\"\x9c\x01\n" +
 	"\bStanding\x12\x12\n" +
-	"\x04seat\x18\x01 \x01(\rR\x04seat\x12\x12\n" +
-	"\x04name\x18\x02 \x01(\tR\x04name\x12\x17\n" +
+	"\x04seat\x18\x01 \x01(\rR\x04seat\x12!\n" +
+	"\fdisplay_name\x18\x02 \x01(\tR\vdisplayName\x12\x17\n" +
 	"\auser_id\x18\x03 \x01(\tR\x06userId\x12\x12\n" +
 	"\x04wins\x18\x04 \x01(\rR\x04wins\x12\x16\n" +
 	"\x06losses\x18\x05 \x01(\rR\x06losses\x12\x14\n" +

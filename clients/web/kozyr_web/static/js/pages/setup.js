@@ -117,7 +117,7 @@ function drawSeats(draft, most) {
  * @param {Draft} draft
  * @param {HouseRule} rule
  */
-function drawHouseRule(context, draft, { id, title, text, optionsSchema, conflicts = [] }) {
+function drawHouseRule(context, draft, { id, title, rulesText, optionsSchema, conflicts = [] }) {
   const { [id]: own, ...others } = draft.houseRules;
   /** @param {object | false} options */
   const change = (options) =>
@@ -131,7 +131,7 @@ function drawHouseRule(context, draft, { id, title, text, optionsSchema, conflic
       checkbox(`rule-${id}`, Boolean(own), (on) => change(on && {}), { role: "switch", disabled }),
     ),
     problem(context.problemWith(id)),
-    h("small", {}, text),
+    h("small", {}, rulesText),
     own && optionFields(context, optionsSchema, own, change, `${id}.`),
   );
 }

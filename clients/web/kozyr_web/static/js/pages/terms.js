@@ -105,6 +105,6 @@ export function drawRules(terms) {
     "div",
     { class: "rules" },
     paragraphs(variant.rulesText),
-    rules.map(({ title, text }) => [h("h3", {}, title), ...paragraphs(text)]),
+    rules.map(({ title, rulesText }) => [h("h3", {}, title), ...paragraphs(rulesText)]),
   );
 }

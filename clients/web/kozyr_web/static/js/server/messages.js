@@ -20,7 +20,10 @@
  * @typedef {{participants: Participant[], scores?: number[], settlement?: number[],
  *   losers?: number[], text: string}} Result
  */
-/** @typedef {{seat?: number, name: string, wins?: number, losses?: number, score?: number}} Standing */
+/**
+ * @typedef {{seat?: number, displayName: string, wins?: number, losses?: number,
+ *   score?: number}} Standing
+ */
 /**
  * @typedef {{game: number, games?: number, standings?: Standing[], over?: boolean,
  *   previousTableId?: string, nextGameTime?: string}} Match
@@ -68,8 +71,8 @@
  */
 /** @typedef {Record<string, {texts?: Facts}>} Wordings by language */
 /**
- * @typedef {{id: string, title: string, text?: string, optionsSchema?: Schema, labels?: Wordings,
- *   conflicts?: string[]}} HouseRule
+ * @typedef {{id: string, title: string, rulesText?: string, optionsSchema?: Schema,
+ *   labels?: Wordings, conflicts?: string[]}} HouseRule
  */
 /**
  * @typedef {{id: string, title: string, minSeats: number, maxSeats: number, rulesText?: string,

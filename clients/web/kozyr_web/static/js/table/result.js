@@ -118,11 +118,11 @@ export function drawStandings({ game, games, over, standings = [] }, state) {
   const rows = standings
     .map((each) => ({ seat: 0, wins: 0, losses: 0, score: 0, ...each }))
     .sort((a, b) => b.wins - a.wins || a.losses - b.losses)
-    .map(({ seat, name, wins, losses, score }) =>
+    .map(({ seat, displayName, wins, losses, score }) =>
       h(
         "tr",
         { class: seat === state.seat && "mine" },
-        h("th", { scope: "row" }, h("bdi", {}, name)),
+        h("th", { scope: "row" }, h("bdi", {}, displayName)),
         [wins, losses, ...(scored ? [score] : [])].map((number) => h("td", {}, String(number))),
       ),
     );
