@@ -179,14 +179,14 @@ def test_the_catalogue_is_all_in_russian(server):
 
 def test_an_operator_adds_a_language(start_server, tmp_path):
     (file := tmp_path / "uk.po").write_text(UKRAINIAN, "utf-8")
-    server = start_server("--testing", "--bot-workers=0", "--language", file)
+    server = start_server("--testing", "--bot-workers=0", "--translation", file)
     with Client(server.address, language="uk") as client:
         _, (anna, boris) = durak_for_two(client)
         client.make_move(anna, "7s")
         assert client.check_move(boris, "забираю").move.label == "Забираю"
 
     file.write_text(UKRAINIAN.replace("отримує {cards}", "{x}"), "utf-8")
-    done = run_kozyr("serve", "--db", tmp_path / "kozyr.db", "--port=0", "--language", file)
+    done = run_kozyr("serve", "--db", tmp_path / "kozyr.db", "--port=0", "--translation", file)
     assert done.returncode == 1
     assert "uk.po, line 13" in done.stderr and "Traceback" not in done.stderr
 

@@ -23,7 +23,7 @@ def language(
     ] = None,
     plugin: PluginFiles = None,
 ) -> None:
-    """Print every text as a PO file, to translate for `kozyr serve --language`."""
+    """Print every text as a PO file, to translate for `kozyr serve --translation`."""
     catalogue = catalogue_with(plugin or ())
     sources = [None, *catalogue.offered().values(), *catalogue.house_rules().values()]
     entries: Translation = {}

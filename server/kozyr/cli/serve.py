@@ -83,9 +83,9 @@ def run(
         _flag("variant", "Offer only this variant for new tables. May be repeated.", metavar="ID"),
     ] = None,
     rule_timeout: RuleTimeoutFlag = DEFAULT_SECONDS,
-    language: Annotated[
+    translation: Annotated[
         list[Path] | None,
-        _flag("language", "A translation to add. May be repeated.", metavar="FILE.po", **_FILE),
+        _flag("translation", "A translation to add. May be repeated.", metavar="FILE.po", **_FILE),
     ] = None,
     log_level: Annotated[
         LogLevel, _flag("log-level", "info has a line for each call.", case_sensitive=False)
@@ -169,7 +169,7 @@ def run(
         if not _ORIGIN.fullmatch(origin):  # no browser would ever send it
             fail(f"--cors-origin takes a scheme and a host, as https://your.site, not {origin!r}.")
     try:
-        languages = Languages(language or ())
+        languages = Languages(translation or ())
     except TranslationError as error:
         fail(str(error))
 
