@@ -1,10 +1,8 @@
 """The variants on offer and their house rules, as ListVariants gives them in each language."""
 
-from typing import Any
-
 from kozyr.api.messages import struct
 from kozyr.bots import bot_names
-from kozyr.game import HouseRule, Variant
+from kozyr.game import AnyHouseRule, Variant
 from kozyr.game.positions import position_schema
 from kozyr.plugins import Catalogue
 from kozyr.plugins.gateway import PluginCall, PluginFailedError
@@ -57,7 +55,7 @@ class VariantList:
         )
 
     def _house_rule(
-        self, variant: Variant, rule: HouseRule[Any, Any, Any], wording: Wording | None
+        self, variant: Variant, rule: AnyHouseRule, wording: Wording | None
     ) -> pb.HouseRule:
         described, labels = _described(rule, wording)
         return pb.HouseRule(
@@ -72,7 +70,7 @@ class VariantList:
 
 
 def _described(
-    source: Variant | HouseRule[Any, Any, Any], wording: Wording | None
+    source: Variant | AnyHouseRule, wording: Wording | None
 ) -> tuple[Description, dict[str, pb.Labels]]:
     labels = plain_labels(source.labels)
     if wording:

@@ -20,7 +20,7 @@ from kozyr.game.errors import (
     RigError,
     UnreadableError,
 )
-from kozyr.game.house_rules import HouseRule
+from kozyr.game.house_rules import AnyHouseRule, HouseRule
 from kozyr.game.moves import Move, read_move
 from kozyr.game.options import Options, Seat, check_seat, open_choice
 from kozyr.game.referee import Game
@@ -52,6 +52,7 @@ __all__ = [
     "EVERYONE",
     "NOBODY",
     "PICTURE_JOKERS",
+    "AnyHouseRule",
     "Audience",
     "Bot",
     "Card",

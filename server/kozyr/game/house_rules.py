@@ -109,6 +109,7 @@ class HouseRule(Struct, Generic[OwnOptionsT, OwnStateT, CarryT], frozen=True, kw
 
 
 AnyHouseRule = HouseRule[Any, Any, Any]
+"""A `HouseRule` whatever its options, state and carry, as `register_house_rules()` lists them."""
 
 
 def read_rule_options(rule: AnyHouseRule, given: object, seats: int, added: Choices) -> Struct:

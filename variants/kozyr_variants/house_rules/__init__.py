@@ -1,8 +1,6 @@
 """The plugin for the house rules that come with Kozyr. See docs/house-rules.md."""
 
-from typing import Any
-
-from kozyr.game import HouseRule, hookimpl
+from kozyr.game import AnyHouseRule, hookimpl
 from kozyr_variants.house_rules.cheating import CHEATING
 from kozyr_variants.house_rules.epaulettes import EPAULETTES
 from kozyr_variants.house_rules.forehead import FOREHEAD
@@ -12,5 +10,5 @@ from kozyr_variants.house_rules.trump_swap import TRUMP_SWAP
 
 
 @hookimpl
-def register_house_rules() -> list[HouseRule[Any, Any, Any]]:
+def register_house_rules() -> list[AnyHouseRule]:
     return [CHEATING, EPAULETTES, FOREHEAD, JOKERS, SPADES_BY_SPADES, TRUMP_SWAP]
