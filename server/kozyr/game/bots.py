@@ -52,7 +52,7 @@ class Policy(ABC):
         """
         return 1
 
-    def position(self, rules: Any, state: Any) -> Hashable:
+    def state_key(self, rules: Any, state: Any) -> Hashable:
         """A key that is equal for states that play on alike, however they were reached."""
         key: Hashable = state
         return key

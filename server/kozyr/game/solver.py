@@ -141,8 +141,8 @@ class _Search:
                 break
             move = moves[0]
 
-        position = self._policy.position(rules, state)
-        low, high = self._bounds.get(position, (-1.0, 1.0))
+        key = self._policy.state_key(rules, state)
+        low, high = self._bounds.get(key, (-1.0, 1.0))
         if low >= goal or high < goal:
             return low if low >= goal else high
         self._allowance -= 1
@@ -158,7 +158,7 @@ class _Search:
             bound = max(bound, value) if ours else min(bound, value)
             if (bound >= goal) is ours:
                 break
-        self._bounds[position] = (bound, high) if bound >= goal else (low, bound)
+        self._bounds[key] = (bound, high) if bound >= goal else (low, bound)
         return bound
 
     def _moves(self, state: Any, mover: int) -> Sequence[Move]:

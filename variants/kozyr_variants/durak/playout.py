@@ -43,7 +43,7 @@ class DurakPolicy(Policy):
             return any(move.verb not in _VERBS for move in moves)
         return 5 if sum(map(len, state.hands)) <= SHORT_ENDGAME else 1
 
-    def position(self, rules: _Rules, state: DurakState) -> Hashable:
+    def state_key(self, rules: _Rules, state: DurakState) -> Hashable:
         """Leaves out the order of cards, the number of a later bout, and a distant stall."""
         bout = state.bout
         rest = replace(
