@@ -7,8 +7,8 @@ from google.protobuf.duration_pb2 import Duration
 from google.protobuf.struct_pb2 import Struct, Value
 
 from kozyr.api.config import Limits
-from kozyr.errors import KozyrError, Reason, quoted
-from kozyr.game import OptionError, read_deal
+from kozyr.errors import KozyrError, Reason
+from kozyr.game import read_deal
 from kozyr.tables.header import Json, MatchSettings, RiggedMove, Settings
 from kozyr.tables.names import visible
 from kozyr.v1 import table_pb2 as pb
@@ -131,15 +131,6 @@ def read_rig(rig: pb.Rig, limits: Limits) -> dict[str, Any]:
         "carry": tuple(read_struct(own, "rig.carry", limits) for own in rig.carry),
         "frozen_clock": rig.frozen_clock,
     }
-
-
-def read_house_rules(house_rules: Struct, limits: Limits) -> dict[str, Json]:
-    chosen = read_struct(house_rules, "house_rules", limits)
-    for id, options in chosen.items():
-        if not isinstance(options, dict):
-            message = f"Give the house rule {quoted(id)} its options as an object, such as {{}}."
-            raise OptionError(message, id[:40], problem="invalid_value")
-    return chosen
 
 
 def read_struct(struct: Struct, field: str, limits: Limits) -> Json:

@@ -160,7 +160,7 @@ def _read_game(
     catalogue, limits = call.node.catalogue, call.node.limits
     call.variant = catalogue.newest(request.variant)
     call.house_rules = tuple(catalogue.house_rules().values())
-    house_rules = fields.read_house_rules(request.house_rules, limits)
+    house_rules = fields.read_struct(request.house_rules, "house_rules", limits)
     variant = catalogue.newest(request.variant, house_rules)
     return variant, fields.read_struct(request.options, "options", limits), house_rules
 
