@@ -42,7 +42,7 @@ from kozyr.game.scene import (
 )
 from kozyr.game.seed import Seed
 from kozyr.game.side_moves import SideMove
-from kozyr.game.solver import solve
+from kozyr.game.solver import side_of, solve
 from kozyr.game.step import Step
 from kozyr.game.variant import Variant, hookimpl
 from kozyr.game.views import EventView, SceneView, ZoneView
@@ -105,6 +105,7 @@ __all__ = [
     "read_cards",
     "read_deal",
     "read_move",
+    "side_of",
     "solve",
     "without",
     "write_cards",

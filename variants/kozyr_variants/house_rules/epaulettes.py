@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from kozyr.game import Cards, Fact, Facts, HouseRule, Rank
+from kozyr.game import Cards, Fact, Facts, HouseRule, Rank, side_of
 from kozyr_variants.durak import DurakRules, DurakState
 
 
@@ -14,8 +14,7 @@ class Worn(Struct, frozen=True):
 
 def times_worn(rules: DurakRules, seat: int) -> int:
     """Partners share the count of whichever has more."""
-    side = next((team for team in rules.seats_by_team() if seat in team), (seat,))
-    return max([EPAULETTES.carry_of(rules, partner).times for partner in side])
+    return max([EPAULETTES.carry_of(rules, partner).times for partner in side_of(rules, seat)])
 
 
 def rank_due(rules: DurakRules, seat: int) -> Rank:
