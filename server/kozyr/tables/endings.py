@@ -48,7 +48,7 @@ def _ending(game: Game, result: Result | None) -> Ending:
         result,
         tuple(rules.seats_by_team()),
         sheet.columns,
-        sheet.low_wins,
+        sheet.low_scores_win,
         carry=tuple(game.next_carry()) if played_out and game.setup.variant.house_rules else (),
         ends_match=played_out and rules.ends_match(game.state),
     )

@@ -14,7 +14,7 @@ _USUAL_COLUMNS = tuple(map(Column, ("bid", "tricks", "points", "total")))
 class Sheet(Struct, frozen=True):
     rows: tuple[Row, ...] = ()
     columns: tuple[Column, ...] = ()
-    low_wins: bool = False
+    low_scores_win: bool = False
 
 
 def score_sheet(table: Table) -> Sheet:

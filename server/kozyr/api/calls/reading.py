@@ -46,7 +46,7 @@ async def get_score_sheet(call: Call, request: pb.GetScoreSheetRequest) -> pb.Ge
     for column in columns:
         column.title = wording.label(f"column.{column.name}") if wording else ""
     rows = map(messages.row, sheet.rows)
-    return pb.GetScoreSheetResponse(rows=rows, columns=columns, low_scores_win=sheet.low_wins)
+    return pb.GetScoreSheetResponse(rows=rows, columns=columns, low_scores_win=sheet.low_scores_win)
 
 
 async def list_events(call: Call, request: pb.ListEventsRequest) -> pb.ListEventsResponse:
