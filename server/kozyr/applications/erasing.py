@@ -1,49 +1,25 @@
-"""Taking a user's id, name and messages out of every table and change that has them.
+"""Taking a user out of every table that has him."""
 
-Each table is done in steps that can be repeated, and only the last makes it unfindable by his id.
-So a call that was cut short is finished by the next.
-"""
-
-from collections.abc import Collection, Iterator, Sequence
-from functools import partial
-
-from msgspec.structs import replace
-
-from kozyr.bots import default_bot
-from kozyr.bots.roster import RANDOM
 from kozyr.errors import KozyrError, Reason
-from kozyr.storage import erasing
-from kozyr.tables import history, log
-from kozyr.tables.actions import Erase, HandOver, Join, Rename, Say
-from kozyr.tables.header import Header
-from kozyr.tables.log import Entry
-from kozyr.tables.names import default_name
-from kozyr.tables.summary import read_summary, without_user, write_summary
-from kozyr.tables.table import Table
+from kozyr.storage.erasing import tables_visited
+from kozyr.tables.erasing import erase_from_table
 from kozyr.tables.writer import TableWriter
-
-_PERSONAL_EVENTS = {"table_joined", "table_handed_over", "table_renamed", "table_message"}
 
 
 async def erase_user(writer: TableWriter, application: str, user_id: str) -> int:
     """Returns how many tables named him."""
-    store = writer.store
     seen: set[str] = set()
     damaged = []
     # Asked again, since a rematch may have carried him to a new table meanwhile.
-    while table_ids := set(await erasing.tables_visited(store, application, user_id)) - seen:
+    while table_ids := set(await tables_visited(writer.store, application, user_id)) - seen:
         seen |= table_ids
         for table_id in sorted(table_ids):
             try:
-                await _erase_from_log(writer, table_id, user_id)
+                await erase_from_table(writer, table_id, user_id)
             except KozyrError as error:
-                if error.reason is Reason.TABLE_DAMAGED:
-                    damaged.append(table_id)
-                    continue
-                if error.reason is not Reason.TABLE_NOT_FOUND:
+                if error.reason is not Reason.TABLE_DAMAGED:
                     raise
-            await erasing.blank_changes(store, table_id, user_id, partial(_blanked, user_id))
-            await erasing.forget_visit(store, table_id, user_id)
+                damaged.append(table_id)
     if damaged:
         message = (
             f"The user was erased from all but {len(damaged)} damaged tables, such as "
@@ -51,56 +27,3 @@ async def erase_user(writer: TableWriter, application: str, user_id: str) -> int
         )
         raise KozyrError(Reason.TABLE_DAMAGED, message, table_id=damaged[0])
     return len(seen)
-
-
-async def _erase_from_log(writer: TableWriter, table_id: str, user_id: str) -> None:
-    """The new entry tells every node to forget him. After it, the older entries can change."""
-    live = await writer.registry.get(table_id)
-    await writer.refresh(live)
-    ids: set[int] = set()
-
-    async def decide(table: Table) -> Erase | None:
-        entries = await live.log.entries(0, table.seq)
-        ids.update(_player_ids(entries, user_id))
-        done = {id for e in entries if isinstance(e.action, Erase) for id in e.action.player_ids}
-        bot = default_bot(live.variant) if live.variant else RANDOM
-        return Erase(tuple(sorted(ids - done)), bot) if ids - done else None
-
-    table = (await writer.act(live, decide)).table
-    blanked = _blanked_entries(table.header, await live.log.entries(0, table.seq), ids)
-    await erasing.replace_entries(writer.store, table_id, {e.seq: log.write(e) for e in blanked})
-
-
-def _player_ids(entries: Sequence[Entry], user_id: str) -> Iterator[int]:
-    """He has one for each time that he sat down."""
-    for entry in entries:
-        action = entry.action
-        if isinstance(action, Join | HandOver) and action.user_id == user_id and action.id:
-            yield action.id
-
-
-def _blanked_entries(
-    header: Header, entries: Sequence[Entry], ids: Collection[int]
-) -> Iterator[Entry]:
-    """Those that name or quote these players, as they are to be stored."""
-    table = Table.new(header)
-    for entry in entries:
-        action, table = entry.action, history.replay(table, [entry], None)
-        if not isinstance(action, Join | HandOver | Rename | Say):
-            continue
-        if not (player := table.player_at(action.seat)) or player.id not in ids:
-            continue
-        values = {"text": ""} if isinstance(action, Say) else {"name": default_name(action.seat)}
-        action = replace(action, **values)
-        if isinstance(action, Join | HandOver):
-            action = replace(action, user_id="")
-        events = [
-            replace(e, values=values) if e.kind in _PERSONAL_EVENTS else e for e in entry.events
-        ]
-        yield replace(entry, action=action, events=tuple(events))
-
-
-def _blanked(user_id: str, stored: str) -> str | None:
-    """A damaged summary is dropped, since it cannot be told whom it names."""
-    summary = read_summary(stored)
-    return write_summary(without_user(summary, user_id)) if summary else None

@@ -13,6 +13,7 @@ from kozyr.tables.actions import Arrive, Join, Rematch, StoredAction
 from kozyr.tables.clock import now
 from kozyr.tables.creation import new_header, open_table, table_id_for
 from kozyr.tables.dealing import set_up, variant_of
+from kozyr.tables.erasing import erase_from_table
 from kozyr.tables.header import Header, Json
 from kozyr.tables.live_table import LiveTable
 from kozyr.tables.names import bot_name
@@ -23,7 +24,7 @@ from kozyr.tables.writer import TableWriter
 
 async def rematch(writer: TableWriter, old: LiveTable) -> LiveTable:
     """Make the next table, or find it, and name it in the old one's log."""
-    table = old.table
+    table = await writer.refresh(old)
     if not table.ending:
         raise KozyrError(Reason.NOT_FINISHED, "A rematch must wait until this game is over.")
     if table.rematch_id:
@@ -34,7 +35,20 @@ async def rematch(writer: TableWriter, old: LiveTable) -> LiveTable:
     live = await open_table(writer, id, lambda: _next_header(catalogue, id, table), seats)
     if table.starts_at is not None and table.starts_at <= (table.frozen_time or now()):
         await start_if_due(writer, live)  # first, so that those who follow find it playing
-    await writer.act(old, lambda table: None if table.rematch_id else Rematch(id))
+
+    async def name_it(table: Table) -> Rematch | None:
+        if table.rematch_id:
+            return None
+        # An erasure that came before this entry may have looked for his tables too early.
+        erased = {player.id for player in table.players if player.erased}
+        if erased:
+            for entry in await live.log.read(0, table.seats):
+                join = entry.action
+                if isinstance(join, Join) and join.expected and join.user_id and join.id in erased:
+                    await erase_from_table(writer, id, join.user_id)
+        return Rematch(id)
+
+    await writer.act(old, name_it)
     return live
 
 
