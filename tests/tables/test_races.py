@@ -3,6 +3,7 @@
 import pytest
 
 from kozyr.applications.erasing import erase_user
+from kozyr.errors import KozyrError
 from kozyr.tables.actions import Join, Resign, SetMetadata
 from kozyr.tables.creation import new_header, open_table
 from kozyr.tables.header import MatchSettings, Settings
@@ -57,3 +58,13 @@ async def test_a_user_erased_while_the_next_game_is_made_does_not_stay_in_it(wri
     table = (await rematch(here, old)).table
     assert [player.user_id for player in table.players] == ["", "bob"]
     assert "zina" not in await stored_text(here.store)
+
+
+async def test_a_table_deleted_in_the_pause_has_no_next_game(writers):
+    here, there = writers
+    old = await pausing(here)
+    await there.delete(ID)
+
+    with pytest.raises(KozyrError, match="no such table"):
+        await rematch(here, old)
+    assert [row[0] for row in await here.store.fetch("SELECT id FROM tables")] == [ID]

@@ -16,6 +16,7 @@ from kozyr.tables.dealing import set_up, variant_of
 from kozyr.tables.erasing import erase_from_table
 from kozyr.tables.header import Header, Json
 from kozyr.tables.live_table import LiveTable
+from kozyr.tables.log_cache import no_such_table
 from kozyr.tables.names import bot_name
 from kozyr.tables.results import ends_match, standings
 from kozyr.tables.table import Player, Table
@@ -25,6 +26,8 @@ from kozyr.tables.writer import TableWriter
 async def rematch(writer: TableWriter, old: LiveTable) -> LiveTable:
     """Make the next table, or find it, and name it in the old one's log."""
     table = await writer.refresh(old)
+    if old.deleted:
+        raise no_such_table()
     if not table.ending:
         raise KozyrError(Reason.NOT_FINISHED, "A rematch must wait until this game is over.")
     if table.rematch_id:
