@@ -113,6 +113,24 @@ def test_a_person_takes_a_bots_seat_and_the_result_names_all_who_held_it(club):
     assert ranking(state) == [("Anna", 3, True), ("Clara", 1, False), ("Boris", 2, False)]
 
 
+@pytest.mark.parametrize("how", ["plays on", "resigns", "is removed"])
+def test_a_bot_that_gave_up_its_seat_fares_as_the_seats_last_holder(club, how):
+    party = Club(club, [], seats=2, rig=endgame("AS", "6H 7H"), settings=NO_BOT_MOVES)
+    party.ask("AddBot", party.key)
+    anna = party.ask("JoinTable", party.key, user_id="anna", name="Anna").seat_token
+    boris = party.ask("HandOverSeat", party.key, seat=0, user_id="boris", name="Boris").seat_token
+    party.move(boris, "attack AS")
+    if how == "resigns":
+        party.ask("Resign", boris)
+    elif how == "is removed":
+        party.ask("RemovePlayer", party.key, seat=0)
+
+    state = party.move(anna, "take").state
+    seat, annas = ((1, False), 2) if how == "plays on" else ((2, True), 1)
+    assert state.result.places == [1, 2]
+    assert ranking(state) == [("Bot 1", *seat), ("Boris", *seat), ("Anna", annas, False)]
+
+
 def test_nobody_who_has_seen_another_hand_can_take_a_seat(club):
     party = Club(club, USERS, seats=4, settings=NO_BOT_MOVES)
     party.ask("AddBot", party.key)

@@ -3,6 +3,7 @@
 from operator import attrgetter
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from kozyr.tables.table import Player, Standing, Table
 
@@ -24,7 +25,12 @@ def participants(table: Table) -> list[Participant]:
     if not (result := table.result):
         return []
     seated = [player for player in table.players if not player.removed]
-    everyone = sorted([*table.former, *seated], key=attrgetter("seat"))
+    # A bot that handed its seat over earned no place of its own: it fares as the last holder does.
+    former = [
+        player if player.id else replace(player, resigned=table.players[player.seat].forfeited)
+        for player in table.former
+    ]
+    everyone = sorted([*former, *seated], key=attrgetter("seat"))
     earned = {
         player.seat: result.places[player.seat] for player in everyone if not player.forfeited
     }
