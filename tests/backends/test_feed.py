@@ -1,5 +1,7 @@
+import time
 from itertools import islice
 
+from tests.api.test_faulty_plugins import QUICK
 from tests.backends.site import Site, in_store
 from tests.support.party import FINISHED, PLAYING, call, eventually, refused
 
@@ -126,3 +128,21 @@ def test_a_suspension_is_told_once_and_so_is_its_end(start_server, location, tmp
     server.restart()
     site("GetState", table_id=table_id)
     assert kinds(site.changes(cursor)) == ["suspended", "turn", "suspended"]
+
+
+def test_the_end_of_a_slow_replay_is_told_though_nobody_asks(start_server, location, tmp_path):
+    gate = tmp_path / "gate"
+    site = Site(server := start_server(*QUICK, db=location, env={"GATE": str(gate)}))
+    options = {"fault": "hang_once_told", "first_attacker": 0}
+    table_id = site.table("ann", "bob", variant="faulty", options=options)
+    site.move(table_id)
+    site("MakeMove", table_id=table_id, user_id="bob", move="take")
+    cursor = site("ListChanges", cursor="now").next_cursor
+    gate.touch()
+    server.restart()
+    time.sleep(2)  # past the check that a starting node makes, which would tell of it too
+    assert "too long" in site("GetState", table_id=table_id).state.suspension
+    gate.unlink()
+
+    eventually(lambda: site.listed(waiting_for_user="ann"))
+    assert kinds(site.changes(cursor)) == ["suspended", "turn"]

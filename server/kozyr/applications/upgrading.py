@@ -58,7 +58,7 @@ class Upgrade:
         if not (stored := await self._store.load(table_id)):
             return
         table, entries = restore(table_id, stored, self._catalogue)
-        await listing.reconcile(self._store, stored, table)
+        await listing.reconcile(self._store, stored.summary, table)
         # Only the seats' present holders were indexed before.
         users = {entry.action.user_id for entry in entries if isinstance(entry.action, Join)}
         await amending.complete(self._store, table_id, stored, users - {""})

@@ -12,7 +12,6 @@ from kozyr.storage.interface import (
     Listing,
     Status,
     Store,
-    StoredTable,
     UnavailableError,
 )
 from kozyr.tables import clock, log
@@ -54,7 +53,7 @@ def append_for(before: Table, table: Table, entries: Sequence[Entry], due: int |
     )
 
 
-async def reconcile(store: Store, stored: StoredTable, table: Table) -> None:
+async def reconcile(store: Store, stored_summary: str | None, table: Table) -> None:
     """Correct the listing of a table that has been loaded.
 
     That is when a suspension shows, or its end, or a summary that is missing or damaged. After a
@@ -66,9 +65,9 @@ async def reconcile(store: Store, stored: StoredTable, table: Table) -> None:
     with suppress(UnavailableError, PluginFailedError):
         with PluginCall(header.variant, header.id):
             summary = summary_of(table)
-        if write_summary(summary) == stored.summary:
+        if write_summary(summary) == stored_summary:
             return
-        listed = read_summary(stored.summary)
+        listed = read_summary(stored_summary)
         was_suspended = listed is not None and listed.suspended
         changes: _Changes = ()
         if summary.suspended and not was_suspended:

@@ -106,14 +106,15 @@ class LiveTable:
             self.advance(table, self.update(table, entries))
         return bool(entries)
 
-    async def retry_slow_replay(self) -> None:
-        """A replay that ran out of time is tried again, after a pause that grows."""
+    async def retry_slow_replay(self) -> bool:
+        """Try a replay that ran out of time again, after a pause that grows. Says if it did."""
         async with self.lock:
             if self.table.suspension != history.TOO_SLOW or clock.now() < self._replay_again_at:
-                return
+                return False
             served = self.table.seq
             self._load(entries := await self.log.read(0))
             self.watchers.publish(self.update(self.table, entries[served:]))
+            return True
 
     def entries_to_replay(self, seq: int) -> int:
         """What `table_at` would cost."""

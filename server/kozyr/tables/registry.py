@@ -2,12 +2,14 @@
 
 import asyncio
 from collections import OrderedDict
+from contextlib import suppress
 from weakref import WeakValueDictionary
 
 from kozyr.plugins import Catalogue
-from kozyr.storage.interface import Store
+from kozyr.storage.interface import Store, UnavailableError
 from kozyr.tables import listing, log
 from kozyr.tables.clock import Uptime, now
+from kozyr.tables.history import TOO_SLOW
 from kozyr.tables.live_table import LiveTable
 from kozyr.tables.log_cache import damage_reported, no_such_table
 from kozyr.tasks import TaskSet
@@ -35,8 +37,10 @@ class TableRegistry:
         if live.deleted:
             raise no_such_table()
         self._touch(live)
-        if live.table.suspension:
-            await live.retry_slow_replay()
+        if live.table.suspension and await live.retry_slow_replay():
+            with suppress(UnavailableError):
+                row = await self.store.describe(table_id)
+                await listing.reconcile(self.store, row.summary if row else None, live.table)
         return live
 
     def add(self, live: LiveTable) -> LiveTable:
@@ -74,7 +78,11 @@ class TableRegistry:
                     raise no_such_table()
                 header, entries = log.read_header(stored.header), log.read_entries(stored.entries)
                 live = LiveTable(self.store, self.uptime, header, entries, self.catalogue)
-            await listing.reconcile(self.store, stored, live.table)
+            with suppress(UnavailableError):  # it can still be read, and the next load tries again
+                await listing.reconcile(self.store, stored.summary, live.table)
+                if header.application and live.table.suspension == TOO_SLOW and not stored.failures:
+                    # Its application waits for a `turn`, so make it due: a claim replays it again.
+                    await self.store.postpone(table_id, live.table.seq, now(), 0)
         finally:
             del self._loading[table_id]
         if stored.failures:
