@@ -81,6 +81,21 @@ def test_a_damaged_summary_is_never_served(site):
     assert {change.table.table_id for change in site.changes()} == {table_id}
 
 
+def test_deleting_a_table_ends_the_report_of_its_damaged_changes(start_server, location):
+    site = Site(start_server(db=location))
+    table_id = site.table("ann", "bob")
+    site.changes()
+    forge = "SET summary = replace(summary, 'ann', 'eve')"
+    forgeries = [(f"UPDATE {rows} {forge}",) for rows in ("tables", "changes")]
+    in_store(location, lambda store: store.transact(*forgeries[1:]))
+    assert f"{table_id} is damaged" in run_kozyr("db", "check", "--db", location).stdout
+
+    in_store(location, lambda store: store.transact(*forgeries))
+    site("DeleteTable", table_id=table_id)
+    assert "eve" not in str(site.changes())
+    assert run_kozyr("db", "check", "--db", location).returncode == 0
+
+
 async def load_without_upgrading(path, url):
     """Make a PostgreSQL database of schema 1, which `kozyr db copy` cannot."""
     db = await asyncpg.connect(url)

@@ -60,8 +60,11 @@ class Scan:
         return StoredTable(header or b"", entries)
 
     async def damaged_changes(self) -> list[DamagedError]:
+        """Of tables that exist. Nothing is left to do about a deleted one's, which age out."""
         query = """SELECT position, table_id, kind, summary FROM changes
-            WHERE position > $1 AND summary IS NOT NULL ORDER BY position LIMIT $2"""
+            WHERE position > $1 AND summary IS NOT NULL
+                AND (SELECT seq FROM tables WHERE id = table_id) IS NOT NULL
+            ORDER BY position LIMIT $2"""
         if not self._has_checksums:
             return []
         return [
