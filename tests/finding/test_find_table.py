@@ -96,6 +96,21 @@ def test_a_retry_takes_no_second_seat_once_the_first_is_gone(site):
     assert site.find("boris").state.status == WAITING
 
 
+@pytest.mark.parametrize("others", [[], ["boris"]])
+def test_a_request_that_found_him_seated_does_not_seat_him_once_he_has_left(site, others):
+    for user in (*others, "anna"):
+        found = site.find(user, seats=4)
+    request = partial(site.find, "anna", seats=4, request_id="second")
+    assert request().seat_token == request().seat_token == found.seat_token
+    site.call("LeaveTable", found.seat_token)
+    assert site.users(found) == site.users(found) == others  # as each node has it
+
+    for _ in site.nodes:
+        with refused("TOKEN_REVOKED"):
+            request()
+    assert not site.call("ListTables", site.key, user_id="anna").tables
+
+
 def test_a_pool_outlives_its_nodes(site):
     request = partial(site.find, "anna", seats=3, request_id="first")
     found = request()

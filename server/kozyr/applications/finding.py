@@ -134,7 +134,7 @@ class TableFinder:
         writer = self._writer
 
         async def join(table: Table) -> Join | None:
-            if seeker.user_id and table.player_for(seeker.user_id):
+            if seeker.user_id and await self._is_seated(table, seeker):
                 return None
             action = lobby.join(table, None, seeker.name, seeker.user_id, seeker.entropy)
             await self._pools.expect_watch(table, action)
@@ -158,6 +158,18 @@ class TableFinder:
             if refusal.reason not in _CLOSED:
                 raise
             return None
+
+    async def _is_seated(self, table: Table, seeker: Seeker) -> bool:
+        """A request that finds him seated makes no entry, so it is noted here that it has acted."""
+        key = seeker.receipt and f"seated {seeker.receipt.request.hex()}"
+        if table.player_for(seeker.user_id):
+            if key:
+                await self._assignments.replace(key, "", table.header.id, now())
+            return True
+        only_joins = table.seq == len(table.players)
+        if key and not only_joins and await self._assignments.get(key):
+            raise KozyrError(Reason.TOKEN_REVOKED, "This seat's token is no longer good.")
+        return False
 
     async def _was_made(self, table_id: str) -> bool:
         in_memory = table_id in self._writer.registry.tables
