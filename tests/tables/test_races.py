@@ -4,7 +4,8 @@ import pytest
 
 from kozyr.applications.erasing import erase_user
 from kozyr.errors import KozyrError
-from kozyr.tables.actions import Join, Resign, SetMetadata
+from kozyr.storage import erasing
+from kozyr.tables.actions import Join, Resign, Say, SetMetadata
 from kozyr.tables.creation import new_header, open_table
 from kozyr.tables.header import MatchSettings, Settings
 from kozyr.tables.rematches import rematch
@@ -68,3 +69,19 @@ async def test_a_table_deleted_in_the_pause_has_no_next_game(writers):
     with pytest.raises(KozyrError, match="no such table"):
         await rematch(here, old)
     assert [row[0] for row in await here.store.fetch("SELECT id FROM tables")] == [ID]
+
+
+async def test_a_look_back_in_the_middle_of_an_erasure_keeps_no_name(writers, monkeypatch):
+    here, there = writers
+    live, replace_entries = await playing(here), erasing.replace_entries
+    await here.act(live, lambda _: [Say(1, "Hello")] * 40)
+
+    async def look_back_and_replace(*arguments):
+        await here.refresh(live)
+        await live.table_at(35)
+        await replace_entries(*arguments)
+
+    monkeypatch.setattr(erasing, "replace_entries", look_back_and_replace)
+    await erase_user(there, "app", "zina")
+    assert [player.name for player in (await live.table_at(35)).players] == ["Player 1", "Bob"]
+    assert live.entries_to_replay(35) == 3

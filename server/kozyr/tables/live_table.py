@@ -130,9 +130,14 @@ class LiveTable:
             if not entries:
                 raise _history_lost()
             table = history.replay(table, entries, self.variant)
-            if table.seq == len(checkpoints) * _CHECKPOINT_EVERY and not table.suspension:
+            if table.seq == len(checkpoints) * _CHECKPOINT_EVERY and self._may_keep(table):
                 checkpoints.append(table)
         return table
+
+    def _may_keep(self, then: Table) -> bool:
+        """An erased user's entries are rewritten only after his `Erase`, so it may yet name him."""
+        named = {player.id for _, players in then.rosters for player in players if player.user_id}
+        return not then.suspension and named.isdisjoint(self.log.erased_ids)
 
     def _checkpoint_before(self, seq: int) -> Table:
         return self._checkpoints[min(seq // _CHECKPOINT_EVERY, len(self._checkpoints) - 1)]

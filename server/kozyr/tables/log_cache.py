@@ -38,12 +38,14 @@ class LogCache:
         self._table_id = table_id
         self._recent: deque[Entry] = deque(maxlen=_RECENT_ENTRIES)
         self.requests = RequestIndex()
+        self.erased_ids: tuple[int, ...] = ()
         self.extend(entries)
 
     def extend(self, entries: Sequence[Entry]) -> None:
         for entry in entries:
             self.requests.add(entry)
             if isinstance(entry.action, Erase):
+                self.erased_ids += entry.action.player_ids
                 self._recent.clear()  # the stored entries have been rewritten
             self._recent.append(entry)
 
