@@ -1,10 +1,14 @@
 """Races that calls over the wire are too coarse to arrange."""
 
+from contextlib import suppress
+
 import pytest
 
 from kozyr.applications.erasing import erase_user
+from kozyr.applications.upgrading import Upgrade
 from kozyr.errors import KozyrError
-from kozyr.storage import erasing
+from kozyr.storage import amending, erasing
+from kozyr.storage.interface import UnavailableError
 from kozyr.tables.actions import Join, Resign, Say, SetMetadata
 from kozyr.tables.creation import new_header, open_table
 from kozyr.tables.header import MatchSettings, Settings
@@ -85,3 +89,19 @@ async def test_a_look_back_in_the_middle_of_an_erasure_keeps_no_name(writers, mo
     await erase_user(there, "app", "zina")
     assert [player.name for player in (await live.table_at(35)).players] == ["Player 1", "Bob"]
     assert live.entries_to_replay(35) == 3
+
+
+async def test_an_upgrade_that_could_not_list_a_table_comes_back_to_it(writers, monkeypatch):
+    writer, _ = writers
+    await playing(writer)
+    await writer.store.transact(("UPDATE tables SET checksum = NULL, summary = NULL",))
+    upgrade = Upgrade(writer.store, writer.registry.catalogue)
+
+    async def fail(*_):
+        raise UnavailableError
+
+    with monkeypatch.context() as patch, suppress(UnavailableError):
+        patch.setattr(amending, "relist", fail)
+        await upgrade.run()
+    await upgrade.run()
+    assert (await writer.store.describe(ID)).summary

@@ -12,7 +12,6 @@ from kozyr.storage.interface import (
     Listing,
     Status,
     Store,
-    UnavailableError,
 )
 from kozyr.tables import clock, log
 from kozyr.tables.actions import Erase, HandOver, Join, Leave, Remove
@@ -56,13 +55,13 @@ def append_for(before: Table, table: Table, entries: Sequence[Entry], due: int |
 async def reconcile(store: Store, stored_summary: str | None, table: Table) -> None:
     """Correct the listing of a table that has been loaded.
 
-    That is when a suspension shows, or its end, or a summary that is missing or damaged. After a
-    failure the table can still be read, and the next load tries again.
+    That is when a suspension shows, or its end, or a summary that is missing or damaged. If the
+    plugin fails, the next load tries again.
     """
     header = table.header
     if not header.application:
         return
-    with suppress(UnavailableError, PluginFailedError):
+    with suppress(PluginFailedError):
         with PluginCall(header.variant, header.id):
             summary = summary_of(table)
         if write_summary(summary) == stored_summary:
