@@ -191,6 +191,26 @@ def test_with_time_those_who_have_gone_lose_their_seats_and_the_rest_are_regroup
         stream.cancel()
 
 
+def test_a_stranger_who_joins_a_found_table_by_its_code_must_watch_too(site):
+    found = [site.find(user_id, seats=4) for user_id in ("", "anna")]
+    made = site.call("CreateTable", variant="durak", seats=4)
+    codes = [site.call("GetTable", each.seat_token).table.invite_code for each in found]
+    *ghosts, guest = (
+        site.call("JoinTable", invite_code=code) for code in (*codes, made.invite_code)
+    )
+    site.call("JoinTable", site.key, invite_code=codes[1], user_id="boris")
+
+    def hurry(joined):
+        """As though thirty seconds had passed for the table's second player."""
+        update = "UPDATE seat_leases SET until = 0 WHERE table_id = $1 AND player_id > 1"
+        return site.on_store(lambda store: store.transact_if((update, joined.table_id)))
+
+    assert [hurry(each) for each in (*ghosts, guest)] == [True, True, False]
+    for ghost in ghosts:
+        eventually(lambda: not succeeds(site.nodes[0], "GetState", ghost.seat_token))  # noqa: B023
+    assert site.users(found[1]) == ["anna", "boris"]
+
+
 @pytest.mark.parametrize(
     ("named", "fields", "reason", "says"),
     [

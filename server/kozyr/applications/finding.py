@@ -61,7 +61,7 @@ def pool_id(header: Header, name: str) -> str:
 class TableFinder:
     def __init__(self, writer: TableWriter, pools: Pools) -> None:
         self._writer = writer
-        self._pools = pools
+        self.pools = pools
         self._assignments = Assignments(writer.store)
         # Only to spare this node's callers from racing each other for one seat.
         self._locks: WeakValueDictionary[str, FailFastLock] = WeakValueDictionary()
@@ -70,7 +70,7 @@ class TableFinder:
         self, wanted: Header, seeker: Seeker, draft: Callable[[str], Header]
     ) -> tuple[LiveTable, Update]:
         """A table like `wanted`, as it was once he sat down. `draft` makes one, given its id."""
-        rating = await self._pools.rating_of(wanted, seeker.user_id)
+        rating = await self.pools.rating_of(wanted, seeker.user_id)
         async with self._locks.setdefault(wanted.pool, FailFastLock()):
             table_id = await self._tried_by(seeker.receipt)
             while True:
@@ -104,15 +104,15 @@ class TableFinder:
     async def _choose(self, wanted: Header, user_id: str, rating: float) -> str:
         next_id = ""
         while True:
-            tables = await self._pools.waiting(wanted)
+            tables = await self.pools.waiting(wanted)
             for table in tables:
                 if user_id and table.player_for(user_id):
                     return table.header.id
-            if best := pairing.table_for(rating, await self._pools.rated(tables), now()):
+            if best := pairing.table_for(rating, await self.pools.rated(tables), now()):
                 return best.table_id
             if next_id:
                 if tables:
-                    await self._pools.plan_regrouping(next_id)
+                    await self.pools.plan_regrouping(next_id)
                 return next_id
             # Look again afterwards, since every table before this one is then sure to be found.
             next_id = await self._next_id(wanted.pool)
@@ -137,7 +137,7 @@ class TableFinder:
             if seeker.user_id and await self._is_seated(table, seeker):
                 return None
             action = lobby.join(table, None, seeker.name, seeker.user_id, seeker.entropy)
-            await self._pools.expect_watch(table, action)
+            await self.pools.expect_watch(table, action)
             if seeker.bots_after is None:
                 return action
             return replace(action, bots_at=now() + seeker.bots_after)

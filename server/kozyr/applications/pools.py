@@ -78,7 +78,7 @@ class Pools:
 
     async def expect_watch(self, table: Table, join: Join) -> None:
         """Call this before the join, so that no crash can leave a seat that is never freed."""
-        if join.id and not table.header.application and len(table.free_seats) > 1:
+        if table.header.pool and join.id and not join.user_id and len(table.free_seats) > 1:
             await self._leases.set({(table.header.id, join.id): now() + FIRST_WATCH_WITHIN})
 
     async def plan_regrouping(self, table_id: str) -> None:

@@ -8,6 +8,7 @@ from kozyr.tables import creation, lobby, midgame
 from kozyr.tables.actions import HandOver, Join
 from kozyr.tables.live_table import LiveTable
 from kozyr.tables.streams import Update
+from kozyr.tables.table import Table
 from kozyr.v1 import game_service_pb2 as pb
 
 
@@ -26,9 +27,13 @@ async def join_table(call: Call, request: pb.JoinTableRequest) -> pb.JoinTableRe
     else:
         live = await _invited(call, request.invite_code)
     call.check_key_only(live.table, "seat a player")
-    update = await call.node.writer.act(
-        live, lambda table: lobby.join(table, wanted, name, user_id, entropy), receipt
-    )
+
+    async def join(table: Table) -> Join:
+        action = lobby.join(table, wanted, name, user_id, entropy)
+        await call.node.finder.pools.expect_watch(table, action)
+        return action
+
+    update = await call.node.writer.act(live, join, receipt)
     seat, token = seat_taken(call, live, update)
     state = call.state(update, seat)
     return pb.JoinTableResponse(table_id=live.id, seat=seat, seat_token=token, state=state)
