@@ -7,7 +7,7 @@ from kozyr.applications.ratings import Ratings
 from kozyr.storage.finding import BATCH, Seat, SeatLeases
 from kozyr.storage.interface import Status
 from kozyr.tables import listing
-from kozyr.tables.actions import ABANDONED, Abort, Join, Remove
+from kozyr.tables.actions import ABANDONED, REGROUPED, Abort, Join, Remove
 from kozyr.tables.clock import now
 from kozyr.tables.header import Header
 from kozyr.tables.jobs import BackgroundJobs, isolated
@@ -141,7 +141,7 @@ class Pools:
             return
         if pairing.should_regroup(own, tables, now()):
             await self._writer.act(
-                live, lambda table: Abort("regrouped") if table.status is Status.WAITING else None
+                live, lambda table: Abort(REGROUPED) if table.status is Status.WAITING else None
             )
         else:
             await self._leases.set({(live.id, _WHOLE_TABLE): now() + _REGROUP_EVERY})

@@ -21,6 +21,9 @@ OWN_EVENTS = "table_"
 ABANDONED = "abandoned"
 """The reason for aborting a table that everyone has walked away from."""
 
+REGROUPED = "regrouped"
+"""The reason for aborting a found table whose players are to look again."""
+
 
 def table_event(kind: str, seat: int | None = None, /, **values: str) -> tuple[Event]:
     return (Event(OWN_EVENTS + kind, seat, values=values),)

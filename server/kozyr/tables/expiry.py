@@ -5,7 +5,7 @@ import structlog
 from kozyr.errors import KozyrError, Reason
 from kozyr.storage.interface import Status
 from kozyr.tables import clock
-from kozyr.tables.actions import ABANDONED, Abort
+from kozyr.tables.actions import ABANDONED, REGROUPED, Abort
 from kozyr.tables.jobs import BackgroundJobs, isolated
 from kozyr.tables.live_table import LiveTable
 from kozyr.tables.table import Table
@@ -69,7 +69,7 @@ class Expiry:
             return True  # it has changed since it was listed
         if not table.ending:
             return await self._abort_if_abandoned(live, since)
-        may_go = self._finished or table.abort_reason == ABANDONED
+        may_go = self._finished or table.abort_reason in (ABANDONED, REGROUPED)
         return bool(may_go) and table.starts_at is None and await self._delete(table_id, table.seq)
 
     async def _abort_if_abandoned(self, live: LiveTable, since: int) -> bool:
