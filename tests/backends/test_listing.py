@@ -65,6 +65,21 @@ def test_a_summary_agrees_with_the_state_through_a_match(site):
             assert getattr(summary, field) == getattr(state, field)
 
 
+def test_a_summary_has_the_states_deadline_after_an_outage(start_server):
+    site = Site(start_server("--testing"))
+    clock = {"move_time": {"seconds": 600}}
+    site.table("ann", "bob", settings=clock)
+    site.table("ann", "bob", settings=clock, rig={"frozen_clock": True})
+    match = {"games": 2, "auto_advance": {}}
+    first = site.table("ann", "bob", match=match, settings={"end_on_forfeit": True})
+    site("Resign", table_id=first, user_id="ann")  # the next game waits for players who are absent
+    eventually(lambda: len(site.listed(status=PLAYING)) == 3)
+    site.node.restart()
+
+    for summary in site.listed(status=PLAYING):
+        assert summary.deadline == site("GetState", table_id=summary.table_id).state.clock.deadline
+
+
 def test_a_damaged_summary_is_never_served(site):
     table_id = site.table("ann", "bob")
     sound = site.listed()

@@ -4,6 +4,7 @@ import time
 
 from kozyr.game import Game, read_move
 from kozyr.tables.actions import Action, AnyMove, Rewind
+from kozyr.tables.header import Settings
 from kozyr.tables.table import Player, Table
 
 STAND_IN_DELAY = 2000
@@ -43,9 +44,16 @@ def deadline_after(
 
 def deadline(table: Table, serving_since: int) -> int | None:
     """The table's deadline, with a whole move's time granted anew after the server was down."""
-    if table.deadline is None or table.at >= serving_since or table.frozen_time is not None:
+    if table.deadline is None or table.frozen_time is not None:
         return table.deadline
-    return max(table.deadline, serving_since + _move_time(table))
+    return after_outage(table.deadline, table.at, table.header.settings, serving_since)
+
+
+def after_outage(deadline: int, stored_at: int, settings: Settings, serving_since: int) -> int:
+    """A running clock's deadline. With no `move_time`, it can only be for someone absent."""
+    if stored_at >= serving_since:
+        return deadline
+    return max(deadline, serving_since + (settings.move_time or ABSENCE))
 
 
 def next_turn(table: Table, serving_since: int) -> tuple[int, Player] | None:

@@ -78,6 +78,7 @@ class Summary(Struct, frozen=True, omit_defaults=True):
     abort_reason: str = ""
     fork: tuple[str, int] | None = None  # the table and the seq that it was forked from
     suspended: bool = False
+    frozen_clock: bool = False
 
     @property
     def awaited_users(self) -> list[str]:
@@ -121,6 +122,7 @@ def summary_of(table: Table) -> Summary:
         table.abort_reason,
         (header.fork.table_id, header.fork.seq) if header.fork else None,
         bool(table.suspension),
+        header.frozen_clock,
     )
 
 

@@ -9,13 +9,12 @@ from kozyr.api import fields, messages, summaries
 from kozyr.api.call import Call
 from kozyr.api.node import Node
 from kozyr.storage.interface import DamagedError, Status, TableRow
-from kozyr.tables import listing
+from kozyr.tables import clock, listing
 from kozyr.tables.summary import Summary, read_summary
 from kozyr.v1 import game_service_pb2 as pb
 
 _STORED_STATUSES = {wire: status for status, wire in messages.STATUSES.items()}
 _PAGE_TOKEN = re.compile(r"([0-9]{1,15})\.([0-9a-f]{24})")
-_MOST_PAIRS = 32
 
 
 async def list_tables(call: Call, request: pb.ListTablesRequest) -> pb.ListTablesResponse:
@@ -53,8 +52,8 @@ def read_page_token(token: str) -> tuple[int, str] | None:
 
 def _terms(application: str, request: pb.ListTablesRequest) -> list[str]:
     """The one that is likely to find the fewest tables comes first."""
-    if len(request.metadata) > _MOST_PAIRS:
-        raise fields.too_large("metadata", _MOST_PAIRS, "pairs")
+    if len(request.metadata) > fields.MAX_METADATA_PAIRS:
+        raise fields.too_large("metadata", fields.MAX_METADATA_PAIRS, "pairs")
     awaited = fields.read_text(request.waiting_for_user, "waiting_for_user", fields.MAX_ID_BYTES)
     users = filter(None, (awaited, fields.read_user_id(request.user_id)))
     terms = [listing.term(application, "user", user) for user in users]
@@ -85,7 +84,8 @@ async def _summary(node: Node, row: TableRow) -> Summary:
         row = await node.store.describe(row.table_id) or row
         bare = Summary(row.variant, row.status, row.seq, row.created, row.updated)
         summary = read_summary(row.summary) or bare
-    if summary.deadline and summary.updated < (since := node.registry.uptime.since):
-        # After an outage a running clock starts again.
-        return replace(summary, deadline=max(summary.deadline, since + summary.settings.move_time))
-    return summary
+    if summary.deadline is None or summary.frozen_clock:
+        return summary
+    since = node.registry.uptime.since
+    deadline = clock.after_outage(summary.deadline, summary.updated, summary.settings, since)
+    return replace(summary, deadline=deadline)
