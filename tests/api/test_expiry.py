@@ -83,3 +83,17 @@ def test_a_damaged_table_is_named_can_be_deleted_and_holds_nothing_up(start_serv
     damaged.ask("DeleteTable", damaged.host)
     with refused("TABLE_NOT_FOUND"):
         damaged.state(0)
+
+
+def test_a_log_that_reads_but_makes_no_sense_is_damage_too(start_server):
+    server = start_server()
+    party = Party(server, join=1)
+    server.kill()
+    move = b'{"seq":1,"at":1,"action":{"type":"BotMove","seat":0,"text":"take"},"events":[]}'
+    with closing(sqlite3.connect(server.db)) as db, db:  # with no checksum, as 1.0 stored it
+        db.execute("UPDATE entries SET entry = ?, checksum = NULL", [move])
+    server.start()
+
+    with refused("TABLE_DAMAGED"):
+        party.state()
+    party.ask("DeleteTable", party.host)

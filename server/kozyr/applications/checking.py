@@ -5,11 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from msgspec import Struct
 
 from kozyr.plugins import Catalogue
-from kozyr.storage.interface import DamagedError, StoredTable
+from kozyr.storage.interface import DamagedError
 from kozyr.storage.scanning import scan
-from kozyr.tables import history, log
-from kozyr.tables.log import Entry
-from kozyr.tables.table import Table
+from kozyr.tables.loading import restore
 
 
 class Report(Struct):
@@ -50,14 +48,3 @@ async def check_database(
         for damage in await database.damaged_changes():
             report.damaged.setdefault(damage.table_id, damage.fault)
     return report
-
-
-def restore(table_id: str, stored: StoredTable, catalogue: Catalogue) -> tuple[Table, list[Entry]]:
-    """Raises `DamagedError`, since a log without checksums can hold anything."""
-    try:
-        header, entries = log.read_header(stored.header), log.read_entries(stored.entries)
-        rules = header.variant, header.version, header.house_rule_versions
-        table = history.restore(header, entries, catalogue.find(*rules), catalogue.lacks(*rules))
-        return table, entries
-    except Exception as error:
-        raise DamagedError(table_id, "its log cannot be read") from error

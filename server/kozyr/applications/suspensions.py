@@ -30,8 +30,7 @@ class SuspensionCheck:
         async for table_id, stored_header, stored_summary in amending.open_tables(self._store):
             with suppress(DamagedError, msgspec.DecodeError, UnicodeDecodeError):
                 header, summary = log.read_header(stored_header), read_summary(stored_summary)
-                rules = header.variant, header.version, header.house_rule_versions
-                is_missing = self._catalogue.find(*rules) is None
+                is_missing = self._catalogue.find(*header.rules) is None
                 if summary and is_missing != summary.suspended:
                     await self._upgrade.relist(table_id)
         self._finished = True

@@ -6,13 +6,13 @@ from collections.abc import Collection
 
 import structlog
 
-from kozyr.applications.checking import restore
 from kozyr.errors import KozyrError, Reason
 from kozyr.plugins import Catalogue
 from kozyr.storage import amending
 from kozyr.storage.interface import DamagedError, Status, Store
 from kozyr.tables import listing
 from kozyr.tables.actions import Join
+from kozyr.tables.loading import restore
 
 log = structlog.get_logger()
 

@@ -4,7 +4,6 @@ from typing import Any
 
 from kozyr.errors import KozyrError, Reason, quoted
 from kozyr.game import Game, Move, RigError, Rules, Seed, Variant, read_move
-from kozyr.plugins import Catalogue
 from kozyr.plugins.gateway import PluginCall
 from kozyr.tables.header import Header, Json
 from kozyr.tables.table import Table
@@ -16,11 +15,6 @@ BAD_CHOICES = (
     Reason.HOUSE_RULE_CONFLICT,
 )
 _LONGEST_TRIAL = 50_000
-
-
-def variant_of(catalogue: Catalogue, header: Header) -> Variant | None:
-    """The exact rules that the table was made with, if they are installed."""
-    return catalogue.find(header.variant, header.version, header.house_rule_versions)
 
 
 def set_up(

@@ -82,3 +82,8 @@ class Header(Struct, frozen=True, kw_only=True, omit_defaults=True, eq=False, we
     first_moves: tuple[RiggedMove, ...] = ()
     frozen_clock: bool = False
     fork: Fork | None = None
+
+    @property
+    def rules(self) -> tuple[str, int, dict[str, int]]:
+        """What `Catalogue.find` needs to give the exact rules that the table was made with."""
+        return self.variant, self.version, self.house_rule_versions

@@ -37,13 +37,14 @@ class LiveTable:
         header: Header,
         entries: Sequence[Entry],
         catalogue: Catalogue,
+        restored: Table | None = None,
     ) -> None:
+        """`restored` is the table after `entries`, if they have been replayed already."""
         self._store = store
         self._uptime = uptime
         self.id = header.id
-        rules = header.variant, header.version, header.house_rule_versions
-        self.variant = catalogue.find(*rules)
-        self._beginning = history.restore(header, (), self.variant, catalogue.lacks(*rules))
+        self.variant = catalogue.find(*header.rules)
+        self._beginning = history.restore(header, (), self.variant, catalogue.lacks(*header.rules))
         self.lock = FailFastLock()
         self.watchers = Watchers()
         self.backoff = Backoff(header.variant)
@@ -51,7 +52,7 @@ class LiveTable:
         self.lost_seq = 0  # the last seq that was served and then lost, until the log is past it
         self.deleted = False
         self._slow_replays = self._replay_again_at = 0
-        self._load(entries)
+        self._load(entries, restored)
 
     def update(self, table: Table, entries: Sequence[Entry] = (), at: int = 0) -> Update:
         """`table` as it is to be shown."""
@@ -142,9 +143,9 @@ class LiveTable:
     def _checkpoint_before(self, seq: int) -> Table:
         return self._checkpoints[min(seq // _CHECKPOINT_EVERY, len(self._checkpoints) - 1)]
 
-    def _load(self, entries: Sequence[Entry]) -> None:
+    def _load(self, entries: Sequence[Entry], restored: Table | None = None) -> None:
         header, lacking = self._beginning.header, self._beginning.suspension
-        self.table = history.restore(header, entries, self.variant, lacking)
+        self.table = restored or history.restore(header, entries, self.variant, lacking)
         self.log = LogCache(self._store, self.id, entries)
         self._checkpoints = [self._beginning]
         if self.table.suspension == history.TOO_SLOW:

@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 
 from kozyr.plugins import Catalogue
 from kozyr.storage.interface import Store, UnavailableError
-from kozyr.tables import listing, log
+from kozyr.tables import listing, loading
 from kozyr.tables.clock import Uptime, now
 from kozyr.tables.history import TOO_SLOW
 from kozyr.tables.live_table import LiveTable
@@ -76,13 +76,14 @@ class TableRegistry:
                 stored = await self.store.load(table_id)
                 if stored is None:
                     raise no_such_table()
-                header, entries = log.read_header(stored.header), log.read_entries(stored.entries)
-                live = LiveTable(self.store, self.uptime, header, entries, self.catalogue)
+                table, entries = loading.restore(table_id, stored, self.catalogue)
+            header = table.header
+            live = LiveTable(self.store, self.uptime, header, entries, self.catalogue, table)
             with suppress(UnavailableError):  # it can still be read, and the next load tries again
-                await listing.reconcile(self.store, stored.summary, live.table)
-                if header.application and live.table.suspension == TOO_SLOW and not stored.failures:
+                await listing.reconcile(self.store, stored.summary, table)
+                if header.application and table.suspension == TOO_SLOW and not stored.failures:
                     # Its application waits for a `turn`, so make it due: a claim replays it again.
-                    await self.store.postpone(table_id, live.table.seq, now(), 0)
+                    await self.store.postpone(table_id, table.seq, now(), 0)
         finally:
             del self._loading[table_id]
         if stored.failures:

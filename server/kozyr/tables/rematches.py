@@ -12,7 +12,7 @@ from kozyr.tables import lobby
 from kozyr.tables.actions import Arrive, Join, Rematch, StoredAction
 from kozyr.tables.clock import now
 from kozyr.tables.creation import new_header, open_table, table_id_for
-from kozyr.tables.dealing import set_up, variant_of
+from kozyr.tables.dealing import set_up
 from kozyr.tables.erasing import erase_from_table
 from kozyr.tables.header import Header, Json
 from kozyr.tables.live_table import LiveTable
@@ -130,9 +130,9 @@ def _next_variant(catalogue: Catalogue, old: Table) -> Variant:
     header = old.header
     if not header.match.games or ends_match(old):
         return catalogue.newest(header.variant, header.house_rules)
-    if variant := variant_of(catalogue, header):
+    if variant := catalogue.find(*header.rules):
         return variant
-    lacking = catalogue.lacks(header.variant, header.version, header.house_rule_versions)
+    lacking = catalogue.lacks(*header.rules)
     raise KozyrError(Reason.TABLE_SUSPENDED, f"The match cannot go on. {lacking}")
 
 
