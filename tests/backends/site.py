@@ -5,13 +5,13 @@ import secrets
 from contextlib import aclosing
 
 from kozyr.api.credentials import new_key
-from kozyr.storage.location import open_database
+from kozyr.storage.location import open_store
 from tests.support.party import call, eventually, succeeds
 
 
 def in_store(db, work):
     async def run():
-        async with aclosing(await open_database(db, serving=False)) as store:
+        async with aclosing(await open_store(db, serving=False)) as store:
             return await work(store)
 
     return asyncio.run(run())

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kozyr.applications import pairing
 from kozyr.applications.ratings import Ratings
-from kozyr.storage.finding import BATCH, Seat, SeatLeases
+from kozyr.storage.finding import BATCH, LeaseKey, SeatLeases
 from kozyr.storage.interface import Status
 from kozyr.tables import listing
 from kozyr.tables.actions import ABANDONED, REGROUPED, Abort, Join, Remove
@@ -104,15 +104,15 @@ class Pools:
             return  # nobody could watch while no node was serving
         while True:
             expired = await self._leases.expired(at)
-            for seat in expired:
-                with isolated(seat[0]):
-                    await self._end_lease(seat)
+            for key in expired:
+                with isolated(key[0]):
+                    await self._end_lease(key)
             await self._leases.drop(expired, at)
             if len(expired) < BATCH:
                 return
 
-    async def _end_lease(self, seat: Seat) -> None:
-        table_id, player_id = seat
+    async def _end_lease(self, key: LeaseKey) -> None:
+        table_id, player_id = key
         row = await self._writer.store.describe(table_id)
         if not row or row.status is not Status.WAITING:
             return
@@ -132,7 +132,7 @@ class Pools:
 
         update = await self._writer.act(live, free)
         if update.table.player_with(player_id):
-            await self._leases.set({seat: now() + BACK_WITHIN})
+            await self._leases.set({key: now() + BACK_WITHIN})
 
     async def _regroup(self, live: LiveTable) -> None:
         tables = await self.rated(await self.waiting(live.table.header))

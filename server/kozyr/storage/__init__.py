@@ -1,1 +1,5 @@
-"""Where tables are kept. `interface` is all that the layers above know of it."""
+"""Where tables are kept.
+
+`interface` says what a store does. Modules such as `changes` and `ratings` keep rows of their own
+through it, so the layers above write no SQL.
+"""

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from kozyr.storage import sqlite_file
 from kozyr.storage.interface import CannotOpenError
-from kozyr.storage.location import existing_path, open_database
+from kozyr.storage.location import existing_path, open_store
 from kozyr.storage.sql import Chunk, NotEmptyError
 
 
@@ -60,8 +60,8 @@ async def copy(source_location: str, target_location: str) -> Copied:
             yield name, chunk
 
     async with (
-        aclosing(await open_database(source_location, serving=False)) as source,
-        aclosing(await open_database(target_location, serving=False)) as target,
+        aclosing(await open_store(source_location, serving=False)) as source,
+        aclosing(await open_store(target_location, serving=False)) as target,
     ):
         if await target.is_served():
             # It would go on making tokens from the secret that the copy replaces.

@@ -8,7 +8,7 @@ from kozyr.storage.interface import Sql
 
 BATCH = 250
 
-Seat = tuple[str, int]
+LeaseKey = tuple[str, int]
 """A table's id, and a player's id there."""
 
 
@@ -52,9 +52,9 @@ class SeatLeases:
     def __init__(self, store: Sql) -> None:
         self._store = store
 
-    async def set(self, leases: Mapping[Seat, int]) -> None:
+    async def set(self, leases: Mapping[LeaseKey, int]) -> None:
         # In one order on every node, so that two cannot deadlock.
-        rows = [(*seat, until) for seat, until in sorted(leases.items())]
+        rows = [(*key, until) for key, until in sorted(leases.items())]
         for start in range(0, len(rows), BATCH):
             values = [value for row in rows[start : start + BATCH] for value in row]
             marks = ", ".join(f"(${n}, ${n + 1}, ${n + 2})" for n in range(1, len(values), 3))
@@ -62,13 +62,13 @@ class SeatLeases:
                 ON CONFLICT (table_id, player_id) DO UPDATE SET until = excluded.until"""
             await self._store.transact((upsert, *values))
 
-    async def expired(self, now: int) -> list[Seat]:
+    async def expired(self, now: int) -> list[LeaseKey]:
         query = """SELECT table_id, player_id FROM seat_leases WHERE until < $1
             ORDER BY until LIMIT $2"""
         return [(row[0], row[1]) for row in await self._store.fetch(query, now, BATCH)]
 
-    async def drop(self, seats: list[Seat], now: int) -> None:
+    async def drop(self, keys: list[LeaseKey], now: int) -> None:
         """Those that have been renewed meanwhile stay."""
         drop = "DELETE FROM seat_leases WHERE table_id = $1 AND player_id = $2 AND until < $3"
-        if seats:
-            await self._store.transact(*((drop, *seat, now) for seat in sorted(seats)))
+        if keys:
+            await self._store.transact(*((drop, *key, now) for key in sorted(keys)))

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kozyr.storage.interface import CannotOpenError, Store
+from kozyr.storage.interface import CannotOpenError
 from kozyr.storage.sqlite import SqliteStore
 from kozyr.storage.sqlite_file import explained
 
@@ -16,16 +16,11 @@ if TYPE_CHECKING:
 CHOICES = "Give the path of a SQLite file, or a URL that starts with postgresql://."
 
 
-async def open_store(location: str, *, serving: bool) -> Store:
+async def open_store(location: str, *, serving: bool) -> "SqliteStore | PostgresStore":
     """Open a database, making or upgrading it if need be. Raises `CannotOpenError`.
 
     Only one process at a time may be `serving` a SQLite file.
     """
-    return await open_database(location, serving=serving)
-
-
-async def open_database(location: str, *, serving: bool) -> "SqliteStore | PostgresStore":
-    """The same, for the tools that need more than a `Store`."""
     if path := sqlite_path(location):
         return await SqliteStore.open(path, serving=serving)
     require_driver()

@@ -8,7 +8,9 @@ from msgspec.structs import replace
 from kozyr.tables.table import Player, Standing, Table
 
 
-class Participant(Struct, frozen=True):
+class Outcome(Struct, frozen=True):
+    """How the game ended for one who played it."""
+
     player: Player
     place: int
     won: bool
@@ -20,7 +22,7 @@ class Participant(Struct, frozen=True):
         return "" if self.player.id else self.player.bot
 
 
-def participants(table: Table) -> list[Participant]:
+def participants(table: Table) -> list[Outcome]:
     """All who played a finished game, in seat order. Those who forfeited share the last place."""
     if not (result := table.result):
         return []
@@ -50,7 +52,7 @@ def participants(table: Table) -> list[Participant]:
         return place > 1 and (player.forfeited or player.seat in result.losers or last_on_points)
 
     return [
-        Participant(player, place, won=place == 1 < last, lost=lost(player, place))
+        Outcome(player, place, won=place == 1 < last, lost=lost(player, place))
         for player, place in zip(everyone, places, strict=True)
     ]
 
@@ -80,7 +82,7 @@ def ends_match(table: Table) -> bool:
     )
 
 
-def _add(participant: Participant, score: int) -> Standing:
+def _add(participant: Outcome, score: int) -> Standing:
     before = participant.player.standing
     return Standing(
         before.wins + participant.won, before.losses + participant.lost, before.score + score
