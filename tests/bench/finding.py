@@ -11,11 +11,10 @@ import grpc
 
 from kozyr.v1.game_service_pb2 import FindTableRequest
 from kozyr.v1.game_service_pb2_grpc import GameServiceStub
-from tests.bench.sides import LOAD_CORE, kozyr_server, pinned
+from tests.bench.sides import LOAD_CORE, NO_LIMITS, kozyr_server, pinned
 from tests.support.party import PLAYING, add_key, bearer, new_id
 from tests.support.postgres import throwaway_postgres
 
-NO_LIMITS = "--tables-per-second", "0", "--calls-per-second", "0"
 CALLERS = 32
 
 

@@ -3,26 +3,26 @@
 import asyncio
 import secrets
 import time
+from functools import partial
 from pathlib import Path
 
-from kozyr.storage.interface import Append, NewTable, Status
+from kozyr.storage.interface import Append, NewTable
 from kozyr.storage.location import open_store
 from tests.bench.medians import interleaved, ratio
-from tests.bench.sides import kozyr, kozyr_server, load, scratch
+from tests.bench.sides import NO_LIMITS, kozyr, kozyr_server, load, scratch
 from tests.support.party import Party
 
 COST = "server_cpu_us_per_move"
 
 
 def measure_memory(runs):
-    """One run: 2,500 tables of every age, all playing, each seat with a WatchTable stream."""
+    """One run: 2,500 tables of every age, all playing, each seat on a connection of its own."""
 
-    def crowd(seats_a_connection):
-        with kozyr_server("--tables-per-second", "0", "--calls-per-second", "0") as server:
-            return load(server, mode="unary", tables=2500, share=seats_a_connection, measure="15s")
+    def crowd(mode):
+        with kozyr_server(*NO_LIMITS) as server:
+            return load(server, mode=mode, tables=2500, measure="15s")
 
-    crowds = {"50_connections": lambda: crowd(200), "10000_connections": lambda: crowd(1)}
-    peaks = interleaved(crowds, 1)
+    peaks = interleaved({mode: partial(crowd, mode) for mode in ("unary", "websocket", "web")}, 1)
     return {f"mib_on_{name}": round(peak["server_peak_mib"]) for name, peak in peaks.items()}
 
 
@@ -57,20 +57,20 @@ def _database_of(count, folder):
     with kozyr_server(db=db) as server:
         party = Party(server, options={"deck": 24})
         party.play_out()
-    asyncio.run(_copy_table(str(db), party.id, count - 1))
+    asyncio.run(copy_table(str(db), party.id, count - 1))
     return db
 
 
-async def _copy_table(db, table_id, copies):
+async def copy_table(db, table_id, copies):
     store = await open_store(db, serving=True)
-    original = await store.load(table_id)
+    original, row = await store.load(table_id), await store.describe(table_id)
 
     def copy():
         id = secrets.token_hex(12)
         header = original.header.replace(table_id.encode(), id.encode())
-        log = Append(id, 0, original.entries, 0, Status.FINISHED, None)
-        return store.create(NewTable(id, None, "durak", header, log))
+        log = Append(id, 0, original.entries, row.updated, row.status, original.due)
+        return store.create(NewTable(id, None, row.variant, header, log))
 
-    for done in range(0, copies, 500):
-        await asyncio.gather(*(copy() for _ in range(min(500, copies - done))))
+    for done in range(0, copies, 50):
+        await asyncio.gather(*(copy() for _ in range(min(50, copies - done))))
     await store.close()

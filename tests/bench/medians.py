@@ -5,7 +5,7 @@ from statistics import median
 
 COLUMNS = (
     *("moves_per_s", "p50_ms", "p99_ms", "server_cpu_us_per_move"),
-    *("server_busy", "driver_busy", "server_peak_mib", "start_s"),
+    *("server_busy", "driver_busy", "server_peak_mib", "start_s", "websocket_bytes_per_update"),
 )
 
 
@@ -19,7 +19,7 @@ def interleaved(contenders, runs):
 
     medians = {}
     for name, each in results.items():
-        medians[name] = {key: median(r[key] for r in each) for key in COLUMNS if key in each[0]}
+        medians[name] = {key: median(r[key] for r in each) for key in COLUMNS if each[0].get(key)}
         figures = "  ".join(f"{key}={value:.5g}" for key, value in medians[name].items())
         spread = "/".join(f"{result['moves_per_s']:.0f}" for result in each)
         print(f"{name}\n    {figures}  each={spread}")

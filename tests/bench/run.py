@@ -3,11 +3,13 @@
 import argparse
 import json
 
-from tests.bench import applications, finding, growth, playouts, speed
+from tests.bench import applications, fairness, finding, growth, playouts, speed
 
 BENCHMARKS = {
     "speed": speed.measure,
     "memory": growth.measure_memory,
+    "bots": fairness.measure_bots,
+    "restart": fairness.measure_restart,
     "growth": growth.measure_growth,
     "applications": applications.measure,
     "upgrade": applications.measure_upgrade,

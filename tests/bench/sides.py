@@ -13,13 +13,14 @@ from tests.support.server import Server
 HERE = Path(__file__).parent
 LOAD, PEER = HERE / "load", HERE / "boardgame-io"
 SERVER_CORE, LOAD_CORE = 0, 1
+NO_LIMITS = "--tables-per-second", "0", "--calls-per-second", "0"
 
 
 @contextmanager
 def pinned(core):
-    """Processes started within inherit the core."""
+    """Processes started within inherit the core. None leaves them every core."""
     before = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {core})
+    os.sched_setaffinity(0, before if core is None else {core})
     try:
         yield
     finally:
@@ -32,9 +33,9 @@ def scratch():
 
 
 @contextmanager
-def kozyr_server(*flags, db=None):
+def kozyr_server(*flags, db=None, core=SERVER_CORE):
     with scratch() as folder:
-        with pinned(SERVER_CORE):
+        with pinned(core):
             server = Server(folder, *flags, db=db)
         try:
             yield server
@@ -43,7 +44,7 @@ def kozyr_server(*flags, db=None):
 
 
 def load(server, **flags):
-    flags |= {"port": server.port, "pid": server.process.pid}
+    flags |= {"port": server.port, "http_port": server.http_port, "pid": server.process.pid}
     command = [_built_load(), *(f"-{k.replace('_', '-')}={v}" for k, v in flags.items())]
     with pinned(LOAD_CORE):
         return _last_line(command)

@@ -22,6 +22,8 @@ def measure(runs):
                 "boardgame.io flatfile": lambda: boardgame_io(store="flatfile"),
                 "kozyr stream": lambda: kozyr(mode="stream"),
                 "boardgame.io memory": lambda: boardgame_io(store="memory"),
+                "kozyr websocket": lambda: kozyr(mode="websocket"),
+                "kozyr web table": lambda: kozyr(mode="web"),
                 "kozyr batched": lambda: kozyr(mode="batched"),
                 "kozyr postgres": lambda: kozyr(new_database(), mode="stream"),
                 "boardgame.io postgres": lambda: boardgame_io(store="postgres", pg=new_database()),
@@ -32,6 +34,8 @@ def measure(runs):
         )
     return {
         "unary_vs_flatfile": ratio(medians, "kozyr unary", "boardgame.io flatfile"),
+        "websocket_vs_memory": ratio(medians, "kozyr websocket", "boardgame.io memory"),
+        "web_table_vs_memory": ratio(medians, "kozyr web table", "boardgame.io memory"),
         "stream_vs_memory": ratio(medians, "kozyr stream", "boardgame.io memory"),
         "batched_vs_memory": ratio(medians, "kozyr batched", "boardgame.io memory"),
         "postgres_vs_postgres": ratio(medians, "kozyr postgres", "boardgame.io postgres"),

@@ -14,6 +14,9 @@ require (
 	golang.org/x/text v0.42.0 // indirect
 )
 
-require kozyr v0.0.0
+require (
+	github.com/coder/websocket v1.8.17
+	kozyr v0.0.0
+)
 
 replace kozyr => ../../../clients/go

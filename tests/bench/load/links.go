@@ -33,20 +33,13 @@ func dial() pb.GameServiceClient {
 
 // linker makes links of the mode being measured.
 func linker(shared *playStream) func() link {
-	var client pb.GameServiceClient
-	made := 0
-	connection := func() pb.GameServiceClient {
-		if made%*share == 0 {
-			client = dial()
-		}
-		made++
-		return client
-	}
 	switch *mode {
 	case "unary":
-		return func() link { return &unaryLink{client: connection()} }
+		return func() link { return &unaryLink{client: dial()} }
 	case "stream":
-		return func() link { return &playLink{stream: openPlay(connection())} }
+		return func() link { return &playLink{stream: overGRPC(dial())} }
+	case "websocket", "web":
+		return func() link { return &playLink{stream: openPlay(dialWebSocket(*mode == "web"))} }
 	case "batched":
 		return batched(shared)
 	}
@@ -99,7 +92,7 @@ type playLink struct {
 func (l *playLink) watch(tableID, token string, updates chan<- *pb.State) {
 	l.id = l.stream.ids.Add(1)
 	l.stream.watches.Store(l.id, updates)
-	action := &pb.Command_Watch{Watch: &pb.WatchTableRequest{TableId: tableID}}
+	action := &pb.Command_Watch{Watch: &pb.WatchTableRequest{TableId: tableID, Language: l.stream.language}}
 	l.stream.commands <- &pb.Command{Id: l.id, Token: token, Action: action}
 }
 
@@ -109,6 +102,7 @@ func (l *playLink) unwatch() {
 }
 
 func (l *playLink) move(token string, request *pb.MakeMoveRequest) {
+	request.Language = l.stream.language
 	l.stream.commands <- &pb.Command{Id: l.stream.ids.Add(1), Token: token, Action: &pb.Command_Move{Move: request}}
 }
 
@@ -116,18 +110,28 @@ type playStream struct {
 	commands chan *pb.Command
 	ids      atomic.Uint32
 	watches  sync.Map
+	language string
 }
 
-func openPlay(client pb.GameServiceClient) *playStream {
-	stream := must(client.Play(context.Background()))
-	s := &playStream{commands: make(chan *pb.Command, 256)}
+// A transport carries one Play stream.
+type transport interface {
+	Send(*pb.PlayRequest) error
+	Recv() (*pb.PlayResponse, error)
+}
+
+func overGRPC(client pb.GameServiceClient) *playStream {
+	return openPlay(must(client.Play(context.Background())), "")
+}
+
+func openPlay(stream transport, language string) *playStream {
+	s := &playStream{commands: make(chan *pb.Command, 256), language: language}
 	go s.send(stream)
 	go s.receive(stream)
 	return s
 }
 
 // send batches the moves of every table that is ready to make one. It never waits on a timer.
-func (s *playStream) send(stream pb.GameService_PlayClient) {
+func (s *playStream) send(stream transport) {
 	for first := range s.commands {
 		batch := []*pb.Command{first}
 		for runtime.Gosched(); len(s.commands) > 0; runtime.Gosched() {
@@ -137,7 +141,7 @@ func (s *playStream) send(stream pb.GameService_PlayClient) {
 	}
 }
 
-func (s *playStream) receive(stream pb.GameService_PlayClient) {
+func (s *playStream) receive(stream transport) {
 	for {
 		batch := must(stream.Recv())
 		for _, answer := range batch.Answers {

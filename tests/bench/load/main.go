@@ -24,17 +24,17 @@ const (
 )
 
 var (
-	port    = flag.Int("port", 50051, "the server's gRPC port on 127.0.0.1")
-	pid     = flag.Int("pid", 0, "the server's process, for its CPU time and memory")
-	mode    = flag.String("mode", "unary", "unary, stream or batched")
-	tables  = flag.Int("tables", 50, "how many play at once")
-	maxAge  = flag.Int("max-age", movesInAGame, "tables start with up to this many moves made")
-	warmup  = flag.Duration("warmup", 3*time.Second, "before measuring")
-	measure = flag.Duration("measure", 4*time.Second, "how long to measure")
-	nines   = flag.Bool("nines", false, "make every deal nine cards, and measure only the first")
-	last    = flag.Bool("last", false, "with -nines, measure the last deal of 24 instead")
-	key     = flag.String("key", "", "an application's key, to make the tables its own")
-	share   = flag.Int("share", 1, "how many seats share a connection")
+	port     = flag.Int("port", 50051, "the server's gRPC port on 127.0.0.1")
+	httpPort = flag.Int("http-port", 8080, "its HTTP port")
+	pid      = flag.Int("pid", 0, "the server's process, for its CPU time and memory")
+	mode     = flag.String("mode", "unary", "unary, stream, batched, websocket, or web for the web table's format")
+	tables   = flag.Int("tables", 50, "how many play at once")
+	maxAge   = flag.Int("max-age", movesInAGame, "tables start with up to this many moves made")
+	warmup   = flag.Duration("warmup", 3*time.Second, "before measuring")
+	measure  = flag.Duration("measure", 4*time.Second, "how long to measure")
+	nines    = flag.Bool("nines", false, "make every deal nine cards, and measure only the first")
+	last     = flag.Bool("last", false, "with -nines, measure the last deal of 24 instead")
+	key      = flag.String("key", "", "an application's key, to make the tables its own and read its feed")
 )
 
 // A tally collects the time from each move to its last update.
@@ -62,7 +62,7 @@ func main() {
 	time.AfterFunc(30*time.Minute, func() { log.Fatal("timed out") })
 
 	lobby := dial()
-	shared := openPlay(lobby)
+	shared := overGRPC(lobby)
 	players := make([]*table, *tables)
 	each(players, func(i int) {
 		age := (2*i + 1) * *maxAge / (2 * *tables)
@@ -79,6 +79,10 @@ func main() {
 	newLink := linker(shared)
 	for _, t := range players {
 		t.changeLinks(newLink)
+	}
+
+	if *key != "" {
+		go readFeed(dial())
 	}
 
 	var counted tally
@@ -111,6 +115,7 @@ func each(tables []*table, work func(int)) {
 
 func report(counted *tally, during func()) {
 	counted.take()
+	received.Store(0)
 	began, server, own := time.Now(), serverCPU(), ownCPU()
 	during()
 	waits, took := counted.take(), time.Since(began).Seconds()
@@ -121,13 +126,14 @@ func report(counted *tally, during func()) {
 	slices.Sort(waits)
 	moves := float64(len(waits))
 	must(0, json.NewEncoder(os.Stdout).Encode(map[string]float64{
-		"moves_per_s":            moves / took,
-		"p50_ms":                 waits[len(waits)/2].Seconds() * 1e3,
-		"p99_ms":                 waits[len(waits)*99/100].Seconds() * 1e3,
-		"server_cpu_us_per_move": server / moves * 1e6,
-		"server_busy":            server / took,
-		"driver_busy":            own / took,
-		"server_peak_mib":        serverPeakMiB(),
+		"moves_per_s":                moves / took,
+		"p50_ms":                     waits[len(waits)/2].Seconds() * 1e3,
+		"p99_ms":                     waits[len(waits)*99/100].Seconds() * 1e3,
+		"server_cpu_us_per_move":     server / moves * 1e6,
+		"server_busy":                server / took,
+		"driver_busy":                own / took,
+		"server_peak_mib":            serverPeakMiB(),
+		"websocket_bytes_per_update": float64(received.Load()) / moves / seats,
 	}))
 }
 

@@ -40,6 +40,13 @@ func asCreator() context.Context {
 	return metadata.AppendToOutgoingContext(context.Background(), "authorization", "Bearer "+*key)
 }
 
+func readFeed(client pb.GameServiceClient) {
+	feed := must(client.WatchChanges(asCreator(), &pb.WatchChangesRequest{Cursor: "now"}))
+	for {
+		must(feed.Recv())
+	}
+}
+
 func (t *table) sitDown() {
 	request := &pb.CreateTableRequest{Variant: "georgian-poker", Seats: seats, RequestId: crypto.Text()}
 	if *nines {
