@@ -79,13 +79,20 @@ def test_metrics_and_logs_tell_what_happened(start_server):
     stream.cancel()
     wait_for(lambda: samples(node)["kozyr_streams",] == 0)
 
+
+@pytest.mark.parametrize(
+    ("level", "outcomes"), [("info", ["NOT_YOUR_TURN"]), ("debug", ["OK", "NOT_YOUR_TURN"])]
+)
+def test_a_move_that_is_made_is_logged_only_at_debug(start_server, level, outcomes):
+    node = start_server("--testing", "--log-level", level)
+    table = Table(node)
+    table.move(node, 0, "attack 6S")
+    table.move(node, 0, "attack 7S")
+
     lines = [json.loads(line) for line in node.log().splitlines()]
     moves = [line for line in lines if line.get("method") == "MakeMove"]
-    assert [(line["table"], line["outcome"]) for line in moves] == [
-        (table.id, "OK"),
-        (table.id, "NOT_YOUR_TURN"),
-    ]
-    assert len({line["call_id"] for line in moves}) == 2
+    assert [(line["table"], line["outcome"]) for line in moves] == [(table.id, o) for o in outcomes]
+    assert len({line["call_id"] for line in moves}) == len(outcomes)
 
 
 def test_a_backup_of_a_live_server_can_be_served(start_server, tmp_path):

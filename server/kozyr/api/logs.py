@@ -62,7 +62,7 @@ class _StandardError:
     def info(self, line: str | bytes) -> None:
         self._write((line if isinstance(line, bytes) else line.encode(errors="replace")) + b"\n")
 
-    warning = error = info
+    debug = warning = error = info
 
     def _queue(self, line: bytes) -> None:
         if self._waiting.qsize() < _MOST_WAITING_LINES:

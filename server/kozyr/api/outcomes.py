@@ -17,6 +17,7 @@ from kozyr.v1.game_service_pb2 import Error
 log = structlog.get_logger()
 
 _LONGEST_TEXT = 500  # gRPC drops a status whose details pass about 8 KB
+_MOVES = "MakeMove", "Play.move"  # most calls, and one that is made is in its table's log
 
 
 class Reported:
@@ -43,7 +44,7 @@ class Reported:
         outcome = refusal.reason.name if refusal else "CANCELLED" if error else "OK"
         metrics.count_call(call.method, outcome, seconds if self._timed else None)
         # Never the refusal's sentence or values: they may quote a move, and so a hand.
-        log.info(
+        (log.debug if not error and call.method in _MOVES else log.info)(
             "call",
             call_id=call.id,
             method=call.method,

@@ -24,6 +24,7 @@ _MILLISECONDS = {"ms": 1, "s": 1000, "m": 60_000, "h": 3_600_000, "d": 86_400_00
 
 
 class LogLevel(StrEnum):
+    DEBUG = "debug"
     INFO = "info"
     WARNING = "warning"
     ERROR = "error"
@@ -88,7 +89,7 @@ def run(
         _flag("translation", "A translation to add. May be repeated.", metavar="FILE.po", **_FILE),
     ] = None,
     log_level: Annotated[
-        LogLevel, _flag("log-level", "info has a line for each call.", case_sensitive=False)
+        LogLevel, _flag("log-level", "debug adds the moves that were made.", case_sensitive=False)
     ] = LogLevel.INFO,
     open: Annotated[
         bool, _flag("open", "Take anonymous tables beyond loopback, or beside keys.", "Access")
