@@ -3,6 +3,7 @@
 import json
 from typing import Any, TypeVar
 
+import msgspec
 from google.protobuf import json_format
 from google.protobuf.message import DecodeError, Message
 from google.rpc.error_details_pb2 import ErrorInfo, LocalizedMessage
@@ -32,7 +33,7 @@ def from_json(kind: type[M], data: bytes) -> M:
 
 
 def to_json(message: Message) -> str:
-    return json_format.MessageToJson(message, indent=None, ensure_ascii=False)
+    return msgspec.json.encode(json_format.MessageToDict(message)).decode()
 
 
 def error_details(error: Error) -> list[Message]:
