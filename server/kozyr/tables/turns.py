@@ -25,6 +25,7 @@ log = structlog.get_logger()
 OUTAGE = 5000
 """A longer gap between two heartbeats is downtime, which players are not charged for."""
 
+_ROOM = 0.001  # seconds
 _TIMER_HORIZON = 60_000  # later turns are claimed from the store, so their tables can leave memory
 
 
@@ -38,6 +39,7 @@ class TurnScheduler:
         self._tasks = tasks
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._playing: set[tuple[str, int]] = set()
+        self._unattended = asyncio.Lock()
         self._stopped = False
         self.stalls = StallLimit()
         writer.after_commit.append(lambda live, _: self.schedule(live))
@@ -94,6 +96,8 @@ class TurnScheduler:
     async def _play_due_turn(self, live: LiveTable, seq: int) -> None:
         # After a failure the table is still due in the store, where any node can claim it.
         try:
+            if not live.watchers.connected:
+                await self._give_way()
             ready = live.table.seq == seq and (self._due(live) or 0) <= now()
             if not (ready and await self._play_if_due(live)):
                 self.schedule(live)
@@ -110,6 +114,12 @@ class TurnScheduler:
                 await self._back_off(live, stalled=timed_out(error))
         finally:
             self._playing.remove((live.id, seq))
+
+    async def _give_way(self) -> None:
+        """Turns that no player is waiting to see start one at a time, with room for calls between."""
+        async with self._unattended:
+            if not self._stopped:
+                await asyncio.sleep(_ROOM)
 
     async def _back_off(self, live: LiveTable, *, stalled: bool) -> None:
         backoff = live.backoff
