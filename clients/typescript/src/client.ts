@@ -43,13 +43,14 @@ export class Kozyr {
   /** `url` is the server's HTTP port, such as `http://127.0.0.1:8080`. */
   constructor(url: string, options: KozyrOptions = {}) {
     if (!/^(https?:\/)?\//i.test(url)) throw new TypeError(`${url} is not an http or https URL.`);
-    const { token, language, timeoutMs = 10_000, patienceMs = 30_000, fetch } = options;
+    const { token, language, timeoutMs = 10_000, patienceMs = 30_000, fetch: send } = options;
     const transport = createConnectTransport({
       baseUrl: url,
       useBinaryFormat: true,
       defaultTimeoutMs: timeoutMs,
       interceptors: [withHeaders(token, language)],
-      fetch,
+      // With Connect's `redirect: "error"`, Node ignores an abort after a garbage collection.
+      fetch: (input, init) => (send ?? fetch)(input, { ...init, redirect: "manual" }),
     });
     this.rpc = this.#client = createClient(GameService, retrying(transport, patienceMs));
     this.#url = url;

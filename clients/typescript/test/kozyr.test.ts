@@ -102,6 +102,23 @@ describe("a bad network", () => {
       assert.deepEqual(seen, await history(table.client(0)));
     });
   }
+
+  test("a silent stream is given up after a garbage collection too", async () => {
+    const { tableId, hostToken } = await kozyr.rpc.createTable(DURAK);
+    let opened = 0;
+    const counting: typeof fetch = (url, init) => {
+      opened++;
+      return fetch(url, init);
+    };
+    const host = new Kozyr(server.url, { fetch: counting }).table(tableId, hostToken);
+    const updates = host.watch({ silenceMs: 300, signal: new AbortController().signal });
+    await updates.next();
+    assert.ok(gc);
+    gc();
+    await updates.next();
+    await updates.return();
+    assert.ok(opened > 1);
+  });
 });
 
 describe("watching", () => {
