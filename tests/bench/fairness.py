@@ -69,17 +69,22 @@ def measure_restart(runs, tables=2000):
 
 
 def _time_moves(server, done):
-    waits = []
+    waits, moves = [], _moves(server)
+    while len(waits) < 2 or not done():
+        party, seat, text = next(moves)
+        began = time.perf_counter()
+        party.move(seat, text)
+        waits.append(1000 * (time.perf_counter() - began))
+        time.sleep(PAUSE)
+    p99 = quantiles(waits, n=100, method="inclusive")[98]
+    return {"p50_ms": round(median(waits), 1), "p99_ms": round(p99, 1)}
+
+
+def _moves(server):
     for game in count():
         party = Party(server)
         for seat, text in party.turns(game):
-            began = time.perf_counter()
-            party.move(seat, text)
-            waits.append(1000 * (time.perf_counter() - began))
-            if len(waits) > 1 and done():
-                p99 = quantiles(waits, n=100, method="inclusive")[98]
-                return {"p50_ms": round(median(waits), 1), "p99_ms": round(p99, 1)}
-            time.sleep(PAUSE)
+            yield party, seat, text
 
 
 def _ask(server, query):

@@ -40,7 +40,7 @@ async def check_database(
             try:
                 if stored := await database.load(table_id):
                     report.entries += len(stored.entries)
-                    table, _ = restore(table_id, stored, catalogue)
+                    table, _ = await restore(table_id, stored, catalogue)
                     if table.suspension:
                         report.suspended[table_id] = table.suspension
             except DamagedError as error:

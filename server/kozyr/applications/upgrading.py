@@ -57,7 +57,7 @@ class Upgrade:
         """Rebuild an application's table's listing from its log. Raises `DamagedError`."""
         if not (stored := await self._store.load(table_id)):
             return
-        table, entries = restore(table_id, stored, self._catalogue)
+        table, entries = await restore(table_id, stored, self._catalogue)
         await listing.reconcile(self._store, stored.summary, table)
         # Only the seats' present holders were indexed before.
         users = {entry.action.user_id for entry in entries if isinstance(entry.action, Join)}

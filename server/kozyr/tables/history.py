@@ -1,11 +1,13 @@
 """From one entry to the next: making new ones, and replaying those that are stored."""
 
+import asyncio
 from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
 from kozyr.errors import Reason
 from kozyr.game import Event, Game, Variant, read_move
+from kozyr.plugins import Catalogue
 from kozyr.plugins.gateway import PluginCall, PluginFailedError
 from kozyr.storage.interface import Status
 from kozyr.tables import clock, endings, seating
@@ -27,6 +29,7 @@ from kozyr.tables.log import Entry, Receipt
 from kozyr.tables.table import Table
 
 TOO_SLOW = "Its rules took too long to replay it."
+_STRETCH = 16  # entries, which take about half a millisecond
 
 
 def record(
@@ -50,19 +53,29 @@ def record(
     return _with_bot_side_move(table), entries
 
 
-def restore(
-    header: Header,
-    entries: Sequence[Entry],
-    variant: Variant | None,
-    lacking: str = "It lacks its rules.",
-) -> Table:
-    """A table from its whole log. One that has ended needs no plugin, and is not played again."""
-    start = replace(Table.new(header), suspension="" if variant else lacking)
-    return replay(start, entries, None if any(entry.ending for entry in entries) else variant)
+def beginning(header: Header, catalogue: Catalogue) -> Table:
+    """The table before its first entry."""
+    lacking = "" if catalogue.find(*header.rules) else catalogue.lacks(*header.rules)
+    return replace(Table.new(header), suspension=lacking)
+
+
+async def restore(table: Table, entries: Sequence[Entry], variant: Variant | None) -> Table:
+    """From the beginning, with the whole log. Others run between its stretches."""
+    if any(entry.ending for entry in entries):
+        variant = None  # a game that has ended needs no plugin, and is not played again
+    for first in range(0, len(entries), _STRETCH):
+        if first:
+            await asyncio.sleep(0)
+        table = _replay(table, entries[first : first + _STRETCH], variant)
+    return _ready_to_show(table)
 
 
 def replay(table: Table, entries: Iterable[Entry], variant: Variant | None) -> Table:
     """The table after stored entries. It is suspended if its rules no longer give their events."""
+    return _ready_to_show(_replay(table, entries, variant))
+
+
+def _replay(table: Table, entries: Iterable[Entry], variant: Variant | None) -> Table:
     for entry in entries:
         before, game = table, None
         table, _ = entry.action.take_effect(before)
@@ -74,6 +87,10 @@ def replay(table: Table, entries: Iterable[Entry], variant: Variant | None) -> T
             if game and (game.result or _signature(game.events) != _signature(entry.events)):
                 table, game = _suspended(table, entry.seq), None
         table = _entered(table, entry, game)
+    return table
+
+
+def _ready_to_show(table: Table) -> Table:
     try:
         with PluginCall(table.header.variant, table.header.id):
             _ = table.scene  # or every read would meet the same fault

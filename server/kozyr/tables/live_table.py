@@ -11,7 +11,6 @@ from kozyr.storage.interface import HistoryLostError, Store
 from kozyr.tables import clock, history
 from kozyr.tables.actions import Erase, Rewind
 from kozyr.tables.backoff import Backoff, pause_after
-from kozyr.tables.header import Header
 from kozyr.tables.lock import FailFastLock
 from kozyr.tables.log import Entry
 from kozyr.tables.log_cache import LogCache, no_such_table
@@ -34,17 +33,17 @@ class LiveTable:
         self,
         store: Store,
         uptime: clock.Uptime,
-        header: Header,
+        table: Table,
         entries: Sequence[Entry],
         catalogue: Catalogue,
-        restored: Table | None = None,
     ) -> None:
-        """`restored` is the table after `entries`, if they have been replayed already."""
+        """`entries` are the whole log of `table`."""
+        header = table.header
         self._store = store
         self._uptime = uptime
         self.id = header.id
         self.variant = catalogue.find(*header.rules)
-        self._beginning = history.restore(header, (), self.variant, catalogue.lacks(*header.rules))
+        self._beginning = history.beginning(header, catalogue)
         self.lock = FailFastLock()
         self.watchers = Watchers()
         self.backoff = Backoff(header.variant)
@@ -52,7 +51,7 @@ class LiveTable:
         self.lost_seq = 0  # the last seq that was served and then lost, until the log is past it
         self.deleted = False
         self._slow_replays = self._replay_again_at = 0
-        self._load(entries, restored)
+        self._hold(table, entries)
 
     def update(self, table: Table, entries: Sequence[Entry] = (), at: int = 0) -> Update:
         """`table` as it is to be shown."""
@@ -95,7 +94,7 @@ class LiveTable:
             try:
                 entries = await self.log.read_on()
             except HistoryLostError:
-                self._start_again(await self.log.read(0))
+                await self._start_again()
                 return True
         except KozyrError as error:
             self.deleted = error.reason is Reason.TABLE_NOT_FOUND
@@ -113,7 +112,7 @@ class LiveTable:
             if self.table.suspension != history.TOO_SLOW or clock.now() < self._replay_again_at:
                 return False
             served = self.table.seq
-            self._load(entries := await self.log.read(0))
+            entries = await self._reload()
             self.watchers.publish(self.update(self.table, entries[served:]))
             return True
 
@@ -143,20 +142,23 @@ class LiveTable:
     def _checkpoint_before(self, seq: int) -> Table:
         return self._checkpoints[min(seq // _CHECKPOINT_EVERY, len(self._checkpoints) - 1)]
 
-    def _load(self, entries: Sequence[Entry], restored: Table | None = None) -> None:
-        header, lacking = self._beginning.header, self._beginning.suspension
-        self.table = restored or history.restore(header, entries, self.variant, lacking)
+    async def _reload(self) -> Sequence[Entry]:
+        entries = await self.log.read(0)
+        self._hold(await history.restore(self._beginning, entries, self.variant), entries)
+        return entries
+
+    def _hold(self, table: Table, entries: Sequence[Entry]) -> None:
+        self.table = table
         self.log = LogCache(self._store, self.id, entries)
         self._checkpoints = [self._beginning]
         if self.table.suspension == history.TOO_SLOW:
             self._slow_replays += 1
             self._replay_again_at = clock.now() + pause_after(self._slow_replays)
 
-    def _start_again(self, stored: Sequence[Entry]) -> None:
+    async def _start_again(self) -> None:
         """The database has lost entries that this node served."""
-        served = self.table.seq
+        served, stored = self.table.seq, await self._reload()
         log.error("database lost entries", table=self.id, served=served, stored=len(stored))
-        self._load(stored)
         self.write_outcome_unknown = False
         if not any(isinstance(entry.action, Rewind) for entry in stored[served:]):
             self.lost_seq = max(self.lost_seq, served)

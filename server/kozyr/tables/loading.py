@@ -7,11 +7,13 @@ from kozyr.tables.log import Entry
 from kozyr.tables.table import Table
 
 
-def restore(table_id: str, stored: StoredTable, catalogue: Catalogue) -> tuple[Table, list[Entry]]:
+async def restore(
+    table_id: str, stored: StoredTable, catalogue: Catalogue
+) -> tuple[Table, list[Entry]]:
     """Raises `DamagedError`, since a log without checksums can hold anything."""
     try:
         header, entries = log.read_header(stored.header), log.read_entries(stored.entries)
-        variant, lacking = catalogue.find(*header.rules), catalogue.lacks(*header.rules)
-        return history.restore(header, entries, variant, lacking), entries
+        beginning, variant = history.beginning(header, catalogue), catalogue.find(*header.rules)
+        return await history.restore(beginning, entries, variant), entries
     except Exception as error:
         raise DamagedError(table_id, f"its log cannot be read ({type(error).__name__})") from error

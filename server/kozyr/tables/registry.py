@@ -50,6 +50,8 @@ class TableRegistry:
         return live
 
     def mark_deleted(self, table_id: str) -> None:
+        if load := self._loading.get(table_id):  # it may have read the table already
+            load.add_done_callback(lambda _: self.mark_deleted(table_id))
         self._last_used.pop(table_id, None)
         if live := self.tables.get(table_id):
             live.deleted = True
@@ -76,9 +78,9 @@ class TableRegistry:
                 stored = await self.store.load(table_id)
                 if stored is None:
                     raise no_such_table()
-                table, entries = loading.restore(table_id, stored, self.catalogue)
+                table, entries = await loading.restore(table_id, stored, self.catalogue)
             header = table.header
-            live = LiveTable(self.store, self.uptime, header, entries, self.catalogue, table)
+            live = LiveTable(self.store, self.uptime, table, entries, self.catalogue)
             with suppress(UnavailableError):  # it can still be read, and the next load tries again
                 await listing.reconcile(self.store, stored.summary, table)
                 if header.application and table.suspension == TOO_SLOW and not stored.failures:

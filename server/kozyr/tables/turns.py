@@ -99,7 +99,7 @@ class TurnScheduler:
             if not live.watchers.connected:
                 await self._give_way()
             ready = live.table.seq == seq and (self._due(live) or 0) <= now()
-            if not (ready and await self._play_if_due(live)):
+            if not (ready and not self._stopped and await self._play_if_due(live)):
                 self.schedule(live)
         except UnavailableError:
             pass
@@ -116,7 +116,7 @@ class TurnScheduler:
             self._playing.remove((live.id, seq))
 
     async def _give_way(self) -> None:
-        """Turns that no player is waiting to see start one at a time, with room for calls between."""
+        """Turns that no player watches start one at a time, with room for calls between."""
         async with self._unattended:
             if not self._stopped:
                 await asyncio.sleep(_ROOM)

@@ -43,7 +43,8 @@ class TableWriter:
     ) -> Update:
         """Raises `ConflictError` if its id or invite code is taken."""
         registry = self.registry
-        live = LiveTable(self.store, registry.uptime, header, (), registry.catalogue)
+        table = history.beginning(header, registry.catalogue)
+        live = LiveTable(self.store, registry.uptime, table, (), registry.catalogue)
         return await self._tasks.run(self._write(live, actions, receipt, is_new=True))
 
     async def act(self, live: LiveTable, decide: Decide, receipt: Receipt | None = None) -> Update:
