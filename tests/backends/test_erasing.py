@@ -44,12 +44,12 @@ def test_a_user_is_erased_from_all_that_is_stored_and_served(site, tmp_path):
     assert "zina" in served()  # which the other node now has in memory
     earlier = [change.cursor for change in site.changes() if change.kind != "turn"]
 
-    assert site("EraseUser", user_id=ZINA).tables == 6
+    assert site("EraseUser", user_id=ZINA).table_count == 6
 
     assert "zina" not in served()
     assert "zina" not in stored_text(site)
     assert ZINA.encode().hex() not in stored_text(site)
-    assert site("EraseUser", user_id=ZINA).tables == 0
+    assert site("EraseUser", user_id=ZINA).table_count == 0
     with refused("TOKEN_REVOKED"):
         call(site.other_node, "GetState", token)
 

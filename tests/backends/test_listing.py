@@ -144,5 +144,5 @@ def test_the_tables_of_the_first_release_list_fully_and_gain_checksums(
     unchecked = "SELECT 1 FROM entries WHERE checksum IS NULL"
     eventually(lambda: "stored tables upgraded" in site.node.log())
     assert in_store(location, lambda store: store.fetch(unchecked)) == []
-    assert site("EraseUser", user_id="u1").tables == 1
+    assert site("EraseUser", user_id="u1").table_count == 1
     assert run_kozyr("db", "check", "--db", location).returncode == 0

@@ -411,7 +411,7 @@ class Calls(Core):
     def erase_user(self, user_id: str) -> Plan[int]:
         """Remove a user from all that the application has. It gives how many tables named him."""
         request = pb.EraseUserRequest(user_id=user_id)
-        return (yield from self._ask(pb.EraseUserResponse, request)).tables
+        return (yield from self._ask(pb.EraseUserResponse, request)).table_count
 
     @call
     def mint_seat_token(self, table_id: str, user_id: str) -> Plan[str]:

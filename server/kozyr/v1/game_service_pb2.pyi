@@ -845,10 +845,10 @@ class EraseUserRequest(_message.Message):
     def __init__(self, user_id: _Optional[str] = ...) -> None: ...
 
 class EraseUserResponse(_message.Message):
-    __slots__ = ("tables",)
-    TABLES_FIELD_NUMBER: _ClassVar[int]
-    tables: int
-    def __init__(self, tables: _Optional[int] = ...) -> None: ...
+    __slots__ = ("table_count",)
+    TABLE_COUNT_FIELD_NUMBER: _ClassVar[int]
+    table_count: int
+    def __init__(self, table_count: _Optional[int] = ...) -> None: ...
 
 class ListRatingsRequest(_message.Message):
     __slots__ = ("variant", "page_size", "page_token")

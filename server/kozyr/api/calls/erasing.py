@@ -13,7 +13,7 @@ async def erase_user(call: Call, request: pb.EraseUserRequest) -> pb.EraseUserRe
     await node.applications.upgrade.wait(open_tables_only=False)
     await node.ratings.catch_up(application)  # while his opponents can still be rated against him
     try:
-        tables = await erasing.erase_user(node.writer, application, user_id)
+        count = await erasing.erase_user(node.writer, application, user_id)
     finally:  # a damaged table must not keep his ratings
         await node.ratings.erase(application, user_id)
-    return pb.EraseUserResponse(tables=tables)
+    return pb.EraseUserResponse(table_count=count)

@@ -5141,7 +5141,7 @@ func (x *EraseUserRequest) GetUserId() string {
 type EraseUserResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// How many tables named him.
-	Tables        uint32 `protobuf:"varint,1,opt,name=tables,proto3" json:"tables,omitempty"`
+	TableCount    uint32 `protobuf:"varint,1,opt,name=table_count,json=tableCount,proto3" json:"table_count,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -5176,9 +5176,9 @@ func (*EraseUserResponse) Descriptor() ([]byte, []int) {
 	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{81}
 }
 
-func (x *EraseUserResponse) GetTables() uint32 {
+func (x *EraseUserResponse) GetTableCount() uint32 {
 	if x != nil {
-		return x.Tables
+		return x.TableCount
 	}
 	return 0
 }
@@ -5803,9 +5803,10 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"\vnext_cursor\x18\x02 \x01(\tR\n" +
 	"nextCursor\"+\n" +
 	"\x10EraseUserRequest\x12\x17\n" +
-	"\auser_id\x18\x01 \x01(\tR\x06userId\"+\n" +
-	"\x11EraseUserResponse\x12\x16\n" +
-	"\x06tables\x18\x01 \x01(\rR\x06tables\"j\n" +
+	"\auser_id\x18\x01 \x01(\tR\x06userId\"4\n" +
+	"\x11EraseUserResponse\x12\x1f\n" +
+	"\vtable_count\x18\x01 \x01(\rR\n" +
+	"tableCount\"j\n" +
 	"\x12ListRatingsRequest\x12\x18\n" +
 	"\avariant\x18\x01 \x01(\tR\avariant\x12\x1b\n" +
 	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\x12\x1d\n" +
