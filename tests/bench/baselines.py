@@ -4,23 +4,18 @@ The old ones are taken from git and run in a process of their own, with their ow
 """
 
 import argparse
-import io
 import json
 import os
 import subprocess
 import sys
-import tarfile
-import tempfile
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 
 from kozyr.bots.arena import Match, play_game
 from kozyr.bots.standings import standings
 from kozyr.cli.table_flags import read_options
 from kozyr.game import read_move
-
-RELEASE = "44d9214"
+from tests.support.first_release import first_release
 
 # Written against 1.0.0. It answers each line of JSON with a move.
 OLD_PLAYER = """
@@ -50,29 +45,24 @@ for line in sys.stdin:
 @contextmanager
 def old_bots(match):
     """The guests for this match, by name."""
-    command = ["git", "archive", RELEASE, "server", "variants"]
-    archive = subprocess.check_output(command, cwd=Path(__file__).parents[2])
-    with tempfile.TemporaryDirectory() as folder:
-        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-            files.extractall(folder, filter="data")
-        path = os.pathsep.join(str(Path(folder, part)) for part in ("server", "variants"))
-        with subprocess.Popen(
+    with (
+        first_release() as release,
+        subprocess.Popen(
             [sys.executable, "-c", OLD_PLAYER],
-            env={**os.environ, "PYTHONPATH": path},
+            env={**os.environ, **release.env},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
-        ) as old:
+        ) as old,
+    ):
 
-            def ask(bot, seed, moves):
-                played = [(seat, move.text) for seat, move in moves]
-                line = json.dumps(
-                    [bot, match.variant, len(match.bots), match.options, seed, played]
-                )
-                print(line, file=old.stdin, flush=True)
-                return read_move(old.stdout.readline())
+        def ask(bot, seed, moves):
+            played = [(seat, move.text) for seat, move in moves]
+            line = json.dumps([bot, match.variant, len(match.bots), match.options, seed, played])
+            print(line, file=old.stdin, flush=True)
+            return read_move(old.stdout.readline())
 
-            yield {f"old-{bot}": partial(ask, bot) for bot in ("basic", "strong")}
+        yield {f"old-{bot}": partial(ask, bot) for bot in ("basic", "strong")}
 
 
 def game_numbers(bots, deals):

@@ -7,15 +7,14 @@ from pathlib import Path
 import pytest
 
 from kozyr.bots.arena import Match, play_game
-from tests.bench.baselines import RELEASE, game_numbers, old_bots
-from tests.support.needs import need
+from tests.bench.baselines import game_numbers, old_bots
+from tests.support.first_release import need_history
 
 ROOT = Path(__file__).parents[2]
 
 
 def test_the_baseline_is_the_released_bot():
-    found = subprocess.run(["git", "cat-file", "-e", RELEASE], cwd=ROOT, capture_output=True)
-    need(found.returncode == 0, "the history in git")
+    need_history()
     match = Match(variant="durak", bots=("old-basic", "old-basic"), seed="final")
     with old_bots(match) as guests:
         lengths = [play_game(match, number, guests).moves for number in (0, 2)]

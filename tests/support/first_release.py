@@ -1,0 +1,43 @@
+"""Kozyr 1.0.0, taken from git, for a process of its own to run on today's dependencies."""
+
+import io
+import os
+import shutil
+import subprocess
+import tarfile
+import tempfile
+import tomllib
+from contextlib import contextmanager
+from pathlib import Path
+from types import SimpleNamespace
+
+from tests.support.needs import need
+
+COMMIT = "44d9214"
+ROOT = Path(__file__).parents[2]
+
+
+def need_history():
+    command = ["git", "cat-file", "-e", COMMIT]
+    found = shutil.which("git") and subprocess.run(command, cwd=ROOT, capture_output=True)
+    need(found and found.returncode == 0, "the history in git")
+
+
+@contextmanager
+def first_release():
+    """Its `tree`, and the `env` in which Python imports it in place of today's."""
+    archive = subprocess.check_output(["git", "archive", COMMIT], cwd=ROOT)
+    with tempfile.TemporaryDirectory() as folder:
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(folder, filter="data")
+        tree = Path(folder)
+        pyproject = tomllib.loads((tree / "pyproject.toml").read_text(encoding="utf-8"))
+        packages = pyproject["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
+        path = [(tree / package).parent for package in packages]
+        # Of two distributions with one name, only the first on the path gives entry points.
+        (metadata := path[0] / "kozyr-1.0.0.dist-info").mkdir()
+        (metadata / "METADATA").write_text("Name: kozyr\nVersion: 1.0.0\n")
+        variants = pyproject["project"]["entry-points"]["kozyr.variants"]
+        lines = ["[kozyr.variants]", *map(" = ".join, variants.items())]
+        (metadata / "entry_points.txt").write_text("\n".join(lines))
+        yield SimpleNamespace(tree=tree, env={"PYTHONPATH": os.pathsep.join(map(str, path))})
