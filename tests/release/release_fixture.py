@@ -28,6 +28,15 @@ def seen_by(server, token):
     }
 
 
+def known_of(now, then):
+    """`now` without the fields that were added since."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: known_of(now[key], then[key]) for key in then if key in now}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return [known_of(*pair) for pair in zip(now, then, strict=True)]
+    return now
+
+
 def restore(dump, db):
     with closing(sqlite3.connect(db)) as connection:
         connection.executescript(dump.read_text(encoding="utf-8"))

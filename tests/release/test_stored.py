@@ -4,21 +4,12 @@ import json
 
 import pytest
 
-from tests.release.release_fixture import STORED, restore, seen_by
+from tests.release.release_fixture import STORED, known_of, restore, seen_by
 from tests.support.party import FINISHED, WAITING, call, refused
 from tests.support.postgres import location, postgres  # noqa: F401
 from tests.support.server import run_kozyr
 
 DUMPS = sorted(STORED.glob("*.sql"))
-
-
-def known_of(now, then):
-    """`now` without the fields that were added since."""
-    if isinstance(now, dict) and isinstance(then, dict):
-        return {key: known_of(now[key], then[key]) for key in then if key in now}
-    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
-        return [known_of(*pair) for pair in zip(now, then, strict=True)]
-    return now
 
 
 def play_on(server, table):
