@@ -10,7 +10,7 @@ serve: $(READY)
 	$(BIN)/kozyr serve $(ARGS)
 
 test: $(READY)
-	$(BIN)/pytest -n 2 --dist loadgroup $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadgroup $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check
