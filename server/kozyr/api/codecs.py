@@ -1,15 +1,18 @@
 """Messages as protobuf or JSON, for every transport. What cannot be read is refused by cause."""
 
 import json
+from functools import cache
 from typing import Any, TypeVar
 
-import msgspec
+import protobuf
 from google.protobuf import json_format
+from google.protobuf.descriptor import FileDescriptor
 from google.protobuf.message import DecodeError, Message
 from google.rpc.error_details_pb2 import ErrorInfo, LocalizedMessage
+from protobuf import wkt
 
 from kozyr.api.fields import invalid
-from kozyr.v1.game_service_pb2 import Error
+from kozyr.v1.game_service_pb2 import DESCRIPTOR, Error
 
 M = TypeVar("M", bound=Message)
 
@@ -32,8 +35,15 @@ def from_json(kind: type[M], data: bytes) -> M:
         raise invalid("", f"The request is not a valid {kind.__name__}. {cause}") from None
 
 
-def to_json(message: Message) -> str:
-    return msgspec.json.encode(json_format.MessageToDict(message)).decode()
+def to_json(kind: type[Message], data: bytes) -> str:
+    """By protobuf-py, whose compiled code is four times as fast as `json_format`."""
+    described = _registry().message(kind.DESCRIPTOR.full_name)
+    assert described
+    return described.type.from_binary(data).to_json()
+
+
+def message_to_json(message: Message) -> bytes:
+    return to_json(type(message), message.SerializeToString()).encode()
 
 
 def error_details(error: Error) -> list[Message]:
@@ -59,3 +69,18 @@ def _require_objects(value: object, descriptor: Any, name: str) -> None:
         elif isinstance(content, list) and not inner.GetOptions().map_entry:
             for item in content:
                 _require_objects(item, inner, f"Each of {key}")
+
+
+@cache
+def _registry() -> protobuf.Registry:
+    files = {file.name: file for file in _with_imports(DESCRIPTOR)}
+    return wkt.FileDescriptorSet(file=[*files.values()]).to_registry()
+
+
+def _with_imports(file: FileDescriptor) -> list[wkt.FileDescriptorProto]:
+    described = wkt.FileDescriptorProto.from_binary(file.serialized_pb)
+    for message in described.message_type:
+        known = file.message_types_by_name[message.name].fields_by_name
+        for field in message.field:  # generated code leaves these out, and protobuf-py needs them
+            field.json_name = known[field.name].json_name
+    return [*(each for other in file.dependencies for each in _with_imports(other)), described]

@@ -88,7 +88,7 @@ class _Service(ConnectASGIApplication[Node]):
             read_max_bytes=node.limits.message_bytes,
             codecs=[
                 _Codec("proto", lambda message: message.SerializeToString(), codecs.from_binary),
-                _Codec("json", lambda message: codecs.to_json(message).encode(), codecs.from_json),
+                _Codec("json", codecs.message_to_json, codecs.from_json),
             ],
         )
 

@@ -91,7 +91,7 @@ async def _run(node: Node, grpc: GrpcServer, http: HttpServer) -> None:
 
 
 def _webhook_body(application: str, change: Change) -> bytes:
-    return codecs.to_json(summaries.change(application, change)).encode()
+    return codecs.message_to_json(summaries.change(application, change))
 
 
 async def _log_database(node: Node) -> None:

@@ -93,4 +93,4 @@ class _Connection:
         if self._binary:
             await self._socket.send_bytes(response)
         else:
-            await self._socket.send_text(codecs.to_json(PlayResponse.FromString(response)))
+            await self._socket.send_text(codecs.to_json(PlayResponse, response))
