@@ -5,7 +5,6 @@ import mimetypes
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from importlib.resources import files
 from typing import Any
 
@@ -16,8 +15,10 @@ from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
-from starlette.routing import Mount, Route, WebSocketRoute
+from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.websockets import WebSocket
 
 from kozyr.api.connect import ConnectApplication
 from kozyr.api.node import Node
@@ -114,7 +115,20 @@ class _WebTable(StaticFiles):
         return response
 
 
-def _application(node: Node) -> Starlette:
+def _application(node: Node) -> ASGIApp:
+    http = _http_application(node)
+
+    async def application(scope: Scope, receive: Receive, send: Send) -> None:
+        # Under Starlette's router, every frame would pass through a dozen more coroutines.
+        if scope["type"] == "websocket":
+            await serve_websocket(node, WebSocket(scope, receive, send))
+        else:
+            await http(scope, receive, send)
+
+    return application
+
+
+def _http_application(node: Node) -> Starlette:
     async def livez(request: Request) -> Response:
         return PlainTextResponse("ok\n")
 
@@ -138,7 +152,6 @@ def _application(node: Node) -> Starlette:
     return Starlette(
         routes=[
             Route(f"/{SERVICE.full_name}/{{method}}", ConnectApplication(node)),
-            WebSocketRoute("/{path:path}", partial(serve_websocket, node)),
             Route("/livez", livez),
             Route("/healthz", healthz),
             Route("/metrics", metrics),
