@@ -1,5 +1,5 @@
 # From the root of the repository: docker build -f deploy/Dockerfile -t kozyr .
-FROM python:3.13-slim AS build
+FROM python:3.15-slim AS build
 WORKDIR /src
 COPY pyproject.toml README.md requirements-dev.txt ./
 COPY server server
@@ -10,7 +10,7 @@ COPY clients/web/kozyr_web clients/web/kozyr_web
 RUN python -m venv /opt/kozyr \
     && /opt/kozyr/bin/pip install --no-cache-dir --constraint requirements-dev.txt ".[postgres]"
 
-FROM python:3.13-slim
+FROM python:3.15-slim
 RUN useradd --uid 10001 --create-home --home-dir /data kozyr
 COPY --from=build /opt/kozyr /opt/kozyr
 ENV PATH=/opt/kozyr/bin:$PATH KOZYR_HOST=0.0.0.0 KOZYR_DB=/data/kozyr.db

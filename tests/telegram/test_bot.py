@@ -3,12 +3,14 @@
 import re
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
 from kozyr_client import Access, Client
 from tests.clients.python.games import RIG, eventually, make_moves
+from tests.support.needs import need
 from tests.support.party import add_key
 from tests.support.server import Server, clean_environment
 from tests.telegram.stand_in import TOKEN, Telegram, buttons_of
@@ -19,6 +21,7 @@ ENDINGS = re.compile("в дураках|Ничья|побежда|the fool|A dra
 
 class BotProcess:
     def __init__(self, folder, **env):
+        need(find_spec("aiogram"), "aiogram")
         self._env = clean_environment(BOT_DB=str(folder / "bot.db"), BOT_DELAY="0", **env)
         self.log = folder / "bot.log"
         self.start()
