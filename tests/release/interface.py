@@ -29,7 +29,7 @@ NOT_CONSTRUCTED = {
 
 def current(*, inherited):
     """Without `inherited`, a member is listed only under the first public class that has it."""
-    return [*_python(inherited), *_reasons(), *_flags(), *_variants(), *_scenario_keys()]
+    return [*_python(inherited), *_reasons(), *_flags(), *_rules(), *_scenario_keys()]
 
 
 def pinned():
@@ -129,13 +129,17 @@ def _flags(command=None, path="kozyr"):
         yield from _flags(command.get_command(None, name), f"{path} {name}")
 
 
-def _variants():
-    for (id, version), listing in sorted(load_catalogue().listings.items()):
-        yield f"variant {id} {version}"
-        for name, schema in options_schema(listing.variant.options)["properties"].items():
+def _rules():
+    catalogue = load_catalogue()
+    variants = [("variant", each.variant) for each in catalogue.listings.values()]
+    house_rules = [("rule", each.rule) for each in catalogue.rule_listings.values()]
+    for kind, rules in variants + house_rules:
+        id = rules.id
+        yield f"{kind} {id} {rules.version}"
+        for name, schema in options_schema(rules.options)["properties"].items():
             yield f"option {id} {name} {json.dumps(schema['default'])}"
             yield from (f"choice {id} {name} {choice}" for choice in schema.get("enum", ()))
-        for key in listing.variant.labels["en"]:
+        for key in rules.labels.get("en", ()):
             if key.count(".") == 1 and not key.startswith("option."):
                 yield f"word {id} {key}"
 

@@ -3,8 +3,10 @@
 import json
 
 import pytest
+from google.protobuf.json_format import MessageToDict
 
-from tests.release.release_fixture import STORED, known_of, restore, seen_by
+from tests.release.release_fixture import STORED, known_of, restore
+from tests.release.sample_tables import seen_by
 from tests.support.party import FINISHED, WAITING, call, refused
 from tests.support.postgres import location, postgres  # noqa: F401
 from tests.support.server import run_kozyr
@@ -35,7 +37,7 @@ def test_a_released_database_opens_and_plays_on(dump, location, start_server, tm
         assert run_kozyr("db", "copy", tmp_path / "old.db", location).returncode == 0
     else:
         restore(dump, location)
-    server = start_server(db=location)
+    server = start_server("--keep-changes", "36500d", db=location)
 
     for table in known["tables"]:
         assert known_of(seen_by(server, table["tokens"][0]), table["seen"]) == table["seen"]
@@ -51,3 +53,9 @@ def test_a_released_database_opens_and_plays_on(dump, location, start_server, tm
     assert [t.table_id for t in call(server, "ListTables", key, user_id="u1").tables] == [table_id]
     with refused("TOKEN_REVOKED"):
         call(server, "GetState", known["revoked_token"])
+
+    if dump.stem != "1.0.0":  # which had none of these
+        for method, fields, answer in known["room"]["answers"]:
+            now = MessageToDict(call(server, method, known["room"]["key"], **fields))
+            assert known_of(now, answer) == answer
+        assert known["webhook"] in run_kozyr("webhooks", "list", "--db", location).stdout

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 from google.protobuf.json_format import MessageToDict
 
-from tests.release.release_fixture import SHORT_GAME, known_of
+from tests.release.release_fixture import known_of
+from tests.release.sample_tables import SHORT_GAME
 from tests.support.first_release import first_release, need_history
 from tests.support.party import FINISHED, PLAYING, Party, call, eventually, new_id
 from tests.support.postgres import find_programs, location, postgres  # noqa: F401
