@@ -120,7 +120,7 @@ def test_a_stream_over_http_follows_the_table_and_notices_a_hang_up(server):
     ("body", "names"),
     [
         (b'{"varient": "durak"}', "varient"),
-        (b'{"variant": "durak",\n}', "line 2"),
+        (b'{"variant": "durak",\nseats}', "line 2"),
         (b'{"variant": "\\ud800"}', "surrogate"),
         (b"\xff", "utf-8"),
         (b"[" * 100_000, "CreateTableRequest"),

@@ -44,7 +44,7 @@ def test_however_it_was_saved(encoding, bom, newline):
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
     [
-        ("}}\n", "}},\n", "remove the comma before this ]"),
+        ("}}\n", "}},\n", "remove the comma before the ]"),
         ('"seats"', '// two\n"seats"', "Line 4, column 3: JSON has no comments"),
         ('"durak"', "“durak”", "Line 3, column 14: expecting value, at '“durak”,'"),
         ("]\n}\n", "]", "Line 8, column 4: expecting ',' delimiter, at the end of the file"),
