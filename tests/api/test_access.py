@@ -109,8 +109,10 @@ def test_every_call_admits_exactly_the_credentials_of_its_rule(start_server):
     for method in methods:
         rules = RULES[method.name]
         for command, rule in rules.items() if isinstance(rules, dict) else [(None, rules)]:
+            reason = ""
             for kind in KINDS:
-                table_id, tokens, removed = new_table(server, ours)
+                if reason not in DENIALS:  # a call that was denied has left the table as it was
+                    table_id, tokens, removed = new_table(server, ours)
                 forged = tokens["host"][:-32] + "0" * 32
                 token = {**tokens, **others, "forged": forged, "removed": removed}.get(kind)
                 reason = outcome(server, method, command, token, table_id)
