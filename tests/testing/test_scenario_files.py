@@ -45,6 +45,7 @@ def test_however_it_was_saved(encoding, bom, newline):
     ("old", "new", "complaint"),
     [
         ("}}\n", "}},\n", "remove the comma before the ]"),
+        ("}}\n", '}, "note":,}\n', "expecting value, at ',}'"),
         ('"seats"', '// two\n"seats"', "Line 4, column 3: JSON has no comments"),
         ('"durak"', "“durak”", "Line 3, column 14: expecting value, at '“durak”,'"),
         ("]\n}\n", "]", "Line 8, column 4: expecting ',' delimiter, at the end of the file"),

@@ -72,9 +72,10 @@ def _syntax_fault(error: json.JSONDecodeError) -> str:
     before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
     if rest.startswith(("//", "/*", "#")):
         return 'JSON has no comments, so use a "note"'
-    # Python points at the bracket up to 3.12, and later at the comma.
-    if closing := re.match(r".?,\s*([]}])", before[-1:] + rest):
-        return f"remove the comma before the {closing[1]}"
+    if error.msg.startswith("Illegal trailing comma"):  # from 3.13, which points at the comma
+        before, rest = ",", rest[1:].lstrip()
+    if before.endswith(",") and rest.startswith(("]", "}")):
+        return f"remove the comma before the {rest[0]}"
     fault = error.msg.removesuffix(" at").removesuffix(" starting")
     found = quoted(rest.partition("\n")[0] or "\n", 20) if rest else "the end of the file"
     return f"{fault[0].lower()}{fault[1:]}, at {found}"
