@@ -15,7 +15,7 @@ from kozyr.bots.arena import Match, play_game
 from kozyr.bots.standings import standings
 from kozyr.cli.table_flags import read_options
 from kozyr.game import read_move
-from tests.support.first_release import first_release
+from tests.support.history import FIRST_RELEASE, kozyr_at
 
 # Written against 1.0.0. It answers each line of JSON with a move.
 OLD_PLAYER = """
@@ -46,7 +46,7 @@ for line in sys.stdin:
 def old_bots(match):
     """The guests for this match, by name."""
     with (
-        first_release() as release,
+        kozyr_at(FIRST_RELEASE) as release,
         subprocess.Popen(
             [sys.executable, "-c", OLD_PLAYER],
             env={**os.environ, **release.env},

@@ -3,27 +3,25 @@
 import asyncio
 import secrets
 import time
-from functools import partial
 from pathlib import Path
 
 from kozyr.storage.interface import Append, NewTable
 from kozyr.storage.location import open_store
-from tests.bench.medians import interleaved, ratio
+from tests.bench.medians import chosen, interleaved, ratio, summarise
 from tests.bench.sides import NO_LIMITS, kozyr, kozyr_server, load, scratch
 from tests.support.party import Party
 
 COST = "server_cpu_us_per_move"
 
 
-def measure_memory(runs):
+def measure_memory(runs, rows=None):
     """One run: 2,500 tables of every age, all playing, each seat on a connection of its own."""
-
-    def crowd(mode):
+    peaks = {}
+    for mode in chosen(rows, ("unary", "websocket", "web")):
         with kozyr_server(*NO_LIMITS) as server:
-            return load(server, mode=mode, tables=2500, measure="15s")
-
-    peaks = interleaved({mode: partial(crowd, mode) for mode in ("unary", "websocket", "web")}, 1)
-    return {f"mib_on_{name}": round(peak["server_peak_mib"]) for name, peak in peaks.items()}
+            figures = summarise(mode, [load(server, mode=mode, tables=2500, measure="15s")])
+        peaks[f"mib_on_{mode}"] = round(figures["server_peak_mib"])
+    return peaks
 
 
 def measure_growth(runs):

@@ -16,14 +16,23 @@ def interleaved(contenders, runs):
         for name, measure in contenders.items():
             print(f"run {run + 1} of {runs}: {name}", file=sys.stderr)
             results[name].append(measure())
+    return {name: summarise(name, each) for name, each in results.items()}
 
-    medians = {}
-    for name, each in results.items():
-        medians[name] = {key: median(r[key] for r in each) for key in COLUMNS if each[0].get(key)}
-        figures = "  ".join(f"{key}={value:.5g}" for key, value in medians[name].items())
-        spread = "/".join(f"{result['moves_per_s']:.0f}" for result in each)
-        print(f"{name}\n    {figures}  each={spread}")
+
+def summarise(name, results):
+    """Prints the medians of one contender's results, and returns them."""
+    medians = {key: median(r[key] for r in results) for key in COLUMNS if results[0].get(key)}
+    figures = "  ".join(f"{key}={value:.5g}" for key, value in medians.items())
+    spread = "/".join(f"{result['moves_per_s']:.0f}" for result in results)
+    print(f"{name}\n    {figures}  each={spread}", flush=True)
     return medians
+
+
+def chosen(rows, known):
+    """The rows that `--rows` names, or all that are known."""
+    if unknown := [row for row in rows or () if row not in known]:
+        sys.exit(f"No row is called {unknown[0]!r}. There are: {', '.join(known)}.")
+    return rows or list(known)
 
 
 def ratio(medians, ours, theirs, key="moves_per_s"):

@@ -1,12 +1,14 @@
 """The benchmarks of docs/performance.md. Each prints its medians, then one line of JSON."""
 
 import argparse
+import inspect
 import json
 
-from tests.bench import applications, fairness, finding, growth, playouts, speed
+from tests.bench import applications, fairness, finding, growth, paired, playouts, speed
 
 BENCHMARKS = {
     "speed": speed.measure,
+    "paired": paired.measure,
     "memory": growth.measure_memory,
     "bots": fairness.measure_bots,
     "restart": fairness.measure_restart,
@@ -22,8 +24,15 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmark", nargs="?", choices=BENCHMARKS, default="speed")
     parser.add_argument("--runs", type=int, default=3)
-    flags = parser.parse_args()
-    print(json.dumps(BENCHMARKS[flags.benchmark](flags.runs)))
+    parser.add_argument("--against", metavar="COMMIT", help="for paired (default: HEAD)")
+    parser.add_argument(
+        "--rows", type=lambda text: text.split(","), help="for paired and memory, as websocket,web"
+    )
+    flags = {name: value for name, value in vars(parser.parse_args()).items() if value is not None}
+    name = flags.pop("benchmark")
+    if unknown := flags.keys() - inspect.signature(BENCHMARKS[name]).parameters:
+        parser.error(f"{name} takes no --{min(unknown)}")
+    print(json.dumps(BENCHMARKS[name](**flags)))
 
 
 if __name__ == "__main__":

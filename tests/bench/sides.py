@@ -6,8 +6,10 @@ import subprocess
 import tempfile
 from contextlib import contextmanager
 from functools import cache
+from itertools import count
 from pathlib import Path
 
+from tests.support.postgres import throwaway_postgres
 from tests.support.server import Server
 
 HERE = Path(__file__).parent
@@ -33,14 +35,28 @@ def scratch():
 
 
 @contextmanager
-def kozyr_server(*flags, db=None, core=SERVER_CORE):
+def kozyr_server(*flags, db=None, env=None, core=SERVER_CORE):
     with scratch() as folder:
         with pinned(core):
-            server = Server(folder, *flags, db=db)
+            server = Server(folder, *flags, db=db, env=env)
         try:
             yield server
         finally:
             server.stop()
+
+
+@contextmanager
+def postgres_databases():
+    """A function that gives the URL of a new database, on a PostgreSQL that syncs its commits."""
+    with throwaway_postgres(fsync=True) as postgres:
+        numbers = count()
+
+        def new_database():
+            name = f"bench{next(numbers)}"
+            postgres.sql(postgres.url("postgres"), f"CREATE DATABASE {name}")
+            return postgres.url(name)
+
+        yield new_database
 
 
 def load(server, **flags):
@@ -50,8 +66,8 @@ def load(server, **flags):
         return _last_line(command)
 
 
-def kozyr(db=None, **flags):
-    with kozyr_server(db=db) as server:
+def kozyr(db=None, env=None, **flags):
+    with kozyr_server(db=db, env=env) as server:
         return load(server, **flags)
 
 

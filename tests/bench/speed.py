@@ -1,21 +1,11 @@
 """Kozyr against boardgame.io, under the same load."""
 
-from itertools import count
-
 from tests.bench.medians import interleaved, ratio
-from tests.bench.sides import boardgame_io, kozyr
-from tests.support.postgres import throwaway_postgres
+from tests.bench.sides import boardgame_io, kozyr, postgres_databases
 
 
 def measure(runs):
-    with throwaway_postgres(fsync=True) as postgres:
-        numbers = count()
-
-        def new_database():
-            name = f"bench{next(numbers)}"
-            postgres.sql(postgres.url("postgres"), f"CREATE DATABASE {name}")
-            return postgres.url(name)
-
+    with postgres_databases() as new_database:
         medians = interleaved(
             {
                 "kozyr unary": lambda: kozyr(mode="unary"),

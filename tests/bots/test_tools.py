@@ -8,7 +8,7 @@ import pytest
 
 from kozyr.bots.arena import Match, play_game
 from tests.bench.baselines import game_numbers, old_bots
-from tests.support.first_release import need_history
+from tests.support.history import need_history
 
 ROOT = Path(__file__).parents[2]
 

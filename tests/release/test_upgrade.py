@@ -12,7 +12,7 @@ from google.protobuf.json_format import MessageToDict
 
 from tests.release.release_fixture import known_of
 from tests.release.sample_tables import SHORT_GAME
-from tests.support.first_release import first_release, need_history
+from tests.support.history import FIRST_RELEASE, kozyr_at, need_history
 from tests.support.party import FINISHED, PLAYING, Party, call, eventually, new_id
 from tests.support.postgres import find_programs, location, postgres  # noqa: F401
 from tests.support.server import clean_environment, run_kozyr
@@ -27,7 +27,7 @@ SLOW = {"move_time": {"seconds": 3600}, "bot_delay": {"seconds": 600}, "max_time
 @pytest.fixture(scope="module")
 def old():
     need_history()
-    with first_release() as release:
+    with kozyr_at(FIRST_RELEASE) as release:
         yield release
 
 

@@ -1,4 +1,4 @@
-"""Kozyr 1.0.0, taken from git, for a process of its own to run on today's dependencies."""
+"""Kozyr at any commit, taken from git, for a process of its own to run on today's dependencies."""
 
 import io
 import os
@@ -13,20 +13,20 @@ from types import SimpleNamespace
 
 from tests.support.needs import need
 
-COMMIT = "44d9214"
+FIRST_RELEASE = "44d9214"
 ROOT = Path(__file__).parents[2]
 
 
 def need_history():
-    command = ["git", "cat-file", "-e", COMMIT]
+    command = ["git", "cat-file", "-e", FIRST_RELEASE]
     found = shutil.which("git") and subprocess.run(command, cwd=ROOT, capture_output=True)
     need(found and found.returncode == 0, "the history in git")
 
 
 @contextmanager
-def first_release():
+def kozyr_at(commit):
     """Its `tree`, and the `env` in which Python imports it in place of today's."""
-    archive = subprocess.check_output(["git", "archive", COMMIT], cwd=ROOT)
+    archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
     with tempfile.TemporaryDirectory() as folder:
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(folder, filter="data")
@@ -35,8 +35,9 @@ def first_release():
         packages = pyproject["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
         path = [(tree / package).parent for package in packages]
         # Of two distributions with one name, only the first on the path gives entry points.
-        (metadata := path[0] / "kozyr-1.0.0.dist-info").mkdir()
-        (metadata / "METADATA").write_text("Name: kozyr\nVersion: 1.0.0\n")
+        version = pyproject["project"]["version"]
+        (metadata := path[0] / f"kozyr-{version}.dist-info").mkdir()
+        (metadata / "METADATA").write_text(f"Name: kozyr\nVersion: {version}\n")
         variants = pyproject["project"]["entry-points"]["kozyr.variants"]
         lines = ["[kozyr.variants]", *map(" = ".join, variants.items())]
         (metadata / "entry_points.txt").write_text("\n".join(lines))
