@@ -21,12 +21,13 @@ from kozyr.game.errors import (
     UnreadableError,
 )
 from kozyr.game.house_rules import AnyHouseRule, HouseRule
+from kozyr.game.labels import Labels
 from kozyr.game.moves import Move, read_move
-from kozyr.game.options import Options, Seat, check_seat, open_choice
+from kozyr.game.options import check_seat, open_choice
 from kozyr.game.referee import Game
 from kozyr.game.refusals import Refusal
 from kozyr.game.results import Cell, Column, Result, Row, places_by
-from kozyr.game.rules import GameState, Rules
+from kozyr.game.rules import GameState, Options, Rules, Seat, SideMove
 from kozyr.game.scene import (
     EVERYONE,
     NOBODY,
@@ -41,12 +42,10 @@ from kozyr.game.scene import (
     only,
 )
 from kozyr.game.seed import Seed
-from kozyr.game.side_moves import SideMove
 from kozyr.game.solver import side_of, solve
 from kozyr.game.step import Step
 from kozyr.game.variant import Variant, hookimpl
 from kozyr.game.views import EventView, SceneView, ZoneView
-from kozyr.game.wording import Labels
 
 __all__ = [
     "EVERYONE",

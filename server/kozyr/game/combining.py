@@ -4,20 +4,30 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import combinations
 from types import new_class
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from kozyr.errors import KozyrError, Reason
 from kozyr.game.house_rules import AnyHouseRule
-from kozyr.game.rules import Rules
-from kozyr.game.wording import CONDITION, Labels
-
-if TYPE_CHECKING:
-    from kozyr.game.variant import Variant
+from kozyr.game.labels import CONDITION, Labels
+from kozyr.game.rules import Rules, SideMove
 
 _RulesClass = type[Rules[Any, Any]]
 
 
-def misfit(variant: "Variant", rule: AnyHouseRule) -> str | None:
+class _Variant(Protocol):
+    """The fields of `Variant` that are read here. Importing it would make an import cycle."""
+
+    @property
+    def id(self) -> str: ...
+    @property
+    def rules(self) -> _RulesClass: ...
+    @property
+    def labels(self) -> Labels: ...
+    @property
+    def side_moves(self) -> Sequence[type[SideMove[Any, Any]]]: ...
+
+
+def misfit(variant: _Variant, rule: AnyHouseRule) -> str | None:
     """Why a rule cannot be added to a variant, or None if it can."""
     if not issubclass(variant.rules, rule.family) or variant.id in rule.conflicts:
         return "it is for other games"
@@ -28,7 +38,7 @@ def misfit(variant: "Variant", rule: AnyHouseRule) -> str | None:
     return None
 
 
-def conflict(variant: "Variant", one: AnyHouseRule, other: AnyHouseRule) -> str | None:
+def conflict(variant: _Variant, one: AnyHouseRule, other: AnyHouseRule) -> str | None:
     """Why two rules that each fit a variant cannot both be added to it, or None if they can."""
     if one.id in other.conflicts or other.id in one.conflicts:
         return "they contradict each other"
@@ -36,13 +46,13 @@ def conflict(variant: "Variant", one: AnyHouseRule, other: AnyHouseRule) -> str 
         return f"both add the verb {min(shared)}"
     if choices := _choices(one) & _choices(other):
         return f"both add the choice {min(choices)[1]}"
-    # One class is made of both, so each would call the other's helper of that name.
+    # Both rules become one class, in which two helpers of one name would override each other.
     if shared := _new_names(variant, one, other) & _new_names(variant, other, one):
         return f"the code of both defines {min(shared)}"
     return None
 
 
-def check_combination(variant: "Variant", rules: Sequence[AnyHouseRule]) -> None:
+def check_combination(variant: _Variant, rules: Sequence[AnyHouseRule]) -> None:
     for rule in rules:
         if cause := misfit(variant, rule):
             message = f"The house rule {rule.id} does not fit {variant.id}: {cause}."
@@ -86,7 +96,7 @@ def _subclass(*bases: Any) -> _RulesClass:
     return new_class("+".join([base.__name__ for base in reversed(ordered)]), tuple(ordered))
 
 
-def _verbs(owner: "Variant | AnyHouseRule") -> set[str]:
+def _verbs(owner: _Variant | AnyHouseRule) -> set[str]:
     keys = [key.partition(CONDITION)[0] for key in owner.labels.get("en", {})]
     labelled = {key.removeprefix("verb.") for key in keys if key.startswith("verb.")}
     return labelled | {side.verb for side in owner.side_moves}
@@ -96,7 +106,7 @@ def _choices(rule: AnyHouseRule) -> set[tuple[str, str]]:
     return {(name, value) for name, values in rule.choices.items() for value in values}
 
 
-def _new_names(variant: "Variant", rule: AnyHouseRule, other: AnyHouseRule) -> set[str]:
+def _new_names(variant: _Variant, rule: AnyHouseRule, other: AnyHouseRule) -> set[str]:
     """What a rule's classes define that overrides nothing of the variant's."""
     shared = (other.rules or other.family).__mro__
     own = [kind for kind in (rule.rules or rule.family).__mro__ if kind not in shared]

@@ -11,19 +11,17 @@ from kozyr.errors import KozyrError
 from kozyr.game.cards import Card, Cards
 from kozyr.game.declarations import Count, check_fields
 from kozyr.game.errors import OptionError, RigError
+from kozyr.game.labels import Labels
 from kozyr.game.options import (
     Choices,
-    Options,
     check_choices,
     check_seats,
     options_schema,
     read_options,
 )
 from kozyr.game.refusals import Refusal
-from kozyr.game.rules import GameState, Rules
+from kozyr.game.rules import GameState, Options, Rules, SideMove
 from kozyr.game.schemas import Schema
-from kozyr.game.side_moves import SideMove
-from kozyr.game.wording import Labels
 
 
 class Nothing(Struct, frozen=True):

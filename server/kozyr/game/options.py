@@ -4,13 +4,14 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
 
 from kozyr.errors import KozyrError, Reason, quoted
 from kozyr.game.errors import OptionError
+from kozyr.game.rules import Options, Rules
 from kozyr.game.schemas import (
     Schema,
     map_values,
@@ -20,28 +21,10 @@ from kozyr.game.schemas import (
     write_json,
 )
 
-if TYPE_CHECKING:
-    from kozyr.game.rules import Rules
-
-Seat = Annotated[int, Meta(ge=0, extra_json_schema={"format": "seat"})]
-"""An option's value that is a seat. It follows its player when the seats are renumbered."""
-
 Choices = Mapping[str, tuple[str, ...]]
 """Values that house rules add to open choices, by the name given to `open_choice`."""
 
 
-class Options(Struct, frozen=True, forbid_unknown_fields=True):
-    """Subclass this, giving each option a type, a default and a `Meta(description=...)`."""
-
-    withdrawn: ClassVar[frozenset[str]] = frozenset()
-    """Inherited options that this variant does not offer. They keep their defaults."""
-
-    first_dealer: Annotated[
-        Seat | None, Meta(description="The seat that deals first; null draws lots.")
-    ] = None
-
-
-OptionsT = TypeVar("OptionsT", bound=Options)
 StructT = TypeVar("StructT", bound=Struct)
 
 
@@ -66,7 +49,7 @@ def write_options(options: Struct) -> dict[str, Any]:
     return {name: write_json(getattr(options, name)) for name in _offered(type(options))}
 
 
-def write_rule_options(rules: "Rules[Any, Any]") -> dict[str, dict[str, Any]]:
+def write_rule_options(rules: Rules[Any, Any]) -> dict[str, dict[str, Any]]:
     """The written options of each house rule of one table."""
     return {id: write_options(options) for id, options in rules.house_setup.options.items()}
 

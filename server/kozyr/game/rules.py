@@ -1,23 +1,35 @@
-"""The base class of every game's rules."""
+"""The base classes of every game: its options, state, rules and side moves."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from kozyr.game.cards import Cards
 from kozyr.game.moves import Move
-from kozyr.game.options import OptionsT
 from kozyr.game.refusals import Refusal
 from kozyr.game.results import Column, Result, Row
 from kozyr.game.scene import Scene
 from kozyr.game.step import Step
 from kozyr.game.views import EventView
 
-if TYPE_CHECKING:
-    from kozyr.game.side_moves import SideMove
+Seat = Annotated[int, Meta(ge=0, extra_json_schema={"format": "seat"})]
+"""An option's value that is a seat. It follows its player when the seats are renumbered."""
 
+
+class Options(Struct, frozen=True, forbid_unknown_fields=True):
+    """Subclass this, giving each option a type, a default and a `Meta(description=...)`."""
+
+    withdrawn: ClassVar[frozenset[str]] = frozenset()
+    """Inherited options that this variant does not offer. They keep their defaults."""
+
+    first_dealer: Annotated[
+        Seat | None, Meta(description="The seat that deals first; null draws lots.")
+    ] = None
+
+
+OptionsT = TypeVar("OptionsT", bound=Options)
 StateT = TypeVar("StateT")
 
 
@@ -151,3 +163,47 @@ class Rules(ABC, Generic[StateT, OptionsT]):
         """Every seat once, starting with this one."""
         seat %= self.seats
         return (*range(seat, self.seats), *range(seat))
+
+
+RulesT = TypeVar("RulesT", bound=Rules[Any, Any])
+
+
+class SideMove(ABC, Generic[RulesT, StateT]):
+    """A verb that a seat may use in or out of turn, and that nobody is waited for.
+
+    It takes no turn, makes no other move stale and leaves the clock running. Only its owner learns
+    that he has it. Bots make it, and a timeout never does.
+    """
+
+    verb: ClassVar[str]
+    """The verb of each of its moves, which no other move of the game may have."""
+
+    rules: RulesT
+    """The table's rules, with every house rule."""
+
+    def __init__(self, rules: RulesT) -> None:
+        self.rules = rules
+
+    def seats(self, state: StateT) -> Iterable[int]:
+        """The seats that might have it now, judged by public facts alone. All, by default."""
+        return range(self.rules.seats)
+
+    @abstractmethod
+    def moves(self, state: StateT, seat: int) -> Sequence[Move]:
+        """What one of those seats can do, in a fixed order. It may depend on his hidden cards."""
+
+    @abstractmethod
+    def apply(self, state: StateT, seat: int, move: Move, step: Step) -> StateT:
+        """The state after one of those moves."""
+
+    def explain(self, state: StateT, seat: int, move: Move) -> Refusal | None:
+        """Why any seat cannot make this unlisted move, judged only by what it can see."""
+        return None
+
+    def is_sensible(self, state: StateT, seat: int, move: Move) -> bool:
+        """Whether a bot makes this listed move, judged only by what it can see. It always does."""
+        return True
+
+    def interrupts(self, before: StateT, after: StateT) -> bool:
+        """Whether this one changed what others must decide, and so counts as an ordinary move."""
+        return False

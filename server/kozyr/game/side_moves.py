@@ -1,56 +1,11 @@
-"""Moves that are made in or out of turn, and how they join the moves that the rules list."""
+"""How side moves, made in or out of turn, join the moves that the rules list."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from typing import Any, ClassVar, Generic, TypeVar
+from collections.abc import Sequence
+from typing import Any
 
 from kozyr.game.moves import Move
-from kozyr.game.refusals import Refusal
-from kozyr.game.rules import Rules, StateT
+from kozyr.game.rules import Rules
 from kozyr.game.step import Step
-
-RulesT = TypeVar("RulesT", bound=Rules[Any, Any])
-
-
-class SideMove(ABC, Generic[RulesT, StateT]):
-    """A verb that a seat may use in or out of turn, and that nobody is waited for.
-
-    It takes no turn, makes no other move stale and leaves the clock running. Only its owner learns
-    that he has it. Bots make it, and a timeout never does.
-    """
-
-    verb: ClassVar[str]
-    """The verb of each of its moves, which no other move of the game may have."""
-
-    rules: RulesT
-    """The table's rules, with every house rule."""
-
-    def __init__(self, rules: RulesT) -> None:
-        self.rules = rules
-
-    def seats(self, state: StateT) -> Iterable[int]:
-        """The seats that might have it now, judged by public facts alone. All, by default."""
-        return range(self.rules.seats)
-
-    @abstractmethod
-    def moves(self, state: StateT, seat: int) -> Sequence[Move]:
-        """What one of those seats can do, in a fixed order. It may depend on his hidden cards."""
-
-    @abstractmethod
-    def apply(self, state: StateT, seat: int, move: Move, step: Step) -> StateT:
-        """The state after one of those moves."""
-
-    def explain(self, state: StateT, seat: int, move: Move) -> Refusal | None:
-        """Why any seat cannot make this unlisted move, judged only by what it can see."""
-        return None
-
-    def is_sensible(self, state: StateT, seat: int, move: Move) -> bool:
-        """Whether a bot makes this listed move, judged only by what it can see. It always does."""
-        return True
-
-    def interrupts(self, before: StateT, after: StateT) -> bool:
-        """Whether this one changed what others must decide, and so counts as an ordinary move."""
-        return False
 
 
 def may_act(rules: Rules[Any, Any], state: Any, waiting_for: Sequence[int]) -> tuple[int, ...]:

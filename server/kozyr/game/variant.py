@@ -14,18 +14,16 @@ from kozyr.game.combining import check_combination, combined_rules, table_labels
 from kozyr.game.declarations import Count, check_fields
 from kozyr.game.errors import OptionError, RigError
 from kozyr.game.house_rules import AnyHouseRule, read_carry, read_rule_options
+from kozyr.game.labels import Labels, TextValues, merge_labels
 from kozyr.game.options import (
     Choices,
-    Options,
     check_choices,
     check_seat,
     options_schema,
     read_options,
 )
-from kozyr.game.rules import HouseSetup, Rules
+from kozyr.game.rules import HouseSetup, Options, Rules, SideMove
 from kozyr.game.schemas import Schema
-from kozyr.game.side_moves import SideMove
-from kozyr.game.wording import Labels, TextValues, merge_labels
 
 hookimpl = pluggy.HookimplMarker("kozyr")
 """Marks a plugin's `register_variants()` or `register_house_rules()`."""

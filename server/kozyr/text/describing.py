@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from kozyr.game import Labels, Variant
-from kozyr.game.wording import CONDITION
+from kozyr.game.labels import CONDITION
 from kozyr.text.english import ENGLISH
 from kozyr.text.languages import Worded
 from kozyr.text.templates import SLOT

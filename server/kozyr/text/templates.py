@@ -7,7 +7,7 @@ is never read as a template.
 import re
 from collections.abc import Mapping
 
-from kozyr.game.wording import CONDITION
+from kozyr.game.labels import CONDITION
 
 SLOT = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
 """`{name}` or `{name:form}`."""

@@ -6,7 +6,7 @@ from kozyr_variants.durak.labels import ENGLISH, RULES_TEXT, RUSSIAN
 from kozyr_variants.durak.options import DurakOptions
 from kozyr_variants.durak.playout import playout
 from kozyr_variants.durak.rules import DurakRules
-from kozyr_variants.durak.wording import text_values
+from kozyr_variants.durak.text_values import text_values
 
 DURAK = Variant(
     id="durak",

@@ -12,8 +12,8 @@ from kozyr_variants.poker.options import MAX_DEALS, DealPlan, Kind, PokerOptions
 from kozyr_variants.poker.playout import playout
 from kozyr_variants.poker.rules import PokerRules
 from kozyr_variants.poker.state import Entry, StateT
+from kozyr_variants.poker.text_values import text_values
 from kozyr_variants.poker.variant_labels import GEORGIAN_POKER_WORDS
-from kozyr_variants.poker.wording import text_values
 
 Khisht = Annotated[
     tuple[Annotated[int, Meta(ge=0, le=10_000)], ...],

@@ -1,17 +1,10 @@
-"""A game of poker that a test starts at a later deal."""
+"""How a test describes a game of poker that starts at a later deal."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 from msgspec import Meta, Struct
-from msgspec.structs import replace
 
-from kozyr.game import RigError, Step, read_deal
-from kozyr_variants.poker.dealing import blank_deal
 from kozyr_variants.poker.options import MAX_DEALS
-from kozyr_variants.poker.state import StateT, put
-
-if TYPE_CHECKING:
-    from kozyr_variants.poker.rules import PokerRules
 
 _BySeat = tuple[Annotated[int, Meta(ge=0)], ...]
 
@@ -41,45 +34,3 @@ class PokerPosition(Struct, frozen=True, forbid_unknown_fields=True):
     stock: Annotated[
         str, Meta(description="The top of the stock, whose first card is turned for trump.")
     ] = ""
-
-
-def deal_position(
-    rules: "PokerRules[StateT, Any]", state: StateT, position: PokerPosition, step: Step
-) -> StateT:
-    """Score the position's sheet onto a blank `state`, and deal its hands."""
-    sheet, deals = position.sheet, len(rules.deals)
-    number = position.deal or len(sheet) + 1
-    if number > deals:
-        raise RigError(f"The position is at deal {number}, but the game ends with deal {deals}.")
-    if sheet and len(sheet) != number - 1:
-        raise RigError(f"Deal {number} needs a sheet of {number - 1} deals, not {len(sheet)}.")
-
-    dealer = rules.options.first_dealer or 0
-    for played in sheet:
-        state = blank_deal(rules, state, dealer)
-        state = rules.score_deal(_played(rules, state, played), Step(step.chance))
-        dealer = rules.next_dealer(state)
-    if not sheet:
-        state, dealer = replace(state, deal=number - 1), (dealer + number - 1) % rules.seats
-
-    given, each = read_deal(position.hands, position.stock), rules.deals[number - 1][1].cards
-    if given.hands and [len(hand) for hand in given.hands] != [each] * rules.seats:
-        sizes = ", ".join([str(len(hand)) for hand in given.hands])
-        raise RigError(
-            f"Deal {number} needs {rules.seats} hands of {each}, but the position's hold {sizes}."
-        )
-    step.chance.arrange(given)
-    return rules.deal_cards(state, dealer, step)
-
-
-def _played(rules: "PokerRules[StateT, Any]", state: StateT, played: PlayedDeal) -> StateT:
-    name, seats = f"Deal {state.deal} of the position's sheet", rules.seats
-    if len(played.tricks) != seats or sum(played.tricks) != state.hand_size:
-        raise RigError(f"{name} needs the tricks of {seats} seats, adding up to {state.hand_size}.")
-    if len(played.bids) != (needed := seats if rules.has_bids(state) else 0):
-        raise RigError(f"{name} needs {needed} bids, not {len(played.bids)}.")
-    for seat in rules.clockwise_from(state.turn) if played.bids else ():
-        if (bid := played.bids[seat]) not in rules.allowed_bids(state, seat):
-            raise RigError(f"{name} has a bid of {bid}, which seat {seat} could not make.")
-        state = replace(state, bids=put(state.bids, seat, bid))
-    return replace(state, tricks=played.tricks)

@@ -11,8 +11,8 @@ from kozyr_variants.poker.options import DealPlan, Kind, PokerOptions, Schedule
 from kozyr_variants.poker.playout import playout
 from kozyr_variants.poker.rules import PokerRules
 from kozyr_variants.poker.state import StateT
+from kozyr_variants.poker.text_values import text_values
 from kozyr_variants.poker.variant_labels import RASPISNOY_WORDS
-from kozyr_variants.poker.wording import text_values
 
 _Special = Annotated[str, open_choice("deal_kind", sorted(set(Kind) - {Kind.NORMAL}))]
 

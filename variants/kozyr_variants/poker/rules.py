@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import ClassVar, cast
+from typing import Any, ClassVar, cast
 
 from msgspec.structs import replace
 
-from kozyr.game import EVERYONE, Move, Place, Step, Suit
+from kozyr.game import EVERYONE, Move, Place, RigError, Step, Suit, read_deal
+from kozyr_variants.poker.dealing import blank_deal
 from kozyr_variants.poker.options import OptionsT
-from kozyr_variants.poker.position import PokerPosition, deal_position
+from kozyr_variants.poker.position import PlayedDeal, PokerPosition
 from kozyr_variants.poker.refusals import RefusalRules
 from kozyr_variants.poker.scene import SceneRules
 from kozyr_variants.poker.scoring import ScoringRules
@@ -34,7 +35,7 @@ class PokerRules(
 
     def start_at(self, position: PokerPosition, step: Step) -> StateT:
         state = cast("StateT", self.state_type(totals=(0,) * self.seats))
-        return deal_position(self, state, position, step)
+        return _deal_position(self, state, position, step)
 
     def waiting_for(self, state: StateT) -> tuple[int, ...]:
         return () if state.phase is Phase.OVER else (state.turn,)
@@ -149,3 +150,45 @@ class PokerRules(
 @cache
 def _bid_move(bid: int) -> Move:
     return Move("bid", words=(str(bid),))
+
+
+def _deal_position(
+    rules: PokerRules[StateT, Any], state: StateT, position: PokerPosition, step: Step
+) -> StateT:
+    """Score the position's sheet onto a blank `state`, and deal its hands."""
+    sheet, deals = position.sheet, len(rules.deals)
+    number = position.deal or len(sheet) + 1
+    if number > deals:
+        raise RigError(f"The position is at deal {number}, but the game ends with deal {deals}.")
+    if sheet and len(sheet) != number - 1:
+        raise RigError(f"Deal {number} needs a sheet of {number - 1} deals, not {len(sheet)}.")
+
+    dealer = rules.options.first_dealer or 0
+    for played in sheet:
+        state = blank_deal(rules, state, dealer)
+        state = rules.score_deal(_played(rules, state, played), Step(step.chance))
+        dealer = rules.next_dealer(state)
+    if not sheet:
+        state, dealer = replace(state, deal=number - 1), (dealer + number - 1) % rules.seats
+
+    given, each = read_deal(position.hands, position.stock), rules.deals[number - 1][1].cards
+    if given.hands and [len(hand) for hand in given.hands] != [each] * rules.seats:
+        sizes = ", ".join([str(len(hand)) for hand in given.hands])
+        raise RigError(
+            f"Deal {number} needs {rules.seats} hands of {each}, but the position's hold {sizes}."
+        )
+    step.chance.arrange(given)
+    return rules.deal_cards(state, dealer, step)
+
+
+def _played(rules: PokerRules[StateT, Any], state: StateT, played: PlayedDeal) -> StateT:
+    name, seats = f"Deal {state.deal} of the position's sheet", rules.seats
+    if len(played.tricks) != seats or sum(played.tricks) != state.hand_size:
+        raise RigError(f"{name} needs the tricks of {seats} seats, adding up to {state.hand_size}.")
+    if len(played.bids) != (needed := seats if rules.has_bids(state) else 0):
+        raise RigError(f"{name} needs {needed} bids, not {len(played.bids)}.")
+    for seat in rules.clockwise_from(state.turn) if played.bids else ():
+        if (bid := played.bids[seat]) not in rules.allowed_bids(state, seat):
+            raise RigError(f"{name} has a bid of {bid}, which seat {seat} could not make.")
+        state = replace(state, bids=put(state.bids, seat, bid))
+    return replace(state, tricks=played.tricks)

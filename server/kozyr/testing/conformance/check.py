@@ -8,8 +8,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from kozyr.game import Labels, Variant
+from kozyr.game.labels import CONDITION
 from kozyr.game.variant import ByRule
-from kozyr.game.wording import CONDITION
 from kozyr.plugins import load_catalogue
 from kozyr.plugins.watchdog import DEFAULT_SECONDS, TimeLimit, set_time_limit
 from kozyr.testing.conformance import secrecy

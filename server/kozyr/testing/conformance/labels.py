@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from kozyr.game import Event, Game, Variant
+from kozyr.game.labels import CONDITION
 from kozyr.game.moves import is_common_word
 from kozyr.game.options import write_options, write_rule_options
 from kozyr.game.scene import write_facts
 from kozyr.game.views import view_event
-from kozyr.game.wording import CONDITION
 from kozyr.testing.conformance.faults import FaultError
 from kozyr.testing.conformance.playouts import able_seats
 from kozyr.text import Languages, TableText

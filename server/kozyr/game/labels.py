@@ -17,11 +17,11 @@ TextValues = Callable[[SceneView, Mapping[str, Any]], Mapping[str, Fact | Card |
 """Given a spectator's view and the table's options, more values for prompts and notices."""
 
 CONDITION = " if "
-"""Parts a key from the conditions under which its label is used: `verb.pass if phase=taking`."""
+"""Separates a key from the conditions for using its label: `verb.pass if phase=taking`."""
 
 
 def merge_labels(base: Labels, added: Labels) -> dict[str, dict[str, str]]:
-    """`base` with `added` over it. To replace a label is to replace its conditional forms too."""
+    """`base` with `added` over it. A replaced label loses its conditional forms too."""
     merged = {}
     for language in (*base, *added):
         old, new = base.get(language, {}), added.get(language, {})
