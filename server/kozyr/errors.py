@@ -1,9 +1,13 @@
 """Every way a call can be refused. The names are part of the wire contract."""
 
+import re
 from enum import Enum, unique
 from typing import ClassVar
 
 __all__ = ["KozyrError", "Reason"]
+
+# Control characters, line separators, and the marks that reverse the direction of what follows.
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]+")
 
 
 @unique
@@ -88,9 +92,9 @@ class KozyrError(Exception):
     values: dict[str, str]
 
     def __init__(self, reason: Reason, message: str, /, **values: object) -> None:
-        super().__init__(message)
         self.reason = reason
-        self.message = message
+        self.message = one_line(message)
+        super().__init__(self.message)
         self.values = {name: str(value) for name, value in values.items()}
 
 
@@ -106,3 +110,8 @@ class SpecificError(KozyrError):
 def quoted(text: str, limit: int = 40) -> str:
     """A user's text, made short and printable enough to stand in a sentence."""
     return repr(text if len(text) <= limit else text[:limit] + "…")
+
+
+def one_line(text: str) -> str:
+    """A line break in a user's text could forge a sentence, so control characters become spaces."""
+    return text if text.isprintable() else _CONTROLS.sub(" ", text)

@@ -30,7 +30,7 @@ class _Board:
         self._wording, self._names, self._view = wording, names, view
 
     def player(self, seat: int) -> Iterator[str]:
-        yield self._names[seat]
+        yield self._wording.name(seat, self._names)
         if self._view.scores:
             yield self._wording.say("board.score", {"score": str(self._view.scores[seat])})
         if self._view.players:

@@ -7,6 +7,7 @@ from typing import Any
 
 from babel import Locale, UnknownLocaleError
 
+from kozyr.errors import one_line
 from kozyr.game import Suit, Variant
 from kozyr.game.house_rules import AnyHouseRule
 from kozyr.text.templates import Template, by_key
@@ -94,14 +95,14 @@ class Wording:
             written = self.listed([self.name(seat, names) for seat in value])
             return self._counted(len(value), written, form) if form else written
         if isinstance(value, Verbatim):
-            return value
+            return one_line(value)
         is_seat = form == "seat" or (form is None and name in self.seat_values)
         if is_seat and _NUMBER.fullmatch(value):
             return self.name(int(value), names)
         return self._write(name, value, form)
 
     def name(self, seat: int, names: Names) -> str:
-        return names.get(seat) or self.say("unnamed", {"seat": str(seat)})
+        return one_line(names.get(seat, "")) or self.say("unnamed", {"seat": str(seat)})
 
     def cards(self, cards: str) -> str:
         """Cards such as `TS QH`, as their faces."""
@@ -123,7 +124,7 @@ class Wording:
         return frozenset(conditions.union(*[each.names for each in templates]))
 
     def _write_value(self, name: str, value: str, form: str | None) -> str:
-        labels = self.labels
+        labels, value = self.labels, one_line(value)
         if form in ("rank", "ranks"):
             return labels.get(f"{form}.{value}", value)
         if _CARDS.fullmatch(value):
