@@ -115,7 +115,7 @@ def test_an_illegal_move_is_explained_by_the_rule_that_it_breaks(reader, typed, 
 
 @pytest.mark.parametrize(
     "typed",
-    ["", "?!", "на", "не беру", "7", "пики", "7 пик 7 пик", "{seat}", "-7 пик", "7 пик " * 200],
+    ["", "?!", "на", "не беру", "8", "пики", "7 пик 7 пик", "{seat}", "-7 пик", "7 пик " * 200],
 )
 def test_nothing_else_plays_a_card(typed):
     for reader in (durak("ru"), durak("ru", "attack 7S"), poker("ru", "bid 0", "bid 0")):
@@ -127,3 +127,33 @@ def test_a_card_is_called_a_cheat_only_with_the_verb():
     assert reader.answer("7 пик") == ("ILLEGAL_MOVE", "Этого нет у вас на руках: 7♠.")
     assert reader.answer("не верю 7 пик") == reader.answer("не верю") == "call 7S"
     assert reader.answer("9 пик") == "defend 9S on 7S"
+
+
+@pytest.mark.parametrize(
+    ("reader", "typed", "meant"),
+    [
+        (lambda: durak("ru"), "валет", "attack JD"),
+        (lambda: durak("ru"), "6", "attack 6H"),
+        (lambda: durak("en"), "10", "attack TC"),
+        (lambda: durak("ru", "attack 7S"), "дама", "defend QH on 7S"),
+        (lambda: durak("en", "attack 7S"), "Queen", "defend QH on 7S"),
+        (lambda: durak("ru", "attack 7S"), "бью девяткой", "defend 9S on 7S"),  # 9♦ cannot
+        (lambda: durak("ru", "attack 7S 7D"), "дамой на 7 бубен", "defend QH on 7D"),
+        (lambda: poker("en", "bid 0", "bid 0"), "q", "play QH"),
+        (lambda: poker("en"), "2", "bid 2"),
+    ],
+)
+def test_a_rank_alone_plays_the_only_card_that_fits(reader, typed, meant):
+    assert reader().answer(typed) == meant
+
+
+def test_a_rank_that_fits_no_move_or_several_plays_nothing():
+    assert durak("en").answer("seven") == (
+        "AMBIGUOUS_MOVE",
+        "Which move do you mean? Attack with 7♠; Attack with 7♦",
+    )
+    assert durak("ru", "attack 7S 7D").answer("дама")[0] == "AMBIGUOUS_MOVE"
+    for typed in "king", "jack jack", "jack ace", "7s jack":
+        assert durak("en").answer(typed)[0] == "UNREADABLE_MOVE"
+    cheating = durak("en", "attack 6H", variant=DURAK.with_house_rules([CHEATING]))
+    assert cheating.answer("six")[0] == "UNREADABLE_MOVE"  # and not `call 6H`

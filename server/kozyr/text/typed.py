@@ -1,4 +1,4 @@
-"""Reads a move as a player types it: `беру`, `7 пик`, `queen of hearts`, or a move's own label."""
+"""Reads a move as a player types it: `беру`, `7 пик`, `queen`, or a move's own label."""
 
 import re
 import unicodedata
@@ -18,6 +18,7 @@ _RANKS = "23456789TJQKA"
 _TOKEN = re.compile(r"-?[0-9]+|[^\W\d]+|[♠♣♦♥]")
 _HOLLOW_SUITS = str.maketrans("♤♧♢♡ё", "♠♣♦♥е")
 _MOST_CHOICES = 8
+_RANK = "rank "  # begins the meaning of a rank without a suit; no word of a move has a space
 
 Phrase = tuple[str, ...]
 Meaning = tuple[str, ...]
@@ -28,14 +29,21 @@ class _Typed(Struct):
     cards: list[Card] = []
     phrases: list[list[Meaning]] = []  # each with all that it may mean
 
+    @property
+    def ranks(self) -> list[str]:
+        """The ranks typed without a suit."""
+        parts = [part for phrase in self.phrases for each in phrase for part in each]
+        return [part.removeprefix(_RANK) for part in parts if part.startswith(_RANK)]
+
     def fits(self, move: Move, side_verbs: Container[str]) -> bool:
-        parts = {move.verb, *move.words}
+        by_rank = len(move.cards) == 1 and self.ranks == [move.cards[0].rank.letter]
+        parts = {move.verb, *move.words, *([_RANK + self.ranks[0]] if by_rank else [])}
         if not all(any(parts.issuperset(each) for each in phrase) for phrase in self.phrases):
             return False
         names_verb = any(move.verb in each for phrase in self.phrases for each in phrase)
-        if self.cards:
+        if cards := sorted([*self.cards, *(move.cards if by_rank else ())]):
             # A card alone is one to play. A side move, such as calling it a cheat, needs its verb.
-            same = sorted(self.cards) in (sorted(move.cards), sorted(_cards_of(move)))
+            same = cards in (sorted(move.cards), sorted(_cards_of(move)))
             return same and (names_verb or move.verb not in side_verbs)
         # A suit or a number alone must not play a card that the player did not name.
         return not move.cards or names_verb
@@ -113,6 +121,9 @@ class _Vocabulary:
         phrases: dict[Phrase, list[Meaning]] = {_tokens(word): [(word,)] for word in words}
         phrases |= {phrase: [(suit,)] for phrase, suit in self._suits.items()}
         phrases |= self._phrases
+        for phrase, rank in self._ranks.items():
+            number = [phrase] if phrase[0].isdecimal() else []  # `7` may also be a bid
+            phrases[phrase] = [*phrases.get(phrase, number), (_RANK + rank,)]
         while rest:
             card, size = max(self._cards(rest), key=lambda found: found[1], default=(None, 0))
             phrase = max(_starts(rest, phrases), key=len, default=())
@@ -170,6 +181,8 @@ def _nearest(
     """The move that was probably meant, so that the rules can say what is wrong with it."""
     known = [*[move.verb for move in legal], *verbs]
     said = [part for phrase in typed.phrases for part in phrase[0]]
+    if any(part.startswith(_RANK) for part in said):
+        raise unreadable(text, "is not one of the moves")
     words = tuple([part for part in said if part not in known])
     like = next((move for move in legal if bool(move.cards) == bool(typed.cards)), None)
     usual = table.values.get("card_verb") if typed.cards else None
