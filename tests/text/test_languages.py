@@ -105,3 +105,38 @@ def test_the_printed_file_keeps_earlier_work_and_can_be_served(tmp_path):
         assert f'msgid "Take"\nmsgstr "{take}"' in done.stdout
         assert 'msgctxt "description.khisht"' in done.stdout
         assert Languages([file]).wording(code, DURAK).label("verb.take") == take
+
+
+@pytest.mark.parametrize("code", ["zh-CN", "zh_TW", "sr-RS", "uz-UZ", "pt-BR"])
+def test_a_translation_is_served_under_its_own_code(code, tmp_path):
+    (file := tmp_path / "any.po").write_text(UKRAINIAN.replace("uk", code), "utf-8")
+    wording = Languages([file]).wording(code, DURAK)
+    assert (wording.language, wording.label("verb.take")) == (code.replace("_", "-"), "Забираю")
+    assert "Забираю" in CliRunner().invoke(app, [code.lower(), "--from", str(file)]).stdout
+
+
+@pytest.mark.parametrize(
+    ("spoken", "asked", "language"),
+    [
+        ("zh-Hans zh-Hant", "zh-Hant-TW", "zh-Hant"),
+        ("zh-Hans zh-Hant", "zh-HK", "zh-Hant"),
+        ("zh zh-Hant", "zh-TW", "zh-Hant"),
+        ("zh-TW zh-CN", "zh", "zh-CN"),
+        ("zh-CN", "zh-Hans-CN", "zh-CN"),
+        ("zh-CN", "zh-TW, ru;q=0.5", "ru"),
+        ("sr-RS sr-Latn", "sr-Latn-RS", "sr-Latn"),
+        ("pt-BR", "pt, en;q=0.5", "pt-BR"),
+        ("pt-BR pt", "pt-PT", "pt"),
+        ("pt pt-BR", "pt-BR-u-nu-latn", "pt-BR"),
+        ("en-GB", "en-US", "en"),
+    ],
+)
+def test_the_nearest_language_in_the_readers_script_is_chosen(spoken, asked, language):
+    variant = DURAK.derive(id="x", title="X", labels={code: {} for code in spoken.split()})
+    assert LANGUAGES.negotiate(asked, variant) == language
+
+
+def test_a_region_falls_back_to_its_script_before_english():
+    labels = {"zh-Hant": {"verb.take": "收牌"}, "zh-TW": {"verb.pass": "過"}}
+    wording = LANGUAGES.wording("zh-TW", DURAK.derive(id="x", title="X", labels=labels))
+    assert (wording.label("verb.take"), wording.label("verb.pass")) == ("收牌", "過")

@@ -9,7 +9,7 @@ import typer
 from kozyr.cli.common import PluginFiles, fail, new_command
 from kozyr.cli.variants import catalogue_with
 from kozyr.text import Languages, TranslationError
-from kozyr.text.translations import Translation, write_translation
+from kozyr.text.translations import Translation, language_tag, write_translation
 
 app = new_command()
 
@@ -30,7 +30,7 @@ def language(
     try:
         languages = Languages(earlier or ())
         for source in sources:
-            own = languages.own_labels(code, source)
+            own = languages.own_labels(language_tag(code), source)
             for key, english in languages.own_labels("en", source).items():
                 entries[key, english] = entries.get((key, english)) or own.get(key, "")
         written = write_translation(code, entries)

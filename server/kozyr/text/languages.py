@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from babel import negotiate_locale
+from babel.core import get_global, parse_locale
 
 from kozyr.game import Labels, Variant
 from kozyr.game.house_rules import AnyHouseRule
@@ -38,8 +39,7 @@ class Languages:
         """The language for an `accept-language` value or a bare code. None if it names none."""
         if not asked:
             return None
-        spoken = (*COMMON, *self._translations, *(variant.labels if variant else ()))
-        return _negotiate(asked[:_LONGEST_HEADER], spoken)
+        return _negotiate(asked[:_LONGEST_HEADER], self._spoken(variant))
 
     def wording(
         self, asked: str, variant: Variant | None = None, house_rules: Iterable[AnyHouseRule] = ()
@@ -65,8 +65,11 @@ class Languages:
         )
         return {**own, **translated(english, self._translations.get(language, {}))}
 
+    def _spoken(self, source: Worded | None) -> tuple[str, ...]:
+        return (*COMMON, *self._translations, *(source.labels if source else ()))
+
     def _layers(self, language: str, source: Worded | None) -> list[Mapping[str, str]]:
-        fallbacks = dict.fromkeys([language, language.partition("-")[0], "en"])
+        fallbacks = dict.fromkeys([language, *_nearest(language, self._spoken(source)), "en"])
         sources = (source, None) if source else (None,)
         return [self.own_labels(fallback, each) for fallback in fallbacks for each in sources]
 
@@ -91,5 +94,29 @@ def _negotiate(asked: str, spoken: tuple[str, ...]) -> str | None:
         return None
     ranges = [(found[1], float(found[2] or 1)) for found in map(_RANGE.fullmatch, parts) if found]
     preferred = [tag for tag, weight in sorted(ranges, key=lambda each: -each[1]) if weight]
-    tags = {language.lower().replace("_", "-"): language for language in spoken}
-    return tags[negotiate_locale(preferred, tags, sep="-", aliases={}) or "en"]
+    return next((language for tag in preferred for language in _nearest(tag, spoken)), "en")
+
+
+def _nearest(tag: str, spoken: Iterable[str]) -> list[str]:
+    """The spoken languages that a reader of `tag` can read, the closest first."""
+    language, script, region = _subtags(tag)
+    ranked = []
+    for each in spoken:
+        its_language, its_script, its_region = _subtags(each)
+        if its_language == language and (its_script == script or each.lower() == language):
+            is_exact = each.lower().replace("_", "-") == tag.lower()
+            closeness = is_exact, its_script == script, its_region == region, not its_region
+            ranked.append((closeness, each))
+    return [each for _, each in sorted(ranked, key=lambda pair: pair[0], reverse=True)]
+
+
+def _subtags(tag: str) -> tuple[str, str | None, str | None]:
+    """A tag's language, script and region. A script that is left out is the usual one there."""
+    parts = re.split("[-_]", tag.lower())
+    language, script, region = parts[0], None, None
+    for size in 2, 3:
+        with suppress(ValueError):
+            _, region, script, *_ = parse_locale("_".join(parts[:size]))
+    likely = get_global("likely_subtags")
+    usual = likely.get(f"{language}_{region}") or likely.get(language)
+    return language, script or (usual and parse_locale(usual)[2]), region

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from io import BytesIO, StringIO
 from pathlib import Path
 
-from babel import UnknownLocaleError
+from babel import UnknownLocaleError, get_locale_identifier, parse_locale
 from babel.messages import Catalog
 from babel.messages.pofile import PoFileError, read_po, write_po
 
@@ -48,7 +48,16 @@ def read_translation(path: Path) -> tuple[str, Translation]:
             raise TranslationError(f"{where}: an entry is one msgctxt, msgid and msgstr.")
         _check_slots(where, Template(entry.context, entry.id), entry.string)
         translation[entry.context, entry.id] = entry.string
-    return str(catalog.locale).replace("_", "-"), translation
+    # Not `catalog.locale`, which adds subtags: zh_CN would become zh_Hans_CN.
+    return language_tag(catalog.locale_identifier or ""), translation
+
+
+def language_tag(code: str) -> str:
+    """A language code in its usual spelling: `pt_br` becomes `pt-BR`."""
+    try:
+        return get_locale_identifier(parse_locale(code.replace("-", "_")), sep="-")
+    except ValueError:
+        raise _not_a_language(code) from None
 
 
 def write_translation(language: str, entries: Translation) -> bytes:
@@ -58,7 +67,7 @@ def write_translation(language: str, entries: Translation) -> bytes:
     except (UnknownLocaleError, ValueError):
         catalog = Catalog()
     if catalog.locale is None:
-        raise TranslationError(f"{language!r} is not a language code, such as de or pt-BR.")
+        raise _not_a_language(language)
     catalog.project, catalog.version = "Kozyr", ""
     for (key, english), text in entries.items():
         catalog.add(english, text, context=key)
@@ -71,6 +80,10 @@ def translated(english: Mapping[str, str], translation: Translation) -> dict[str
     return {
         key: translation[key, text] for key, text in english.items() if (key, text) in translation
     }
+
+
+def _not_a_language(code: str) -> TranslationError:
+    return TranslationError(f"{code!r} is not a language code, such as de or pt-BR.")
 
 
 def _check_lines(path: Path, content: str) -> None:
