@@ -50,6 +50,8 @@ def _period(name: str, help: str) -> Any:
 
 def _read_period(text: str) -> int:
     parts = _PERIOD.fullmatch(text.strip().lower())
+    if parts and text.strip().endswith("M"):
+        raise typer.BadParameter("M could mean minutes or months. Write 1m for a minute, or 30d")
     if not parts or not (period := round(float(parts[1]) * _MILLISECONDS[parts[2]])):
         raise typer.BadParameter("write a period such as 30s, 15m, 12h or 90d")
     return period
