@@ -1,8 +1,10 @@
 """Reads a PostgreSQL URL as psql does, and puts it into the terms that asyncpg knows."""
 
+import configparser
 import os
 import re
 import ssl
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote, unquote_plus, urlencode
 
@@ -27,6 +29,10 @@ _VARIABLES = {
     "host": "PGHOST",
     "hostaddr": "PGHOSTADDR",
     "port": "PGPORT",
+    "service": "PGSERVICE",
+    "options": "PGOPTIONS",
+    "application_name": "PGAPPNAME",
+    "requiressl": "PGREQUIRESSL",
     "connect_timeout": "PGCONNECT_TIMEOUT",
     "target_session_attrs": "PGTARGETSESSIONATTRS",
     "sslmode": "PGSSLMODE",
@@ -37,6 +43,7 @@ _VARIABLES = {
     "requirepeer": "PGREQUIREPEER",
     "sslcertmode": "PGSSLCERTMODE",
     "sslcrldir": "PGSSLCRLDIR",
+    "min_protocol_version": "PGMINPROTOCOLVERSION",
 }
 _VERIFY = (
     "Remove it, and have the server prove who it is with sslmode=verify-full and "
@@ -84,9 +91,10 @@ def read_url(url: str) -> Url:
     if not (parts := _URL.fullmatch(url)):
         raise CannotOpenError(_UNREADABLE)
     given = _parameters(parts)
-    if "service" not in given:  # its file comes before the environment
-        given = {key: os.environ.get(variable, "") for key, variable in _VARIABLES.items()} | given
-    parameters = {key: value for key, value in given.items() if value}
+    defaults = {key: os.environ.get(variable, "") for key, variable in _VARIABLES.items()}
+    if service := (defaults | given)["service"]:
+        defaults |= _read_service(service)
+    parameters = {k: value for k, value in (defaults | given).items() if value and k != "service"}
 
     _drop_unsupported(parameters)
     _translate_tls(parameters)
@@ -121,6 +129,22 @@ def _parameters(parts: re.Match[str]) -> dict[str, str]:
         # To psql a + is itself, but tools that write `options` put one for a space.
         parameters[unquote(key)] = unquote_plus(value) if key == "options" else unquote(value)
     return parameters
+
+
+def _read_service(name: str) -> dict[str, str]:
+    """asyncpg would silently skip an unknown service, and parameters such as `options`."""
+    files = [os.environ.get("PGSERVICEFILE") or os.path.expanduser("~/.pg_service.conf")]  # noqa: PTH111
+    if folder := os.environ.get("PGSYSCONFDIR"):
+        files.append(str(Path(folder, "pg_service.conf")))
+    for file in files:
+        services = configparser.ConfigParser(interpolation=None, strict=False)
+        try:
+            services.read(file, "utf-8")
+        except (configparser.Error, UnicodeError):  # its text may quote a password
+            raise CannotOpenError(f"{file} is not a PostgreSQL service file.") from None
+        if services.has_section(name):
+            return dict(services[name])
+    raise CannotOpenError(f"The PostgreSQL service {name} is not in {' or '.join(files)}.")
 
 
 def _drop_unsupported(parameters: dict[str, str]) -> None:
