@@ -18,7 +18,8 @@ USER 10001:10001
 WORKDIR /data
 VOLUME /data
 EXPOSE 50051 8080
+# urllib would send the check to HTTP_PROXY, which Docker may set in every container.
 HEALTHCHECK --interval=5s --start-period=30s \
-    CMD ["python", "-c", "import urllib.request as u; u.urlopen('http://127.0.0.1:8080/healthz')"]
+    CMD ["python", "-c", "import urllib.request as u; u.build_opener(u.ProxyHandler({})).open('http://127.0.0.1:8080/healthz')"]
 ENTRYPOINT ["kozyr"]
 CMD ["serve"]
