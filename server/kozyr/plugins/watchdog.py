@@ -19,7 +19,7 @@ _CHECKS = 10
 _DUMP_AFTER_SECONDS = 2.0  # past the limit
 
 if sys.platform == "win32":
-    _SIGNAL = signal.SIGBREAK
+    _SIGNAL = signal.SIGABRT  # only simulated. SIGINT and SIGBREAK are the console's keys
 else:
     _SIGNAL = signal.SIGURG  # unlike SIGALRM, test runners leave it alone
 
