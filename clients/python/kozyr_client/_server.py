@@ -38,8 +38,10 @@ def private_server(*flags: str | os.PathLike[str], testing: bool = True) -> Iter
     """
     with tempfile.TemporaryDirectory(prefix="kozyr-", ignore_cleanup_errors=True) as folder:
         log = Path(folder, "server.log")
+        # In the C locale a path that is not ASCII is undecodable, and the log cannot hold it.
+        utf8 = ["-Xutf8"] if sys.getfilesystemencoding() == "ascii" else []
         command = [
-            *(sys.executable, "-P", "-m", "kozyr_client._child_server", folder),
+            *(sys.executable, *utf8, "-P", "-m", "kozyr_client._child_server", folder),
             *("serve", "--host", "127.0.0.1", "--port", "0", "--http-port", "0"),
             *("--db", Path(folder, "kozyr.db"), *(["--testing"] if testing else []), *flags),
         ]
