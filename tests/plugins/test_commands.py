@@ -220,7 +220,7 @@ def test_the_base_may_be_another_package_that_gives_it_no_name(kozyr, tmp_path, 
     installed("their-pack", house_rules(("theirs", 1, ""), ("theirs", 2, "hand_size = 5")))
     assert made_by(kozyr, tmp_path, "mine", "--from", "theirs").rules.hand_size == 5
     project = (tmp_path / "work" / "mine" / "pyproject.toml").read_text()
-    assert 'dependencies = ["kozyr", "their-pack"]' in project
+    assert "\ndependencies = []\n" in project  # neither name is known to be ours on a registry
 
 
 def test_the_base_may_itself_have_come_from_new_variant(kozyr, tmp_path, installed):

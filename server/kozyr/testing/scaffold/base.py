@@ -16,8 +16,7 @@ class Base:
 
     def __init__(self, catalogue: Catalogue, base: Variant, rules: type, taken: set[str]) -> None:
         self._base, self._rules = base, rules
-        entry = self._entry = _entry_of(catalogue.listings[base.id, base.version].origin)
-        self.package = entry.dist.name if entry.dist else "kozyr"
+        self._entry = _entry_of(catalogue.listings[base.id, base.version].origin)
         self._taken = taken
         self._modules: list[str] = []
         self._imports: dict[str, list[str]] = {}

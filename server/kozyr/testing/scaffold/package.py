@@ -91,7 +91,7 @@ def _names(id: str) -> dict[str, str]:
         raise ScaffoldError(f"The module {module} exists already. Choose another name.")
     title = id.replace("-", " ").capitalize()
     values = {"id": id, "title": title, "module": module, "rules": _class_name(id)}
-    return values | {"dependencies": '["kozyr"]', "overridable": ""}
+    return values | {"overridable": ""}
 
 
 def _building_on(base: Base, base_id: str) -> dict[str, str]:
@@ -99,7 +99,6 @@ def _building_on(base: Base, base_id: str) -> dict[str, str]:
         "base_id": base_id,
         "base_rules": base.rules,
         "imports": base.imports,  # after the expressions that need them
-        "dependencies": json.dumps(list(dict.fromkeys(["kozyr", base.package]))),
         "overridable": f"\n## Rules to override\n\n{base.overridable}\n",
     }
 
