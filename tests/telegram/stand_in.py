@@ -27,6 +27,7 @@ class Telegram:
         self.chats = defaultdict(dict)  # each one's messages by id
         self.alerts = {}  # the answer to each press
         self.blocked_by = set()
+        self.missing_chats = set()
         self.refused = []  # the chat and code of each refusal
         self.violations = []  # what a correct bot never does
         self.after_storing = lambda message: None  # runs before the bot gets its answer
@@ -87,6 +88,8 @@ class Telegram:
             self._violate("names would be read as markup")
         if chat in self.blocked_by:
             raise RefusedError(403, "Forbidden: bot was blocked by the user")
+        if chat in self.missing_chats:
+            raise RefusedError(400, "Bad Request: chat not found")
         if seconds := self._flooded.pop(chat, 0):
             self._quiet_until[chat] = time.monotonic() + seconds
             raise RefusedError(

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from contextlib import ExitStack
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -17,6 +18,14 @@ from tests.telegram.stand_in import TOKEN, Telegram, buttons_of
 
 BOT = Path(__file__).parents[2] / "clients/examples/telegram/bot.py"
 ENDINGS = re.compile("в дураках|Ничья|побежда|the fool|A draw|wins")
+LONG_ID_PLUGIN = """
+from kozyr.game import hookimpl
+from kozyr_variants.durak import DURAK
+
+@hookimpl
+def register_variants():
+    return [DURAK.derive(id="x" * 60, title="Long id")]
+"""
 
 
 class BotProcess:
@@ -38,7 +47,9 @@ class BotProcess:
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     """Not the shared one, which a key would close to everyone without one."""
-    server = Server(tmp_path_factory.mktemp("server"), "--testing")
+    folder = tmp_path_factory.mktemp("server")
+    (plugin := folder / "long_id.py").write_text(LONG_ID_PLUGIN)
+    server = Server(folder, "--testing", "--plugin", plugin)
     yield server
     server.kill()
 
@@ -211,3 +222,42 @@ def test_a_result_is_told_once_however_the_bot_is_killed(client, telegram, bot):
     anya.types("/start")
     anya.sees("Выберите игру")
     assert (len(endings(anya)), len(endings(bob))) == (1, 1)
+
+
+def test_a_variant_whose_id_is_too_long_for_a_button_is_played(client, telegram):
+    ann = telegram.user("Ann", "en")
+    choose(ann, "Long id", "Play against bots")
+    ann.sees("Your turn!")
+    ann.types("/resign")
+    assert ann.presses("Play again") == ""
+    assert [table.variant for table in client.list_tables(user_id=str(ann.id)).tables] == ["x" * 60]
+
+
+def test_a_message_that_telegram_will_never_take_is_given_up(client, telegram, bot):
+    players, anya, bob = rigged_table(client, telegram)
+    telegram.missing_chats.add(anya.id)
+    client.resign(players[0])
+    bob.sees("Bob wins")
+    eventually(lambda: "refused the table" in bot.log.read_text())
+    assert "Could not show" not in bot.log.read_text()  # which a retry would follow
+
+
+def test_seats_are_found_after_the_cursor_has_expired(start_server, tmp_path):
+    server, telegram = start_server("--keep-changes", "1s"), Telegram()
+    key, ann = add_key(server, "telegram"), telegram.user("Ann", "en")
+    env = {"KOZYR_SERVER": server.address, "TELEGRAM_API": telegram.url, "KOZYR_KEY": key}
+    with ExitStack() as stack:
+        stack.callback(telegram.close)
+        client = stack.enter_context(Client(server.address, key=key))
+        bot = BotProcess(tmp_path, TELEGRAM_TOKEN=TOKEN, **env)
+        stack.callback(bot.kill)
+        choose(ann, "Raspisnoy poker", "Invite a friend")
+        ann.sees("Waiting for 1 more player")
+        bot.kill()
+        table = client.create_table("durak", 4)
+        client.join_table(table_id=table.table_id, user_id=str(ann.id))
+        eventually(lambda: not client.list_changes().changes)
+        bot.start()
+        ann.sees("Waiting for 3 more players")
+        client.add_bot(table)
+        ann.sees("Waiting for 2 more players")

@@ -1,6 +1,7 @@
 """A Telegram bot for every game on a Kozyr server. See README.md."""
 
 import asyncio
+import hmac
 import logging
 import os
 from contextlib import suppress
@@ -12,7 +13,7 @@ from aiogram.filters import Command, CommandObject, CommandStart, ExceptionTypeF
 from aiogram.types import CallbackQuery, ErrorEvent, Message, User
 from aiogram.utils.deep_linking import create_start_link
 from chats import Chats, wait_when_told
-from drawing import Choice, Press, keyboard, say
+from drawing import Choice, Press, keyboard, say, short_id
 
 from kozyr.v1.table_pb2 import TABLE_STATUS_WAITING
 from kozyr_client import Access, AsyncClient, CallError
@@ -28,8 +29,9 @@ router.message.filter(F.chat.type == "private")
 
 @router.message(CommandStart(deep_link=True))
 async def accept_invite(message: Message, command: CommandObject, user: User, chats: Chats) -> None:
+    code, id = command.args or "", _once(message)
     await chats.client(user.id).join_table(
-        command.args or "", user.first_name, user_id=str(user.id), request_id=_once(message)
+        code, user.first_name, user_id=str(user.id), entropy=_entropy(id), request_id=id
     )
 
 
@@ -52,19 +54,23 @@ async def typed_move(message: Message, user: User, chats: Chats) -> None:
 @router.message()
 async def menu(message: Message, user: User, chats: Chats) -> None:
     variants = await chats.client(user.id).list_variants()
-    games = [(each.title, Choice(what="game", variant=id)) for id, each in variants.items()]
+    games = [(v.title, Choice(what="game", variant=short_id(v.id))) for v in variants.values()]
     await message.answer(say(user, "welcome"), reply_markup=keyboard(games))
     chats.redraw_where("user = ?", user.id)  # he may have had us blocked
 
 
 @router.callback_query(Choice.filter())
 async def choose(query: CallbackQuery, callback_data: Choice, bot: Bot, chats: Chats) -> None:
-    user, what, id = query.from_user, callback_data.what, callback_data.variant
+    user, what, short = query.from_user, callback_data.what, callback_data.variant
     client = chats.client(user.id)
-    variant = (await client.list_variants())[id]
+    variants = await client.list_variants()
+    id = next((id for id in variants if short_id(id) == short), short)
+    if not (variant := variants.get(id)):
+        await query.answer(say(user, "gone"), show_alert=True)
+        return
     seats, name, user_id = variant.seat_counts[0], user.first_name, str(user.id)
     if what == "game":
-        ways = [(say(user, way), Choice(what=way, variant=id)) for way in WAYS]
+        ways = [(say(user, way), Choice(what=way, variant=short)) for way in WAYS]
         text = f"{variant.title}\n\n{variant.rules_text}"[:4096]
         await bot.send_message(user.id, text, reply_markup=keyboard(ways))
     elif what == "ratings":
@@ -80,13 +86,17 @@ async def choose(query: CallbackQuery, callback_data: Choice, bot: Bot, chats: C
             move_time=MOVE_SECONDS,
             bots_after=BOTS_AFTER_SECONDS,
             bot_delay=BOT_DELAY_SECONDS,
+            entropy=_entropy(query.id),
             request_id=query.id,
         )
     else:
         table = await client.create_table(
             id, seats, end_on_forfeit=True, bot_delay=BOT_DELAY_SECONDS, request_id=query.id
         )
-        await client.join_table(table.invite_code, name, user_id=user_id, request_id=query.id + "j")
+        code, entropy = table.invite_code, _entropy(query.id)
+        await client.join_table(
+            code, name, user_id=user_id, entropy=entropy, request_id=query.id + "j"
+        )
         if what == "invite":
             link = await create_start_link(bot, table.invite_code)
             await bot.send_message(user.id, f"{say(user, 'link')}\n{link}")
@@ -135,6 +145,12 @@ async def _ratings(chats: Chats, user: User, variant: str) -> str:
 def _once(message: Message) -> str:
     """A request id, so that an update that Telegram delivers again acts once."""
     return f"{message.chat.id} {message.message_id}"
+
+
+def _entropy(request_id: str) -> str:
+    """The server cannot guess it, yet an update that is delivered again gives the same."""
+    secret = os.environ["TELEGRAM_TOKEN"].strip()
+    return hmac.new(secret.encode(), request_id.encode(), "sha256").hexdigest()
 
 
 async def main() -> None:

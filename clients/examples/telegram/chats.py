@@ -12,7 +12,13 @@ from aiogram.exceptions import TelegramBadRequest, TelegramForbiddenError, Teleg
 from aiogram.types import InlineKeyboardMarkup
 from drawing import draw
 
-from kozyr.v1.table_pb2 import TABLE_STATUS_ABORTED, TABLE_STATUS_FINISHED, State
+from kozyr.v1.table_pb2 import (
+    TABLE_STATUS_ABORTED,
+    TABLE_STATUS_FINISHED,
+    TABLE_STATUS_PLAYING,
+    TABLE_STATUS_WAITING,
+    State,
+)
 from kozyr_client import Access, AsyncClient, CallError
 
 _SCHEMA = """
@@ -26,7 +32,9 @@ CREATE INDEX IF NOT EXISTS seats_of_user ON seats (user);
 """
 _KINDS = ("joined", "left", "started", "turn", "finished", "aborted", "deleted")
 _SEAT = "user = :user_id AND table_id = :table_id"
+_ADD_SEAT = "INSERT OR IGNORE INTO seats (user, table_id) SELECT id, ? FROM users WHERE id = ?"
 _GONE = ("TABLE_NOT_FOUND", "USER_NOT_SEATED", "TABLE_DAMAGED")
+_MESSAGE_GONE = ("message to edit not found", "message can't be edited", "MESSAGE_ID_INVALID")
 _RECENT_ENTRIES = 6
 _RETRY_SECONDS = 3
 
@@ -68,6 +76,27 @@ class Chats:
         return Access(table_id, user_id=str(user)), seq
 
     async def follow_changes(self) -> None:
+        while True:
+            try:
+                await self._read_feed()
+            except CallError as error:
+                if error.reason != "CURSOR_EXPIRED":
+                    raise
+                await self._skip_to_now()
+
+    async def _skip_to_now(self) -> None:
+        """The feed has dropped changes that we never read, so find the seats from the tables."""
+        cursor = (await self._client.list_changes("now")).next_cursor
+        for status in TABLE_STATUS_WAITING, TABLE_STATUS_PLAYING:
+            token = None
+            while token != "":
+                page = await self._client.list_tables(status=status, page_token=token or "")
+                seats = [(t.table_id, player.user_id) for t in page.tables for player in t.players]
+                self._db.executemany(_ADD_SEAT, seats)
+                token = page.next_page_token
+        self._db.execute("UPDATE feed SET cursor = ?", [cursor])
+
+    async def _read_feed(self) -> None:
         """Only a `joined` is stored. Any other change says to look again, as a start does."""
         self.redraw_where("TRUE")
         [(cursor,)] = self._db.execute("SELECT cursor FROM feed")
@@ -76,8 +105,7 @@ class Chats:
             with self._db:
                 self._db.execute("BEGIN")
                 if change.kind == "joined":
-                    add = "INSERT OR IGNORE INTO seats (user, table_id) SELECT id, ? FROM users"
-                    self._db.execute(f"{add} WHERE id = ?", [table_id, change.user_id])
+                    self._db.execute(_ADD_SEAT, [table_id, change.user_id])
                 self._db.execute("UPDATE feed SET cursor = ?", [change.cursor])
             self.redraw_where("table_id = ?", table_id)
 
@@ -99,6 +127,8 @@ class Chats:
                 await self._draw(player)
             except TelegramForbiddenError:
                 pass  # he has blocked us, and is told when he writes again
+            except TelegramBadRequest as error:  # a repeat would be refused too
+                logging.error("Telegram refused the table %s: %s", player.table_id, error.message)
             except Exception:
                 logging.exception("Could not show the table %s", player.table_id)
                 self._stale.add(player)
@@ -149,8 +179,10 @@ class Chats:
                 text, chat_id=player.user_id, message_id=message, reply_markup=buttons
             )
         except TelegramBadRequest as error:
-            if "not modified" not in error.message:  # he has deleted it, so send another
+            if any(cause in error.message for cause in _MESSAGE_GONE):
                 self._on_seat("UPDATE seats SET message = NULL", player)
+                self._stale.add(player)  # so that another is sent
+            elif "not modified" not in error.message:
                 raise
 
     def _on_seat(self, statement: str, player: Access, **values: int) -> sqlite3.Cursor:

@@ -1,5 +1,6 @@
 """A table as a message. Every word about a game is the server's."""
 
+import hashlib
 from collections.abc import Sequence
 
 from aiogram.filters.callback_data import CallbackData
@@ -17,6 +18,7 @@ _WORDS = {
     "ratings": ("Ratings", "Рейтинг"),
     "link": ("Send your friend this link:", "Отправьте другу эту ссылку:"),
     "no_ratings": ("Nobody has a rating yet.", "Рейтинга пока ни у кого нет."),
+    "gone": ("That game is no longer offered.", "Этой игры больше нет."),
     "bot": ("Bot", "Бот"),
     "turn": ("Your turn!", "Ваша очередь!"),
     "back": ("I am back", "Я снова здесь"),
@@ -27,7 +29,7 @@ _MOST_EVENTS = 12
 
 class Choice(CallbackData, prefix="c"):
     what: str
-    variant: str
+    variant: str  # its `short_id`
 
 
 class Press(CallbackData, prefix="p"):
@@ -39,6 +41,11 @@ class Press(CallbackData, prefix="p"):
 
 
 Button = tuple[str, CallbackData]
+
+
+def short_id(variant: str) -> str:
+    """A button holds only 64 bytes, so a long id is replaced by its digest."""
+    return variant if len(variant) <= 40 else hashlib.sha256(variant.encode()).hexdigest()[:40]
 
 
 def say(user: User | str, key: str) -> str:
@@ -69,7 +76,7 @@ def draw(
     ]
     text = "\n\n".join(filter(None, ["\n".join(filter(None, lines)) for lines in parts]))[-4000:]
     if not state.waiting_for:
-        again = say(language, "again"), Choice(what="game", variant=state.variant)
+        again = say(language, "again"), Choice(what="game", variant=short_id(state.variant))
         return text, keyboard([again] if state.HasField("result") or state.abort_reason else [])
     hand = [c for z in state.zones if (z.name, z.seat) == ("hand", state.seat) for c in z.cards]
     # A card's own button plays it, unless that could mean several moves.
