@@ -9,6 +9,8 @@ from tests.support.server import Server
 from tests.web.visitor import DESKTOP, PATIENCE_MS, Visitor
 
 CRAZY_EIGHTS = Path(__file__).parents[2] / "variants/examples/crazy-eights/kozyr_crazy_eights.py"
+# The full browser builds a window with its toolbars for each context, at a second or more of CPU.
+CHROMIUMS = "chromium-headless-shell", "chromium", "chromium-browser"
 OFF_THE_NETWORK = [
     "--disable-gpu",
     "--disable-quic",
@@ -22,7 +24,7 @@ OFF_THE_NETWORK = [
 # Playwright keeps an event loop running, so it must stop before another folder's tests start.
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    chromium = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     need(chromium, "chromium on PATH")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
