@@ -3,14 +3,21 @@ BIN := .venv/bin
 READY := .venv/.ready
 DIST ?= dist
 NODE_READY := clients/typescript/node_modules/.package-lock.json
+GRPC_WEB_READY := tests/api/grpc-web/node_modules/.package-lock.json
+HAS_NPM := $(shell command -v npm 2>/dev/null)
+QUICK := $(wildcard $(addprefix tests/,table node game text variants storage api testing/test_scenarios.py))
 
-.PHONY: serve test lint format generate pins soak faults bench release packages
+.PHONY: serve test quick lint format generate pins soak faults bench release packages
 
 serve: $(READY)
 	$(BIN)/kozyr serve $(ARGS)
 
-test: $(READY)
-	$(BIN)/pytest -n 3 --dist loadgroup $(ARGS)
+# Twice as many workers as a small machine has cores, since many tests wait on a clock.
+test: $(READY) $(if $(HAS_NPM),$(NODE_READY) $(GRPC_WEB_READY))
+	$(BIN)/pytest -n 4 $(ARGS)
+
+quick: $(READY)
+	$(BIN)/pytest -n 2 -m "not (postgres or browser or toolchain or slow)" $(QUICK) $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check
@@ -62,8 +69,8 @@ pins: $(READY)
 	$(BIN)/uv pip compile pyproject.toml --group dev --all-extras --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet --output-file requirements-dev.txt
 
-$(NODE_READY): clients/typescript/package-lock.json
-	cd clients/typescript && npm ci --ignore-scripts --no-audit --no-fund
+%/node_modules/.package-lock.json: %/package-lock.json
+	cd $* && npm ci --ignore-scripts --no-audit --no-fund
 
 $(READY): pyproject.toml requirements-dev.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Kozyr needs Python 3.11 or newer.")'

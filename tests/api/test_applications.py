@@ -109,6 +109,7 @@ def test_one_application_never_sees_anothers_tables(shared, site):
     assert call(shared, "CreateTable", key, variant="durak", request_id="1") != ours
 
 
+@pytest.mark.slow
 def test_a_revoked_key_dies_with_its_streams_and_another_takes_over(shared):
     old, new = add_key(shared, "rotating"), add_key(shared, "rotating")
     table_id = call(shared, "CreateTable", old, variant="durak").table_id

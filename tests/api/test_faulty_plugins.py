@@ -17,6 +17,8 @@ PLUGIN = "--plugin", Path(__file__).with_name("faulty_plugin.py"), "--open"
 QUICK = *PLUGIN, "--testing", "--rule-timeout", "0.5"
 AT_ONCE = {"move_time": {"nanos": 1_000_000}}
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def quick(tmp_path_factory):

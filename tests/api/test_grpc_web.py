@@ -3,6 +3,7 @@
 import base64
 from pathlib import Path
 
+import pytest
 from google.rpc.error_details_pb2 import ErrorInfo
 from google.rpc.status_pb2 import Status
 
@@ -42,6 +43,7 @@ def reason(error):
     return error["code"], ErrorInfo.FromString(status.details[0].value).reason
 
 
+@pytest.mark.toolchain
 def test_calls_refusals_and_a_stream_in_text_mode(browser, server, start_server):  # noqa: F811
     need(LIBRARY.exists(), "`npm ci` in tests/api/grpc-web")
     api = start_server("--testing", "--cors-origin", server.http_url)

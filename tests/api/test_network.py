@@ -41,6 +41,7 @@ def drop_off_the_network(connection):
     connection.setsockopt(socket.SOL_SOCKET, so_attach_filter, filter)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="needs socket filters")
 def test_players_who_drop_off_the_network_stop_being_connected(server):
     party = Party(server, seats=3)

@@ -112,6 +112,7 @@ def test_rigs_and_clock_changes_need_testing(start_server):
 
 
 @pytest.mark.parametrize("clash", ["--port", "--http-port", "--db"])
+@pytest.mark.slow
 def test_a_second_server_stops_with_a_clear_message(server, tmp_path, clash):
     taken = {"--port": server.port, "--http-port": server.http_port, "--db": server.db}[clash]
     flags = {"--port": 0, "--http-port": 0, "--db": tmp_path / "other.db", clash: taken}

@@ -14,6 +14,7 @@ def at(party, who, seq, **fields):
     return party.ask("GetState", party.spectator if who is None else who, at_seq=seq, **fields)
 
 
+@pytest.mark.slow
 def test_each_viewer_gets_the_table_as_he_saw_it_then(club):
     party = Party(club, rig={"seed": "replay"})
     seen = {}

@@ -192,6 +192,7 @@ def test_changes_that_expire_undelivered_are_reported(start_server, new_endpoint
     eventually(lambda: short_game(server, key) or time.sleep(0.2) or endpoint.accepted())
 
 
+@pytest.mark.slow
 def test_the_commands_refuse_mistakes_and_list_no_secret(tmp_path):
     def kozyr(*words):
         done = run_kozyr(*words, cwd=tmp_path)

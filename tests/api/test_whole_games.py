@@ -9,6 +9,7 @@ from tests.support.party import FINISHED, HANDS, Party, call, hand, refused
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4, 5, 6])
+@pytest.mark.slow
 def test_durak_is_played_to_the_end_from_legal_moves(server, seats):
     state = Party(server, "durak", seats, rig={"seed": "whole"}).play_out()
 
@@ -19,6 +20,7 @@ def test_durak_is_played_to_the_end_from_legal_moves(server, seats):
     assert holding == state.result.losers
 
 
+@pytest.mark.slow
 def test_georgian_poker_is_played_to_the_end_from_legal_moves(server):
     party = Party(server, "georgian-poker", 4)
     moves = sum(1 for seat, text in party.turns() if party.move(seat, text))

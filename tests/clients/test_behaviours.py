@@ -117,7 +117,12 @@ def libraries(site, authority, tmp_path_factory):
         yield library
 
 
-@pytest.fixture(params=LIBRARIES)
+@pytest.fixture(
+    params=[
+        pytest.param(name, marks=() if name.startswith("python") else pytest.mark.toolchain)
+        for name in LIBRARIES
+    ]
+)
 def library(request, libraries):
     return libraries(request.param)
 
@@ -293,6 +298,7 @@ def test_a_rate_limit_is_waited_out_over_tls(library, strict, authority):
     assert [next(order).state.table_id for order in orders] == [host.table_id] * 9
 
 
+@pytest.mark.toolchain
 def test_every_library_replaces_a_connection_that_has_gone_silent(libraries, direct):
     """They wait side by side, since gRPC takes twenty seconds to notice."""
     everyone = [libraries(name) for name in LIBRARIES]

@@ -2,11 +2,13 @@
 
 import re
 
+import pytest
+
 from tests.clients.toolchains import BUILDS, CLIENTS, MAVEN, need_go, need_java, need_node, run
 
 SCENARIOS = len(list(CLIENTS.parent.glob("tests/scenarios/**/*.json")))
 
-pytestmark = BUILDS
+pytestmark = [*BUILDS, pytest.mark.toolchain]
 
 
 def test_typescript():

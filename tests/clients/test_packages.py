@@ -16,7 +16,7 @@ ROOT = CLIENTS.parent
 VERSION = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
 WON_OR_DREW = r"places by seat: \[\s*[12],? [12]\s*\]"
 
-pytestmark = BUILDS
+pytestmark = [*BUILDS, pytest.mark.toolchain]
 
 
 @pytest.fixture(scope="module")

@@ -16,8 +16,6 @@ from tests.support.postgres import free_port
 from tests.web.conftest import browser  # noqa: F401
 from tests.web.visitor import PHONE, Visitor, play_out
 
-pytestmark = pytest.mark.xdist_group("nginx")
-
 DOCS = Path(__file__).parents[2] / "docs"
 
 

@@ -20,8 +20,6 @@ from tests.support.postgres import free_port
 from tests.support.server import Server
 from tests.support.websocket import PlaySocket
 
-pytestmark = pytest.mark.xdist_group("proxy")
-
 CONFIGURATION = Path(__file__).parents[2] / "deploy/haproxy.cfg"
 SERVICE = "/kozyr.v1.GameService"
 

@@ -16,7 +16,7 @@ from tests.faults.cable import Cable
 from tests.storage.samples import change, entry, outcomes, table
 from tests.support.postgres import PASSWORD, throwaway_postgres, with_hosts
 
-pytestmark = [pytest.mark.anyio, pytest.mark.xdist_group("postgres-connections")]
+pytestmark = [pytest.mark.anyio, pytest.mark.postgres]
 
 USES_TLS = "SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()"
 

@@ -11,8 +11,6 @@ from tests.faults.playing import Table, health, wait_for
 from tests.support.postgres import throwaway_postgres, with_hosts
 from tests.support.server import Server
 
-pytestmark = pytest.mark.xdist_group("lost-commits")
-
 
 @pytest.fixture(scope="module")
 def nodes(postgres, tmp_path_factory):
@@ -132,6 +130,7 @@ def test_another_node_may_have_reused_the_lost_seqs_already(nodes, lose, moves):
     assert [c for e in events if e.seq == kept + 1 for c in e.cards] == ["7S"]
 
 
+@pytest.mark.postgres
 def test_the_promotion_of_a_standby_that_was_behind(start_server, cleanup):
     primary = cleanup.enter_context(throwaway_postgres(fsync=False))
     link = cleanup.enter_context(Cable(primary.port))

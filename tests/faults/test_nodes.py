@@ -10,8 +10,6 @@ from tests.faults.cable import DeafCable
 from tests.faults.playing import Table, outcome, wait_for
 from tests.support.server import Server
 
-pytestmark = pytest.mark.xdist_group("nodes")
-
 
 @pytest.fixture(scope="module")
 def nodes(postgres, tmp_path_factory):

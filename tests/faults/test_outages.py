@@ -40,7 +40,13 @@ def stored_entries(location, table):
     return asyncio.run(read())
 
 
-@pytest.fixture(params=["disk full", "database down", "database silent"])
+@pytest.fixture(
+    params=[
+        "disk full",
+        pytest.param("database down", marks=pytest.mark.postgres),
+        pytest.param("database silent", marks=pytest.mark.postgres),
+    ]
+)
 def outage(request, start_server, cleanup):
     """A node, and the context in which it cannot write."""
     if request.param == "disk full":

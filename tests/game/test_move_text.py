@@ -75,6 +75,7 @@ PIECES = [
 ]
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=1500, deadline=None, database=None)
 @given(st.text() | st.lists(st.sampled_from(PIECES) | st.text(max_size=2)).map(" ".join))
 def test_any_text_is_read_or_cleanly_refused(text):

@@ -42,6 +42,7 @@ def test_a_withdrawn_option_is_neither_offered_nor_taken():
         variant.set_up(2, {"full_deal_trump": "none"})
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=1000, deadline=None, database=None)
 @given(st.sampled_from(list(VARIANTS.values())), st.integers(2, 8), st.data())
 def test_any_options_are_taken_or_cleanly_refused(variant, seats, data):

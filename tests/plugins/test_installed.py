@@ -16,8 +16,6 @@ from tests.support import server as support
 from tests.support.needs import need
 from tests.support.party import FINISHED, Party, call
 
-pytestmark = pytest.mark.xdist_group("installed")
-
 NOT_SOURCE = (".*", "node_modules", "__pycache__", "target", "dist", "tests", "kozyr.db*")
 
 

@@ -17,9 +17,6 @@ from tests.support.party import FINISHED, PLAYING, Party, call, eventually, new_
 from tests.support.postgres import find_programs, location, postgres  # noqa: F401
 from tests.support.server import clean_environment, run_kozyr
 
-# One worker unpacks and compiles the release.
-pytestmark = pytest.mark.xdist_group("upgrade")
-
 # Too long to pass by themselves: only AdvanceClock moves such a game.
 SLOW = {"move_time": {"seconds": 3600}, "bot_delay": {"seconds": 600}, "max_timeouts": 1}
 

@@ -14,7 +14,7 @@ from tests.release.release_fixture import STORED, restore
 from tests.support.party import Party
 from tests.support.server import KOZYR, Server, clean_environment, run_kozyr
 
-pytestmark = pytest.mark.anyio
+pytestmark = [pytest.mark.anyio, pytest.mark.slow]
 
 
 @pytest.fixture(scope="module")

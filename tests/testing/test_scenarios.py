@@ -42,7 +42,7 @@ CATALOGUE = load_catalogue()
 every_file = pytest.mark.parametrize("file", FILES, ids=lambda f: f"{f.parent.name}/{f.stem}")
 
 
-@pytest.fixture(params=["in process", "over gRPC"])
+@pytest.fixture(params=["in process", pytest.param("over gRPC", marks=pytest.mark.slow)])
 def run(request):
     if request.param == "in process":
         return partial(run_scenario, catalogue=CATALOGUE)
@@ -179,6 +179,7 @@ def test_cards_and_facts_may_be_written_as_people_write_them(run):
         run(parse_scenario(typed.replace('"dealer": 1', '"dealer": true').encode()))
 
 
+@pytest.mark.slow
 class TestCommand:
     @pytest.fixture
     def folder(self, tmp_path):

@@ -19,6 +19,7 @@ def test_the_mix_has_every_variant_that_comes_with_kozyr():
 
 
 @pytest.mark.parametrize("id", MIX)
+@pytest.mark.slow
 def test_random_games_keep_the_invariants(id):
     for case in islice(cases(CATALOGUE.newest(id), f"properties-{id}"), 3 * MIX[id] + 4):
         assert play(case) > 0

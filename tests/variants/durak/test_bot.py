@@ -16,6 +16,7 @@ def choice(game):
 
 
 @pytest.mark.parametrize("variant", [DURAK, TRANSFER_DURAK], ids=lambda variant: variant.id)
+@pytest.mark.slow
 def test_basic_beats_random_in_85_percent_of_two_seat_games(variant):
     wins = 0
     for number in range(200):

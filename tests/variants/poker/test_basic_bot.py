@@ -28,17 +28,20 @@ def firsts(variant, options, games):
     return sum(play_out(game, {n % 4}, n).places[n % 4] == 1 for n, game in enumerate(starts))
 
 
+@pytest.mark.slow
 def test_it_comes_first_in_four_georgian_games_out_of_five():
     assert firsts(poker.GEORGIAN_POKER, {}, 50) >= 40
 
 
 @pytest.mark.parametrize("kind", SPECIALS)
+@pytest.mark.slow
 def test_it_comes_first_in_most_games_of_each_kind(kind):
     schedule = [[{"cards": 6, "kind": kind}] * 24]
     assert firsts(poker.RASPISNOY, {"schedule": schedule}, 10) > 5
 
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=by_id)
+@pytest.mark.slow
 def test_a_table_of_them_finishes(variant):
     game = some_game(variant, "bots")
     assert play_out(game, range(game.rules.seats), 0).reason == "all_deals_played"
