@@ -1,9 +1,13 @@
 #!/bin/sh
-# PostgreSQL, the proxy of deploy/, and the checker of its systemd unit.
+# Installs the Debian packages that the tests need, if any is missing.
 set -eu
 
+web="chromium-headless-shell firefox-esr fonts-dejavu-core fonts-noto-core"
+deploy="postgresql haproxy nginx-light systemd" # systemd for the checker of the unit
+guides="curl jq"
+
 missing=""
-for package in postgresql haproxy systemd; do
+for package in $web $deploy $guides; do
     dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' ||
         missing="$missing $package"
 done
