@@ -115,3 +115,11 @@ def quoted(text: str, limit: int = 40) -> str:
 def one_line(text: str) -> str:
     """A line break in a user's text could forge a sentence, so control characters become spaces."""
     return text if text.isprintable() else _CONTROLS.sub(" ", text)
+
+
+def invalid(field: str, message: str) -> KozyrError:
+    return KozyrError(Reason.INVALID_REQUEST, message, field=field)
+
+
+def revoked(what: str = "token") -> KozyrError:
+    return KozyrError(Reason.TOKEN_REVOKED, f"This {what} is no longer good.")

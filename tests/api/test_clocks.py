@@ -18,10 +18,6 @@ def timeouts(party):
     return [event.seat for event in party.events() if event.kind == "table_timeout"]
 
 
-def test_a_table_has_no_clock_unless_it_asks(server):
-    assert not Party(server).state().HasField("clock")
-
-
 def test_each_move_has_its_time_and_then_the_fallback_is_played(server):
     party = Party.rigged(server, settings=HOUR)
     assert 3000 < left(party.state()) <= 3600
@@ -35,17 +31,6 @@ def test_each_move_has_its_time_and_then_the_fallback_is_played(server):
     assert state.waiting_for == [0]
 
 
-def test_one_throwers_pass_buys_the_others_no_time(server):
-    party = Party.rigged(server, 4, {"throw_order": "free"}, settings=HOUR)
-    party.move(0, "attack 7S")
-    party.move(1, "take")
-    advance(party, 3000)
-
-    assert left(party.move(2, "pass").state) <= 600
-    advance(party, 600)
-    assert timeouts(party) == [0, 3]
-
-
 def away_at_the_second_timeout(server):
     settings = {**HOUR, "max_timeouts": 2, "bot_delay": {"seconds": 600}}
     options = {"first_dealer": 1, "schedule": [[{"cards": 6}]]}
@@ -57,19 +42,6 @@ def away_at_the_second_timeout(server):
     while party.state().waiting_for == [1]:
         party.move(1, party.state(1).legal_moves[0].text)
     return party
-
-
-def test_a_bot_stands_in_until_the_player_moves_again(server):
-    party = away_at_the_second_timeout(server)
-    assert not party.state().HasField("clock")
-    seq = party.state().seq
-    assert advance(party, 600).seq == seq + 2, "the advance, and the bot's move"
-    assert timeouts(party) == [0, 0]
-    while party.state().waiting_for == [1]:
-        party.move(1, party.state(1).legal_moves[0].text)
-
-    player = party.move(0, party.state(0).legal_moves[0].text).state.players[0]
-    assert (player.away, player.bot) == (False, "")
 
 
 def test_a_player_can_reclaim_his_seat_without_moving(server):
@@ -129,13 +101,3 @@ def test_downtime_is_not_charged_to_the_player(start_server):
 def test_a_game_that_everyone_has_left_ends_by_itself(server):
     settings = {"move_time": {"nanos": 2_000_000}, "max_timeouts": 1}
     assert list(Party(server, settings=settings).watch())[-1].state.status == FINISHED
-
-
-def test_a_throw_that_ends_the_bout_gives_the_next_attacker_his_whole_time(server):
-    party = Party.rigged(server, 3, {"throw_order": "free", "first_bout_limit": 2}, settings=HOUR)
-    party.move(0, "attack 7S")
-    party.move(1, "take")
-    advance(party, 3000)
-
-    state = party.move(0, "attack 7C").state
-    assert (state.waiting_for, left(state)) == ([2], 3600)

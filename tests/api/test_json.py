@@ -7,7 +7,7 @@ from google.protobuf import json_format
 from google.protobuf.descriptor import FieldDescriptor as Field
 from google.protobuf.message_factory import GetMessageClass
 
-from kozyr.api import codecs
+from kozyr.api.transports import codecs
 from kozyr.v1 import game_service_pb2, table_pb2
 
 MESSAGES = {

@@ -6,7 +6,7 @@ from ipaddress import ip_network
 import grpc
 import pytest
 
-from kozyr.api.addresses import origin_of
+from kozyr.api.access.addresses import origin_of
 from tests.support.party import Party, at_once, call, eventually, reasons, refused, succeeds
 
 

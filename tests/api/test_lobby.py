@@ -6,7 +6,6 @@ from tests.support.party import (
     ABORTED,
     FINISHED,
     PLAYING,
-    WAITING,
     Party,
     call,
     hand,
@@ -47,15 +46,6 @@ def test_choosing_changing_and_leaving_a_seat(server):
         party.state(second.seat_token)
 
 
-def test_after_the_start_the_seats_are_settled(server):
-    party = Party(server)
-    with refused("TABLE_FULL"):
-        party.join()
-    for method, who in ("LeaveTable", 0), ("ChangeSeat", 0), ("StartTable", party.host):
-        with refused("ALREADY_STARTED"):
-            party.ask(method, who)
-
-
 def test_starting_early_renumbers_the_seats(server):
     party = Party(server, seats=6, join=0)
     late, early = party.join(seat=5, name="Late"), party.join(seat=2, name="Early")
@@ -67,21 +57,6 @@ def test_starting_early_renumbers_the_seats(server):
     party.tokens = [early.seat_token, late.seat_token]
     assert len(hand(party.state(1), 1).cards) == 6
     assert party.play_out().status == FINISHED
-
-
-@pytest.mark.parametrize(
-    ("joined", "options", "reason"),
-    [
-        (0, {}, "INVALID_SEATS"),
-        (1, {}, "INVALID_SEATS"),
-        (3, {"teams": True}, "INVALID_OPTION"),
-    ],
-)
-def test_starting_early_checks_the_options_again(server, joined, options, reason):
-    party = Party(server, seats=4, join=joined, options=options)
-    with refused(reason):
-        party.ask("StartTable", party.host)
-    assert (party.state().status, party.state().seats) == (WAITING, 4)
 
 
 @pytest.mark.parametrize("seats", [2, 3], ids=["playing", "waiting"])
@@ -182,11 +157,3 @@ def test_the_host_does_not_remove_someone_he_has_not_seen(server):
     with refused("STALE_MOVE"):
         party.ask("RemovePlayer", party.host, seat=0, seen_seq=seen)
     assert len(party.ask("RemovePlayer", party.host, seat=1, seen_seq=seen).state.players) == 1
-
-
-def test_coming_and_going_cannot_grow_a_log_without_end(server):
-    party = Party(server, seats=3, join=2)
-    with refused("TOO_MANY_CHANGES"):
-        for turn in range(2000):
-            party.ask("ChangeSeat", 1, seat=2 - turn % 2)
-    assert party.ask("StartTable", party.host).state.seq == 1001

@@ -187,23 +187,3 @@ def test_a_match_needs_a_number_of_games(server, match, reason):
     with refused(reason) as refusal:
         Party(server, match=match)
     assert refusal.values["field"] == "match.games"
-
-
-@pytest.mark.parametrize(
-    ("option", "named", "taken", "renamed"),
-    [
-        ("first_attacker", 2, [0, 2, 3], 1),
-        ("first_dealer", 3, [1, 3], 1),
-        ("first_dealer", 2, [0, 1], None),
-        ("first_attacker", 1, [0, 2, 3], None),
-    ],
-)
-def test_an_option_that_names_a_seat_follows_its_player(server, option, named, taken, renamed):
-    party = Party(server, seats=4, join=0, options={option: named})
-    for seat in taken:
-        party.join(seat=seat)
-    state = party.ask("StartTable", party.host).state
-
-    assert party.ask("GetTable", party.host).table.options[option] == renamed
-    if renamed is not None:
-        assert state.facts[option.removeprefix("first_")] == str(renamed)

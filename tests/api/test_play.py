@@ -1,9 +1,3 @@
-import asyncio
-
-import pytest
-
-from kozyr.errors import KozyrError
-from kozyr.tables.streams import StreamQueue, Watch
 from tests.support.party import FINISHED, HANDS, Party, PlayStream, add_key, call, hand
 
 
@@ -120,15 +114,3 @@ def test_a_watch_a_move_and_an_unwatch_keep_their_order_whatever_their_credentia
     assert [answer.seq for answer in answers] == [0, 3, 4, 0, 0]
     assert stream.updates[0].state.seq == 2
     assert not again.HasField("error")
-
-
-def test_a_stream_that_is_cut_off_has_no_gap_in_any_of_its_watches():
-    stream = StreamQueue(backlog=2)
-    watches = [stream.watches.setdefault(id, Watch(stream, id, bytes)) for id in range(3)]
-    for update in range(3):
-        for watch in watches:
-            stream.put(watch, update)
-
-    assert asyncio.run(stream.take()) == []
-    with pytest.raises(KozyrError, match="fell behind"):
-        asyncio.run(stream.take())

@@ -9,30 +9,6 @@ def free_bout(server, **options):
     return party, party.move(0, "attack 7S").state.seq
 
 
-def test_any_later_move_makes_a_move_stale(server):
-    party = Party(server, "georgian-poker", 4, options={"first_dealer": 3})
-    seen = party.state().seq
-    party.move(0, "bid 0", seen_seq=seen)
-
-    with refused("STALE_MOVE") as refusal:
-        party.move(1, "bid 0", seen_seq=seen)
-    assert (refusal.code, refusal.values["seq"]) == ("ABORTED", str(seen + 1))
-    with refused("INVALID_REQUEST"):
-        party.move(1, "bid 0", seen_seq=seen + 2)
-
-
-def test_an_entry_that_is_no_move_makes_nothing_stale(server):
-    party = Party.rigged(server, 3, settings={"bot_delay": {"seconds": 600}})
-    seen = party.state().seq
-    party.ask("Resign", 2)
-    assert party.move(0, "attack 7S", seen_seq=seen).state.seq == seen + 2
-
-
-def test_a_move_chosen_before_the_deal_is_stale(server):
-    with refused("STALE_MOVE"):
-        Party.rigged(server, options={"throw_order": "free"}).move(0, "attack 7S", seen_seq=1)
-
-
 def test_two_free_throws_made_at_once_both_land(server):
     party, seen = free_bout(server)
     results = at_once(

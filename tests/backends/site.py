@@ -4,7 +4,7 @@ import asyncio
 import secrets
 from contextlib import aclosing
 
-from kozyr.api.credentials import new_key
+from kozyr.api.access.credentials import new_key
 from kozyr.storage.location import open_store
 from tests.support.party import call, eventually, succeeds
 

@@ -146,3 +146,16 @@ def test_the_end_of_a_slow_replay_is_told_though_nobody_asks(start_server, locat
 
     eventually(lambda: site.listed(waiting_for_user="ann"))
     assert kinds(site.changes(cursor)) == ["suspended", "turn"]
+
+
+def test_a_page_that_is_cut_for_its_size_skips_no_change(site):
+    """Each summary holds 16 KiB of metadata, so 2 MiB is about 128 changes."""
+    table_id = site.table(seats=3, metadata={f"key {n}": "x" * 512 for n in range(32)})
+    users = [f"user {n}" for n in range(80)]
+    for user in users:
+        site("JoinTable", table_id=table_id, user_id=user)
+        site("LeaveTable", table_id=table_id, user_id=user)
+
+    assert len(site("ListChanges", page_size=1000).changes) < 161
+    told = [change.user_id for change in site.changes(page_size=1000)]
+    assert told == ["", *(user for user in users for _ in ("joined", "left"))]

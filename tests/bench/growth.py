@@ -9,6 +9,7 @@ from kozyr.storage.interface import Append, NewTable
 from kozyr.storage.location import open_store
 from tests.bench.medians import chosen, interleaved, ratio, summarise
 from tests.bench.sides import NO_LIMITS, kozyr, kozyr_server, load, scratch
+from tests.storage.samples import write
 from tests.support.party import Party
 
 COST = "server_cpu_us_per_move"
@@ -67,8 +68,8 @@ async def copy_table(db, table_id, copies):
         id = secrets.token_hex(12)
         header = original.header.replace(table_id.encode(), id.encode())
         log = Append(id, 0, original.entries, row.updated, row.status, original.due)
-        return store.create(NewTable(id, None, row.variant, header, log))
+        return NewTable(id, None, row.variant, header, log)
 
     for done in range(0, copies, 50):
-        await asyncio.gather(*(copy() for _ in range(min(50, copies - done))))
+        await write(store, *(copy() for _ in range(min(50, copies - done))))
     await store.close()

@@ -13,7 +13,7 @@ from kozyr.storage import postgres_pool
 from kozyr.storage.interface import CannotOpenError, UnavailableError
 from kozyr.storage.postgres_url import read_url
 from tests.faults.cable import Cable
-from tests.storage.samples import change, entry, outcomes, table
+from tests.storage.samples import change, entry, outcomes, table, write
 from tests.support.postgres import PASSWORD, throwaway_postgres, with_hosts
 
 pytestmark = [pytest.mark.anyio, pytest.mark.postgres]
@@ -164,21 +164,21 @@ async def test_a_silent_first_host_is_left_for_the_second(primary, url, open_, m
         url = with_hosts(url, first.port, primary.port)
         monkeypatch.setattr(postgres_pool, "HEAD_START_SECONDS", 60)
         store = await open_(url)
-        await store.create(table("t"))
+        await write(store, table("t"))
         monkeypatch.undo()
         with first.silent():
             with monkeypatch.context() as patch:
                 patch.setattr(postgres_pool, "CALL_SECONDS", 0.3)
-                calls = store.append(change("t", 0)), store.load("t")
+                calls = write(store, change("t", 0)), store.load("t")
                 assert await outcomes(*calls) == [UnavailableError] * 2
 
-            await store.append(change("t", 0))
+            await write(store, change("t", 0))
             assert await (await open_(url)).read("t", 0) == [entry(1)]
 
 
 async def test_of_several_hosts_the_one_that_takes_writes_is_chosen(primary, standby, url, open_):
     store = await open_(with_hosts(url, standby.port, primary.port))
-    await store.create(table("t"))
+    await write(store, table("t"))
     with pytest.raises(CannotOpenError, match=f"{standby.port}: it is read-only"):
         await open_(with_hosts(url, standby.port, standby.port))
 
@@ -188,7 +188,7 @@ async def test_commits_that_wait_for_a_standby_are_few_and_stay_unseen(
 ):
     store = await open_(url)
     ids = [f"t{n}" for n in range(12)]
-    await asyncio.gather(*(store.create(table(id)) for id in ids))
+    await asyncio.gather(*(write(store, table(id)) for id in ids))
     waiting = "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'SyncRep'"
     primary.require_standby()
     try:
@@ -197,7 +197,7 @@ async def test_commits_that_wait_for_a_standby_are_few_and_stay_unseen(
             causes = []
             for id in ids:
                 with pytest.raises(UnavailableError) as refusal:
-                    await store.append(change(id, 0))
+                    await write(store, change(id, 0))
                 causes.append(str(refusal.value))
             monkeypatch.undo()
 
@@ -207,6 +207,6 @@ async def test_commits_that_wait_for_a_standby_are_few_and_stay_unseen(
             assert [await store.read(id, 0) for id in ids] == [[]] * len(ids)
 
         primary.wait_until(f"({waiting}) = 0")
-        await store.append(change(ids[-1], 0))
+        await write(store, change(ids[-1], 0))
     finally:
         primary.configure(synchronous_standby_names="")

@@ -66,7 +66,7 @@ def test_metrics_and_logs_tell_what_happened(start_server):
         ("kozyr_calls_total", "MakeMove", "NOT_YOUR_TURN"): 1,
         ("kozyr_call_seconds_count", "MakeMove"): 2,
         ("kozyr_moves_total", "durak", "player"): 1,
-        ("kozyr_commit_seconds_count",): 3,
+        ("kozyr_commit_seconds_count",): 4,  # the table, two joins and a move
         ("kozyr_tables",): 1,
         ("kozyr_streams",): 1,
         ("kozyr_database_up",): 1,

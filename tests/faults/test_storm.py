@@ -8,8 +8,8 @@ from collections import defaultdict
 import pytest
 
 from kozyr.storage.location import open_store
-from kozyr.tables.actions import PlayerMove
-from kozyr.tables.log import read_entries
+from kozyr.table.actions import PlayerMove
+from kozyr.table.log import read_entries
 from kozyr.v1.table_pb2 import TABLE_STATUS_FINISHED
 from kozyr_client import Client
 from tests.faults.cluster import Cluster

@@ -3,7 +3,7 @@
 import asyncio
 import itertools
 
-from kozyr.api.credentials import new_key
+from kozyr.api.access.credentials import new_key
 from kozyr.storage.location import open_store
 from tests.support.party import FINISHED, call, eventually, new_id, succeeds
 from tests.support.server import Server

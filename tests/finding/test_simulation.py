@@ -4,9 +4,9 @@ import math
 import random
 from statistics import correlation, mean
 
-from kozyr.applications import pairing
-from kozyr.applications.rating_model import after_game, first_rating
-from kozyr.tables.summary import Participant
+from kozyr.features.finding import pairing
+from kozyr.features.ratings.model import after_game, first_rating
+from kozyr.table.outcomes import Participant
 
 USERS, GAMES_EACH = 200, 60
 
@@ -56,3 +56,15 @@ def test_a_table_takes_a_wider_range_the_longer_it_has_waited():
     assert pairing.table_for(25, [far], now=7999) is None
     assert pairing.table_for(25, [far], now=8000) is far
     assert pairing.table_for(25, [far, near], now=60_000) is near
+
+
+def test_a_forfeiter_loses_rating_though_his_partner_wins():
+    people = [
+        Participant(0, "", user_id="quitter", place=4, forfeited=True, lost=True),
+        Participant(1, "", user_id="left", place=2, lost=True),
+        Participant(2, "", user_id="partner", place=1, won=True),
+        Participant(3, "", user_id="right", place=2, lost=True),
+    ]
+    before = {each.user_id: first_rating(each.user_id, "durak") for each in people}
+    after = {new.user_id: new.rating for new in after_game(people, [[0, 2], [1, 3]], before)}
+    assert after["quitter"] < 25 < after["partner"]

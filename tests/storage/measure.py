@@ -1,6 +1,5 @@
 """The figures in docs/postgresql.md, on Linux: `python -m tests.storage.measure`."""
 
-import asyncio
 import os
 import random
 import secrets
@@ -15,7 +14,7 @@ import uvloop
 from kozyr.storage.location import open_store
 from tests.faults.cable import DeafCable
 from tests.faults.playing import Table
-from tests.storage.samples import change, table
+from tests.storage.samples import change, table, write
 from tests.support.postgres import throwaway_postgres
 from tests.support.server import Server
 
@@ -33,21 +32,21 @@ async def measure_appends(location, database_pids=list):
 
     async def create(count):
         ids = [secrets.token_hex(12) for _ in range(count)]
-        await asyncio.gather(*(store.create(table(id, [ENTRY] * 4, header=ENTRY)) for id in ids))
+        await write(store, *(table(id, [ENTRY] * 4, header=ENTRY) for id in ids))
         return ids
 
-    async def write(id):
+    async def rounds(ids):
         for after in range(4, 4 + APPENDS):
-            await store.append(change(id, after, [ENTRY]))
+            await write(store, *(change(id, after, [ENTRY]) for id in ids))
 
     for stored in 0, 100_000:
         for _ in range(stored // 1000):
             await create(1000)
         ids = await create(WRITERS)
-        await store.append(change(ids[0], 4, []))  # so that every connection is open
+        await write(store, change(ids[0], 4, []))  # so that every connection is open
         pids = database_pids()
         before = time.perf_counter(), time.process_time(), cpu_seconds(pids)
-        await asyncio.gather(*map(write, ids))
+        await rounds(ids)
         after = time.perf_counter(), time.process_time(), cpu_seconds(pids)
         wall, node, database = [
             (b - a) / WRITERS / APPENDS for a, b in zip(before, after, strict=True)

@@ -43,3 +43,15 @@ async def listed(store, application="app", *, user_id=None, status=None, before=
 
 async def claimed(store, due_by, again_at, limit):
     return [claim.table_id for claim in await store.claim(due_by, again_at, limit)]
+
+
+async def write(store, *writes):
+    """One round's writes. Raises the error of the first that fails."""
+    for error in await store.write(writes):
+        if error:
+            raise error
+
+
+async def errors(store, writes):
+    """For each of one round's writes: None, or the type of its error."""
+    return [error and type(error) for error in await store.write(list(writes))]

@@ -3,17 +3,17 @@ import random
 
 import pytest
 
+from kozyr.features.feed.changes import ChangeFeed, CursorExpiredError, trim
 from kozyr.storage import copying
-from kozyr.storage.changes import ChangeFeed, CursorExpiredError, trim
 from kozyr.storage.interface import ChangeKind, ConflictError
-from tests.storage.samples import change, listing, table
+from tests.storage.samples import change, listing, table, write
 
 pytestmark = pytest.mark.anyio
 
 
 async def tell(store, table_id, after, kind, at=100):
     told = listing("app", ["ann"], [(ChangeKind(kind), "")], summary=f"{table_id}{after + 1}")
-    await store.append(change(table_id, after, at=at, listing=told))
+    await write(store, change(table_id, after, at=at, listing=told))
 
 
 def heard(page):
@@ -23,7 +23,7 @@ def heard(page):
 async def test_only_a_turn_is_superseded_and_only_by_its_own_tables(store):
     feed = ChangeFeed(store, "app")
     for id, application in ("t", "app"), ("u", "app"), ("x", "rival"), ("y", None):
-        await store.create(table(id, application=application))
+        await write(store, table(id, application=application))
     await tell(store, "u", 0, "turn")
     await tell(store, "t", 0, "turn")
     first = await feed.read(None)
@@ -50,7 +50,7 @@ async def test_a_change_that_commits_late_is_not_skipped(postgres, open_):
             """BEGIN; INSERT INTO new_changes (application, table_id, kind, user_id, at)
             VALUES ('app', 'slow', 'finished', '', 1)"""
         )
-        await store.create(table("quick", application="app"))
+        await write(store, table("quick", application="app"))
         first = await feed.read(None)
         await slow.execute("COMMIT")
 
@@ -62,8 +62,8 @@ async def test_readers_among_racing_writers_get_each_change_once_and_in_order(lo
     nodes = [await open_(location, serving=False) for _ in range(2)]
     ids, pick = "abcdefgh", random.Random(1).choice
 
-    async def write(id):
-        await pick(nodes).create(table(id, application="app"))
+    async def play(id):
+        await write(pick(nodes), table(id, application="app"))
         for after in range(20):
             await tell(pick(nodes), id, after, "joined")
 
@@ -75,7 +75,7 @@ async def test_readers_among_racing_writers_get_each_change_once_and_in_order(lo
         return found
 
     async with asyncio.timeout(120):
-        one, other, *_ = await asyncio.gather(*map(read, nodes), *map(write, ids))
+        one, other, *_ = await asyncio.gather(*map(read, nodes), *map(play, ids))
 
     assert one == other
     for id in ids:
@@ -84,8 +84,8 @@ async def test_readers_among_racing_writers_get_each_change_once_and_in_order(lo
 
 async def test_a_cursor_expires_exactly_when_it_would_miss_something(store):
     feed, quiet = ChangeFeed(store, "app"), ChangeFeed(store, "quiet")
-    await store.create(table("q", application="quiet", at=5))
-    await store.create(table("t", application="app", users=["ann"], at=10))
+    await write(store, table("q", application="quiet", at=5))
+    await write(store, table("t", application="app", users=["ann"], at=10))
     caught_up = await quiet.head()
     await tell(store, "t", 0, "joined", at=20)
     await feed.head()
@@ -103,12 +103,12 @@ async def test_a_cursor_expires_exactly_when_it_would_miss_something(store):
     last = await feed.head()
     await trim(store, 2**50)
     assert await store.fetch("SELECT * FROM visits") == []
-    await store.create(table("behind", application="app", at=1))  # by a clock that was set back
+    await write(store, table("behind", application="app", at=1))  # by a clock that was set back
     assert heard(await feed.read(last)) == ["behind created"]
 
 
 async def test_cursors_hold_in_a_copy_and_after_a_restore(store, location, tmp_path, open_):
-    await store.create(table("t", application="app", at=10))
+    await write(store, table("t", application="app", at=10))
     position = await ChangeFeed(store, "app").head()
     await tell(store, "t", 0, "joined", at=20)
     await copying.copy(location, str(tmp_path / "copy.db"))

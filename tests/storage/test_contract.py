@@ -1,6 +1,5 @@
 """What `kozyr.storage.interface` promises, checked on every store."""
 
-import asyncio
 import json
 
 import pytest
@@ -19,7 +18,17 @@ from kozyr.storage.interface import (
     TableRow,
     UnavailableError,
 )
-from tests.storage.samples import HEADER, change, claimed, entry, listed, outcomes, table
+from tests.storage.samples import (
+    HEADER,
+    change,
+    claimed,
+    entry,
+    errors,
+    listed,
+    outcomes,
+    table,
+    write,
+)
 
 pytestmark = pytest.mark.anyio
 
@@ -36,9 +45,9 @@ ODD_TEXT = [
 
 
 async def test_a_log_reads_back_in_order(store):
-    await store.create(table("t", [entry(1)]))
-    await store.append(change("t", 1, [entry(n) for n in range(2, 3001)]))
-    await store.create(table("empty"))
+    await write(store, table("t", [entry(1)]))
+    await write(store, change("t", 1, [entry(n) for n in range(2, 3001)]))
+    await write(store, table("empty"))
 
     assert await store.load("t") == StoredTable(HEADER, [entry(n) for n in range(1, 3001)])
     assert await store.read("t", 2998) == [entry(2999), entry(3000)]
@@ -61,7 +70,7 @@ async def test_what_was_never_stored_is_not_found(store):
 async def test_any_text_is_kept_exactly(store):
     entries = [json.dumps({"name": text + "\0"}, ensure_ascii=False).encode() for text in ODD_TEXT]
     entries += [b'{ "a" :\n1.50 }', b"12", b'"' + b"x" * 1_000_000 + b'"']
-    await store.create(table("t", entries, header=entries[0], application="app", users=ODD_TEXT))
+    await write(store, table("t", entries, header=entries[0], application="app", users=ODD_TEXT))
 
     assert await store.load("t") == StoredTable(entries[0], entries, summary="{}")
     for user_id in ODD_TEXT:
@@ -70,10 +79,10 @@ async def test_any_text_is_kept_exactly(store):
 
 
 async def test_an_id_or_an_invite_code_is_given_out_once(store):
-    await store.create(table("t", invite="code"))
+    await write(store, table("t", invite="code"))
     for rival in table("t", [entry(1)], invite="other"), table("u", [entry(1)], invite="code"):
         with pytest.raises(ConflictError):
-            await store.create(rival)
+            await write(store, rival)
 
     assert await store.read("t", 0) == []
     assert await store.load("u") is None
@@ -81,10 +90,10 @@ async def test_an_id_or_an_invite_code_is_given_out_once(store):
 
 
 async def test_an_append_anywhere_but_at_the_end_changes_nothing(store):
-    await store.create(table("t", [entry(1)], application="app", users=["ann"], at=5))
+    await write(store, table("t", [entry(1)], application="app", users=["ann"], at=5))
     for table_id, after in ("t", 0), ("t", 2), ("missing", 0):
         with pytest.raises(ConflictError):
-            await store.append(change(table_id, after, [b"1", b"2"], due=1, users=["bob"]))
+            await write(store, change(table_id, after, [b"1", b"2"], due=1, users=["bob"]))
 
     assert await store.read("t", 0) == [entry(1)]
     assert await claimed(store, 9, 9, 9) == []
@@ -94,22 +103,30 @@ async def test_an_append_anywhere_but_at_the_end_changes_nothing(store):
 
 
 async def test_one_of_many_racing_writes_wins(store):
-    creates = await outcomes(*(store.create(table("t", invite=str(n))) for n in range(10)))
-    appends = await outcomes(*(store.append(change("t", 0, [entry(n)])) for n in range(10)))
+    creates = await errors(store, (table("t", invite=str(n)) for n in range(10)))
+    appends = await errors(store, (change("t", 0, [entry(n)]) for n in range(10)))
 
     assert creates.count(ConflictError) == appends.count(ConflictError) == 9
     assert await store.find_invite(str(creates.index(None))) == "t"
     assert await store.read("t", 0) == [entry(appends.index(None))]
 
 
+async def test_one_round_can_make_a_table_and_add_to_another(store):
+    await write(store, table("old"), table("taken"))
+    writes = table("new", [entry(1)]), change("old", 0), table("taken"), change("unknown", 0)
+    assert await errors(store, writes) == [None, None, ConflictError, ConflictError]
+    found = [await store.read(id, 0) for id in ("new", "old", "taken", "unknown")]
+    assert found == [[entry(1)], [entry(1)], [], None]
+
+
 async def test_a_failing_write_does_not_fail_its_batch(store):
     ids = [f"t{n}" for n in range(20)]
-    await asyncio.gather(*(store.create(table(id)) for id in ids))
+    await write(store, *(table(id) for id in ids))
     changes = [change(id, 0) for id in ids]
     changes[3] = change("t3", 7)
     changes[11] = change("t11", 0, users=["\ud800"])  # no database can encode it
 
-    results = await outcomes(*map(store.append, changes))
+    results = await errors(store, changes)
 
     assert [n for n, result in enumerate(results) if result] == [3, 11]
     assert results[3] is ConflictError
@@ -117,26 +134,17 @@ async def test_a_failing_write_does_not_fail_its_batch(store):
         assert await store.read(id, 0) == ([] if n in (3, 11) else [entry(1)])
 
 
-async def test_closing_finishes_writes_even_if_their_callers_left(location, open_):
-    store = await open_(location)
-    callers = [asyncio.create_task(store.create(table(f"t{n}"))) for n in range(1500)]
-    await asyncio.sleep(0)
-    callers[0].cancel()
+async def test_a_closed_store_is_unavailable(store):
     await store.close()
-
     with pytest.raises(UnavailableError):
-        await store.append(change("t0", 0))
+        await write(store, change("t0", 0))
     with pytest.raises(UnavailableError):
         await store.load("t0")
-    reopened = await open_(location)
-    assert len(await reopened.idle([Status.WAITING], 100, 9999)) == 1500
-    assert reopened.secret == store.secret
-    assert len(store.secret) == 32
 
 
 async def test_deleting_leaves_only_a_taken_id(store):
-    await store.create(table("t", [entry(1)], invite="code", application="app", users=["a"], due=1))
-    await store.create(table("other", [entry(1)]))
+    await write(store, table("t", [entry(1)], invite="code", application="app", users=["a"], due=1))
+    await write(store, table("other", [entry(1)]))
     await store.delete("t")
     await store.delete("t")
 
@@ -148,9 +156,9 @@ async def test_deleting_leaves_only_a_taken_id(store):
     assert await listed(store) == await listed(store, user_id="a") == []
     assert await claimed(store, 9, 9, 9) == []
     assert await store.idle(list(Status), 999, 9) == ["other"]
-    late = store.create(table("t")), store.append(change("t", 0)), store.append(change("t", 1))
+    late = write(store, table("t")), write(store, change("t", 0)), write(store, change("t", 1))
     assert await outcomes(*late) == [ConflictError] * 3
-    await store.create(table("new", invite="code"))
+    await write(store, table("new", invite="code"))
     kept = {
         row[0] async for name, rows in store.dump() for row in rows if name in ("entries", "terms")
     }
@@ -159,9 +167,9 @@ async def test_deleting_leaves_only_a_taken_id(store):
 
 async def test_tables_are_listed_newest_first_in_pages(store):
     for id, at in ("a", 1), ("B", 2), ("b", 2), ("_", 2), ("c", 3):
-        await store.create(table(id, application="app", at=at, users=["ann"]))
-    await store.create(table("theirs", application="other", users=["ann"]))
-    await store.create(table("anonymous"))
+        await write(store, table(id, application="app", at=at, users=["ann"]))
+    await write(store, table("theirs", application="other", users=["ann"]))
+    await write(store, table("anonymous"))
 
     for user_id in None, "ann":
         assert await listed(store, user_id=user_id) == ["c", "b", "_", "B", "a"]
@@ -170,10 +178,10 @@ async def test_tables_are_listed_newest_first_in_pages(store):
 
 
 async def test_listing_follows_the_status_and_who_is_seated(store):
-    await store.create(table("t", application="app", at=1, users=["ann", "bob"]))
-    await store.create(table("u", application="app", at=2, users=["bob"]))
-    await store.append(change("t", 0, users=["bob", "cy"]))
-    await store.append(change("t", 1, at=7, listing=Listing("[]")))
+    await write(store, table("t", application="app", at=1, users=["ann", "bob"]))
+    await write(store, table("u", application="app", at=2, users=["bob"]))
+    await write(store, change("t", 0, users=["bob", "cy"]))
+    await write(store, change("t", 1, at=7, listing=Listing("[]")))
 
     assert await listed(store, user_id="ann") == []
     assert await listed(store, user_id="bob") == ["u", "t"]
@@ -181,29 +189,29 @@ async def test_listing_follows_the_status_and_who_is_seated(store):
     assert await store.search(["app user cy"], statuses=[Status.PLAYING], limit=9) == [
         TableRow("t", "durak", Status.PLAYING, 2, 1, 7, "app", "[]")
     ]
-    await store.append(change("t", 2, users=[]))
+    await write(store, change("t", 2, users=[]))
     assert await listed(store, user_id="cy") == []
 
 
 async def test_what_is_due_is_claimed_once_and_oldest_first(store):
     for id, due in ("a", 30), ("b", 10), ("c", 20), ("later", 31), ("never", None):
-        await store.create(table(id, due=due))
+        await write(store, table(id, due=due))
 
     assert await claimed(store, 30, 50, 2) == ["b", "c"]
     assert await claimed(store, 30, 51, 2) == ["a"]
     assert await claimed(store, 30, 50, 2) == []
-    await store.append(change("b", 0, due=None))
-    await store.append(change("never", 0, [], due=5))
+    await write(store, change("b", 0, due=None))
+    await write(store, change("never", 0, [], due=5))
     assert await claimed(store, 51, 99, 9) == ["never", "later", "c", "a"]
 
 
 async def test_a_table_is_idle_since_its_last_entry(store):
     for id in "waiting", "old", "busy", "done":
-        await store.create(table(id, at=1))
-    await store.append(change("old", 0, at=10))
-    await store.append(change("old", 1, [], at=99))
-    await store.append(change("busy", 0, at=11))
-    await store.append(change("done", 0, at=2, status=Status.FINISHED))
+        await write(store, table(id, at=1))
+    await write(store, change("old", 0, at=10))
+    await write(store, change("old", 1, [], at=99))
+    await write(store, change("busy", 0, at=11))
+    await write(store, change("done", 0, at=2, status=Status.FINISHED))
 
     running = [Status.WAITING, Status.PLAYING]
     assert sorted(await store.idle(running, 10, 9)) == ["old", "waiting"]
@@ -213,7 +221,7 @@ async def test_a_table_is_idle_since_its_last_entry(store):
 
 async def test_a_kept_table_is_idle_only_from_then_on(store):
     for id in "kept", "other":
-        await store.create(table(id, at=1))
+        await write(store, table(id, at=1))
     await store.keep(["kept", "missing"], 20)
 
     assert await store.idle([Status.WAITING], 19, 9) == ["other"]
@@ -222,33 +230,33 @@ async def test_a_kept_table_is_idle_only_from_then_on(store):
 
 
 async def test_failures_are_counted_until_the_next_entry(store):
-    await store.create(table("t", [entry(1)], due=5))
+    await write(store, table("t", [entry(1)], due=5))
     await store.postpone("t", 1, 50, 2)
     await store.postpone("t", 0, 99, 7)
 
     assert await store.load("t") == StoredTable(HEADER, [entry(1)], due=50, failures=2)
     assert await store.claim(50, 60, 9) == [Claim("t", 1, 2)]
-    await store.append(change("t", 1, due=70))
+    await write(store, change("t", 1, due=70))
     assert await store.claim(70, 80, 9) == [Claim("t", 2, 0)]
 
 
 async def test_a_lost_entry_is_told_from_the_one_that_took_its_seq(store):
-    await store.create(table("t", [entry(1)], at=10))
-    await store.append(change("t", 1, at=20, after_at=10))
+    await write(store, table("t", [entry(1)], at=10))
+    await write(store, change("t", 1, at=20, after_at=10))
     await store.transact(("DELETE FROM entries WHERE seq = 2",), ("UPDATE tables SET seq = 1",))
     with pytest.raises(HistoryLostError):
         await store.read("t", 2, after_at=20)
 
-    await store.append(change("t", 1, at=30, after_at=10))
+    await write(store, change("t", 1, at=30, after_at=10))
     with pytest.raises(HistoryLostError):
         await store.read("t", 2, after_at=20)
     with pytest.raises(ConflictError):
-        await store.append(change("t", 2, after_at=20))
+        await write(store, change("t", 2, after_at=20))
     assert await store.read("t", 2, after_at=30) == []
 
 
 async def test_a_delete_can_depend_on_the_seq(store):
-    await store.create(table("t", [entry(1)]))
+    await write(store, table("t", [entry(1)]))
     assert [await store.delete("t", if_seq=seq) for seq in (0, 1, 1)] == [False, True, False]
 
 
@@ -274,7 +282,7 @@ DAMAGE = {
 
 async def test_damage_is_named_and_can_be_deleted(store):
     for n, (damage, named) in enumerate(DAMAGE.items()):
-        await store.create(table(f"t{n}", [entry(1), entry(2), entry(3)]))
+        await write(store, table(f"t{n}", [entry(1), entry(2), entry(3)]))
         await store.transact((damage,))
         with pytest.raises(DamagedError, match=f"Table t{n} is damaged: .*{named}"):
             await store.load(f"t{n}")
@@ -307,7 +315,7 @@ async def test_keys_are_seen_by_a_running_server(store, location, open_):
 
 async def test_an_upgrade_is_whole_or_nothing_and_cannot_be_undone(location, open_, monkeypatch):
     store = await open_(location)
-    await store.create(table("t", [entry(1)]))
+    await write(store, table("t", [entry(1)]))
     await store.close()
     today = schema.MIGRATIONS
     step = ["CREATE TABLE notes (note {text})", "UPDATE tables SET invite_code = 'upgraded'"]

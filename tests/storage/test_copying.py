@@ -5,7 +5,7 @@ import pytest
 from kozyr.storage import copying, schema
 from kozyr.storage.interface import CannotOpenError, Key, Status, StoredTable, UnavailableError
 from kozyr.storage.sqlite import SqliteStore
-from tests.storage.samples import HEADER, change, claimed, entry, listed, table
+from tests.storage.samples import HEADER, change, claimed, entry, listed, table, write
 
 pytestmark = pytest.mark.anyio
 
@@ -16,8 +16,8 @@ KEY = Key("k", "app", b"\0digest", 1, 2)
 @pytest.fixture
 async def source(tmp_path, open_):
     store = await open_(tmp_path / "source.db")
-    await store.create(table("t", LOG, application="app", users=["Аня"], due=7))
-    await store.create(table("gone", [entry(1)]))
+    await write(store, table("t", LOG, application="app", users=["Аня"], due=7))
+    await write(store, table("gone", [entry(1)]))
     await store.delete("gone")
     await store.add_key(KEY)
     return store
@@ -31,7 +31,7 @@ async def assert_same(copy, source):
     assert await copy.find_invite("invite-t") == "t"
     assert await listed(copy, user_id="Аня", status=Status.WAITING) == ["t"]
     assert await claimed(copy, 7, 8, 9) == ["t"]
-    await copy.append(change("t", len(LOG)))
+    await write(copy, change("t", len(LOG)))
 
 
 async def test_a_copy_there_and_back_keeps_everything(source, location, tmp_path, open_):
@@ -84,10 +84,10 @@ async def test_a_copy_that_breaks_off_leaves_nothing(source, location, open_, mo
 
 
 async def test_a_dump_is_of_one_moment(store, location, open_):
-    await store.create(table("t", [entry(1)]))
+    await write(store, table("t", [entry(1)]))
     chunks = (await open_(location, serving=False)).dump()
     await anext(chunks)
-    await store.append(change("t", 1))
+    await write(store, change("t", 1))
     entries = dict([chunk async for chunk in chunks])["entries"]
     assert [row[:3] for row in entries] == [("t", 1, entry(1))]
 
@@ -95,11 +95,11 @@ async def test_a_dump_is_of_one_moment(store, location, open_):
 async def test_a_backup_taken_during_writes_is_one_private_sound_file(source, tmp_path, open_):
     backup = tmp_path / "backups" / "monday.db"
     backup.parent.mkdir()
-    await source.create(table("busy"))
+    await write(source, table("busy"))
     work = asyncio.create_task(asyncio.to_thread(copying.back_up, source.name, backup))
     written = 0
     while not work.done():
-        await source.append(change("busy", written))
+        await write(source, change("busy", written))
         written += 1
     await work
 
@@ -109,7 +109,7 @@ async def test_a_backup_taken_during_writes_is_one_private_sound_file(source, tm
     await assert_same(restored, source)
     kept = await restored.read("busy", 0)
     assert kept == [entry(n + 1) for n in range(len(kept))]
-    await restored.append(change("busy", len(kept)))
+    await write(restored, change("busy", len(kept)))
 
 
 async def test_a_backup_does_not_upgrade_its_source(source, tmp_path, monkeypatch):

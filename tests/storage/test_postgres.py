@@ -8,7 +8,7 @@ import pytest
 from kozyr.storage import postgres_peers, postgres_pool
 from kozyr.storage.interface import CannotOpenError, ConflictError, UnavailableError
 from tests.faults.cable import Cable
-from tests.storage.samples import change, claimed, entry, outcomes, table
+from tests.storage.samples import change, claimed, entry, errors, outcomes, table, write
 from tests.support.postgres import PASSWORD
 
 pytestmark = pytest.mark.anyio
@@ -44,7 +44,7 @@ async def test_a_foreign_schema_is_left_alone_and_another_can_be_named(postgres,
     with pytest.raises(CannotOpenError, match=r"/kitchen is not a Kozyr database.*'recipes'"):
         await open_(url)
 
-    await (await open_(url + "&search_path=cards")).create(table("t"))
+    await write(await open_(url + "&search_path=cards"), table("t"))
     assert postgres.sql(url, "SELECT id FROM cards.tables") == "t"
     public = "SELECT tablename FROM pg_tables WHERE schemaname = 'public'"
     assert postgres.sql(url, public) == "recipes"
@@ -52,10 +52,10 @@ async def test_a_foreign_schema_is_left_alone_and_another_can_be_named(postgres,
 
 async def test_commits_are_durable_even_if_the_database_says_otherwise(postgres, url, open_):
     store = await open_(url + "&synchronous_commit=off")
-    await store.create(table("t"))
+    await write(store, table("t"))
     with postgres.down(), pytest.raises(UnavailableError):
-        await store.append(change("t", 0))
-    await store.append(change("t", 0))
+        await write(store, change("t", 0))
+    await write(store, change("t", 0))
     assert await store.fetch("SHOW synchronous_commit") == [("on",)]
 
 
@@ -88,11 +88,11 @@ async def test_a_refusal_never_shows_the_password(postgres, open_, shape, says):
 async def test_racing_nodes_store_one_history_without_deadlock(url, open_):
     nodes = [await open_(url), await open_(url)]
     ids = [f"t{n}" for n in range(40)]
-    await asyncio.gather(*(nodes[0].create(table(id)) for id in ids))
+    await write(nodes[0], *(table(id) for id in ids))
     for after in range(5):
         first, second = await asyncio.gather(
-            outcomes(*(nodes[0].append(change(id, after, [entry(0)])) for id in ids)),
-            outcomes(*(nodes[1].append(change(id, after, [entry(1)])) for id in reversed(ids))),
+            errors(nodes[0], (change(id, after, [entry(0)]) for id in ids)),
+            errors(nodes[1], (change(id, after, [entry(1)]) for id in reversed(ids))),
         )
         for id, results in zip(ids, zip(first, reversed(second), strict=True), strict=True):
             assert set(results) == {None, ConflictError}
@@ -102,17 +102,17 @@ async def test_racing_nodes_store_one_history_without_deadlock(url, open_):
 async def test_racing_nodes_claim_each_table_once(url, open_):
     nodes = [await open_(url), await open_(url)]
     ids = [f"t{n:03}" for n in range(200)]
-    await asyncio.gather(*(nodes[0].create(table(id, due=1)) for id in ids))
+    await write(nodes[0], *(table(id, due=1) for id in ids))
     claims = await asyncio.gather(*(claimed(node, 1, 2, 30) for node in nodes * 5))
     assert sorted(itertools.chain(*claims)) == ids
 
 
 async def test_a_row_held_by_a_stuck_node_fails_only_its_own_write(url, open_):
     store = await open_(url)
-    await asyncio.gather(store.create(table("held")), store.create(table("free")))
+    await asyncio.gather(write(store, table("held")), write(store, table("free")))
     stuck = await asyncpg.connect(url)
     await stuck.execute("BEGIN; UPDATE tables SET due = 1 WHERE id = 'held'")
-    held, free = await outcomes(store.append(change("held", 0)), store.append(change("free", 0)))
+    held, free = await errors(store, [change("held", 0), change("free", 0)])
     await stuck.close()
 
     assert issubclass(held, UnavailableError)
@@ -123,9 +123,9 @@ async def test_nodes_hear_of_each_others_changes_but_not_their_own(postgres, url
     here, there = await open_(url), await open_(url)
     heard, echoed = hints(there), hints(here)
     ids = {f"{n:040}" for n in range(500)}
-    await asyncio.gather(*(here.create(table(id)) for id in (*ids, "gone")))
+    await write(here, *(table(id) for id in (*ids, "gone")))
     postgres.sql(url, "NOTIFY kozyr, 'nonsense'")
-    await asyncio.gather(*(here.append(change(id, 0)) for id in ids))
+    await write(here, *(change(id, 0) for id in ids))
     assert {await heard.get() for _ in ids} == ids
 
     await there.delete("gone")
@@ -134,10 +134,10 @@ async def test_nodes_hear_of_each_others_changes_but_not_their_own(postgres, url
 
 async def test_the_last_entrys_time_is_its_own_even_after_a_loss(postgres, url, open_):
     store = await open_(url)
-    await asyncio.gather(store.create(table("t")), store.create(table("gone")))
+    await asyncio.gather(write(store, table("t")), write(store, table("gone")))
     await store.delete("gone")
-    await store.append(change("t", 0, at=500))
-    await store.append(change("t", 1, at=600))
+    await write(store, change("t", 0, at=500))
+    await write(store, change("t", 1, at=600))
     assert await store.peers.last_entries(["t", "gone", "unknown"]) == {"t": (2, 600)}
     postgres.sql(url, "DELETE FROM entries WHERE seq = 2; UPDATE tables SET seq = 1 WHERE seq = 2")
     assert await store.peers.last_entries(["t"]) == {"t": (1, 500)}
@@ -148,7 +148,7 @@ async def test_the_listener_comes_back(url, cable, open_, monkeypatch, fault):
     monkeypatch.setattr(postgres_peers, "PING_SECONDS", 0.1)
     here = await open_(url)
     heard = hints(await open_(cable.carry(url)))
-    await here.create(table("t"))
+    await write(here, table("t"))
     monkeypatch.setattr(postgres_pool, "CALL_SECONDS", 1)
     with cable.silent():
         if fault == "cut":
@@ -156,7 +156,7 @@ async def test_the_listener_comes_back(url, cable, open_, monkeypatch, fault):
 
     while heard.empty():
         with suppress(UnavailableError):
-            await here.append(change("t", 0, []))
+            await write(here, change("t", 0, []))
         await asyncio.sleep(0.05)
     assert await heard.get() == "t"
 
@@ -165,15 +165,15 @@ async def test_behind_a_silent_cable_every_call_fails_and_none_hangs(
     url, cable, open_, monkeypatch
 ):
     store = await open_(cable.carry(url))
-    await store.create(table("t"))
+    await write(store, table("t"))
     await asyncio.gather(*(store.load("t") for _ in range(9)))
 
     with cable.silent(), monkeypatch.context() as patch:
         patch.setattr(postgres_pool, "CALL_SECONDS", 0.3)
         results = await outcomes(
             store.delete("t"),
-            store.create(table("u")),
-            store.append(change("t", 0)),
+            write(store, table("u")),
+            write(store, change("t", 0)),
             store.claim(1, 2, 3),
             store.heartbeat(1, 2),
             store.peers.last_entries(["t"]),
@@ -184,7 +184,7 @@ async def test_behind_a_silent_cable_every_call_fails_and_none_hangs(
         with pytest.raises(CannotOpenError, match="no answer"):
             await open_(cable.carry(url))
 
-    await store.append(change("t", 0))
+    await write(store, change("t", 0))
     assert await store.read("t", 0) == [entry(1)]
 
 

@@ -7,10 +7,10 @@ from contextlib import closing
 
 import pytest
 
+from kozyr.features.feed.changes import ChangeFeed, trim
 from kozyr.storage import location, sqlite_file
-from kozyr.storage.changes import ChangeFeed, trim
 from kozyr.storage.interface import CannotOpenError, Status, UnavailableError
-from tests.storage.samples import change, entry, listed, table
+from tests.storage.samples import change, entry, listed, table, write
 
 pytestmark = pytest.mark.anyio
 
@@ -48,7 +48,7 @@ DAMAGE = {
 @pytest.mark.parametrize("kind", DAMAGE)
 async def test_a_bad_file_is_refused_by_name_and_left_alone(path, open_, kind):
     store = await open_(path)
-    await store.create(table("t", [entry(n) for n in range(3000)]))
+    await write(store, table("t", [entry(n) for n in range(3000)]))
     await store.close()
     path.with_suffix(".db.lock").unlink(missing_ok=True)
     damage, verdict = DAMAGE[kind]
@@ -102,7 +102,7 @@ async def test_the_files_are_private_and_synced(tmp_path, open_, start):
     if start == "half made":
         run_sql(path, "PRAGMA journal_mode = WAL")
     store = await open_(path)
-    await store.create(table("t"))
+    await write(store, table("t"))
 
     assert {file.stat().st_mode & 0o777 for file in tmp_path.iterdir()} == {0o600}
     assert path.with_suffix(".db-wal").stat().st_size > 0
@@ -114,7 +114,7 @@ async def test_the_files_are_private_and_synced(tmp_path, open_, start):
 
 async def test_a_deleted_table_leaves_no_trace_in_the_file(path, open_):
     store = await open_(path)
-    await store.create(table("t", [b'"Zinaida"'] * 500, header=b'"Zinaida"', users=["Zinaida"]))
+    await write(store, table("t", [b'"Zinaida"'] * 500, header=b'"Zinaida"', users=["Zinaida"]))
     await store.delete("t")
     await store.close()
     assert b"Zinaida" not in path.read_bytes()
@@ -123,14 +123,14 @@ async def test_a_deleted_table_leaves_no_trace_in_the_file(path, open_):
 async def test_reads_go_on_while_writes_wait_and_fail(path, open_, monkeypatch):
     monkeypatch.setattr(sqlite_file, "BUSY_SECONDS", 0.2)
     store = await open_(path)
-    await store.create(table("t"))
+    await write(store, table("t"))
     with closing(sqlite3.connect(path)) as intruder:
         intruder.execute("BEGIN IMMEDIATE")
-        write = asyncio.create_task(store.append(change("t", 0)))
+        writing = asyncio.create_task(write(store, change("t", 0)))
         assert await store.read("t", 0) == []
         with pytest.raises(UnavailableError, match="locked"):
-            await write
-    await store.append(change("t", 0))
+            await writing
+    await write(store, change("t", 0))
 
 
 async def test_no_call_does_more_work_as_tables_pile_up(path, open_):
@@ -141,8 +141,8 @@ async def test_no_call_does_more_work_as_tables_pile_up(path, open_):
 
     async def work(id):
         steps.clear()
-        await store.create(table(id, application="app", users=[id], due=1, at=500))
-        await store.append(change(id, 0, users=[id, "x"], due=2, at=500))
+        await write(store, table(id, application="app", users=[id], due=1, at=500))
+        await write(store, change(id, 0, users=[id, "x"], due=2, at=500))
         await store.load(id)
         await store.find_invite("none")
         await store.claim(5, 9, 9)
@@ -162,7 +162,7 @@ async def test_no_call_does_more_work_as_tables_pile_up(path, open_):
 
     few = await work("first")
     old = (table(str(n), [entry(1)], application="app", users=["ann"], due=99) for n in range(3000))
-    await asyncio.gather(*map(store.create, old))
+    await write(store, *old)
     assert await work("last") < 2 * few
 
 

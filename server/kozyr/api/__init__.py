@@ -1,1 +1,1 @@
-"""The service: protobuf, credentials and limits, with thin gRPC and Connect adapters."""
+"""The service: transports, access, calls and rendering."""

@@ -13,16 +13,23 @@ import traceback
 from collections.abc import Callable
 from contextvars import ContextVar
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, Protocol
 
 import msgspec
 import structlog
 from structlog.typing import EventDict
 
 from kozyr.api import metrics
-from kozyr.api.call import Call
 
-current_call: ContextVar[Call | None] = ContextVar("current_call", default=None)
+
+class LoggedCall(Protocol):
+    table_id: str | None
+
+    @property
+    def id(self) -> str: ...
+
+
+current_call: ContextVar[LoggedCall | None] = ContextVar("current_call", default=None)
 
 _MOST_WAITING_LINES = 1024
 _SECONDS_BETWEEN_WRITES = 0.005

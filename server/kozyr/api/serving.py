@@ -9,15 +9,17 @@ from contextlib import AsyncExitStack
 
 import structlog
 
-from kozyr.api import codecs, metrics, process, summaries
-from kozyr.api.addresses import host_and_port
+from kozyr.api import metrics, process
+from kozyr.api.access.addresses import host_and_port
 from kozyr.api.config import Config, Tls
-from kozyr.api.grpc_server import GrpcServer
-from kozyr.api.http_server import HttpServer
-from kozyr.api.node import Node
-from kozyr.applications.webhooks import Webhooks
+from kozyr.api.render import summaries
+from kozyr.api.service import Service
+from kozyr.api.transports import codecs
+from kozyr.api.transports.grpc_server import GrpcServer
+from kozyr.api.transports.http_server import HttpServer
+from kozyr.features.feed.changes import Change
+from kozyr.features.feed.webhooks import Webhooks
 from kozyr.plugins import Catalogue, load_catalogue
-from kozyr.storage.changes import Change
 from kozyr.storage.interface import CannotOpenError, UnavailableError
 from kozyr.storage.location import open_store
 
@@ -54,50 +56,50 @@ async def _serve(config: Config) -> None:
         try:
             store = await open_store(config.db, serving=True)
             stack.push_async_callback(store.close)
-            node = Node(config, store, catalogue)
-            await _log_database(node)
-            await node.start()
+            service = Service(config, store, catalogue)
+            await _log_database(service)
+            await service.start()
         except (CannotOpenError, UnavailableError) as error:
             raise CannotStartError(str(error)) from None
         try:
-            grpc = GrpcServer(node)
+            grpc = GrpcServer(service)
         except RuntimeError:
-            await node.drain()
+            await service.drain()
             raise _cannot_listen(config.host, config.port, "--port", "it is in use") from None
-        await _run(node, grpc, HttpServer(node, listener, _GRACE))
+        await _run(service, grpc, HttpServer(service, listener, _GRACE))
 
 
-async def _run(node: Node, grpc: GrpcServer, http: HttpServer) -> None:
+async def _run(service: Service, grpc: GrpcServer, http: HttpServer) -> None:
     stopping, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
 
-    metrics.observe(node)
-    node.jobs.every(0.25, grpc.report_health)
-    webhooks = Webhooks(node.store, _webhook_body)
-    node.jobs.every(1, webhooks.refresh)
+    metrics.observe(service)
+    service.periodic.every(0.25, grpc.report_health)
+    webhooks = Webhooks(service.node.store, _webhook_body)
+    service.periodic.every(1, webhooks.refresh)
     await grpc.start()
     http.start()
     process.tune_gc()
-    _announce(node.config, grpc.port, http.port)
+    _announce(service.config, grpc.port, http.port)
 
     await stopping.wait()
     log.info("stopping")
-    node.draining = True
+    service.node.draining = True
     await grpc.report_health()
-    await node.drain()
+    await service.drain()
     await asyncio.gather(grpc.stop(_GRACE), http.stop(), webhooks.stop())
-    await node.tasks.finish()
+    await service.node.tasks.finish()
 
 
 def _webhook_body(application: str, change: Change) -> bytes:
     return codecs.message_to_json(summaries.change(application, change))
 
 
-async def _log_database(node: Node) -> None:
+async def _log_database(service: Service) -> None:
     """A mistyped path opens a new database, which has no keys and so may take anyone's tables."""
-    config, store = node.config, node.store
-    anonymous = config.open or (config.on_loopback and not await node.credentials.has_had_keys())
+    config, store = service.config, service.node.store
+    anonymous = config.open or (config.on_loopback and not await service.credentials.has_had_keys())
     log.info("database opened", database=store.name, new=store.is_new, anonymous_tables=anonymous)
 
 

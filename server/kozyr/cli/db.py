@@ -11,9 +11,9 @@ from rich.console import Console
 from rich.progress import track
 
 from kozyr.api.logs import configure_logs
-from kozyr.applications.checking import Report, check_database
 from kozyr.cli.common import DEFAULT_DB, Database, PluginFiles, fail, new_command
 from kozyr.cli.variants import catalogue_with
+from kozyr.features.upkeep.checking import Report, check_database
 from kozyr.storage import copying
 from kozyr.storage.interface import CannotOpenError, Store, UnavailableError
 from kozyr.storage.location import existing_path, open_store

@@ -7,12 +7,12 @@ from typing import Annotated
 
 import typer
 
-from kozyr.api.credentials import new_key
+from kozyr.api.access.credentials import new_key
 from kozyr.cli.common import DEFAULT_DB, Database, fail, new_command
 from kozyr.cli.db import with_store
 from kozyr.errors import quoted
+from kozyr.node.uptime import now
 from kozyr.storage.interface import Store
-from kozyr.tables.clock import now
 
 app = new_command()
 

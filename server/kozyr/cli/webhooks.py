@@ -8,14 +8,14 @@ from typing import Annotated
 import httpx
 import typer
 
-from kozyr.applications.webhook_delivery import new_secret
 from kozyr.cli.common import DEFAULT_DB, Database, fail, new_command
 from kozyr.cli.db import with_store
 from kozyr.errors import quoted
-from kozyr.storage.changes import ChangeFeed, CursorExpiredError
+from kozyr.features.feed.changes import ChangeFeed, CursorExpiredError
+from kozyr.features.feed.webhook_delivery import new_secret
+from kozyr.features.feed.webhook_sql import StoredWebhooks, Webhook
+from kozyr.node.uptime import now
 from kozyr.storage.interface import Store
-from kozyr.storage.webhooks import StoredWebhooks, Webhook
-from kozyr.tables.clock import now
 
 app = new_command()
 

@@ -18,6 +18,10 @@ class UnavailableError(Exception):
     """The database failed. A write may or may not have happened."""
 
 
+class ContendedError(UnavailableError):
+    """A row stayed locked by another node. Nothing was written, and the database is well."""
+
+
 class ConflictError(Exception):
     """Another write came first, and this one changed nothing."""
 
@@ -85,6 +89,9 @@ class NewTable(Struct, frozen=True):
     start: Append  # its id and time, and any entries that it is born with
 
 
+Write = Append | NewTable
+
+
 class StoredTable(Struct, frozen=True):
     header: bytes
     entries: Sequence[bytes]
@@ -130,7 +137,7 @@ Statement = tuple[str, *tuple[object, ...]]
 
 
 class Sql(Protocol):
-    """For the modules of this package that keep rows of their own, in SQL that suits both."""
+    """For the features that keep rows of their own, in SQL that suits both."""
 
     async def fetch(self, sql: str, *values: object) -> Sequence[Row]:
         """Run a query that writes nothing."""
@@ -185,11 +192,12 @@ class Store(Sql, Protocol):
     peers: Peers | None
     """None if this process has the database to itself."""
 
-    async def create(self, table: NewTable) -> None:
-        """Raises `ConflictError` if the id was ever used, or the invite code is in use."""
+    async def write(self, writes: Sequence[Write]) -> list[Exception | None]:
+        """Commit these together, and give the error of each that failed. It never raises.
 
-    async def append(self, change: Append) -> None:
-        """Raises `ConflictError` unless the table exists and its log ends at `change.after`."""
+        A `NewTable` gets `ConflictError` if its id was ever used, or its invite code is in use.
+        An `Append` gets it unless the table exists and its log ends at `after`.
+        """
 
     async def load(self, table_id: str) -> StoredTable | None:
         """None if there is no such table, or it was deleted. Raises `DamagedError`."""
@@ -268,4 +276,4 @@ class Store(Sql, Protocol):
         """Replace `secret`, and so end every token."""
 
     async def close(self) -> None:
-        """Finish the writes under way, and let go of the database."""
+        """Let go of the database."""

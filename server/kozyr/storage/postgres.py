@@ -1,12 +1,9 @@
 """The store for several nodes. PostgreSQL's row locks and unique keys settle every race."""
 
-import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Collection, Sequence
-from itertools import compress
 from typing import Self
 
 from kozyr.storage import checksums, postgres_schema, schema
-from kozyr.storage.group_commit import GroupCommit
 from kozyr.storage.interface import (
     Append,
     CannotOpenError,
@@ -16,19 +13,19 @@ from kozyr.storage.interface import (
     Row,
     Statement,
     UnavailableError,
+    Write,
 )
 from kozyr.storage.postgres_peers import SERVING_LOCK, PostgresPeers
 from kozyr.storage.postgres_pool import Database, Pool
 from kozyr.storage.postgres_statements import (
-    APPEND,
     APPEND_UNLISTED,
     CLAIM,
-    CREATE,
     KEEP,
     LOG_VALUES,
     NUMBER_CHANGES,
     READ_LOG,
     UNNUMBERED,
+    WRITE,
 )
 from kozyr.storage.sql import (
     CHUNK_ROWS,
@@ -51,8 +48,6 @@ class PostgresStore(SqlStore):
         self._batch_pool = Pool(database, 2)  # so that a crowd of readers cannot hold up a move
         self.name = self._pool.name
         self.peers = self._peers = PostgresPeers(self._pool)
-        self._creates = GroupCommit(self._commit_creates)
-        self._appends = GroupCommit(self._commit_appends)
 
     @classmethod
     async def open(cls, url: str, *, serving: bool) -> Self:
@@ -72,14 +67,6 @@ class PostgresStore(SqlStore):
         if serving:
             await store._peers.join()
         return store
-
-    async def create(self, table: NewTable) -> None:
-        new = table.invite_code, table.application, table.variant, table.header
-        checksum = checksums.of_header(table.start.table_id, table.header)
-        await self._creates.submit((*_values(first_write(table)), *new, checksum))
-
-    async def append(self, change: Append) -> None:
-        await self._appends.submit(_values(change))
 
     async def delete(self, table_id: str, *, if_seq: int | None = None) -> bool:
         deleted = await super().delete(table_id, if_seq=if_seq)
@@ -132,28 +119,20 @@ class PostgresStore(SqlStore):
             await db.execute("ANALYZE tables, terms, entries; COMMIT", timeout=COPY_STEP_SECONDS)
 
     async def close(self) -> None:
-        await asyncio.gather(self._creates.finish(), self._appends.finish())
         await self._peers.leave()
         self._batch_pool.close()
         self._pool.close()
 
-    async def _commit_creates(self, writes: list[Row]) -> list[bool]:
-        return await self._commit(CREATE, writes)
-
-    async def _commit_appends(self, writes: list[Row]) -> list[bool]:
-        if any(write[LOG_VALUES] is not None for write in writes):
-            stored = await self._commit(APPEND, writes)
-        else:
-            stored = await self._commit(APPEND_UNLISTED, [write[:LOG_VALUES] for write in writes])
-        self._peers.tell(write[0] for write in compress(writes, stored))
-        return stored
-
-    async def _commit(self, sql: str, writes: list[Row]) -> list[bool]:
+    async def _commit(self, writes: Sequence[Write]) -> list[bool]:
+        sql, values = WRITE, [_values(write) for write in writes]
+        if all(isinstance(write, Append) and not write.listing for write in writes):
+            sql, values = APPEND_UNLISTED, [row[:LOG_VALUES] for row in values]
         # Every node locks rows in the same order, so that two batches cannot deadlock.
-        order = sorted(range(len(writes)), key=lambda n: writes[n][0])
+        order = sorted(range(len(values)), key=lambda n: values[n][0])
         async with self._batch_pool.borrow() as db:
-            rows = await db.fetchmany(sql, [writes[n] for n in order])  # one transaction
+            rows = await db.fetchmany(sql, [values[n] for n in order])  # one transaction
         stored = {n for n, row in zip(order, rows, strict=True) if row[0]}
+        self._peers.tell(values[n][0] for n in stored if isinstance(writes[n], Append))
         return [n in stored for n in range(len(writes))]
 
     async def fetch(self, sql: str, *values: object) -> Sequence[Row]:
@@ -177,12 +156,18 @@ class PostgresStore(SqlStore):
         return next(map(LogRow._make, await self.fetch(READ_LOG, table_id, after, limit)), None)
 
 
-def _values(change: Append) -> Row:
+def _values(write: Write) -> Row:
+    change, new_table = write, tuple[object, ...]([None] * 5)
+    if isinstance(change, NewTable):
+        checksum = checksums.of_header(change.start.table_id, change.header)
+        new_table = change.invite_code, change.application, change.variant, change.header, checksum
+        change = first_write(change)
     sums = checksums.of_entries(change.table_id, change.after, change.entries)
     return (
         *(change.table_id, change.after, list(change.entries), sums),
         *(change.at, change.status.value, change.due, change.after_at),
         *_listing_values(change.listing),
+        *new_table,
     )
 
 

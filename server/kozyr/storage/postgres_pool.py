@@ -9,8 +9,7 @@ from typing import TypeAlias
 
 import asyncpg
 
-from kozyr.storage.group_commit import ContendedError
-from kozyr.storage.interface import ConflictError, UnavailableError
+from kozyr.storage.interface import ConflictError, ContendedError, UnavailableError
 from kozyr.storage.postgres_url import Host, read_url
 from kozyr.tasks import TaskSet
 

@@ -5,6 +5,7 @@ from kozyr.storage.sql import ADD_CHANGE, CHUNK_ROWS
 # A write begins with a `changed` that yields the table's row, unless another write came first.
 # $1 id, $2 head, $3 entries, $4 their checksums, $5 at, $6 status, $7 due, $8 the head's time.
 # From $9 comes its listing: summary, awaited, kinds of change, their users, terms, users.
+# From $15 comes a new table: invite code, application, variant, header, the header's checksum.
 LOG = """logged AS (
     INSERT INTO entries SELECT id, $2::bigint + n, entry, $5::bigint, $5 + checksum FROM changed,
         unnest($3::bytea[], $4::bigint[]) WITH ORDINALITY AS added (entry, checksum, n))"""
@@ -22,17 +23,19 @@ LIST = f"""told AS (
         ON CONFLICT DO NOTHING)"""
 ADVANCE = """UPDATE tables SET seq = seq + cardinality($3::bytea[]), status = $6, due = $7,
         failures = 0, updated = CASE cardinality($3) WHEN 0 THEN updated ELSE $5::bigint END, {}
-    WHERE id = $1 AND seq = $2 AND NOT EXISTS (
+    WHERE id = $1 AND seq = $2 AND {} AND NOT EXISTS (
         SELECT 1 FROM entries WHERE table_id = $1 AND seq = $2 AND at <> $8)
     RETURNING id, created, application"""
 INSERT = """INSERT INTO tables (id, seq, created, updated, status, due, summary, awaited,
         invite_code, application, variant, header, checksum)
     SELECT $1, cardinality($3::bytea[]), $5::bigint, $5, $6, $7, $9, $10, $15, $16, $17, $18, $19
-    WHERE $8::bigint IS NULL ON CONFLICT DO NOTHING RETURNING id, created, application"""
-WRITE = "WITH changed AS ({}), {} SELECT EXISTS (SELECT 1 FROM changed)"
-CREATE = WRITE.format(INSERT, f"{LOG}, {LIST}")
-APPEND = WRITE.format(ADVANCE.format("summary = $9, awaited = $10"), f"{LOG}, {LIST}")
-APPEND_UNLISTED = WRITE.format(ADVANCE.format("summary = NULL"), LOG)
+    WHERE $18::bytea IS NOT NULL ON CONFLICT DO NOTHING RETURNING id, created, application"""
+ADVANCE_LISTED = ADVANCE.format("summary = $9, awaited = $10", "$18::bytea IS NULL")
+WRITE = f"""WITH advanced AS ({ADVANCE_LISTED}),
+    made AS ({INSERT}), changed AS (TABLE advanced UNION ALL TABLE made), {LOG}, {LIST}
+    SELECT EXISTS (TABLE changed)"""
+APPEND_UNLISTED = f"""WITH changed AS ({ADVANCE.format("summary = NULL", "true")}), {LOG}
+    SELECT EXISTS (TABLE changed)"""
 LOG_VALUES = 8
 
 READ_LOG = """SELECT coalesce(header, ''), checksum, seq, due, failures, summary,

@@ -47,7 +47,7 @@ MIGRATIONS: list[list[str]] = [
             players {text} NOT NULL, PRIMARY KEY (table_id, node))""",
     ],
     # No statement here may read the entries, which are most of a database. A running node gives
-    # older tables their checksums and summaries: see `applications/upgrading.py`.
+    # older tables their checksums and summaries: see `features/upkeep/upgrading.py`.
     [
         "ALTER TABLE deployment ADD COLUMN id_secret {bytes}",
         "UPDATE deployment SET id_secret = secret",

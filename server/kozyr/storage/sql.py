@@ -13,6 +13,7 @@ from kozyr.storage.interface import (
     Append,
     ChangeKind,
     Claim,
+    ConflictError,
     HistoryLostError,
     Key,
     NewTable,
@@ -22,6 +23,8 @@ from kozyr.storage.interface import (
     Status,
     StoredTable,
     TableRow,
+    UnavailableError,
+    Write,
 )
 
 Chunk = tuple[str, Sequence[Row]]
@@ -67,6 +70,10 @@ class SqlStore(ABC):
         """If `guarded`, stop and return False when the first statement changes no row."""
 
     @abstractmethod
+    async def _commit(self, writes: Sequence[Write]) -> Sequence[bool]:
+        """Says which writes took effect. Any error but a plain `UnavailableError` stores none."""
+
+    @abstractmethod
     async def _log(self, table_id: str, after: int, limit: int) -> LogRow | None:
         """As of one moment."""
 
@@ -97,6 +104,19 @@ class SqlStore(ABC):
     async def aclose(self) -> None:
         """For `contextlib.aclosing`."""
         await self.close()
+
+    async def write(self, writes: Sequence[Write]) -> list[Exception | None]:
+        try:
+            return [None if stored else ConflictError() for stored in await self._commit(writes)]
+        except Exception as error:
+            if len(writes) == 1 or type(error) is UnavailableError:
+                return [error] * len(writes)
+        # One write has failed them all, so halve them until it stands alone.
+        half = len(writes) // 2
+        first = await self.write(writes[:half])
+        if type(first[-1]) is UnavailableError:
+            return first + first[-1:] * (len(writes) - half)
+        return first + await self.write(writes[half:])
 
     async def transact(self, *statements: Statement) -> None:
         await self._transact(statements, guarded=False)

@@ -12,9 +12,7 @@ from typing import Self, TypeVar
 import msgspec
 
 from kozyr.storage import checksums, schema, sqlite_file
-from kozyr.storage.group_commit import GroupCommit
 from kozyr.storage.interface import (
-    Append,
     Claim,
     ConflictError,
     DamagedError,
@@ -22,6 +20,7 @@ from kozyr.storage.interface import (
     Row,
     Statement,
     UnavailableError,
+    Write,
 )
 from kozyr.storage.sql import (
     CHUNK_ROWS,
@@ -76,20 +75,11 @@ class SqliteStore(SqlStore):
             [(self.secret, self.id_secret)] = db.execute("SELECT secret, id_secret FROM deployment")
             self._writer = Worker(db, self.name)
             self._reader = Worker(sqlite_file.connect(path, "mode=ro"), self.name)
-        self._writes = GroupCommit(self._commit)
         self._has_beaten = False
 
     @classmethod
     async def open(cls, path: Path, *, serving: bool) -> Self:
         return await asyncio.to_thread(cls, path, serving=serving)
-
-    async def create(self, table: NewTable) -> None:
-        checksum = checksums.of_header(table.start.table_id, table.header)
-        new = table.invite_code, table.application, table.variant, table.header.decode(), checksum
-        await self._writes.submit(_write(first_write(table), new))
-
-    async def append(self, change: Append) -> None:
-        await self._writes.submit(_write(change, None))
 
     async def claim(self, due_by: int, again_at: int, limit: int) -> list[Claim]:
         due = "FROM tables WHERE due <= ? ORDER BY due LIMIT ?"
@@ -154,14 +144,13 @@ class SqliteStore(SqlStore):
             await self._writer.run(sqlite3.Connection.rollback)
 
     async def close(self) -> None:
-        await self._writes.finish()
         await self._reader.close()
         await self._writer.close()  # last, so that it folds the WAL into the file
         if self._lock:
             self._lock.release()
 
-    async def _commit(self, writes: list[Row]) -> list[bool]:
-        batch = msgspec.json.encode(writes).decode()
+    async def _commit(self, writes: Sequence[Write]) -> list[bool]:
+        batch = msgspec.json.encode([_row(write) for write in writes]).decode()
         await self._writer.run(lambda db: db.execute(WRITE_BATCH, (batch,)).rowcount)
         return [True] * len(writes)
 
@@ -194,8 +183,19 @@ class SqliteStore(SqlStore):
         return None
 
 
-def _write(change: Append, new_table: Row | None) -> Row:
+def _row(write: Write) -> Row:
     """A row of the `writes` view."""
+    change, new_table = write, None
+    if isinstance(change, NewTable):
+        header, checksum = change.header, checksums.of_header(change.start.table_id, change.header)
+        new_table = (
+            change.invite_code,
+            change.application,
+            change.variant,
+            header.decode(),
+            checksum,
+        )
+        change = first_write(change)
     entries = [entry.decode() for entry in change.entries]
     sums = checksums.of_entries(change.table_id, change.after, change.entries)
     return (

@@ -1,1 +1,1 @@
-"""What each call does. `kozyr.api.routes` says who may make it."""
+"""What each call does. `routes` says who may make it."""

@@ -1,36 +1,50 @@
 """What only an application's key can do."""
 
-from kozyr.api import fields
-from kozyr.api.call import Call
-from kozyr.tables.actions import RevokeTokens, SetMetadata
-from kozyr.tables.table import Table
+from kozyr.api.calls import fields
+from kozyr.api.calls.call import Call
+from kozyr.errors import invalid
+from kozyr.features.erasure import eraser
+from kozyr.table.actions import SetMetadata
+from kozyr.table.commands import Record
+from kozyr.table.model import Table
+from kozyr.table.users import RevokeSeatTokens
 from kozyr.v1 import game_service_pb2 as pb
 
 
 async def mint_seat_token(call: Call, request: pb.MintSeatTokenRequest) -> pb.MintSeatTokenResponse:
     live = await call.read(request.table_id)
-    player = call.player(live.table, request.user_id)
+    player = call.who(request.user_id).at(live.table)
     assert player.id
-    token = call.node.credentials.seat_token(live.id, player.id, player.generation)
+    token = call.service.credentials.seat_token(live.id, player.id, player.generation)
     return pb.MintSeatTokenResponse(seat_token=token)
 
 
 async def revoke_seat_tokens(
     call: Call, request: pb.RevokeSeatTokensRequest
 ) -> pb.RevokeSeatTokensResponse:
-    def revoke(table: Table) -> RevokeTokens:
-        player = call.player(table, request.user_id)
-        return RevokeTokens(player.seat, player.generation + 1)
-
-    await call.act(await call.enter(request.table_id), revoke, request)
+    live = await call.enter(request.table_id)
+    await call.act(live, RevokeSeatTokens(call.who(request.user_id)), request)
     return pb.RevokeSeatTokensResponse()
 
 
 async def update_metadata(
     call: Call, request: pb.UpdateMetadataRequest
 ) -> pb.UpdateMetadataResponse:
-    def merge(table: Table) -> SetMetadata:
-        return SetMetadata(fields.read_metadata({**table.metadata, **request.metadata}))
+    def merge(table: Table) -> Record:
+        return Record([SetMetadata(fields.read_metadata({**table.metadata, **request.metadata}))])
 
     update = await call.act(await call.enter(request.table_id), merge, request)
     return pb.UpdateMetadataResponse(metadata=update.table.metadata)
+
+
+async def erase_user(call: Call, request: pb.EraseUserRequest) -> pb.EraseUserResponse:
+    service, application = call.service, call.application
+    if not (user_id := fields.read_user_id(request.user_id)):
+        raise invalid("user_id", "user_id is missing: name the user to erase.")
+    await service.upgrade.wait(open_tables_only=False)
+    await service.ratings.catch_up(application)  # opponents are rated while the user still is
+    try:
+        count = await eraser.erase_user(call.node, application, user_id)
+    finally:  # a damaged table must not keep the user's ratings
+        await service.ratings.erase(application, user_id)
+    return pb.EraseUserResponse(table_count=count)

@@ -3,13 +3,14 @@
 from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import aclosing, contextmanager
 
-from kozyr.api import fields, summaries
-from kozyr.api.call import Call
-from kozyr.api.node import shutting_down
-from kozyr.errors import KozyrError, Reason, quoted
-from kozyr.storage.changes import ChangeFeed, CursorExpiredError, Page
+from kozyr.api.calls import fields
+from kozyr.api.calls.call import Call
+from kozyr.api.render import summaries
+from kozyr.errors import KozyrError, Reason, invalid, quoted
+from kozyr.features.feed.changes import ChangeFeed, CursorExpiredError, Page
+from kozyr.node.node import shutting_down
+from kozyr.node.uptime import now
 from kozyr.storage.interface import ChangeKind
-from kozyr.tables.clock import now
 from kozyr.v1 import game_service_pb2 as pb
 from kozyr.v1.table_pb2 import Change
 
@@ -17,7 +18,7 @@ _STREAM_PAGE = 100
 
 
 async def list_changes(call: Call, request: pb.ListChangesRequest) -> pb.ListChangesResponse:
-    feed = call.node.applications.feed(call.application)
+    feed = call.service.feeds.of(call.application)
     size = fields.read_page_size(request.page_size, usual=100, most=1000)
     with _expiry_explained():
         page = await feed.read(await _start(feed, request.cursor), _kinds(request.kinds), size)
@@ -28,9 +29,9 @@ async def list_changes(call: Call, request: pb.ListChangesRequest) -> pb.ListCha
 
 async def watch_changes(call: Call, request: pb.WatchChangesRequest) -> AsyncGenerator[bytes]:
     node = call.node
-    feed = node.applications.feed(call.application)
+    feed = call.service.feeds.of(call.application)
     after, kinds = await _start(feed, request.cursor), _kinds(request.kinds)
-    if feed.followers >= (most := node.limits.streams):
+    if feed.followers >= (most := call.service.limits.streams):
         message = f"This application already has {most} streams of changes open on this node."
         raise KozyrError(Reason.TOO_MANY_STREAMS, message, limit=most)
     heartbeat_at = 0  # the first message goes at once, so that the caller has a cursor
@@ -39,12 +40,12 @@ async def watch_changes(call: Call, request: pb.WatchChangesRequest) -> AsyncGen
             async for page in pages:
                 if node.draining:
                     raise shutting_down()
-                node.credentials.check(call.credential)
+                call.service.credentials.check(call.credential)
                 while page.changes or now() >= heartbeat_at:
                     changes, cursor = _written(feed, page)
                     response = pb.WatchChangesResponse(changes=changes, next_cursor=cursor)
                     yield response.SerializeToString()
-                    heartbeat_at = now() + node.config.periods.heartbeat
+                    heartbeat_at = now() + call.service.config.periods.heartbeat
                     if len(changes) == len(page.changes):
                         break
                     del page.changes[: len(changes)]
@@ -60,7 +61,7 @@ def _kinds(kinds: Sequence[str]) -> set[ChangeKind]:
     for kind in kinds:
         if kind not in list(ChangeKind):
             message = f"{quoted(kind)} is no kind of change. They are {', '.join(ChangeKind)}."
-            raise fields.invalid("kinds", message)
+            raise invalid("kinds", message)
     return set(map(ChangeKind, kinds))
 
 

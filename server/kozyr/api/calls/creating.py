@@ -2,23 +2,28 @@
 
 from typing import Any
 
-from kozyr.api import fields
-from kozyr.api.call import Call
-from kozyr.api.credentials import Who, revoked
-from kozyr.errors import KozyrError, Reason
+from kozyr.api.access.credentials import Who
+from kozyr.api.calls import fields
+from kozyr.api.calls.call import Call
+from kozyr.errors import KozyrError, Reason, invalid, revoked
+from kozyr.features import rematches
 from kozyr.game import Variant
 from kozyr.game.seed import commitment_to
+from kozyr.node import creation
+from kozyr.node.live_table import LiveTable, request_id_reused
 from kozyr.plugins.gateway import PluginCall
-from kozyr.tables import creation, forks, rematches
-from kozyr.tables.dealing import BAD_CHOICES, set_up
-from kozyr.tables.header import Header, Json
-from kozyr.tables.live_table import LiveTable
-from kozyr.tables.writer import request_id_reused
+from kozyr.table import forks
+from kozyr.table.commands import Record
+from kozyr.table.creation import Identity, new_header
+from kozyr.table.dealing import BAD_CHOICES, set_up
+from kozyr.table.header import Header, Json
+from kozyr.table.matches import AcceptSeat
+from kozyr.table.moves import check_seq
 from kozyr.v1 import game_service_pb2 as pb
 
 
 async def list_variants(call: Call, request: pb.ListVariantsRequest) -> bytes:
-    return call.node.variants.response(call.language)
+    return call.service.variants.response(call.language)
 
 
 async def check_options(call: Call, request: pb.CheckOptionsRequest) -> pb.CheckOptionsResponse:
@@ -36,23 +41,23 @@ async def create_table(call: Call, request: pb.CreateTableRequest) -> pb.CreateT
         await check_may_create(call, None)
     id, content = _id_and_content(call, request)
 
-    def draft() -> Header:
-        header = read_header(call, request, id, content=content)
-        node.new_tables.take(call.rate_limit_key, call.cost)
-        return header
+    def draft(identity: Identity) -> tuple[Header, Record]:
+        header = read_header(call, request, identity, content=content)
+        call.service.new_tables.take(call.rate_limit_key, call.cost)
+        return header, Record()
 
-    header = _made(call, await creation.open_table(node.writer, id, draft), content)
+    header = _made(call, await creation.open_table(node, id, draft), content)
     return pb.CreateTableResponse(
         table_id=id,
         invite_code=header.invite_code,
-        host_token=node.credentials.host_token(id),
-        watch_token=node.credentials.watch_token(id),
+        host_token=call.service.credentials.host_token(id),
+        watch_token=call.service.credentials.watch_token(id),
         seed_commitment=commitment_to(header.seed),
     )
 
 
 async def rematch(call: Call, request: pb.RematchRequest) -> pb.RematchResponse:
-    node, tokens = call.node, call.node.credentials
+    node, tokens = call.node, call.service.credentials
     entropy = fields.read_text(request.entropy, "entropy", fields.MAX_SEED_BYTES)
     old = await call.read(request.table_id)
     player = call.viewer(old.table, request.user_id)
@@ -60,19 +65,19 @@ async def rematch(call: Call, request: pb.RematchRequest) -> pb.RematchResponse:
     if not old.table.rematch_id:
         if spectator:
             raise KozyrError(Reason.NO_REMATCH, "Nobody has called for a rematch.")
-        if old.table.starts_at is None:  # or else the next game comes anyway
+        if old.table.next_game_time is None:  # a match's next game needs nobody's call
             call.check_key_only(old.table, "call a rematch")
         await check_may_create(call, old.table.header.application)
-        node.new_tables.take(call.rate_limit_key, call.cost)
+        call.service.new_tables.take(call.rate_limit_key, call.cost)
 
-    live = await rematches.rematch(node.writer, old)
+    live = await rematches.rematch(node, old)
     call.variant = live.variant
     answer = pb.RematchResponse(table_id=live.id, watch_token=tokens.watch_token(live.id))
-    await node.writer.refresh(live)
+    await node.refresh(live)
     seat = None
     if player and player.id:
-        by_key = call.by_application
-        arrived = await rematches.arrive(node.writer, live, player.id, entropy, by_key=by_key)
+        accept = AcceptSeat(player.id, entropy, call.by_application)
+        arrived = accept.among((await node.rounds.run(live, accept)).table.players)
         if not arrived or not arrived.id:
             raise revoked("seat")
         seat = arrived.seat
@@ -93,31 +98,37 @@ async def fork_table(call: Call, request: pb.ForkTableRequest) -> pb.ForkTableRe
     await check_may_create(call, application)
     id, content = _id_and_content(call, request)
     call.charge_for(origin.table.seq)
-    moves = await forks.moves_through(origin, request.seq)
+    if not origin.table.result:
+        raise KozyrError(Reason.NOT_FINISHED, "Only a game that has finished can be forked.")
+    check_seq(origin.table, request.seq, "seq")
+    then, entries = await origin.table_at(request.seq), await origin.log.entries(0, request.seq)
 
-    def draft() -> Header:
+    def draft(identity: Identity) -> tuple[Header, Record]:
         node.catalogue.newest(origin.table.header.variant)  # refuses one that is not on offer
-        node.new_tables.take(call.rate_limit_key, call.cost)
-        return forks.fork_header(id, origin, request.seq, moves, content)
+        call.service.new_tables.take(call.rate_limit_key, call.cost)
+        return forks.fork_header(identity, origin.table, then, entries, content), Record()
 
-    header = _made(call, await creation.open_table(node.writer, id, draft), content)
+    header = _made(call, await creation.open_table(node, id, draft), content)
     if not header.fork or header.fork.table_id != origin.id:
         raise request_id_reused()
     return pb.ForkTableResponse(
         table_id=id,
         invite_code=header.invite_code,
-        host_token=node.credentials.host_token(id),
-        watch_token=node.credentials.watch_token(id),
+        host_token=call.service.credentials.host_token(id),
+        watch_token=call.service.credentials.watch_token(id),
     )
 
 
 def read_header(
-    call: Call, request: pb.CreateTableRequest | pb.FindTableRequest, id: str, **more: Any
+    call: Call,
+    request: pb.CreateTableRequest | pb.FindTableRequest,
+    identity: Identity,
+    **more: Any,
 ) -> Header:
     """The table that the request asks for. `more` are other fields of its header."""
     if request.HasField("rig"):
         call.require_testing("A rig")
-        more |= fields.read_rig(request.rig, call.node.limits)
+        more |= fields.read_rig(request.rig, call.service.limits)
     if request.HasField("match"):
         more["match"] = fields.read_match(request.match)
     settings = fields.read_settings(request.settings)
@@ -128,10 +139,10 @@ def read_header(
     }
     for field, is_set in needs_key.items():
         if is_set and not call.by_application:
-            raise fields.invalid(field, f"{field} is for tables made with an application's key.")
+            raise invalid(field, f"{field} is for tables made with an application's key.")
     variant, options, house_rules = _read_game(call, request)
-    return creation.new_header(
-        id,
+    return new_header(
+        identity,
         variant,
         request.seats or variant.min_seats,
         options,
@@ -145,7 +156,7 @@ def read_header(
 
 async def check_may_create(call: Call, application: str | None) -> None:
     """Whether a table may be made for this application, or for none."""
-    config, credentials = call.node.config, call.node.credentials
+    config, credentials = call.service.config, call.service.credentials
     if application is not None:
         if not await credentials.has_live_key(application):
             raise KozyrError(Reason.KEY_REQUIRED, "This table's application has no key any more.")
@@ -157,7 +168,7 @@ async def check_may_create(call: Call, application: str | None) -> None:
 def _read_game(
     call: Call, request: pb.CreateTableRequest | pb.FindTableRequest | pb.CheckOptionsRequest
 ) -> tuple[Variant, Json, dict[str, Json]]:
-    catalogue, limits = call.node.catalogue, call.node.limits
+    catalogue, limits = call.node.catalogue, call.service.limits
     call.variant = catalogue.newest(request.variant)
     call.house_rules = tuple(catalogue.house_rules().values())
     house_rules = fields.read_struct(request.house_rules, "house_rules", limits)

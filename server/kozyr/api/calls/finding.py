@@ -2,43 +2,44 @@
 
 from msgspec.structs import replace
 
-from kozyr.api import fields, messages
-from kozyr.api.call import Call
+from kozyr.api.calls import fields
+from kozyr.api.calls.call import Call
 from kozyr.api.calls.creating import check_may_create, read_header
 from kozyr.api.calls.joining import read_newcomer, seat_taken
 from kozyr.api.calls.listing import page_token, read_page_token
-from kozyr.applications.finding import Seeker, pool_id
+from kozyr.api.render import messages
+from kozyr.errors import invalid
+from kozyr.features.finding.finder import Seeker, pool_id
+from kozyr.node.creation import new_identity
+from kozyr.node.periodic import isolated
 from kozyr.storage.interface import Status
-from kozyr.tables import listing
-from kozyr.tables.header import Header
-from kozyr.tables.jobs import isolated
+from kozyr.table import listing
+from kozyr.table.header import Header
+from kozyr.table.lobby import JoinTable
 from kozyr.v1 import game_service_pb2 as pb
 
 
 async def find_table(call: Call, request: pb.FindTableRequest) -> pb.FindTableResponse:
-    node = call.node
     if not call.by_application:
         await check_may_create(call, None)
     name, user_id = read_newcomer(call, request)
     bots_after = fields.read_duration(request.bots_after, "bots_after")
-    seeker = Seeker(
-        name,
-        user_id,
-        fields.read_text(request.entropy, "entropy", fields.MAX_SEED_BYTES),
-        bots_after if request.HasField("bots_after") else None,
-        call.receipt(request, yields_token=True),
+    entropy = fields.read_text(request.entropy, "entropy", fields.MAX_SEED_BYTES)
+    join = JoinTable(
+        name, user_id, entropy, None, bots_after if request.HasField("bots_after") else None
     )
+    seeker = Seeker(join, call.receipt(request, yields_token=True))
     if request.settings.manual_start:
         message = "settings.manual_start needs a host, and a table that is found has none."
-        raise fields.invalid("settings.manual_start", message)
-    wanted = read_header(call, request, "")
+        raise invalid("settings.manual_start", message)
+    wanted = read_header(call, request, new_identity(""))
     pool = pool_id(wanted, fields.read_text(request.pool, "pool", fields.MAX_ID_BYTES))
 
     def draft(id: str) -> Header:
-        node.new_tables.take(call.rate_limit_key, call.cost)
-        return read_header(call, request, id, pool=pool)
+        call.service.new_tables.take(call.rate_limit_key, call.cost)
+        return read_header(call, request, new_identity(id), pool=pool)
 
-    live, update = await node.finder.find(replace(wanted, pool=pool), seeker, draft)
+    live, update = await call.service.finder.find(replace(wanted, pool=pool), seeker, draft)
     call.table_id, call.variant = live.id, live.variant
     seat, token = seat_taken(call, live, update, user_id)
     state = call.state(update, seat)
@@ -62,7 +63,7 @@ async def list_open_tables(
     answer = pb.ListOpenTablesResponse()
     for row in rows[:size]:
         with isolated(row.table_id):
-            live = await node.writer.as_listed(row)
+            live = await node.as_listed(row)
             if live.table.free_seats and not live.table.suspension:
                 answer.tables.append(messages.open_table(live.table, user_ids=call.by_application))
     answer.next_page_token = page_token(rows[size - 1]) if len(rows) > size else ""

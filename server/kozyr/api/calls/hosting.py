@@ -1,21 +1,20 @@
 """What the host can do. His answers are a spectator's."""
 
-from kozyr.api import fields
-from kozyr.api.call import Call
+from kozyr.api.calls import fields
+from kozyr.api.calls.call import Call
 from kozyr.errors import KozyrError, Reason
-from kozyr.tables import lobby, midgame
-from kozyr.tables.actions import Join
+from kozyr.table import lobby
+from kozyr.table.actions import Join
+from kozyr.table.turns import AdvanceClock
 from kozyr.v1 import game_service_pb2 as pb
 
 
 async def add_bot(call: Call, request: pb.AddBotRequest) -> pb.AddBotResponse:
     live = await call.enter(request.table_id)
     call.check_key_only(live.table, "seat a bot")
-    name = fields.read_name(request.name, call.node.limits)
+    name = fields.read_name(request.name, call.service.limits)
     seat = request.seat if request.HasField("seat") else None
-    update = await call.act(
-        live, lambda table: lobby.add_bot(table, live.variant, seat, name, request.bot), request
-    )
+    update = await call.act(live, lobby.AddBot(request.bot, name, seat), request)
     join = update.entries[0].action
     assert isinstance(join, Join)
     return pb.AddBotResponse(seat=join.seat, state=call.state(update))
@@ -24,21 +23,19 @@ async def add_bot(call: Call, request: pb.AddBotRequest) -> pb.AddBotResponse:
 async def remove_player(call: Call, request: pb.RemovePlayerRequest) -> pb.RemovePlayerResponse:
     live = await call.enter(request.table_id)
     seen_seq = request.seen_seq if request.HasField("seen_seq") else None
-    update = await call.act(
-        live, lambda table: lobby.remove(table, live.variant, request.seat, seen_seq), request
-    )
+    update = await call.act(live, lobby.RemovePlayer(request.seat, seen_seq), request)
     return pb.RemovePlayerResponse(state=call.state(update))
 
 
 async def start_table(call: Call, request: pb.StartTableRequest) -> pb.StartTableResponse:
     live = await call.enter(request.table_id)
-    update = await call.act(live, lambda table: lobby.start(table, live.variant), request)
+    update = await call.act(live, lobby.StartTable(), request)
     return pb.StartTableResponse(state=call.state(update))
 
 
 async def abort_table(call: Call, request: pb.AbortTableRequest) -> pb.AbortTableResponse:
     live = await call.enter(request.table_id)
-    update = await call.act(live, lobby.abort, request)
+    update = await call.act(live, lobby.AbortTable(), request)
     return pb.AbortTableResponse(state=call.state(update))
 
 
@@ -49,7 +46,7 @@ async def delete_table(call: Call, request: pb.DeleteTableRequest) -> pb.DeleteT
         if error.reason is not Reason.TABLE_DAMAGED:
             raise
     assert call.table_id
-    await call.node.writer.delete(call.table_id)
+    await call.node.delete(call.table_id)
     return pb.DeleteTableResponse()
 
 
@@ -57,6 +54,6 @@ async def advance_clock(call: Call, request: pb.AdvanceClockRequest) -> pb.Advan
     call.require_testing("AdvanceClock")
     live = await call.enter(request.table_id)
     by = fields.read_duration(request.duration, "duration")
-    await call.act(live, lambda table: midgame.advance_clock(table, by), request)
-    await call.node.turns.settle(live)
+    await call.act(live, AdvanceClock(by), request)
+    await call.node.timers.settle(live)
     return pb.AdvanceClockResponse(state=call.state(live.update(live.table)))

@@ -1,19 +1,21 @@
 """Getting a seat at a table: by invite code, from an application, or from a bot in mid-game."""
 
-from kozyr.api import fields, messages
-from kozyr.api.call import Call
-from kozyr.api.credentials import revoked
-from kozyr.errors import KozyrError, Reason
-from kozyr.tables import creation, lobby, midgame
-from kozyr.tables.actions import HandOver, Join
-from kozyr.tables.live_table import LiveTable
-from kozyr.tables.streams import Update
-from kozyr.tables.table import Table
+from functools import partial
+
+from kozyr.api.calls import fields
+from kozyr.api.calls.call import Call
+from kozyr.api.render import messages
+from kozyr.errors import KozyrError, Reason, invalid, revoked
+from kozyr.node import creation
+from kozyr.node.live_table import LiveTable
+from kozyr.node.streams import Update
+from kozyr.table import lobby, midgame
+from kozyr.table.actions import HandOver, Join
 from kozyr.v1 import game_service_pb2 as pb
 
 
 async def get_invite(call: Call, request: pb.GetInviteRequest) -> pb.GetInviteResponse:
-    table = await call.node.writer.refresh(await _invited(call, request.invite_code))
+    table = await call.node.refresh(await _invited(call, request.invite_code))
     return pb.GetInviteResponse(table=messages.open_table(table, user_ids=call.by_application))
 
 
@@ -27,13 +29,11 @@ async def join_table(call: Call, request: pb.JoinTableRequest) -> pb.JoinTableRe
     else:
         live = await _invited(call, request.invite_code)
     call.check_key_only(live.table, "seat a player")
-
-    async def join(table: Table) -> Join:
-        action = lobby.join(table, wanted, name, user_id, entropy)
-        await call.node.finder.pools.expect_watch(table, action)
-        return action
-
-    update = await call.node.writer.act(live, join, receipt)
+    join = lobby.JoinTable(name, user_id, entropy, wanted)
+    expect_watch = partial(call.service.pools.expect_watch, join=join)
+    update = await call.node.rounds.run(
+        live, expect_watch if live.table.header.pool else join, receipt
+    )
     seat, token = seat_taken(call, live, update)
     state = call.state(update, seat)
     return pb.JoinTableResponse(table_id=live.id, seat=seat, seat_token=token, state=state)
@@ -43,9 +43,7 @@ async def hand_over_seat(call: Call, request: pb.HandOverSeatRequest) -> pb.Hand
     live = await call.enter(request.table_id)
     name, user_id = read_newcomer(call, request)
     call.check_key_only(live.table, "seat a player")
-    update = await call.act(
-        live, lambda table: midgame.hand_over(table, request.seat, name, user_id), request
-    )
+    update = await call.act(live, midgame.HandOverSeat(request.seat, name, user_id), request)
     seat, token = seat_taken(call, live, update)
     return pb.HandOverSeatResponse(seat_token=token, state=call.state(update, seat))
 
@@ -53,13 +51,13 @@ async def hand_over_seat(call: Call, request: pb.HandOverSeatRequest) -> pb.Hand
 def read_newcomer(
     call: Call, request: pb.JoinTableRequest | pb.HandOverSeatRequest | pb.FindTableRequest
 ) -> tuple[str, str]:
-    """His name and user id. An application must give the id, and nobody else may."""
-    name = fields.read_name(request.name, call.node.limits)
+    """The name and user id. An application must give the id, and nobody else may."""
+    name = fields.read_name(request.name, call.service.limits)
     user_id = fields.read_user_id(request.user_id)
     if user_id and not call.by_application:
         raise KozyrError(Reason.NOT_ALLOWED, "Only an application's key may name a user_id.")
     if call.by_application and not user_id:
-        raise fields.invalid("user_id", "user_id is missing: name the user to seat.")
+        raise invalid("user_id", "user_id is missing: name the user to seat.")
     return name, user_id
 
 
@@ -76,23 +74,23 @@ def seat_taken(call: Call, live: LiveTable, update: Update, user_id: str = "") -
     player = live.table.player_with(id)
     if not player or player.generation != generation:
         raise revoked("seat's token")
-    return seat, call.node.credentials.seat_token(live.id, id, generation)
+    return seat, call.service.credentials.seat_token(live.id, id, generation)
 
 
 async def _invited(call: Call, typed: str) -> LiveTable:
     if not typed:
-        raise fields.invalid("invite_code", "invite_code is missing.")
+        raise invalid("invite_code", "invite_code is missing.")
     node, guesser = call.node, call.rate_limit_key
     # Checked first, or a guesser could tell the right code from the refusals. Checked again after
     # the look-up, or guesses sent all at once would all pass.
-    node.wrong_invites.check(guesser)
+    call.service.wrong_invites.check(guesser)
     code = creation.read_invite_code(typed)
     table_id = await node.store.find_invite(code) if code else None
-    node.wrong_invites.check(guesser)
+    call.service.wrong_invites.check(guesser)
     if table_id:
-        live = await node.registry.get(table_id)
+        live = await node.get(table_id)
         if call.credential.application in (None, live.table.header.application):
             call.table_id, call.variant = table_id, live.variant
             return live
-    node.wrong_invites.charge(guesser, call.cost)
+    call.service.wrong_invites.charge(guesser, call.cost)
     raise KozyrError(Reason.INVITE_NOT_FOUND, "No table has this invite code.")

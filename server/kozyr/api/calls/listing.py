@@ -5,12 +5,13 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from kozyr.api import fields, messages, summaries
-from kozyr.api.call import Call
-from kozyr.api.node import Node
+from kozyr.api.calls import fields
+from kozyr.api.calls.call import Call
+from kozyr.api.render import messages, summaries
+from kozyr.errors import invalid
 from kozyr.storage.interface import DamagedError, Status, TableRow
-from kozyr.tables import clock, listing
-from kozyr.tables.summary import Summary, read_summary
+from kozyr.table import clock, listing
+from kozyr.table.summary import Summary, read_summary
 from kozyr.v1 import game_service_pb2 as pb
 
 _STORED_STATUSES = {wire: status for status, wire in messages.STATUSES.items()}
@@ -23,7 +24,7 @@ async def list_tables(call: Call, request: pb.ListTablesRequest) -> pb.ListTable
     terms, statuses = _terms(call.application, request), _statuses(request)
     past = read_page_token(request.page_token)
     if awaited or request.has_free_seat:
-        await node.applications.upgrade.wait(open_tables_only=True)
+        await call.service.upgrade.wait(open_tables_only=True)
     rows = await node.store.search(
         terms,
         statuses=statuses,
@@ -31,7 +32,7 @@ async def list_tables(call: Call, request: pb.ListTablesRequest) -> pb.ListTable
         past=past,
         limit=size + 1,
     )
-    found = [summaries.summary(row.table_id, await _summary(node, row)) for row in rows[:size]]
+    found = [summaries.summary(row.table_id, await _summary(call, row)) for row in rows[:size]]
     page = summaries.as_many_as_fit(found)
     if len(rows) == len(page):
         return pb.ListTablesResponse(tables=page)
@@ -46,7 +47,7 @@ def read_page_token(token: str) -> tuple[int, str] | None:
     if not token:
         return None
     if not (parts := _PAGE_TOKEN.fullmatch(token)):
-        raise fields.invalid("page_token", "page_token did not come from an earlier page.")
+        raise invalid("page_token", "page_token did not come from an earlier page.")
     return int(parts[1]), parts[2]
 
 
@@ -67,7 +68,7 @@ def _terms(application: str, request: pb.ListTablesRequest) -> list[str]:
 
 def _statuses(request: pb.ListTablesRequest) -> set[Status]:
     if request.status and request.status not in _STORED_STATUSES:
-        raise fields.invalid("status", "status must be waiting, playing, finished or aborted.")
+        raise invalid("status", "status must be waiting, playing, finished or aborted.")
     statuses = {_STORED_STATUSES[request.status]} if request.status else set(Status)
     if request.has_free_seat:
         statuses &= {Status.WAITING}
@@ -76,16 +77,16 @@ def _statuses(request: pb.ListTablesRequest) -> set[Status]:
     return statuses
 
 
-async def _summary(node: Node, row: TableRow) -> Summary:
+async def _summary(call: Call, row: TableRow) -> Summary:
     summary = read_summary(row.summary)
     if summary is None:
         with suppress(DamagedError):
-            await node.applications.upgrade.relist(row.table_id)
-        row = await node.store.describe(row.table_id) or row
+            await call.service.upgrade.relist(row.table_id)
+        row = await call.node.store.describe(row.table_id) or row
         bare = Summary(row.variant, row.status, row.seq, row.created, row.updated)
         summary = read_summary(row.summary) or bare
     if summary.deadline is None or summary.frozen_clock:
         return summary
-    since = node.registry.uptime.since
+    since = call.node.registry.uptime.since
     deadline = clock.after_outage(summary.deadline, summary.updated, summary.settings, since)
     return replace(summary, deadline=deadline)

@@ -1,19 +1,24 @@
 """The two-way stream: each command is a call of its own, and what comes back is batched."""
 
 import asyncio
+import time
 from collections import deque
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator
-from functools import lru_cache
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Coroutine
+from contextlib import closing
+from functools import lru_cache, partial
+from typing import Any
 
-from kozyr.api import outcomes
-from kozyr.api.call import Call
-from kozyr.api.calls.moving import move_in
-from kozyr.api.calls.watching import new_watch, open_stream, subscribe
-from kozyr.api.credentials import PLAYERS, VIEWERS, table_named_by
-from kozyr.api.fields import invalid
-from kozyr.api.pieces import field
-from kozyr.errors import KozyrError, Reason
-from kozyr.tables.streams import News, StreamQueue, Update, Watch
+from kozyr.api.access.credentials import PLAYERS, VIEWERS, table_named_by
+from kozyr.api.calls import reporting
+from kozyr.api.calls.call import Call
+from kozyr.api.calls.moving import move_at
+from kozyr.api.calls.watching import new_watch, subscribe
+from kozyr.api.logs import current_call
+from kozyr.api.render.pieces import field
+from kozyr.errors import KozyrError, Reason, invalid
+from kozyr.node.live_table import LiveTable
+from kozyr.node.rounds import Done, Job
+from kozyr.node.streams import Update, Watch
 from kozyr.v1 import game_service_pb2 as pb
 
 MAX_WATCHES = 20_000
@@ -22,132 +27,175 @@ _BATCH_BYTES = 32_768  # small, so that a client can answer the first while it r
 
 
 async def play(call: Call, requests: AsyncIterator[pb.PlayRequest]) -> AsyncGenerator[bytes]:
-    with open_stream(call.node) as stream:
-        play = _Stream(call, stream)
-        reading = asyncio.create_task(play.read(requests))
+    """For a transport that awaits. A client that has finished sending still gets its answers."""
+    woken, has_room = asyncio.Event(), asyncio.Event()
+
+    async def read() -> None:
         try:
-            while play.has_more:
-                for batch in _batches(play.pieces(await stream.take())):
-                    yield batch
+            async for request in requests:
+                stream.receive(request)
+                while not stream.has_room:
+                    has_room.clear()
+                    await has_room.wait()
+        except Exception as error:
+            stream.queue.close(reporting.refusal_for(call, error))
+
+    with closing(PlayStream(call, woken.set)) as stream:
+        reading = asyncio.create_task(read())
+        reading.add_done_callback(lambda _: woken.set())
+        try:
+            while not (reading.done() and stream.is_idle):
+                await woken.wait()
+                woken.clear()
+                while (response := stream.next_response()) is not None:
+                    has_room.set()
+                    yield response
         finally:
             reading.cancel()
-            play.stop_heartbeats()
 
 
-class _Stream:
-    def __init__(self, call: Call, stream: StreamQueue) -> None:
+class PlayStream:
+    """One stream's commands and watches, with no I/O. It calls `wake` when it has more to send."""
+
+    def __init__(self, call: Call, wake: Callable[[], None]) -> None:
         self._call = call
-        self._stream = stream
+        self._wake = wake
+        self.queue = call.node.open_stream(call.service.limits.stream_backlog, wake)
+        self._unread: deque[pb.Command] = deque()
+        self._unanswered = 0  # commands that were read, and whose answers are not sent
         self._answers: list[bytes] = []
-        self._queues: dict[str, deque[tuple[Call, str | None, pb.Command]]] = {}
+        # By table id, the commands that wait behind the one under way.
+        self._waiting: dict[str, list[tuple[Call, pb.Command]]] = {}
         self._opening: dict[int, str] = {}  # the table of each unanswered watch, for its unwatch
         self._viewers: dict[int, tuple[Call, str]] = {}  # each watch's call and user id
-        self._unanswered = 0
-        self._answered = asyncio.Event()
-        self._reading = True
         self._heartbeat: asyncio.TimerHandle | None = None  # set once small ones are asked for
         self._heartbeat_due = False
 
     @property
-    def has_more(self) -> bool:
-        """A client that has finished sending still gets its answers, and follows its watches."""
-        return bool(
-            self._reading or self._unanswered or self._stream.watches or self._stream.closed
-        )
+    def has_room(self) -> bool:
+        return self._unanswered < _MAX_UNANSWERED
 
-    async def read(self, requests: AsyncIterator[pb.PlayRequest]) -> None:
-        try:
-            async for request in requests:
-                if request.small_heartbeats and not self._heartbeat:
-                    self._schedule_heartbeat()
-                for command in request.commands:
-                    while self._unanswered >= _MAX_UNANSWERED:
-                        self._answered.clear()
-                        await self._answered.wait()
-                    self._unanswered += 1
-                    self._queue(command)
-        except Exception as error:
-            self._stream.close(outcomes.refusal_for(self._call, error))
-        self._reading = False
-        self._stream.wake()
+    @property
+    def is_idle(self) -> bool:
+        return not (self._unanswered or self.queue.watches or self.queue.error)
 
-    def pieces(self, queued: list[News]) -> Iterator[bytes]:
-        answers, self._answers = self._answers, []
-        yield from answers
-        self._unanswered -= len(answers)
-        self._answered.set()
-        for watch, news in queued:
-            if not watch.spent and (update := self._update(watch, news)):
-                yield field(pb.PlayResponse.UPDATES_FIELD_NUMBER, update)
-        if self._heartbeat_due:
+    def receive(self, request: pb.PlayRequest) -> None:
+        if request.small_heartbeats and not self._heartbeat:
+            self._schedule_heartbeat()
+        self._unread += request.commands
+        self._read_commands()
+
+    def next_response(self) -> bytes | None:
+        """None if there is nothing to send. Raises what ended the stream, once all is sent."""
+        pieces, self._answers = self._answers, []
+        self._unanswered -= len(pieces)
+        news, size = self.queue.news, 0
+        while news and size < _BATCH_BYTES:
+            watch, update = news.popleft()
+            if not watch.spent and (shown := self._show(watch, update)):
+                pieces.append(field(pb.PlayResponse.UPDATES_FIELD_NUMBER, shown))
+                size += len(shown)
+        if self._unread:
+            self._read_commands()
+        if pieces or self._heartbeat_due:
             self._heartbeat_due = False
-            yield b""  # an empty response, unless there is more to send with it
+            return b"".join(pieces)
+        if self.queue.error:
+            raise self.queue.error
+        return None
 
-    def stop_heartbeats(self) -> None:
+    def close(self) -> None:
+        """Commands that have been read are still carried out."""
+        self._unread.clear()
+        self._call.node.close_stream(self.queue)
         if self._heartbeat:
             self._heartbeat.cancel()
 
     def _schedule_heartbeat(self) -> None:
-        seconds = self._call.node.config.periods.heartbeat / 1000
+        seconds = self._call.service.config.periods.heartbeat / 1000
         self._heartbeat = asyncio.get_running_loop().call_later(seconds, self._beat)
 
     def _beat(self) -> None:
         self._heartbeat_due = True
-        self._stream.wake()
+        self._wake()
         self._schedule_heartbeat()
 
-    def _queue(self, command: pb.Command) -> None:
+    def _read_commands(self) -> None:
         """Each table's commands are taken in order, and no table waits for another."""
-        kind = command.WhichOneof("action")
-        call = self._call.inner(f"Play.{kind}", command.token)
-        if kind == "unwatch":
-            table_id = self._opening.get(command.unwatch, "")
-        else:
-            request = command.move if kind == "move" else command.watch
-            call.language = request.language or call.language
-            table_id = table_named_by(call.token) or request.table_id
-            if kind == "watch":
-                self._opening[command.id] = table_id
-        if table_id not in self._queues:
-            self._queues[table_id] = deque()
-            call.node.tasks.spawn(self._answer_in_order(table_id))
-        self._queues[table_id].append((call, kind, command))
+        while self._unread and self._unanswered < _MAX_UNANSWERED:
+            self._unanswered += 1
+            command = self._unread.popleft()
+            kind = command.WhichOneof("action")
+            call = self._call.inner(f"Play.{kind}", command.token)
+            if kind == "unwatch":
+                table_id = self._opening.get(command.unwatch, "")
+            else:
+                request = command.move if kind == "move" else command.watch
+                call.language = request.language or call.language
+                table_id = table_named_by(call.token) or request.table_id
+                if kind == "watch":
+                    self._opening[command.id] = table_id
+            if table_id in self._waiting:
+                self._waiting[table_id].append((call, command))
+            else:
+                self._waiting[table_id] = []
+                self._start(table_id, call, command)
 
-    async def _answer_in_order(self, table_id: str) -> None:
-        queue = self._queues[table_id]
-        while queue:
-            await self._answer(*queue.popleft())
-        del self._queues[table_id]
-
-    async def _answer(self, call: Call, kind: str | None, command: pb.Command) -> None:
-        answer = pb.Answer(id=command.id)
+    def _start(self, table_id: str, call: Call, command: pb.Command) -> None:
+        done = partial(self._finish, table_id, call, command.id, time.perf_counter())
+        live = call.node.registry.in_memory(table_id) if call.method == "Play.move" else None
+        if not live or live.may_replay_again or call.service.credentials.must_read(call.token):
+            call.node.tasks.spawn(_report_to(done, call, self._carry_out(call, command)))
+            return
+        # The usual move, which has nothing to read first and so needs no task.
+        restore = current_call.set(call)
         try:
-            with outcomes.Reported(call):
-                if kind == "move":
-                    answer.seq = await _move(call, command.move)
-                elif kind == "watch":
-                    await self._watch(call, command)
-                elif kind == "unwatch":
-                    if watch := self._stream.watches.get(command.unwatch):
-                        self._end(watch)
-                else:
-                    raise invalid("action", "A command must be a watch, a move or an unwatch.")
-        except KozyrError as error:
-            answer.error.CopyFrom(outcomes.as_message(error, call))
-        self._opening.pop(command.id, None)
+            call.admit_now(PLAYERS)
+            call.node.rounds.submit(_job(call, command.move, live, done))
+        except Exception as error:
+            asyncio.get_running_loop().call_soon(done, error)  # not now, or refusals would nest
+        finally:
+            current_call.reset(restore)
+
+    async def _carry_out(self, call: Call, command: pb.Command) -> Update | None:
+        if call.method == "Play.move":
+            await call.admit(PLAYERS)
+            live = await call.enter(command.move.table_id)
+            return await call.act(live, move_at(call, live, command.move), command.move)
+        if call.method == "Play.watch":
+            await self._watch(call, command)
+        elif call.method != "Play.unwatch":
+            raise invalid("action", "A command must be a watch, a move or an unwatch.")
+        elif watch := self.queue.watches.get(command.unwatch):
+            self._end(watch)
+        return None
+
+    def _finish(
+        self, table_id: str, call: Call, id: int, started: float, outcome: Update | Exception | None
+    ) -> None:
+        error = outcome if isinstance(outcome, Exception) else None
+        if refusal := reporting.report(call, error, time.perf_counter() - started):
+            answer = pb.Answer(id=id, error=reporting.as_message(refusal, call))
+        else:
+            answer = pb.Answer(id=id, seq=outcome.table.seq if isinstance(outcome, Update) else 0)
+        self._opening.pop(id, None)
         self._answers.append(
             field(pb.PlayResponse.ANSWERS_FIELD_NUMBER, answer.SerializeToString())
         )
-        self._stream.wake()
+        self._wake()
+        if behind := self._waiting[table_id]:
+            self._start(table_id, *behind.pop(0))
+        else:
+            del self._waiting[table_id]
 
     async def _watch(self, call: Call, command: pb.Command) -> None:
-        stream = self._stream
-        if command.id in stream.watches:
+        queue = self.queue
+        if command.id in queue.watches:
             raise invalid("id", f"This stream already has a watch with the id {command.id}.")
-        if len(stream.watches) >= MAX_WATCHES:
+        if len(queue.watches) >= MAX_WATCHES:
             message = f"One stream can have at most {MAX_WATCHES} watches."
             raise KozyrError(Reason.TOO_MANY_STREAMS, message, limit=MAX_WATCHES)
-        watch = new_watch(call, command.watch, stream, command.id)
+        watch = new_watch(call, command.watch, queue, command.id)
         self._viewers[watch.id] = call, command.watch.user_id
         try:
             await call.admit(VIEWERS)
@@ -156,23 +204,23 @@ class _Stream:
             self._end(watch)
             raise
 
-    def _update(self, watch: Watch, news: Update | KozyrError) -> bytes:
+    def _show(self, watch: Watch, news: Update | KozyrError) -> bytes:
         """Empty for a repeated state that a small heartbeat stands for."""
-        call, user_id = self._viewers[watch.id]
         try:
             if not isinstance(news, Update):
                 raise news
             if news.is_heartbeat and self._heartbeat:
+                call, user_id = self._viewers[watch.id]
                 call.viewer(news.table, user_id)  # a revoked key must still end the watch
                 return b""
             shown = watch.show(news)
         except KozyrError as error:
+            refusal = reporting.as_message(error, self._viewers[watch.id][0])
             self._end(watch)
-            last = pb.Update(id=watch.id, ended=True, error=outcomes.as_message(error, call))
-            return last.SerializeToString()
+            return pb.Update(id=watch.id, ended=True, error=refusal).SerializeToString()
         if is_last := news.is_last:
             self._end(watch)
-        return shown + _label(watch.id, ended=is_last)
+        return shown + _label(watch.id, is_last)
 
     def _end(self, watch: Watch) -> None:
         if not watch.spent:
@@ -180,25 +228,25 @@ class _Stream:
             del self._viewers[watch.id]
 
 
-async def _move(call: Call, request: pb.MakeMoveRequest) -> int:
-    await call.admit(PLAYERS)
-    live = await call.enter(request.table_id)
-    update = await call.act(live, move_in(call, live, request), request, shielded=False)
-    return update.table.seq
+def _job(call: Call, move: pb.MakeMoveRequest, live: LiveTable, done: Done) -> Job:
+    call.name_table(move.table_id)
+    call.check_table(live)
+    return Job(live, move_at(call, live, move), call.receipt(move), done, call.charge_for)
+
+
+async def _report_to(
+    done: Callable[[Update | Exception | None], None],
+    call: Call,
+    work: Coroutine[Any, Any, Update | None],
+) -> None:
+    current_call.set(call)
+    try:
+        outcome: Update | Exception | None = await work
+    except Exception as error:
+        outcome = error
+    done(outcome)
 
 
 @lru_cache(maxsize=MAX_WATCHES)
 def _label(id: int, ended: bool) -> bytes:
     return pb.Update(id=id, ended=ended).SerializeToString()
-
-
-def _batches(pieces: Iterator[bytes]) -> Iterator[bytes]:
-    batch, size = [], 0
-    for piece in pieces:
-        batch.append(piece)
-        size += len(piece)
-        if size >= _BATCH_BYTES:
-            yield b"".join(batch)
-            batch, size = [], 0
-    if batch:
-        yield b"".join(batch)

@@ -3,10 +3,10 @@
 import struct
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 
-from kozyr.api import fields
-from kozyr.api.call import Call
-from kozyr.errors import KozyrError, Reason
-from kozyr.storage.ratings import Rating, RatingRows
+from kozyr.api.calls import fields
+from kozyr.api.calls.call import Call
+from kozyr.errors import KozyrError, Reason, invalid
+from kozyr.features.ratings.sql import Rating, RatingRows
 from kozyr.v1 import game_service_pb2 as pb
 from kozyr.v1 import table_pb2
 
@@ -29,7 +29,7 @@ async def list_ratings(call: Call, request: pb.ListRatingsRequest) -> pb.ListRat
 
 async def get_rating(call: Call, request: pb.GetRatingRequest) -> pb.GetRatingResponse:
     if not (user_id := fields.read_user_id(request.user_id)):
-        raise fields.invalid("user_id", "user_id is missing: name the user whose rating you want.")
+        raise invalid("user_id", "user_id is missing: name the user whose rating you want.")
     rows = await _current_rows(call, request.variant)
     if not (found := await rows.of(request.variant, [user_id])):
         call.node.catalogue.newest(request.variant)
@@ -40,8 +40,8 @@ async def get_rating(call: Call, request: pb.GetRatingRequest) -> pb.GetRatingRe
 
 async def _current_rows(call: Call, variant: str) -> RatingRows:
     if not variant:
-        raise fields.invalid("variant", "variant is missing: each variant has its own ratings.")
-    await call.node.ratings.catch_up(call.application)
+        raise invalid("variant", "variant is missing: each variant has its own ratings.")
+    await call.service.ratings.catch_up(call.application)
     return RatingRows(call.node.store, call.application)
 
 
@@ -67,5 +67,5 @@ def _read_page_token(token: str) -> tuple[float, str]:
     except (ValueError, struct.error):
         below = None
     if not below or not below[1] or not abs(below[0]) < 1e9:
-        raise fields.invalid("page_token", "page_token did not come from ListRatings.")
+        raise invalid("page_token", "page_token did not come from ListRatings.")
     return below

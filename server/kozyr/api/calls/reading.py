@@ -2,20 +2,20 @@
 
 from msgspec.structs import replace
 
-from kozyr.api import messages, pieces
-from kozyr.api.call import Call
-from kozyr.api.credentials import Who
-from kozyr.api.fields import invalid, read_page_size
-from kozyr.api.rendering import render, render_revealed
-from kozyr.api.texts import Texts
-from kozyr.errors import KozyrError, Reason
+from kozyr.api.access.credentials import Who
+from kozyr.api.calls.call import Call
+from kozyr.api.calls.fields import read_page_size
+from kozyr.api.render import messages, pieces
+from kozyr.api.render.states import render, render_revealed
+from kozyr.api.render.texts import Texts
+from kozyr.errors import KozyrError, Reason, invalid
 from kozyr.game.seed import commitment_to
 from kozyr.game.views import view_event
-from kozyr.tables import export
-from kozyr.tables.live_table import LiveTable
-from kozyr.tables.moves import check_seq
-from kozyr.tables.sheets import score_sheet
-from kozyr.tables.streams import Update
+from kozyr.node.live_table import LiveTable
+from kozyr.node.streams import Update
+from kozyr.table import export
+from kozyr.table.moves import check_seq
+from kozyr.table.sheets import score_sheet
 from kozyr.v1 import game_service_pb2 as pb
 from kozyr.v1.table_pb2 import Column, Event, Table
 
@@ -85,7 +85,7 @@ async def get_table(call: Call, request: pb.GetTableRequest) -> pb.GetTableRespo
             metadata=table.metadata if call.by_application else None,
             create_time=messages.timestamp(header.created),
             invite_code=header.invite_code if call.by_application or not outsider else "",
-            watch_token=call.node.credentials.watch_token(header.id),
+            watch_token=call.service.credentials.watch_token(header.id),
             seed_commitment=commitment_to(header.seed),
             rematch_seed_commitment=commitment_to(header.rematch_seed),
             seed=header.seed if table.ending else "",
@@ -96,7 +96,9 @@ async def get_table(call: Call, request: pb.GetTableRequest) -> pb.GetTableRespo
 async def export_game(call: Call, request: pb.ExportGameRequest) -> pb.ExportGameResponse:
     live = await call.read(request.table_id)
     call.charge_for(live.table.seq)
-    return pb.ExportGameResponse(scenario=await export.export_game(live))
+    table = live.table
+    entries = await live.log.entries(0, table.seq) if table.result else ()
+    return pb.ExportGameResponse(scenario=export.export_game(table, entries))
 
 
 async def _update_at(call: Call, live: LiveTable, seq: int) -> Update:
@@ -106,7 +108,7 @@ async def _update_at(call: Call, live: LiveTable, seq: int) -> Update:
     if then.suspension:
         then.check_open()
     entries = await live.log.entries(max(seq - 1, 0), seq)
-    return Update(replace(then, deadline=None), entries, frozenset(), then.at)
+    return Update(replace(then, deadline=None), entries, frozenset(), then.at, {})
 
 
 def _read_page_token(token: str, live: LiveTable) -> int:

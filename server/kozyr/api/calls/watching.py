@@ -1,38 +1,33 @@
 """Following a table."""
 
-from collections.abc import AsyncGenerator, Iterator
-from contextlib import contextmanager
+import asyncio
+from collections.abc import AsyncGenerator
 
-from kozyr.api.call import Call
-from kozyr.api.node import Node, shutting_down
-from kozyr.tables.moves import check_seq
-from kozyr.tables.streams import StreamQueue, Update, Watch
+from kozyr.api.calls.call import Call
+from kozyr.node.streams import StreamQueue, Update, Watch
+from kozyr.table.moves import check_seq
 from kozyr.v1 import game_service_pb2 as pb
 
 
 async def watch_table(call: Call, request: pb.WatchTableRequest) -> AsyncGenerator[bytes]:
-    with open_stream(call.node) as stream:
+    woken = asyncio.Event()
+    stream = call.node.open_stream(call.service.limits.stream_backlog, woken.set)
+    try:
         await subscribe(call, request, new_watch(call, request, stream, 0))
         while True:
-            for watch, news in await stream.take():
+            while stream.news:
+                watch, news = stream.news.popleft()
                 if not isinstance(news, Update):
                     raise news
                 yield watch.show(news)
                 if news.is_last:
                     return
-
-
-@contextmanager
-def open_stream(node: Node) -> Iterator[StreamQueue]:
-    if node.draining:
-        raise shutting_down()
-    stream = StreamQueue(node.limits.stream_backlog)
-    node.streams.add(stream)
-    try:
-        yield stream
+            if stream.error:
+                raise stream.error
+            woken.clear()
+            await woken.wait()
     finally:
-        node.streams.remove(stream)
-        stream.close()
+        call.node.close_stream(stream)
 
 
 def new_watch(call: Call, request: pb.WatchTableRequest, stream: StreamQueue, id: int) -> Watch:
@@ -55,4 +50,4 @@ async def subscribe(call: Call, request: pb.WatchTableRequest, watch: Watch) -> 
     check_seq(live.table, after_seq or 0, "after_seq")
     if after_seq is not None:
         call.charge_for(live.table.seq - after_seq)
-    await live.watch(watch, after_seq, call.node.limits.streams)
+    await live.watch(watch, after_seq, call.service.limits.streams)

@@ -1,0 +1,1 @@
+"""A viewer's copy as protobuf."""

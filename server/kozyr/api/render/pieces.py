@@ -1,0 +1,140 @@
+"""Parts of a state or an event as bytes. Protobuf messages merge when their bytes are joined.
+
+Much the same zones, events and moves come up at every table, so each is serialised once without
+its cards, and the cards that the viewer may see are appended.
+"""
+
+from functools import lru_cache
+
+from kozyr.api.render import messages
+from kozyr.game import Card, Cards, EventView, Layout, Move, Place, ZoneView
+from kozyr.table.log import Entry
+from kozyr.v1 import game_service_pb2 as service
+from kozyr.v1 import table_pb2 as pb
+
+Items = tuple[tuple[str, str], ...]
+
+_CACHED = 8192
+_LAYOUTS = {
+    Layout.ROW: pb.LAYOUT_ROW,
+    Layout.FAN: pb.LAYOUT_FAN,
+    Layout.PILE: pb.LAYOUT_PILE,
+    Layout.OVERLAP: pb.LAYOUT_OVERLAP,
+}
+
+
+def field(number: int, message: bytes) -> bytes:
+    """A serialised message or string as a field, numbered below 16, of another."""
+    return _field_start(number, len(message)) + message
+
+
+def zone(view: ZoneView) -> bytes:
+    """As a field of a State."""
+    facts = tuple(view.facts.items())
+    start = _zone(view.name, view.seat, view.index, view.count, facts, view.layout, view.mirror)
+    return field(
+        pb.State.ZONES_FIELD_NUMBER, start + _cards(pb.Zone.CARDS_FIELD_NUMBER, view.cards)
+    )
+
+
+def event(entry: Entry, view: EventView, text: str = "") -> bytes:
+    """A whole Event."""
+    values = tuple(view.values.items())
+    # What players wrote must not outlive its table in a cache.
+    write = _event.__wrapped__ if "name" in view.values or "text" in view.values else _event
+    return b"".join(
+        (
+            write(view.kind, view.seat, view.count, view.source, view.destination, values),
+            _cards(pb.Event.CARDS_FIELD_NUMBER, view.cards),
+            _seq(entry.seq),
+            _time(entry.time),
+            field(pb.Event.TEXT_FIELD_NUMBER, text.encode()) if text else b"",
+        )
+    )
+
+
+def in_events(event: bytes) -> bytes:
+    """As a field of a WatchTableResponse. Other answers with a state number their fields alike."""
+    return field(service.WatchTableResponse.EVENTS_FIELD_NUMBER, event)
+
+
+def in_state(state: bytes) -> bytes:
+    return field(service.WatchTableResponse.STATE_FIELD_NUMBER, state)
+
+
+@lru_cache(maxsize=_CACHED)
+def legal_move(move: Move, label: str = "") -> bytes:
+    return pb.State(legal_moves=[messages.move(move, label)]).SerializeToString()
+
+
+@lru_cache
+def seat(seat: int) -> bytes:
+    return pb.State(seat=seat).SerializeToString()
+
+
+@lru_cache(maxsize=_CACHED)
+def _field_start(number: int, size: int) -> bytes:
+    start = bytearray([number << 3 | 2])
+    while size > 0x7F:
+        start.append(size & 0x7F | 0x80)
+        size >>= 7
+    return bytes([*start, size])
+
+
+def _cards(number: int, cards: Cards) -> bytes:
+    return b"".join([_card(number, card) for card in cards])
+
+
+@lru_cache(typed=True)
+def _card(number: int, card: Card) -> bytes:
+    return field(number, card.text.encode())
+
+
+@lru_cache(maxsize=_CACHED, typed=True)
+def _zone(
+    name: str, seat: int | None, index: int, count: int, facts: Items, layout: Layout, mirror: bool
+) -> bytes:
+    message = pb.Zone(
+        name=name,
+        seat=seat,
+        index=index,
+        count=count,
+        facts=dict(facts),
+        layout=_LAYOUTS[layout],
+        mirror=mirror,
+    )
+    return message.SerializeToString()
+
+
+@lru_cache(maxsize=_CACHED, typed=True)
+def _event(
+    kind: str,
+    seat: int | None,
+    count: int,
+    source: Place | None,
+    destination: Place | None,
+    values: Items,
+) -> bytes:
+    message = pb.Event(
+        kind=kind,
+        seat=seat,
+        count=count,
+        source=_place(source),
+        destination=_place(destination),
+        values=dict(values),
+    )
+    return message.SerializeToString()
+
+
+@lru_cache(maxsize=_CACHED)
+def _seq(seq: int) -> bytes:
+    return pb.Event(seq=seq).SerializeToString()
+
+
+@lru_cache(maxsize=1)
+def _time(milliseconds: int) -> bytes:
+    return field(pb.Event.TIME_FIELD_NUMBER, messages.timestamp(milliseconds).SerializeToString())
+
+
+def _place(place: Place | None) -> pb.Place | None:
+    return pb.Place(name=place.name, seat=place.seat, index=place.index) if place else None

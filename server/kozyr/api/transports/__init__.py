@@ -1,0 +1,1 @@
+"""gRPC, Connect and WebSocket: bytes in, bytes out."""

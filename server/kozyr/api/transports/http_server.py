@@ -1,0 +1,145 @@
+"""The HTTP port: the service, the web table, health and metrics."""
+
+import asyncio
+import mimetypes
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from importlib.resources import files
+from typing import Any, cast
+
+import prometheus_client
+import uvicorn
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from kozyr.api.calls.routes import SERVICE
+from kozyr.api.service import Service
+from kozyr.api.transports.connect import ConnectApplication
+from kozyr.api.transports.websocket import PlaySocket
+
+_PAGE_HEADERS = {
+    "content-security-policy": "default-src 'self'; img-src 'self' data:",
+    "x-content-type-options": "nosniff",
+    "referrer-policy": "no-referrer",
+    "cache-control": "no-cache",  # so that an upgrade never mixes old scripts with new
+}
+# Python takes these from the system, and the Windows registry can call a script text/plain.
+_MEDIA_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".json": "application/json",
+    ".webmanifest": "application/manifest+json",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+}
+# A peer that acknowledges nothing is dropped after 14 s of probes or of unacknowledged data. A
+# write just before the probes run out starts the count again, so it takes 28 s at the most.
+_TCP_OPTIONS = {
+    "TCP_KEEPIDLE": 10,
+    "TCP_KEEPALIVE": 10,  # macOS's name for it
+    "TCP_KEEPINTVL": 2,
+    "TCP_KEEPCNT": 2,
+    "TCP_USER_TIMEOUT": 14_000,  # Linux only
+}
+
+
+class HttpServer:
+    def __init__(self, service: Service, listener: socket.socket, grace: int) -> None:
+        tls = service.config.tls
+        config = uvicorn.Config(
+            _application(service),
+            lifespan="off",
+            ws=cast(Any, partial(PlaySocket, service)),
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            proxy_headers=False,
+            timeout_keep_alive=75,
+            timeout_graceful_shutdown=grace,
+            ssl_certfile=tls.certificate if tls else None,
+            ssl_keyfile=tls.key if tls else None,
+        )
+        self._server = _EmbeddedServer(config)
+        _notice_dead_peers(listener)
+        self._listener = listener
+        self.port: int = listener.getsockname()[1]
+
+    def start(self) -> None:
+        # The socket is listening already, so a caller who comes early only waits.
+        self._serving = asyncio.create_task(self._server.serve([self._listener]))
+
+    async def stop(self) -> None:
+        self._server.should_exit = True
+        await self._serving
+
+
+def _notice_dead_peers(listener: socket.socket) -> None:
+    """Accepted connections inherit the listener's options."""
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    for name, value in _TCP_OPTIONS.items():
+        if hasattr(socket, name):
+            with suppress(OSError):  # a sandbox may lack the option
+                listener.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+
+
+class _EmbeddedServer(uvicorn.Server):
+    """Shares the event loop, and leaves signals to its owner."""
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield
+
+
+class _WebTable(StaticFiles):
+    def __init__(self) -> None:
+        super().__init__(directory=str(files("kozyr_web") / "static"), html=True)
+        for extension, media_type in _MEDIA_TYPES.items():
+            mimetypes.add_type(media_type, extension)
+
+    def file_response(self, *args: Any, **kwargs: Any) -> Response:
+        response = super().file_response(*args, **kwargs)
+        response.headers.update(_PAGE_HEADERS)
+        return response
+
+
+def _application(service: Service) -> Starlette:
+    async def livez(request: Request) -> Response:
+        return PlainTextResponse("ok\n")
+
+    async def healthz(request: Request) -> Response:
+        if service.healthy:
+            return PlainTextResponse("ok\n")
+        return PlainTextResponse(
+            "stopping\n" if service.node.draining else "database unavailable\n", 503
+        )
+
+    async def metrics(request: Request) -> Response:
+        text = prometheus_client.generate_latest()
+        return Response(text, media_type=prometheus_client.CONTENT_TYPE_LATEST)
+
+    cors = Middleware(
+        CORSMiddleware,
+        allow_origins=service.config.cors_origins,
+        allow_methods=["POST"],
+        allow_headers=["*"],
+        expose_headers=["grpc-status", "grpc-message", "grpc-status-details-bin"],
+        max_age=7200,
+    )
+    return Starlette(
+        routes=[
+            Route(f"/{SERVICE.full_name}/{{method}}", ConnectApplication(service)),
+            Route("/livez", livez),
+            Route("/healthz", healthz),
+            Route("/metrics", metrics),
+            Mount("/", _WebTable()),
+        ],
+        middleware=[cors],
+    )

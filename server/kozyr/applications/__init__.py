@@ -1,1 +1,0 @@
-"""What spans tables: the change feed's readers, finding a game, erasure and upkeep."""

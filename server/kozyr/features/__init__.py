@@ -1,0 +1,1 @@
+"""What spans tables. Each folder has its own SQL."""

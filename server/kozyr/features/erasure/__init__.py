@@ -1,0 +1,1 @@
+"""EraseUser: taking a user out of all that is stored."""

@@ -1,0 +1,101 @@
+"""Taking a user's id, name and messages out of his tables and their changes.
+
+Each step can be repeated, and only the last makes a table unfindable by the user's id. So an
+erasure that was cut short is finished by the next.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from kozyr.errors import KozyrError, Reason
+from kozyr.features.erasure import sql
+from kozyr.node.node import Node
+from kozyr.table import history, log
+from kozyr.table.actions import HandOver, Join, Rename, Say
+from kozyr.table.header import Header
+from kozyr.table.log import Entry
+from kozyr.table.model import Table
+from kozyr.table.names import default_name
+from kozyr.table.summary import read_summary, without_user, write_summary
+from kozyr.table.users import EraseUser
+
+_PERSONAL_EVENTS = {"table_joined", "table_handed_over", "table_renamed", "table_message"}
+
+
+async def erase_user(node: Node, application: str, user_id: str) -> int:
+    """Returns how many tables named the user."""
+    seen: set[str] = set()
+    damaged = []
+    # A rematch may seat the user at a new table meanwhile, so the list is read until it is spent.
+    while table_ids := set(await sql.tables_visited(node.store, application, user_id)) - seen:
+        seen |= table_ids
+        for table_id in sorted(table_ids):
+            try:
+                await erase_from_table(node, table_id, user_id)
+            except KozyrError as error:
+                if error.reason is not Reason.TABLE_DAMAGED:
+                    raise
+                damaged.append(table_id)
+    if damaged:
+        message = (
+            f"The user was erased from all but {len(damaged)} damaged tables, such as "
+            f"{damaged[0]}. Delete those, and call again."
+        )
+        raise KozyrError(Reason.TABLE_DAMAGED, message, table_id=damaged[0])
+    return len(seen)
+
+
+async def erase_from_table(node: Node, table_id: str, user_id: str) -> None:
+    try:
+        await _erase_from_log(node, table_id, user_id)
+    except KozyrError as error:
+        if error.reason is not Reason.TABLE_NOT_FOUND:  # a deleted table's changes remain
+            raise
+    await sql.blank_changes(node.store, table_id, user_id, partial(_blanked, user_id))
+    await sql.forget_visit(node.store, table_id, user_id)
+
+
+async def _erase_from_log(node: Node, table_id: str, user_id: str) -> None:
+    """The `Erase` entry makes every node forget the user. Only then can older entries change."""
+    live = await node.get(table_id)
+    await node.refresh(live)
+    table = (await node.rounds.run(live, EraseUser(user_id))).table
+    entries = await live.log.read(0, table.seq)
+    blanked = _blanked_entries(table.header, entries, set(_player_ids(entries, user_id)))
+    await sql.replace_entries(node.store, table_id, {e.seq: log.write(e) for e in blanked})
+
+
+def _player_ids(entries: Sequence[Entry], user_id: str) -> Iterator[int]:
+    for entry in entries:
+        action = entry.action
+        if isinstance(action, Join | HandOver) and action.user_id == user_id and action.id:
+            yield action.id
+
+
+def _blanked_entries(
+    header: Header, entries: Sequence[Entry], ids: Collection[int]
+) -> Iterator[Entry]:
+    """The entries that name or quote these players, as they are to be stored."""
+    table = Table.new(header)
+    for entry in entries:
+        action, table = entry.action, history.replay_part(table, [entry], with_rules=False)
+        if not isinstance(action, Join | HandOver | Rename | Say):
+            continue
+        if not (player := table.player_at(action.seat)) or player.id not in ids:
+            continue
+        values = {"text": ""} if isinstance(action, Say) else {"name": default_name(action.seat)}
+        action = replace(action, **values)
+        if isinstance(action, Join | HandOver):
+            action = replace(action, user_id="")
+        events = [
+            replace(e, values=values) if e.kind in _PERSONAL_EVENTS else e for e in entry.events
+        ]
+        yield replace(entry, action=action, events=tuple(events))
+
+
+def _blanked(user_id: str, stored: str) -> str | None:
+    """A damaged summary is dropped, since it may name the user."""
+    summary = read_summary(stored)
+    return write_summary(without_user(summary, user_id)) if summary else None

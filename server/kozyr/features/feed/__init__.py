@@ -1,0 +1,1 @@
+"""Applications' change feeds, and the webhooks that deliver them."""

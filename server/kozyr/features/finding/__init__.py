@@ -1,0 +1,1 @@
+"""FindTable: seating strangers together."""

@@ -1,0 +1,1 @@
+"""Applications' ratings of their users."""

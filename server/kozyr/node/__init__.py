@@ -1,0 +1,1 @@
+"""What one process does with its tables: rounds, loading, timers and streams."""

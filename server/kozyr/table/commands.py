@@ -1,0 +1,82 @@
+"""What a command is, and what it can ask of the node. Both are data."""
+
+from collections.abc import Hashable
+
+from msgspec import Struct
+
+from kozyr.errors import KozyrError, Reason, revoked
+from kozyr.table.actions import StoredAction
+from kozyr.table.model import Player, Table
+
+
+class Effect(Struct, frozen=True):
+    """Work for the node, once the step's entries are durable."""
+
+
+class WakeAt(Effect, frozen=True):
+    """Send the table a `Tick` at this time, in place of any asked for earlier. None is never."""
+
+    time: int | None
+
+
+class AskBot(Effect, frozen=True):
+    """Let the seat's bot choose a move, and send that as a `BotChoice`."""
+
+    seat: int
+
+
+class OpenNextGame(Effect, frozen=True):
+    """Make the match's next table, and send this one a `NameNextTable`."""
+
+
+class RateGame(Effect, frozen=True):
+    application: str
+
+
+Decision = StoredAction | list[StoredAction] | Effect | None
+"""What to store, or else what the node must do first. None if there is nothing to do."""
+
+
+class Command(Struct, frozen=True):
+    def decide(self, table: Table, now: int) -> Decision:
+        """Raises the reason why the command is refused."""
+        raise NotImplementedError
+
+    @property
+    def kind(self) -> Hashable:
+        """Equal for commands that make the same calls into the rules, and so would hang alike."""
+        return type(self)
+
+
+class Record(Command, frozen=True):
+    """Actions that the node has decided on already."""
+
+    actions: list[StoredAction] = []
+
+    def decide(self, table: Table, now: int) -> Decision:
+        return self.actions
+
+
+class TokenHolder(Struct, frozen=True):
+    player_id: int
+    generation: int = 0
+
+    def at(self, table: Table) -> Player:
+        player = table.player_with(self.player_id)
+        if not player or player.generation != self.generation:
+            raise revoked()
+        return player
+
+
+class User(Struct, frozen=True):
+    user_id: str
+
+    def at(self, table: Table) -> Player:
+        if player := table.player_for(self.user_id):
+            return player
+        message = "This user has no seat at this table."
+        raise KozyrError(Reason.USER_NOT_SEATED, message, user_id=self.user_id[:128])
+
+
+Who = TokenHolder | User
+"""The player whom a command is from. His seat is found at the step, since it can change."""

@@ -1,0 +1,176 @@
+"""From one entry to the next: making new ones, and replaying those that are stored."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from kozyr.errors import Reason
+from kozyr.game import Event, Game, read_move
+from kozyr.plugins import Catalogue
+from kozyr.plugins.gateway import PluginCall, PluginFailedError
+from kozyr.storage.interface import Status
+from kozyr.table import clock, endings, seating
+from kozyr.table.actions import (
+    CHANGES_NAMES,
+    OWN_EVENTS,
+    Action,
+    AnyMove,
+    BotMove,
+    PlayerMove,
+    Start,
+    StoredAction,
+    Timeout,
+    table_event,
+)
+from kozyr.table.dealing import first_move, start_game
+from kozyr.table.header import Header
+from kozyr.table.log import Entry, Receipt
+from kozyr.table.model import Table
+
+TOO_SLOW = "Its rules took too long to replay it."
+
+
+def beginning(header: Header, catalogue: Catalogue) -> Table:
+    """The table before its first entry."""
+    if variant := catalogue.find(*header.rules):
+        return Table.new(header, variant)
+    return replace(Table.new(header), suspension=catalogue.lacks(*header.rules))
+
+
+def record(
+    table: Table, actions: Iterable[StoredAction], now: int, receipt: Receipt | None = None
+) -> tuple[Table, list[Entry]]:
+    """The table after these actions, and their entries. The first entry gets the receipt."""
+    entries: list[Entry] = []
+    was_waiting = table.status is Status.WAITING
+    for action in actions:
+        table, entry = _record(table, action, now, None if entries else receipt)
+        entries.append(entry)
+    if was_waiting and table.game:
+        for number in range(len(table.header.first_moves)):
+            seat, move = first_move(table.header, table.game, number)
+            table, entry = _record(table, PlayerMove(seat, move.text), now, None)
+            entries.append(entry)
+    return _with_bot_side_move(table), entries
+
+
+def replay(table: Table, entries: Iterable[Entry]) -> Table:
+    """The table after stored entries. It is suspended if its rules no longer give their events."""
+    return ready_to_show(replay_part(table, entries))
+
+
+def replay_part(table: Table, entries: Iterable[Entry], *, with_rules: bool = True) -> Table:
+    """Call `ready_to_show` after the last part. Without the rules, only the seats are rebuilt."""
+    for entry in entries:
+        before, game = table, None
+        table, _ = entry.action.apply(before)
+        if with_rules and not table.suspension and not entry.ending:
+            try:
+                game = _play(before, table, entry.action, refusals=())
+            except PluginFailedError as error:
+                table = _suspended(table, entry.seq, too_slow=error.timed_out)
+            if game and (game.result or _signature(game.events) != _signature(entry.events)):
+                table, game = _suspended(table, entry.seq), None
+        table = _entered(table, entry, game)
+    return table
+
+
+def ready_to_show(table: Table) -> Table:
+    try:
+        with PluginCall(table.header.variant, table.header.id):
+            _ = table.scene  # a faulty scene would otherwise fail every read
+        return _with_bot_side_move(table)
+    except PluginFailedError as error:
+        return _suspended(table, table.seq, too_slow=error.timed_out)
+
+
+def _record(
+    before: Table, action: StoredAction, now: int, receipt: Receipt | None
+) -> tuple[Table, Entry]:
+    table, events = action.apply(before)
+    bad_rig = () if table.header.rig is None else (Reason.INVALID_RIG,)
+    played = _play(before, table, action, refusals=bad_rig)
+    game = played or table.game
+    ending = endings.ending_of(table, game)
+    if played:
+        events += (() if before.game else _started(before, action)) + tuple(played.events)
+    if ending and ending.result:
+        events += table_event("finished")
+
+    frozen_at = _frozen_time(before, table, action)
+    side = bool(played and played.same_turn)
+    deadline = clock.deadline_after(before, table, game, action, frozen_at or now, side=side)
+    entry = Entry(
+        before.seq + 1,
+        now,
+        action,
+        events or table_event("moved", getattr(action, "seat", None)),
+        None if ending else deadline,
+        receipt,
+        played.step.chance.deals if played else (),
+        ending,
+        side,
+        frozen_at,
+    )
+    return _entered(table, entry, played), entry
+
+
+def _play(before: Table, table: Table, action: Action, refusals: tuple[Reason, ...]) -> Game | None:
+    """The game after this action, if the action moves or starts it."""
+    header = table.header
+    if isinstance(action, AnyMove):
+        game = before.game_in_play()
+        with PluginCall(header.variant, header.id, refusals):
+            return game.play(action.seat, read_move(action.text))
+    if table.variant and before.status is Status.WAITING and table.status is Status.PLAYING:
+        with PluginCall(header.variant, header.id, refusals):
+            return start_game(table, table.variant)
+    return None
+
+
+def _entered(table: Table, entry: Entry, game: Game | None) -> Table:
+    if isinstance(entry.action, CHANGES_NAMES):
+        table = replace(table, rosters=(*table.rosters, (entry.seq, table.players)))
+    if entry.ending:
+        table = endings.end(table, entry.ending, entry.time)
+    elif game and entry.side:
+        table = replace(table, game=game)
+    elif game:
+        table = replace(table, game=game, turn_seq=entry.seq, turn_at=entry.time)
+    return replace(table, seq=entry.seq, at=entry.at, deadline=entry.deadline)
+
+
+def _with_bot_side_move(table: Table) -> Table:
+    if not (table.header.house_rules and (game := table.game)):
+        return table
+    with PluginCall(table.header.variant, table.header.id):
+        wanted = ((p.seat, game.bot_side_move(p.seat)) for p in table.players if p.bot)
+        return replace(table, bot_side_move=next(((s, move) for s, move in wanted if move), None))
+
+
+def _started(lobby: Table, action: Action) -> tuple[Event]:
+    if not isinstance(action, Start) or not seating.renumbers(lobby):
+        return table_event("started")
+    return table_event("started", seats=",".join(str(player.seat) for player in lobby.players))
+
+
+def _frozen_time(before: Table, table: Table, action: Action) -> int | None:
+    """A turn that fell due while the clock was advanced is played as of the time it fell due."""
+    if table.frozen_time is not None and isinstance(action, BotMove | Timeout):
+        turn = clock.next_turn(before)
+        return min(turn[0], table.frozen_time) if turn else table.frozen_time
+    return table.frozen_time
+
+
+def _signature(events: Iterable[Event]) -> list[tuple[object, ...]]:
+    """What a replay must repeat of an entry's events."""
+    return [(e.kind, e.seat, e.cards) for e in events if not e.kind.startswith(OWN_EVENTS)]
+
+
+def _suspended(table: Table, seq: int, *, too_slow: bool = False) -> Table:
+    header = table.header
+    differs = (
+        f"The installed version {header.version} of {header.variant} does not play entry "
+        f"{seq} as it was stored."
+    )
+    return replace(table, game=None, suspension=TOO_SLOW if too_slow else differs)

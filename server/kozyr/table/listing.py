@@ -1,0 +1,161 @@
+"""What is written beside a table's entries: its summary, its index terms and its changes."""
+
+from collections.abc import Iterator, Sequence
+from hashlib import blake2b
+
+from kozyr.plugins.gateway import PluginCall, PluginFailedError
+from kozyr.storage.interface import Append, ChangeKind, Listing, NewTable, Status, Write
+from kozyr.table import clock, log
+from kozyr.table.actions import Erase, HandOver, Join, Leave, Remove
+from kozyr.table.log import Entry
+from kozyr.table.model import Table
+from kozyr.table.summary import Summary, read_summary, summary_of, write_summary
+
+_Changes = Sequence[tuple[ChangeKind, str]]
+
+_TURN = ((ChangeKind.TURN, ""),)
+
+
+def term(application: str | None, name: str, value: str = "") -> str:
+    """What `Store.search` finds tables by. An application's name has no spaces."""
+    return f"{application or ''} {name} {value}"
+
+
+def metadata_term(application: str, key: str, value: str) -> str:
+    return term(application, "metadata", _digest(f"{len(key)} {key}{value}"))
+
+
+def awaited_mark(user_id: str) -> str:
+    """What `Store.search` takes as `awaited`. It is hex, so no id can match a part of another."""
+    return f" {user_id.encode().hex()} "
+
+
+def write_for(before: Table, table: Table, entries: Sequence[Entry], is_new: bool) -> Write:
+    """The write that takes `before` to `table`."""
+    header, written = table.header, [log.write(entry) for entry in entries]
+    log.read_entries(written)  # what cannot be read back must never be stored
+    append = Append(
+        header.id,
+        before.seq,
+        written,
+        table.at,
+        table.status,
+        clock.next_due(table),
+        _listing_after(before, table, entries),
+        before.at if before.seq else None,
+    )
+    if not is_new:
+        return append
+    stored_header = log.write(header)
+    return NewTable(header.invite_code, header.application, header.variant, stored_header, append)
+
+
+def relisting(stored_summary: str | None, table: Table) -> Listing | None:
+    """The listing of a table that has been loaded, if the stored one is out of date.
+
+    That is when a suspension has begun or ended, or the summary is missing or damaged. If the
+    plugin fails, the next load tries again.
+    """
+    header = table.header
+    if not header.application:
+        return None
+    try:
+        with PluginCall(header.variant, header.id):
+            summary = summary_of(table)
+    except PluginFailedError:
+        return None
+    if write_summary(summary) == stored_summary:
+        return None
+    listed = read_summary(stored_summary)
+    was_suspended = listed is not None and listed.suspended
+    changes: _Changes = ()
+    if summary.suspended and not was_suspended:
+        changes = [(ChangeKind.SUSPENDED, "")]
+    elif was_suspended and table.game:
+        changes = _TURN
+    return _listing(table, summary, changes, with_terms=True)
+
+
+def _listing_after(before: Table, table: Table, entries: Sequence[Entry]) -> Listing | None:
+    header = table.header
+    if not header.application:
+        if before.status is Status.WAITING and (header.pool or header.settings.public):
+            return Listing("", terms=list(_finding_terms(table)))
+        return None
+    only_the_game_moved = (
+        before.players is table.players
+        and before.status is table.status
+        and before.metadata is table.metadata
+        and before.seq > 0
+    )
+    changes = [] if only_the_game_moved else list(_table_changes(before, table, entries))
+    if _is_new_turn(before, table):
+        changes += _TURN
+    return _listing(table, summary_of(table), changes, with_terms=not only_the_game_moved)
+
+
+def _listing(table: Table, summary: Summary, changes: _Changes, *, with_terms: bool) -> Listing:
+    awaited = "".join(map(awaited_mark, summary.awaited_users))
+    if not with_terms:
+        return Listing(write_summary(summary), awaited, changes)
+    users = {player.user_id for player in (*table.players, *table.former)} - {""}
+    return Listing(write_summary(summary), awaited, changes, list(set(_terms(table))), list(users))
+
+
+def _terms(table: Table) -> Iterator[str]:
+    application = table.header.application or ""
+    yield term(application, "all")
+    yield term(application, "variant", table.header.variant)
+    yield from (metadata_term(application, *pair) for pair in table.metadata.items())
+    yield from (term(application, "user", p.user_id) for p in table.players if p.user_id)
+    if table.free_seats:
+        yield term(application, "free")
+    yield from _finding_terms(table)
+
+
+def _finding_terms(table: Table) -> Iterator[str]:
+    """For ListOpenTables and FindTable, which serve anonymous callers too."""
+    header = table.header
+    if table.free_seats:
+        yield term(header.application, "variant", header.variant)
+        if header.settings.public:
+            yield term(header.application, "open")
+        if header.pool:
+            yield term(header.application, "pool", header.pool)
+
+
+def _table_changes(
+    before: Table, table: Table, entries: Sequence[Entry]
+) -> Iterator[tuple[ChangeKind, str]]:
+    """All but turns. The store itself adds `created` and `deleted`."""
+    for entry in entries:
+        match entry.action:
+            case Join(user_id=user_id) | HandOver(user_id=user_id):
+                yield ChangeKind.JOINED, user_id
+            case Leave(seat=seat) | Remove(seat=seat):
+                player = before.player_at(seat)
+                yield ChangeKind.LEFT, player.user_id if player else ""
+            case Erase(player_ids=ids) if not before.ending:
+                yield from ((ChangeKind.LEFT, "") for id in ids if before.player_with(id))
+    if before.status is Status.WAITING and (table.status is Status.PLAYING or table.result):
+        yield ChangeKind.STARTED, ""
+    if table.ending and not before.ending:
+        yield ChangeKind.FINISHED if table.result else ChangeKind.ABORTED, ""
+
+
+def _is_new_turn(before: Table, table: Table) -> bool:
+    """Bots that play among themselves make no turns, after the first that says so."""
+    if not table.game:
+        return False
+    was, awaited = _people_awaited(before), _people_awaited(table)
+    moved_on = table.turn_seq != before.turn_seq or table.deadline != before.deadline
+    return was != awaited or (moved_on and bool(awaited))
+
+
+def _people_awaited(table: Table) -> list[int]:
+    seats = table.game.waiting_for if table.game else ()
+    return [seat for seat in seats if not table.players[seat].bot]
+
+
+def _digest(text: str) -> str:
+    return blake2b(text.encode(), digest_size=16).hexdigest()

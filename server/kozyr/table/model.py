@@ -1,0 +1,178 @@
+"""A table at one entry of its log."""
+
+from bisect import bisect_right
+from operator import itemgetter
+
+from msgspec import Struct
+
+from kozyr.errors import KozyrError, Reason
+from kozyr.game import Column, Game, Move, Result, Row, Scene, Variant
+from kozyr.storage.interface import Status
+from kozyr.table.header import Header, Json
+
+EMPTY_SCENE = Scene(())
+
+
+class Standing(Struct, frozen=True, array_like=True):
+    wins: int = 0
+    losses: int = 0
+    score: int = 0
+
+
+NO_GAMES = Standing()
+
+
+class Player(Struct, frozen=True, kw_only=True):
+    seat: int
+    name: str
+    display_name: str
+    id: int | None = None  # a new one each time a person sits down; a bot has none
+    previous_id: int | None = None  # the same person's id at the table before this one
+    removed_id: int | None = None  # id of the removed player whose seat this bot plays
+    seated_at: int = 0  # seq of the entry that gave the player this seat
+    user_id: str = ""
+    bot: str = ""
+    entropy: str = ""
+    generation: int = 0  # of the player's tokens; revoking them starts the next
+    timeouts: int = 0  # in a row
+    messages: int = 0
+    standing: Standing = NO_GAMES  # before this game
+    carry: Json = {}  # what house rules keep for the player from earlier games
+    bots_at: int | None = None  # when the player wants bots to take the free seats
+    expected: bool = False
+    resigned: bool = False
+    removed: bool = False
+    away: bool = False
+    reinstated: bool = False  # gave the seat up, and was handed it back
+    erased: bool = False
+
+    @property
+    def forfeited(self) -> bool:
+        return self.resigned or self.removed or self.away or self.reinstated
+
+
+class Ending(Struct, frozen=True, omit_defaults=True):
+    """Stored with the last entry, so that an ended table can be read without its plugin."""
+
+    scene: Scene = EMPTY_SCENE
+    sheet: tuple[Row, ...] = ()
+    result: Result | None = None
+    teams: tuple[tuple[int, ...], ...] = ()
+    columns: tuple[Column, ...] = ()
+    low_scores_win: bool = False
+    carry: tuple[Json, ...] = ()  # by seat, for the next game
+    ends_match: bool = False
+
+
+class Table(Struct, frozen=True, kw_only=True):
+    header: Header
+    variant: Variant | None = None  # None if its plugin is missing
+    at: int  # when the last entry was made
+    seq: int = 0
+    status: Status = Status.WAITING
+    suspension: str = ""
+    abort_reason: str = ""
+    rematch_id: str = ""
+    metadata: dict[str, str]
+
+    # The header's, until StartTable renumbers the seats.
+    seats: int
+    options: Json
+    house_rules: dict[str, Json]
+
+    players: tuple[Player, ...] = ()  # in seat order
+    former: tuple[Player, ...] = ()  # players who lost their seats in mid-game
+    left: tuple[Player, ...] = ()  # players who left a rematch's lobby, and may come back
+    rosters: tuple[tuple[int, tuple[Player, ...]], ...] = ()  # after each entry that changed a name
+    last_player_id: int = 0
+
+    game: Game | None = None  # only while it is being played
+    bot_side_move: tuple[int, Move] | None = None  # a bot's seat, and the side move it wants
+    ending: Ending | None = None
+    turn_seq: int = 0  # the entry that last changed what is to be decided
+    turn_at: int = 0
+    deadline: int | None = None
+    start_time: int | None = None  # when a waiting table fills up with bots and starts
+    next_game_time: int | None = None  # when the match of an ended table goes on by itself
+    frozen_time: int | None = None  # the table's own time, if only AdvanceClock moves it
+
+    @classmethod
+    def new(cls, header: Header, variant: Variant | None = None) -> "Table":
+        return cls(
+            header=header,
+            variant=variant,
+            at=header.created,
+            metadata=header.metadata,
+            seats=header.seats,
+            options=header.options,
+            house_rules=header.house_rules,
+            start_time=header.start_time,
+            frozen_time=header.created if header.frozen_clock else None,
+        )
+
+    @property
+    def scene(self) -> Scene:
+        if self.game:
+            return self.game.scene
+        return self.ending.scene if self.ending else EMPTY_SCENE
+
+    @property
+    def result(self) -> Result | None:
+        return self.ending.result if self.ending else None
+
+    @property
+    def entropy(self) -> tuple[str, ...]:
+        """By seat, what was mixed into the shuffle."""
+        fork = self.header.fork
+        return fork.entropy if fork else tuple(player.entropy for player in self.players)
+
+    @property
+    def carry(self) -> tuple[Json, ...]:
+        """By seat, what the game starts with from earlier ones."""
+        return self.header.carry or tuple(player.carry for player in self.players)
+
+    @property
+    def free_seats(self) -> list[int]:
+        if self.status is not Status.WAITING:
+            return []
+        return [seat for seat in range(self.seats) if not self.player_at(seat)]
+
+    def names_at(self, seq: int) -> dict[int, str]:
+        """The display names by seat after an entry, with that of one who left by it."""
+        index = bisect_right(self.rosters, seq, key=itemgetter(0))
+        rosters = self.rosters[max(index - 2, 0) : index]
+        return {player.seat: player.display_name for _, players in rosters for player in players}
+
+    def player_at(self, seat: int) -> Player | None:
+        return next((player for player in self.players if player.seat == seat), None)
+
+    def player_with(self, id: int) -> Player | None:
+        for player in self.players:
+            if player.id == id:
+                return player
+        return None
+
+    def player_for(self, user_id: str) -> Player | None:
+        return next((player for player in self.players if player.user_id == user_id), None)
+
+    def game_in_play(self) -> Game:
+        """The game. Raises the reason why nobody can move, if there is none."""
+        if self.game:
+            return self.game
+        self.check_open()
+        missing = self.seats - sum(not player.expected for player in self.players)
+        awaited = f"{missing} more to sit down" if missing else "its host"
+        message = f"The game has not started: it is waiting for {awaited}."
+        raise KozyrError(Reason.NOT_STARTED, message)
+
+    def open_variant(self) -> Variant:
+        """Raises if the table has ended or is suspended."""
+        self.check_open()
+        assert self.variant
+        return self.variant
+
+    def check_open(self) -> None:
+        if self.ending:
+            raise KozyrError(Reason.GAME_OVER, "The game is over.")
+        if self.suspension:
+            raise KozyrError(Reason.TABLE_SUSPENDED, f"The table is suspended. {self.suspension}")

@@ -1,0 +1,25 @@
+"""Commands with which an application manages its users."""
+
+from kozyr.bots.roster import RANDOM, default_bot
+from kozyr.table import actions
+from kozyr.table.commands import Command, Decision, Who
+from kozyr.table.model import Table
+
+
+class RevokeSeatTokens(Command, frozen=True):
+    who: Who
+
+    def decide(self, table: Table, now: int) -> Decision:
+        player = self.who.at(table)
+        return actions.RevokeTokens(player.seat, player.generation + 1)
+
+
+class EraseUser(Command, frozen=True):
+    user_id: str
+
+    def decide(self, table: Table, now: int) -> Decision:
+        # A user has one player id for each time that he sat down.
+        ever_seated = [player for _, players in table.rosters for player in players]
+        ids = {each.id for each in ever_seated if each.id and each.user_id == self.user_id}
+        bot = default_bot(table.variant) if table.variant else RANDOM
+        return actions.Erase(tuple(sorted(ids)), bot) if ids else None

@@ -1,0 +1,98 @@
+"""Races that calls over the wire are too coarse to arrange."""
+
+from contextlib import suppress
+
+import pytest
+
+from kozyr.errors import KozyrError
+from kozyr.features.erasure import sql
+from kozyr.features.erasure.eraser import erase_user
+from kozyr.features.rematches import rematch
+from kozyr.features.upkeep.upgrading import Upgrade
+from kozyr.storage import amending
+from kozyr.storage.interface import UnavailableError
+from kozyr.table.actions import Resign, Say, SetMetadata
+from kozyr.table.header import MatchSettings
+from tests.node.tables import ID, playing, record
+
+pytestmark = pytest.mark.anyio
+
+
+async def pausing(node):
+    """A match whose second game is due."""
+    live = await playing(node, 0, {"end_on_forfeit": True}, match=MatchSettings(3, auto_advance=0))
+    await record(node, live, Resign(0, "random"))
+    return live
+
+
+async def stored_text(store):
+    await store.number_changes()
+    return repr([chunk async for chunk in store.dump()])
+
+
+async def test_the_next_game_follows_from_what_another_node_did_in_the_pause(nodes):
+    here, there = nodes
+    old = await pausing(here)
+    await record(there, await there.get(ID), SetMetadata({"stake": "5"}))
+    await erase_user(there, "app", "zina")
+
+    table = (await rematch(here, old)).table
+    assert [player.user_id for player in table.players] == ["", "bob"]
+    assert table.metadata == {"stake": "5"}
+    assert "zina" not in await stored_text(here.store)
+
+
+async def test_a_user_erased_while_the_next_game_is_made_does_not_stay_in_it(nodes, monkeypatch):
+    here, there = nodes
+    old, create = await pausing(here), here.rounds.create
+
+    async def erase_and_create(*arguments):
+        await erase_user(there, "app", "zina")
+        return await create(*arguments)
+
+    monkeypatch.setattr(here.rounds, "create", erase_and_create)
+    table = (await rematch(here, old)).table
+    assert [player.user_id for player in table.players] == ["", "bob"]
+    assert "zina" not in await stored_text(here.store)
+
+
+async def test_a_table_deleted_in_the_pause_has_no_next_game(nodes):
+    here, there = nodes
+    old = await pausing(here)
+    await there.delete(ID)
+
+    with pytest.raises(KozyrError, match="no such table"):
+        await rematch(here, old)
+    assert [row[0] for row in await here.store.fetch("SELECT id FROM tables")] == [ID]
+
+
+async def test_a_look_back_in_the_middle_of_an_erasure_keeps_no_name(nodes, monkeypatch):
+    here, there = nodes
+    live, replace_entries = await playing(here), sql.replace_entries
+    await record(here, live, *[Say(1, "Hello")] * 40)
+
+    async def look_back_and_replace(*arguments):
+        await here.refresh(live)
+        await live.table_at(35)
+        await replace_entries(*arguments)
+
+    monkeypatch.setattr(sql, "replace_entries", look_back_and_replace)
+    await erase_user(there, "app", "zina")
+    assert [player.name for player in (await live.table_at(35)).players] == ["Player 1", "Bob"]
+    assert live.entries_to_replay(35) == 3
+
+
+async def test_an_upgrade_that_could_not_list_a_table_comes_back_to_it(nodes, monkeypatch):
+    node, _ = nodes
+    await playing(node)
+    await node.store.transact(("UPDATE tables SET checksum = NULL, summary = NULL",))
+    upgrade = Upgrade(node.store, node.catalogue)
+
+    async def fail(*_):
+        raise UnavailableError
+
+    with monkeypatch.context() as patch, suppress(UnavailableError):
+        patch.setattr(amending, "relist", fail)
+        await upgrade.run()
+    await upgrade.run()
+    assert (await node.store.describe(ID)).summary
