@@ -3,6 +3,7 @@
 import os
 import secrets
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
@@ -148,7 +149,7 @@ def open_for_writing(
         if version == 0:
             path.chmod(0o600)
         db = connect(path)
-        db.execute("PRAGMA journal_mode = WAL")
+        _use_wal(db)
         db.execute("PRAGMA synchronous = FULL")
         db.execute("PRAGMA fullfsync = ON")  # on macOS a plain fsync stops at the drive's cache
         db.execute("PRAGMA secure_delete = ON")
@@ -163,6 +164,19 @@ def open_for_writing(
     if held and not serving:
         held.release()
     return db, held if serving else None, version == 0
+
+
+def _use_wal(db: sqlite3.Connection) -> None:
+    """When two processes switch a new file at once, SQLite fails one and does not wait."""
+    give_up = time.monotonic() + BUSY_SECONDS
+    while True:
+        try:
+            db.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > give_up:
+                raise
+        time.sleep(0.01)
 
 
 def _require_writable(path: Path) -> None:
