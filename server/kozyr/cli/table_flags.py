@@ -2,12 +2,15 @@
 
 import json
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Annotated, Any
 
 import typer
 
 from kozyr.cli.common import fail
 from kozyr.errors import quoted
+
+_DEEPEST = 20  # protobuf cannot copy a Struct that is much deeper
 
 OptionFlags = Annotated[
     list[str] | None,
@@ -43,9 +46,11 @@ def read_options(flags: Sequence[str] | None) -> dict[str, Any]:
         name, equals, text = flag.partition("=")
         if not equals:
             fail(f"Write an option as NAME=VALUE, such as deck=52, not {quoted(flag)}.")
+        if max(accumulate([(c in "[{") - (c in "]}") for c in text], initial=0)) > _DEEPEST:
+            fail(f"The option {quoted(name)} is nested more than {_DEEPEST} deep.")
         try:
             value = json.loads(text, parse_constant=str, parse_int=_number)
-        except (ValueError, RecursionError):
+        except ValueError:
             if text.lstrip().startswith(("[", "{")):
                 fail(f"""The option {quoted(name)} is not JSON. Quote it, as 'jokers=["7S"]'.""")
             value = {"true": True, "false": False}.get(text.strip().lower(), text.strip())
