@@ -46,10 +46,7 @@ func (t *table) view(viewer int) (*pb.State, error) {
 
 // move plays a move that was chosen before the last `missed` moves.
 func (t *table) move(seat int, text string, missed int) (*pb.State, error) {
-	request := &pb.MakeMoveRequest{TableId: t.TableId, Move: text}
-	if missed > 0 {
-		request.SeenSeq = &t.seqs[len(t.seqs)-1-missed]
-	}
+	request := &pb.MakeMoveRequest{TableId: t.TableId, Move: text, SeenSeq: &t.seqs[len(t.seqs)-1-missed]}
 	answer, err := t.as[seat].MakeMove(t.ctx, request)
 	if err == nil {
 		t.seqs = append(t.seqs, answer.State.Seq)

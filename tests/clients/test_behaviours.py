@@ -1,5 +1,6 @@
 """What every client library does, tested in each: both of Python's, TypeScript, Go and Java."""
 
+import json
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from itertools import islice
@@ -187,6 +188,45 @@ def test_a_stale_move_is_refused_and_not_played(library, direct, move):
     now = direct.make_move(boris, "defend AS on 7S").state.seq
     assert library.refusal(move, anna, move="pass", seen_seq=seen).reason == "STALE_MOVE"
     assert direct.get_state(host).seq == now
+
+
+@each_move
+def test_a_move_names_the_state_that_listed_it(library, direct, move):
+    _, (anna, boris) = durak_for_two(direct)
+    direct.make_move(anna, "attack 7S")
+    library.start("GetState", boris).result()
+    direct.make_move(boris, "defend AS on 7S")
+    assert library.refusal(move, boris, move="take").reason == "STALE_MOVE"
+    # Neither an unlisted move nor one with the caller's own id is tied to that state.
+    for request in {"move": "pass"}, {"move": "take", "request_id": "own"}:
+        assert library.refusal(move, boris, **request).reason == "NOT_YOUR_TURN"
+
+
+@each_watch
+def test_a_watch_renews_the_state_that_a_move_names(library, direct, watch):
+    _, (anna, boris) = durak_for_two(direct)
+    library.start("GetState", anna).result()
+    direct.make_move(anna, "attack 7S")
+    direct.make_move(boris, "take")
+    direct.make_move(anna, "pass")
+    next(library.start(watch, anna))
+    assert library.start("MakeMove", anna, move="attack 8S").result().events[0].cards == ["8S"]
+
+
+def test_entropy_is_added_unless_it_would_change_a_rig(library, site, direct):
+    def entropy_of(players):
+        make_moves(direct, players)
+        return json.loads(direct.export_game(players[0]))["proof"].get("entropy", [])
+
+    def find(**more):
+        request = {"variant": "durak", "seats": 2, "options": {"deck": 24}, **more}
+        return [library.start("FindTable", site.key, user_id=u, **request).result() for u in "ab"]
+
+    rigged = find(rig={"seed": "fixed"})
+    assert not any(entropy_of(rigged))
+    for players in find(), [library.start("Rematch", each).result() for each in rigged]:
+        first, second = entropy_of(players)
+        assert first != second and min(len(first), len(second)) >= 26
 
 
 @each_move

@@ -56,7 +56,7 @@ func Dial(address string, options Options) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return connection{conn, options}.client(), nil
+	return connection{conn, options, &seenStates{offered: map[string]offer{}}}.client(), nil
 }
 
 // As gives this client with another token or key, on the same connection.
@@ -82,6 +82,7 @@ func (c *Client) Close() error {
 type connection struct {
 	*grpc.ClientConn
 	Options
+	seen *seenStates
 }
 
 func (c connection) client() *Client {
@@ -89,7 +90,7 @@ func (c connection) client() *Client {
 }
 
 func (c connection) Invoke(ctx context.Context, method string, request, answer any, options ...grpc.CallOption) error {
-	request, err := repeatable(request.(proto.Message))
+	request, err := repeatable(c, request.(proto.Message))
 	if err != nil {
 		return err
 	}
@@ -99,7 +100,11 @@ func (c connection) Invoke(ctx context.Context, method string, request, answer a
 	return c.repeat(ctx, doneIf[method], func() error {
 		ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 		defer cancel()
-		return c.ClientConn.Invoke(ctx, method, request, answer, options...)
+		err := c.ClientConn.Invoke(ctx, method, request, answer, options...)
+		if err == nil {
+			c.seen.rememberAnswer(c.Token, request, answer)
+		}
+		return err
 	})
 }
 

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"iter"
@@ -42,12 +43,12 @@ func (p *Play) WatchTable(ctx context.Context, token string, request *pb.WatchTa
 		replies, err := p.send(ctx, token, &pb.Command{Action: &pb.Command_Watch{Watch: request}})
 		return &playWatch{next: replies}, err
 	}
-	return resuming(ctx, p.client.conn, request, open, advanceTable)
+	return resuming(ctx, p.client.conn, request, open, p.as(token).advanceTable)
 }
 
 // MakeMove plays a move, and gives its entry's seq. The state that follows comes by a watch.
 func (p *Play) MakeMove(ctx context.Context, token string, request *pb.MakeMoveRequest) (seq uint32, err error) {
-	if request, err = repeatable(request); err != nil {
+	if request, err = repeatable(p.as(token), request); err != nil {
 		return 0, err
 	}
 	err = p.client.conn.repeat(ctx, nil, func() error {
@@ -64,6 +65,12 @@ func (p *Play) MakeMove(ctx context.Context, token string, request *pb.MakeMoveR
 		return err
 	})
 	return seq, err
+}
+
+func (p *Play) as(token string) connection {
+	conn := p.client.conn
+	conn.Token = cmp.Or(token, conn.Token)
+	return conn
 }
 
 // send gives a function that waits for the command's next reply, until ctx ends.

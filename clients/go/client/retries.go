@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	crypto "crypto/rand"
 	"math/rand/v2"
@@ -30,16 +31,31 @@ var doneIf = map[string][]Reason{
 	pb.GameService_DeleteTable_FullMethodName: {ErrTableNotFound},
 }
 
-// repeatable gives a copy of the request with a request id, if it takes one and has none.
-func repeatable[M proto.Message](request M) (M, error) {
+// repeatable gives a copy of the request with a request id, seen_seq and entropy where it takes
+// them. One with the caller's own id gains nothing, since a repeat must be the same.
+func repeatable[M proto.Message](c connection, request M) (M, error) {
 	// gRPC would report text that is not UTF-8 as it does a broken connection.
 	if _, err := proto.Marshal(request); err != nil {
 		return request, refusal(codes.InvalidArgument, ErrInvalidRequest, err.Error())
 	}
 	message := request.ProtoReflect().New()
 	proto.Merge(message.Interface(), request)
-	if id := message.Descriptor().Fields().ByName("request_id"); id != nil && !message.Has(id) {
+	if id := message.Descriptor().Fields().ByName("request_id"); id != nil {
+		if message.Has(id) {
+			return message.Interface().(M), nil
+		}
 		message.Set(id, protoreflect.ValueOfString(crypto.Text()))
+	}
+	// Entropy would change a rig's cards, and a caller of JoinTable cannot tell if there is one.
+	switch request := message.Interface().(type) {
+	case *pb.MakeMoveRequest:
+		c.seen.addSeq(c.Token, request)
+	case *pb.FindTableRequest:
+		if request.Rig == nil {
+			request.Entropy = cmp.Or(request.Entropy, crypto.Text())
+		}
+	case *pb.RematchRequest:
+		request.Entropy = cmp.Or(request.Entropy, crypto.Text())
 	}
 	return message.Interface().(M), nil
 }

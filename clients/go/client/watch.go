@@ -17,7 +17,7 @@ func (c *Client) WatchTable(ctx context.Context, request *pb.WatchTableRequest) 
 	open := func(ctx context.Context, request *pb.WatchTableRequest) (stream[pb.WatchTableResponse], error) {
 		return c.GameServiceClient.WatchTable(ctx, request)
 	}
-	return resuming(ctx, c.conn, request, open, advanceTable)
+	return resuming(ctx, c.conn, request, open, c.conn.advanceTable)
 }
 
 // WatchChanges gives the application's changes after the cursor, each once, while they are read.
@@ -29,8 +29,9 @@ func (c *Client) WatchChanges(ctx context.Context, request *pb.WatchChangesReque
 	return resuming(ctx, c.conn, request, open, advanceFeed)
 }
 
-func advanceTable(request *pb.WatchTableRequest, update *pb.WatchTableResponse) []*pb.WatchTableResponse {
+func (c connection) advanceTable(request *pb.WatchTableRequest, update *pb.WatchTableResponse) []*pb.WatchTableResponse {
 	request.AfterSeq = new(update.GetState().GetSeq())
+	c.seen.remember(c.Token, request.UserId, update.GetState())
 	return []*pb.WatchTableResponse{update}
 }
 
@@ -62,7 +63,7 @@ func resuming[R proto.Message, M, Item any](
 ) iter.Seq2[*Item, error] {
 	return func(yield func(*Item, error) bool) {
 		var run retries
-		request, err := repeatable(request)
+		request, err := repeatable(c, request)
 		read := func() error {
 			ctx, hangUp := context.WithCancel(ctx)
 			defer hangUp()

@@ -46,7 +46,7 @@ class AsyncClient(Calls):
         self, who: Who, after_seq: int | None = None
     ) -> AsyncGenerator[WatchTableResponse, None]:
         """The table now, then every change until the game ends, with no gap or repeat."""
-        return self._follow(TableCursor(access_of(who), after_seq, self._retries), who)
+        return self._follow(TableCursor(access_of(who), after_seq, self._retries, self._seen), who)
 
     def watch_changes(
         self, cursor: str = "", *, kinds: Sequence[str] = ()
@@ -58,7 +58,7 @@ class AsyncClient(Calls):
         self, requests: Requests, who: Who | None = None
     ) -> AsyncGenerator[PlayResponse, None]:
         """The batched two-way stream. After a break its watches resume, and its moves act once."""
-        cursor = PlayCursor(self._retries)
+        cursor = PlayCursor(self._retries, self._seen, self._token(who))
         adding = asyncio.create_task(_add_all(requests, cursor))
         try:
             async with aclosing(self._follow(cursor, who)) as responses:

@@ -37,7 +37,7 @@ class Client(Calls):
         self, who: Who, after_seq: int | None = None
     ) -> Generator[WatchTableResponse, None, None]:
         """The table now, then every change until the game ends, with no gap or repeat."""
-        return self._follow(TableCursor(access_of(who), after_seq, self._retries), who)
+        return self._follow(TableCursor(access_of(who), after_seq, self._retries, self._seen), who)
 
     def watch_changes(
         self, cursor: str = "", *, kinds: Sequence[str] = ()
@@ -49,7 +49,7 @@ class Client(Calls):
         self, requests: Iterable[PlayRequest], who: Who | None = None
     ) -> Generator[PlayResponse, None, None]:
         """The batched two-way stream. After a break its watches resume, and its moves act once."""
-        cursor = PlayCursor(self._retries)
+        cursor = PlayCursor(self._retries, self._seen, self._token(who))
         threading.Thread(target=_add_all, args=(requests, cursor), daemon=True).start()
         try:
             yield from self._follow(cursor, who)

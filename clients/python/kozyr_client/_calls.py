@@ -182,7 +182,7 @@ class Calls(Core):
     def make_move(
         self, who: Who, move: str | Move, *, seen: State | int | None = None, request_id: str = ""
     ) -> Plan[pb.MakeMoveResponse]:
-        """Play a move. Given the state that the player saw, a late one is refused as STALE_MOVE."""
+        """Play a move, unless it is late. `seen` is by default his last state, if that lists it."""
         request = pb.MakeMoveRequest(
             **_user(who),
             move=_text(move),

@@ -20,10 +20,12 @@ from urllib.parse import urlsplit
 import grpc
 from google.protobuf.message import Message
 
+from kozyr.v1 import game_service_pb2 as pb
 from kozyr.v1.game_service_pb2_grpc import GameServiceStub
 from kozyr_client._access import Who, access_of
+from kozyr_client._defaults import SeenStates, add_defaults
 from kozyr_client._errors import CallError
-from kozyr_client._retries import Retries, new_request_id
+from kozyr_client._retries import Retries
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -85,6 +87,7 @@ class Core:
         self._silence = silence
         self._language = _language_header(language)
         self._connection = Connection()
+        self._seen = SeenStates()
 
     def with_language(self, language: str) -> Self:
         """This client in another language. Both use one connection, and close together."""
@@ -95,9 +98,9 @@ class Core:
     def _ask(
         self, answer: type[Answer], request: Any, who: Who | None = None, *, anonymous: bool = False
     ) -> Plan[Answer]:
-        """One call and its retries. It fills in the request's id, if that is empty."""
-        if getattr(request, "request_id", None) == "":
-            request.request_id = new_request_id()
+        """One call and its retries."""
+        token = self._token(who)
+        add_defaults(request, token, self._seen)
         metadata = self._language if anonymous else self._metadata(who)
         send = Send(answer.__name__.removesuffix("Response"), request, metadata)
         retries = self._retries(getattr(request, "request_id", ""))
@@ -110,13 +113,19 @@ class Core:
                 self._check_open()
                 yield retries.pause_after(error)
             else:
+                if hasattr(response, "state") and not _asks_for_past(request):
+                    token = getattr(response, "seat_token", token)
+                    self._seen.remember(token, getattr(request, "user_id", ""), response.state)
                 return response
 
     def _retries(self, request_id: str = "") -> Retries:
         return Retries(self.address, self._patience, request_id)
 
+    def _token(self, who: Who | None) -> str:
+        return ((access_of(who).token if who is not None else "") or self._key).strip()
+
     def _metadata(self, who: Who | None) -> Metadata:
-        token = ((access_of(who).token if who is not None else "") or self._key).strip()
+        token = self._token(who)
         if not (token.isascii() and token.isprintable()):
             message = "The token or key has characters that none has. Copy it again."
             raise CallError(message, grpc.StatusCode.UNAUTHENTICATED, "INVALID_TOKEN")
@@ -187,6 +196,10 @@ class call(Generic[P, T]):
             return self
         plan = self._plan.__get__(client)
         return update_wrapper(partial(client._run, plan), plan)
+
+
+def _asks_for_past(request: Message) -> bool:
+    return isinstance(request, pb.GetStateRequest) and request.HasField("at_seq")
 
 
 def _credentials(

@@ -9,6 +9,7 @@ from grpc import StatusCode
 from kozyr.v1 import game_service_pb2 as pb
 from kozyr.v1.table_pb2 import TABLE_STATUS_ABORTED, TABLE_STATUS_FINISHED, Change, State
 from kozyr_client._access import Access
+from kozyr_client._defaults import SeenStates
 from kozyr_client._errors import CallError
 from kozyr_client._retries import Retries
 
@@ -51,9 +52,14 @@ class TableCursor(Cursor[pb.WatchTableResponse]):
     rpc = "WatchTable"
 
     def __init__(
-        self, access: Access, after_seq: int | None, new_retries: Callable[..., Retries]
+        self,
+        access: Access,
+        after_seq: int | None,
+        new_retries: Callable[..., Retries],
+        seen: SeenStates,
     ) -> None:
         super().__init__(new_retries)
+        self._access, self._seen = access, seen
         self.request = pb.WatchTableRequest(
             table_id=access.table_id, user_id=access.user_id, after_seq=after_seq
         )
@@ -67,7 +73,10 @@ class TableCursor(Cursor[pb.WatchTableResponse]):
             state.clock.ClearField("server_time")
         is_heartbeat = not message.events and state == self._last
         self._last = state
-        return () if is_heartbeat else (message,)
+        if is_heartbeat:
+            return ()
+        self._seen.remember(self._access.token, self._access.user_id, state)
+        return (message,)
 
     @property
     def at_end(self) -> bool:

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 
 from kozyr.v1 import game_service_pb2 as pb
 from kozyr_client._cursors import Cursor
+from kozyr_client._defaults import SeenStates, add_defaults
 from kozyr_client._errors import CallError
-from kozyr_client._retries import Retries, new_request_id
+from kozyr_client._retries import Retries
 
 _BATCH = 50  # commands in a request, which keeps it far below the server's limit on size
 
@@ -31,8 +32,10 @@ class PlayCursor(Cursor[pb.PlayResponse]):
 
     rpc = "Play"
 
-    def __init__(self, new_retries: Callable[..., Retries]) -> None:
+    def __init__(self, new_retries: Callable[..., Retries], seen: SeenStates, token: str) -> None:
+        """`token` stands for the commands that have none."""
         super().__init__(new_retries)
+        self._seen, self._token = seen, token
         self._lock = threading.Lock()
         self._ids = itertools.count(1)
         self._pending: dict[int, _Pending] = {}
@@ -53,7 +56,7 @@ class PlayCursor(Cursor[pb.PlayResponse]):
                 command.id = next(self._ids)
                 match command.WhichOneof("action"):
                     case "move":
-                        command.move.request_id = command.move.request_id or new_request_id()
+                        add_defaults(command.move, command.token or self._token, self._seen)
                     case "watch":
                         self._watch_ids[given.id] = command.id
                     case "unwatch":
@@ -123,6 +126,8 @@ class PlayCursor(Cursor[pb.PlayResponse]):
             self._read_answer(pending, pb.Answer(), out)
         if not update.HasField("error"):
             pending.command.watch.after_seq, pending.retries = update.state.seq, None
+            token, user_id = pending.command.token or self._token, pending.command.watch.user_id
+            self._seen.remember(token, user_id, update.state)
         elif self._send_again(pending, update.error):
             return
         update.id = pending.caller_id

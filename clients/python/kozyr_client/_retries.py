@@ -1,7 +1,6 @@
 """When to try again, and how to do it safely. No I/O, so both clients share it."""
 
 import random
-import secrets
 import time
 
 from grpc import StatusCode
@@ -13,10 +12,6 @@ _LONGEST_PAUSE = 2.0
 
 # CANCELLED is what a stopping server, a proxy or a replaced channel does to a call in flight.
 _NO_ANSWER = (StatusCode.UNAVAILABLE, StatusCode.DEADLINE_EXCEEDED, StatusCode.CANCELLED)
-
-
-def new_request_id() -> str:
-    return secrets.token_urlsafe(24)
 
 
 class Retries:

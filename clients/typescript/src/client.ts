@@ -1,6 +1,7 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { type Client, createClient, type Interceptor } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
+import { withDefaults } from "./defaults.js";
 import {
   type FindTableRequestSchema,
   GameService,
@@ -9,6 +10,7 @@ import {
 import type { Change, Move, State } from "./gen/kozyr/v1/table_pb.js";
 import { Play } from "./play.js";
 import { retrying } from "./retry.js";
+import { SeenStates } from "./seen.js";
 import {
   followChanges,
   followTable,
@@ -39,6 +41,7 @@ export class Kozyr {
   readonly #url: string;
   readonly #options: KozyrOptions & { timeoutMs: number; patienceMs: number };
   readonly #client: Client<typeof GameService>;
+  #seen = new SeenStates();
 
   /** `url` is the server's HTTP port, such as `http://127.0.0.1:8080`. */
   constructor(url: string, options: KozyrOptions = {}) {
@@ -52,19 +55,20 @@ export class Kozyr {
       // With Connect's `redirect: "error"`, Node ignores an abort after a garbage collection.
       fetch: (input, init) => (send ?? fetch)(input, { ...init, redirect: "manual" }),
     });
-    this.rpc = this.#client = createClient(GameService, retrying(transport, patienceMs));
+    const calls = withDefaults(retrying(transport, patienceMs), () => this.#seen, token);
+    this.rpc = this.#client = createClient(GameService, calls);
     this.#url = url;
     this.#options = { ...options, timeoutMs, patienceMs };
   }
 
   /** The same server, with another credential. */
   as(token: string): Kozyr {
-    return new Kozyr(this.#url, { ...this.#options, token });
+    return this.#copy({ token });
   }
 
   /** The same server and credential, in another language. */
   withLanguage(language: string): Kozyr {
-    return new Kozyr(this.#url, { ...this.#options, language });
+    return this.#copy({ language });
   }
 
   /** Takes a seat. To check the shuffle afterwards, give random `entropy` and keep it. */
@@ -91,7 +95,9 @@ export class Kozyr {
   ): AsyncGenerator<TableUpdate, void> {
     const open = (afterSeq: number | undefined, signal: AbortSignal) =>
       this.#client.watchTable({ ...request, afterSeq }, { signal, timeoutMs: 0 });
-    return followTable(open, this.#options.patienceMs, options);
+    const player = { ...request, token: this.#options.token };
+    const remember = (state: State) => this.#seen.remember(player, state);
+    return followTable(open, remember, this.#options.patienceMs, options);
   }
 
   /** The application's changes after `cursor`, each once, for as long as they are read. */
@@ -106,7 +112,13 @@ export class Kozyr {
 
   /** Watches and moves at any number of tables over one WebSocket. Close it when done. */
   play({ silenceMs = SILENCE_MS }: { silenceMs?: number } = {}): Play {
-    return new Play(this.#url, { ...this.#options, silenceMs });
+    return new Play(this.#url, { ...this.#options, silenceMs, seen: this.#seen });
+  }
+
+  #copy(changes: KozyrOptions): Kozyr {
+    const copy = new Kozyr(this.#url, { ...this.#options, ...changes });
+    copy.#seen = this.#seen;
+    return copy;
   }
 }
 
@@ -128,7 +140,7 @@ export class TableClient {
     return present((await this.rpc.getState({ tableId: this.tableId })).state);
   }
 
-  /** With the `seq` of the state that the player saw, a move that comes too late is STALE_MOVE. */
+  /** A late move is STALE_MOVE. `seenSeq` is by default that of his last state, if it lists it. */
   async move(move: Move | string, seenSeq?: number): Promise<TableUpdate> {
     const text = typeof move === "string" ? move : move.text;
     const answer = await this.rpc.makeMove({ tableId: this.tableId, move: text, seenSeq });

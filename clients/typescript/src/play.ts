@@ -1,8 +1,10 @@
 import { create, toBinary } from "@bufbuild/protobuf";
 import { Code, ConnectError } from "@connectrpc/connect";
+import { randomText } from "./defaults.js";
 import { GameService, MakeMoveRequestSchema } from "./gen/kozyr/v1/game_service_pb.js";
-import type { Move } from "./gen/kozyr/v1/table_pb.js";
-import { newRequestId, repeating } from "./retry.js";
+import type { Move, State } from "./gen/kozyr/v1/table_pb.js";
+import { repeating } from "./retry.js";
+import type { SeenStates } from "./seen.js";
 import { Socket } from "./socket.js";
 import { followTable, type TableUpdate, type WatchOptions } from "./watch.js";
 
@@ -28,6 +30,7 @@ interface Settings {
   timeoutMs: number;
   patienceMs: number;
   silenceMs: number;
+  seen: SeenStates;
 }
 
 /** Watches and moves over one WebSocket, which is opened when needed and again after a break. */
@@ -51,8 +54,10 @@ export class Play {
   ): AsyncGenerator<TableUpdate, void> {
     const open = (afterSeq: number | undefined, stop: AbortSignal) =>
       this.#updates(who, afterSeq, stop);
+    const { seen, patienceMs } = this.#settings;
+    const remember = (state: State) => seen.remember(this.#caller(who), state);
     // A quiet table says nothing here: the heartbeats are the socket's.
-    return followTable(open, this.#settings.patienceMs, { ...options, silenceMs: Infinity });
+    return followTable(open, remember, patienceMs, { ...options, silenceMs: Infinity });
   }
 
   /** Plays a move, and gives its entry's `seq`. The state that follows comes by a watch. */
@@ -63,11 +68,13 @@ export class Play {
     { requestId, signal }: PlayMoveOptions = {},
   ): Promise<number> {
     const { token, ...caller } = this.#caller(who);
+    const text = typeof move === "string" ? move : move.text;
+    if (!requestId) seenSeq ??= this.#settings.seen.seqFor({ token, ...caller }, text);
     const value = create(MakeMoveRequestSchema, {
       ...caller,
-      move: typeof move === "string" ? move : move.text,
+      move: text,
       seenSeq,
-      requestId: requestId || newRequestId(),
+      requestId: requestId || randomText(),
     });
     toBinary(MakeMoveRequestSchema, value); // a malformed request throws here and is not retried
     const attempt = async () => {

@@ -1,4 +1,4 @@
-import { create, type DescMethod } from "@bufbuild/protobuf";
+import { create } from "@bufbuild/protobuf";
 import { Code, type Transport } from "@connectrpc/connect";
 import { KozyrError } from "./errors.js";
 import type { Reason } from "./reasons.js";
@@ -55,14 +55,12 @@ export async function repeating<T>(
   }
 }
 
-/** Makes unary calls safe to repeat, and repeats them. */
+/** Repeats unary calls. Each must have its request id already. */
 export function retrying(transport: Transport, patienceMs: number): Transport {
   return {
     stream: transport.stream,
     async unary(method, signal, timeoutMs, headers, input, context) {
-      // Built once, so that a malformed request throws here and is not retried.
-      const request = create(method.input, withRequestId(method, input));
-      const attempt = () => transport.unary(method, signal, timeoutMs, headers, request, context);
+      const attempt = () => transport.unary(method, signal, timeoutMs, headers, input, context);
       return repeating(attempt, patienceMs, signal, ({ reason }) => {
         if (!reason || !DONE_IF[method.name]?.includes(reason)) return undefined;
         const [header, trailer] = [new Headers(), new Headers()];
@@ -71,20 +69,6 @@ export function retrying(transport: Transport, patienceMs: number): Transport {
       });
     },
   };
-}
-
-export function newRequestId(): string {
-  // Not randomUUID, which a page served over plain HTTP does not have.
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-}
-
-/** The calls that take no request id are those that are safe to repeat as they are. */
-function withRequestId<Request extends object>(method: DescMethod, request: Request): Request {
-  const given = "requestId" in request && request.requestId;
-  return given || !method.input.field.requestId
-    ? request
-    : { ...request, requestId: newRequestId() };
 }
 
 function mayPass({ code, reason, message }: KozyrError): boolean {

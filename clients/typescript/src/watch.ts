@@ -28,6 +28,7 @@ type Open<From, Message> = (from: From | undefined, stop: AbortSignal) => AsyncI
 
 export async function* followTable(
   open: Open<number, Partial<TableUpdate>>,
+  remember: (state: State) => void,
   patienceMs: number,
   { afterSeq, ...options }: WatchOptions,
 ): AsyncGenerator<TableUpdate, void> {
@@ -35,6 +36,7 @@ export async function* followTable(
   for await (const { state, events = [] } of messages) {
     if (!state) continue;
     afterSeq = state.seq;
+    remember(state);
     yield { state, events };
   }
 }

@@ -13,10 +13,13 @@ interface Order {
   request: JsonObject;
 }
 
+const servers = new Map<string, pb.Kozyr>();
 const plays = new Map<string, pb.Play>();
 
 async function* carryOut({ url, token, language, request, ...order }: Order) {
-  const kozyr = new pb.Kozyr(url, { token, language, timeoutMs: 5_000, patienceMs: 120_000 });
+  const server = servers.get(url) ?? new pb.Kozyr(url, { timeoutMs: 5_000, patienceMs: 120_000 });
+  servers.set(url, server);
+  const kozyr = server.as(token).withLanguage(language);
   const play = plays.get(url + language) ?? kozyr.as("").play({ silenceMs: 10_000 });
   plays.set(url + language, play);
   if (order.do === "WatchChanges") {
@@ -32,8 +35,8 @@ async function* carryOut({ url, token, language, request, ...order }: Order) {
       yield toJson(pb.WatchTableResponseSchema, create(pb.WatchTableResponseSchema, update));
     }
   } else if (order.do === "Play.move") {
-    const { tableId, userId, move, seenSeq } = fromJson(pb.MakeMoveRequestSchema, request);
-    yield { seq: await play.move({ tableId, userId, token }, move, seenSeq) };
+    const { move, seenSeq, requestId, ...who } = fromJson(pb.MakeMoveRequestSchema, request);
+    yield { seq: await play.move({ ...who, token, language }, move, seenSeq, { requestId }) };
   } else {
     const method = (pb.GameService as DescService).methods.find(({ name }) => name === order.do);
     if (!method) throw new Error(`There is no call ${order.do}.`);

@@ -91,10 +91,9 @@ export class SeatedTable {
     return view;
   }
 
-  async move(seat: number | undefined, move: string, missed?: number): Promise<State> {
+  async move(seat: number | undefined, move: string, missed = 0): Promise<State> {
     this.#views.clear();
-    const seenSeq = missed ? this.seqs.at(-1 - missed) : undefined;
-    const { state } = await this.client(seat).move(move, seenSeq);
+    const { state } = await this.client(seat).move(move, this.seqs.at(-1 - missed));
     this.seqs.push(state.seq);
     this.#views.set(seat, Promise.resolve(state));
     return state;

@@ -11,6 +11,7 @@ from grpc_status.rpc_status import to_status
 from kozyr.v1.game_service_pb2 import WatchTableResponse
 from kozyr_client import Access, CallError, Client, UnavailableError
 from kozyr_client._cursors import TableCursor
+from kozyr_client._defaults import SeenStates
 from kozyr_client._retries import Retries
 from tests.clients.python.games import attacks, durak_for_two, eventually, port_of
 from tests.faults.cable import Cable
@@ -68,7 +69,7 @@ def test_a_heartbeat_is_not_news_but_a_player_connecting_is():
             state={"seq": 4, "clock": clock, "players": [{"connected": connected}]}
         )
 
-    cursor = TableCursor(Access("table"), None, Retries)
+    cursor = TableCursor(Access("table"), None, Retries, SeenStates())
     updates = [update(1, False), update(16, False), update(17, True)]
     assert [len(cursor.advance(update)) for update in updates] == [1, 0, 1]
     assert cursor.request.after_seq == 4

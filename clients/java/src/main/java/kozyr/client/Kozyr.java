@@ -16,10 +16,15 @@ import io.grpc.stub.ClientCalls;
 import io.grpc.stub.MetadataUtils;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import kozyr.v1.Change;
+import kozyr.v1.FindTableRequest;
 import kozyr.v1.GameServiceGrpc;
+import kozyr.v1.MakeMoveRequest;
+import kozyr.v1.RematchRequest;
+import kozyr.v1.State;
 import kozyr.v1.WatchChangesRequestOrBuilder;
 import kozyr.v1.WatchTableRequestOrBuilder;
 import kozyr.v1.WatchTableResponse;
@@ -30,14 +35,21 @@ import kozyr.v1.WatchTableResponse;
  */
 public final class Kozyr extends Calls implements AutoCloseable {
   private final ManagedChannel channel;
+  private final SeenStates seen;
   private final String token;
   private final String language;
   private final Duration timeout;
   private final Duration patience;
 
   private Kozyr(
-      ManagedChannel channel, String token, String language, Duration timeout, Duration patience) {
+      ManagedChannel channel,
+      SeenStates seen,
+      String token,
+      String language,
+      Duration timeout,
+      Duration patience) {
     this.channel = channel;
+    this.seen = seen;
     this.token = token;
     this.language = language;
     this.timeout = timeout;
@@ -58,27 +70,28 @@ public final class Kozyr extends Calls implements AutoCloseable {
             .keepAliveTimeout(10, TimeUnit.SECONDS)
             .maxInboundMessageSize(64 << 20) // a long history is one message
             .build();
-    return new Kozyr(channel, "", "", Duration.ofSeconds(10), Duration.ofMinutes(1));
+    return new Kozyr(
+        channel, new SeenStates(), "", "", Duration.ofSeconds(10), Duration.ofMinutes(1));
   }
 
   /** A copy with a seat, host or watch token, or an application's key. */
   public Kozyr as(String token) {
-    return new Kozyr(channel, header("token", token), language, timeout, patience);
+    return new Kozyr(channel, seen, header("token", token), language, timeout, patience);
   }
 
   /** A copy that asks for text in a language, such as {@code ru}. */
   public Kozyr withLanguage(String language) {
-    return new Kozyr(channel, token, header("language", language), timeout, patience);
+    return new Kozyr(channel, seen, token, header("language", language), timeout, patience);
   }
 
   /** A copy with this time for one attempt, in place of 10 seconds. */
   public Kozyr withTimeout(Duration timeout) {
-    return new Kozyr(channel, token, language, timeout, patience);
+    return new Kozyr(channel, seen, token, language, timeout, patience);
   }
 
   /** A copy with this time for the retries after a failure, in place of a minute. */
   public Kozyr withPatience(Duration patience) {
-    return new Kozyr(channel, token, language, timeout, patience);
+    return new Kozyr(channel, seen, token, language, timeout, patience);
   }
 
   /**
@@ -86,7 +99,8 @@ public final class Kozyr extends Calls implements AutoCloseable {
    * events is a heartbeat, or a change in who is connected.
    */
   public Watch<WatchTableResponse> watchTable(WatchTableRequestOrBuilder request) {
-    return Watch.ofTable(this, request, from -> open(GameServiceGrpc.getWatchTableMethod(), from));
+    return Watch.ofTable(
+        this, "", request, from -> open(GameServiceGrpc.getWatchTableMethod(), from));
   }
 
   /** The application's changes after the cursor, each once, for as long as they are read. */
@@ -109,12 +123,14 @@ public final class Kozyr extends Calls implements AutoCloseable {
   @Override
   <Q extends Message, A extends Message> A call(
       MethodDescriptor<Q, A> method, MessageOrBuilder request) {
-    Q repeatable = Retries.repeatable(request);
+    Q repeatable = repeatable("", request);
     var retries = retries();
     while (true) {
       try {
         var options = CallOptions.DEFAULT.withDeadlineAfter(timeout);
-        return ClientCalls.blockingV2UnaryCall(withHeaders(), method, options, repeatable);
+        var answer = ClientCalls.blockingV2UnaryCall(withHeaders(), method, options, repeatable);
+        seen.rememberAnswer(token, repeatable, answer);
+        return answer;
       } catch (StatusException failure) {
         var error = KozyrException.of(failure);
         if (retries.showsSuccess(method, error)) {
@@ -123,6 +139,43 @@ public final class Kozyr extends Calls implements AutoCloseable {
         retries.waitAfter(error);
       }
     }
+  }
+
+  /**
+   * The request as a message, with a request id, seen_seq and entropy where it takes them. One with
+   * the caller's own id gains nothing, since a repeat must be the same.
+   */
+  @SuppressWarnings("unchecked") // each OrBuilder interface belongs to one message class
+  <Q extends Message> Q repeatable(String token, MessageOrBuilder request) {
+    var message = request instanceof Message.Builder builder ? builder.build() : (Message) request;
+    var copy = message.toBuilder();
+    var id = message.getDescriptorForType().findFieldByName("request_id");
+    if (id != null) {
+      if (message.hasField(id)) {
+        return (Q) message;
+      }
+      copy.setField(id, UUID.randomUUID().toString());
+    }
+    if (copy instanceof MakeMoveRequest.Builder move) {
+      seen.addSeq(orOwn(token), move);
+    }
+    // Entropy would change a rig's cards, and a caller of JoinTable cannot tell if there is one.
+    var isUnrigged =
+        message instanceof RematchRequest
+            || message instanceof FindTableRequest find && !find.hasRig();
+    var entropy = message.getDescriptorForType().findFieldByName("entropy");
+    if (isUnrigged && !message.hasField(entropy)) {
+      copy.setField(entropy, UUID.randomUUID().toString());
+    }
+    return (Q) copy.build();
+  }
+
+  void remember(String token, String userId, State state) {
+    seen.remember(orOwn(token), userId, state);
+  }
+
+  private String orOwn(String token) {
+    return token.isBlank() ? this.token : token.strip();
   }
 
   Retries retries() {

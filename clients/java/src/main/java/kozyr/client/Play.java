@@ -26,12 +26,12 @@ public final class Play implements AutoCloseable {
 
   /** As {@link Kozyr#watchTable}, without the heartbeats. */
   public Watch<WatchTableResponse> watchTable(String token, WatchTableRequestOrBuilder request) {
-    return Watch.ofTable(kozyr, request, from -> updates(token, from));
+    return Watch.ofTable(kozyr, token, request, from -> updates(token, from));
   }
 
   /** Plays a move, and gives its entry's seq. The state that follows comes by a watch. */
   public int makeMove(String token, MakeMoveRequestOrBuilder request) {
-    var move = Retries.<MakeMoveRequest>repeatable(request);
+    var move = kozyr.<MakeMoveRequest>repeatable(token, request);
     var retries = kozyr.retries();
     while (true) {
       var replies = send(token, Command.newBuilder().setMove(move));

@@ -1,7 +1,5 @@
 package kozyr.client;
 
-import com.google.protobuf.Message;
-import com.google.protobuf.MessageOrBuilder;
 import io.grpc.Context;
 import io.grpc.ManagedChannel;
 import io.grpc.MethodDescriptor;
@@ -9,7 +7,6 @@ import io.grpc.Status.Code;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 
 /** One run of failures, and when to try again. */
 final class Retries {
@@ -35,17 +32,6 @@ final class Retries {
   Retries(ManagedChannel channel, Duration patience) {
     this.channel = channel;
     this.patience = patience;
-  }
-
-  /** The request as a message, with a request id if it takes one and has none. */
-  @SuppressWarnings("unchecked") // each OrBuilder interface belongs to one message class
-  static <Q extends Message> Q repeatable(MessageOrBuilder request) {
-    var message = request instanceof Message.Builder builder ? builder.build() : (Message) request;
-    var id = message.getDescriptorForType().findFieldByName("request_id");
-    if (id != null && !message.hasField(id)) {
-      message = message.toBuilder().setField(id, UUID.randomUUID().toString()).build();
-    }
-    return (Q) message;
   }
 
   boolean showsSuccess(MethodDescriptor<?, ?> method, KozyrException error) {

@@ -41,15 +41,17 @@ public final class Watch<T> implements Iterable<T>, AutoCloseable {
 
   static Watch<WatchTableResponse> ofTable(
       Kozyr kozyr,
+      String token,
       WatchTableRequestOrBuilder request,
       Function<WatchTableRequest, Stream<WatchTableResponse>> open) {
-    var from = Retries.<WatchTableRequest>repeatable(request).toBuilder();
+    var from = kozyr.<WatchTableRequest>repeatable(token, request).toBuilder();
     Function<WatchTableResponse, List<WatchTableResponse>> advance =
         update -> {
           if (update == null) {
             return null;
           }
           from.setAfterSeq(update.getState().getSeq());
+          kozyr.remember(token, from.getUserId(), update.getState());
           return List.of(update);
         };
     return new Watch<>(kozyr, () -> open.apply(from.build()).map(advance));
@@ -59,7 +61,7 @@ public final class Watch<T> implements Iterable<T>, AutoCloseable {
       Kozyr kozyr,
       WatchChangesRequestOrBuilder request,
       Function<WatchChangesRequest, Stream<WatchChangesResponse>> open) {
-    var from = Retries.<WatchChangesRequest>repeatable(request).toBuilder();
+    var from = kozyr.<WatchChangesRequest>repeatable("", request).toBuilder();
     Function<WatchChangesResponse, List<Change>> advance =
         batch -> {
           if (batch == null) {

@@ -48,9 +48,7 @@ final class SeatedTable {
   /** Plays a move that was chosen before the last {@code missed} moves. */
   State move(int seat, String text, int missed) {
     var request = MakeMoveRequest.newBuilder().setTableId(id).setMove(text);
-    if (missed > 0) {
-      request.setSeenSeq(seqs.get(missed));
-    }
+    request.setSeenSeq(seqs.get(missed));
     views.clear();
     var state = viewers.get(seat).makeMove(request).getState();
     views.put(seat, state);
