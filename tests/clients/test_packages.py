@@ -1,5 +1,6 @@
 """What `make packages` builds works in an empty folder, by the words of each README."""
 
+import json
 import os
 import re
 import shutil
@@ -8,7 +9,11 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from google.protobuf.json_format import ParseDict
 
+from kozyr.plugins.loading import load_catalogue
+from kozyr.v1.game_service_pb2 import CreateTableRequest
+from kozyr_variants.durak import DURAK
 from tests.clients.toolchains import BUILDS, CLIENTS, TOOLS, need_go, need_java, need_node, run
 from tests.web.conftest import browser  # noqa: F401
 
@@ -106,3 +111,49 @@ def test_the_proto_archive_is_all_that_protoc_needs(release, tmp_path):
     run(tmp_path, *protoc, "proto/kozyr/v1/game_service.proto")
     made = Path("kozyr/v1/game_service_pb2.py")
     assert (tmp_path / made).read_text() == (ROOT / "server" / made).read_text()
+
+
+def with_table(language, table):
+    """The README's file, the command that runs it, and the edits that make it play this table."""
+    wire = ParseDict(table, CreateTableRequest()).SerializeToString()
+    if language == "python":
+        keywords = f"**{ {'house_rules' if k == 'houseRules' else k: v for k, v in table.items()} }"
+        return "test_game.py", "pytest -s", {'"durak", seats=2': keywords}
+    if language == "typescript":
+        return "game.mjs", "node game.mjs", {'{ variant: "durak" }': json.dumps(table)}
+    if language == "go":
+        parse = f"check(proto.Unmarshal([]byte{{{str(list(wire))[1:-1]}}}, request))"
+        edits = {
+            '&pb.CreateTableRequest{Variant: "durak"}': "request",
+            "defer kozyr.Close()": f"request := &pb.CreateTableRequest{{}}; {parse}",
+            '"kozyr/client"': '"kozyr/client"; "google.golang.org/protobuf/proto"',
+        }
+        return "main.go", "go run .", edits
+    parse = f'parseFrom(java.util.HexFormat.of().parseHex("{wire.hex()}"))'
+    edits = {'newBuilder().setVariant("durak")': parse, "kozyr) {": "kozyr) throws Exception {"}
+    return "src/test/java/GameTest.java", "mvn -q test", edits
+
+
+@pytest.mark.parametrize("language", ["python", "typescript", "go", "java"])
+def test_the_readmes_loop_survives_the_house_rules(follow_readme, language, tmp_path):
+    """The bot attacks, so the player is offered `swap` out of turn, and later `call`."""
+    if language == "go":
+        need_go()
+    rules = {id: {} for id in load_catalogue().house_rules(DURAK)}
+    assert {"trump-swap", "cheating"} < rules.keys()
+    seat = int(language == "python")  # that README seats its bot first
+    hands = ["6C 7C 8C 9C TC JC", "6S 6H 6D 7S 7H 7D"][:: -1 if seat else 1]
+    table = {
+        "variant": "durak",
+        "options": {"first_attacker": 1 - seat},
+        "houseRules": rules,
+        "rig": {"seed": "readme", "deals": [{"hands": hands, "stock": "AC"}]},
+    }
+    folder = shutil.copytree(follow_readme(language)[0], tmp_path / "game", symlinks=True)
+    name, command, edits = with_table(language, table)
+    code = (folder / name).read_text("utf-8")
+    for old, new in edits.items():
+        assert old in code
+        code = code.replace(old, new)
+    (folder / name).write_text(code, "utf-8")
+    assert re.search(WON_OR_DREW, run(folder, *command.split()))

@@ -10,6 +10,8 @@ from pathlib import Path
 import httpx
 import pytest
 
+from kozyr.plugins.loading import load_catalogue
+from kozyr_variants.durak import DURAK
 from tests.support.needs import need
 from tests.support.party import FINISHED, PATIENCE, Party, eventually
 from tests.support.postgres import free_port
@@ -71,7 +73,8 @@ def test_a_whole_game_is_played_at_the_web_table(server, cards, browser):  # noq
 
 
 def test_the_manuals_script_plays_from_the_page(server, cards, browser):  # noqa: F811
-    party = Party(server)
+    rules = {id: {} for id in load_catalogue().house_rules(DURAK)}
+    party = Party(server, house_rules=rules, rig={"seed": "manual"})
     script = example("websocket.md", "js").replace("ws://localhost:8080", "ws" + cards[4:])
     with browser.new_page() as page:
         loaded = []
