@@ -5,7 +5,7 @@ from tests.support.postgres import location, postgres  # noqa: F401
 from tests.support.server import Server
 
 
-@pytest.fixture(scope="session", params=["sqlite", "postgres"])
+@pytest.fixture(scope="module", params=["sqlite", "postgres"])
 def club(request, tmp_path_factory):
     """A shared server on each store, with an application's `key`. It takes anonymous tables too."""
     db = request.getfixturevalue("postgres").new_database() if request.param != "sqlite" else None

@@ -5,7 +5,7 @@ from tests.support.postgres import location, postgres  # noqa: F401
 from tests.support.server import Server
 
 
-@pytest.fixture(scope="session", params=["sqlite", "postgres"])
+@pytest.fixture(scope="module", params=["sqlite", "postgres"])
 def nodes(request, tmp_path_factory):
     """Two nodes on PostgreSQL. On SQLite both are the same one."""
     db = request.getfixturevalue("postgres").new_database() if request.param == "postgres" else None

@@ -4,13 +4,7 @@ from tests.finding.site import Site
 from tests.support.postgres import postgres  # noqa: F401
 
 
-@pytest.fixture(
-    scope="session",
-    params=[
-        pytest.param(store, marks=pytest.mark.xdist_group(f"finding-{store}"))
-        for store in ("sqlite", "postgres")
-    ],
-)
+@pytest.fixture(scope="module", params=["sqlite", "postgres"])
 def shared_site(request, tmp_path_factory):
     url = (
         request.getfixturevalue("postgres").new_database() if request.param == "postgres" else None

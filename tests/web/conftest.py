@@ -33,7 +33,7 @@ def browser():
         browser.close()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def site(tmp_path_factory):
     server = Server(tmp_path_factory.mktemp("site"), "--testing", "--plugin", CRAZY_EIGHTS)
     yield server
