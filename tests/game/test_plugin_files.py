@@ -1,8 +1,11 @@
 """Files given with --plugin import each other by name."""
 
+import os
+
 import pytest
 
 from kozyr.plugins import load_catalogue
+from kozyr.plugins.files import import_file
 
 GAME = """
 from kozyr.game import hookimpl
@@ -45,3 +48,12 @@ def test_a_neighbour_does_not_hide_an_installed_module(tmp_path):
     (tmp_path / "club_words.py").write_text("from colorsys import __name__ as TITLE")
     (tmp_path / "club_game.py").write_text(GAME)
     assert load_catalogue([tmp_path / "club_game.py"]).newest("club").title == "colorsys"
+
+
+def test_an_edit_that_keeps_the_size_and_the_time_is_seen(tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.dont_write_bytecode", False)
+    file = tmp_path / "mine.py"
+    for size in 5, 6:
+        file.write_text(f"HAND_SIZE = {size}")
+        os.utime(file, (1, 1))
+        assert size == import_file(file).HAND_SIZE

@@ -12,8 +12,9 @@ from types import ModuleType
 
 def import_file(file: Path) -> ModuleType:
     """The same module for the same file, so that all who import it share its classes."""
+    source = file.read_bytes()
     # Importing it again would leave the classes of an earlier catalogue with no module.
-    name = f"kozyr_plugin_{sha256(bytes(file.resolve()) + file.read_bytes()).hexdigest()[:12]}"
+    name = f"kozyr_plugin_{sha256(bytes(file.resolve()) + source).hexdigest()[:12]}"
     if name in sys.modules:
         return sys.modules[name]
     spec = importlib.util.spec_from_file_location(name, file)
@@ -21,7 +22,8 @@ def import_file(file: Path) -> ModuleType:
         raise ImportError("a plugin file's name must end in .py")
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     try:
-        spec.loader.exec_module(module)
+        # Not by the loader, whose cached bytecode hides an edit of the same size and second.
+        exec(compile(source, spec.origin or file, "exec"), vars(module))
     except BaseException:
         del sys.modules[name]
         raise
