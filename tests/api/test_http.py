@@ -123,7 +123,7 @@ def test_a_stream_over_http_follows_the_table_and_notices_a_hang_up(server):
         (b'{"variant": "durak",\nseats}', "line 2"),
         (b'{"variant": "\\ud800"}', "surrogate"),
         (b"\xff", "utf-8"),
-        (b"[" * 100_000, "CreateTableRequest"),
+        (b"[" * 20_000, "CreateTableRequest"),
         (b"[]", "must be a JSON object"),
         (b'""', "must be a JSON object"),
         (b'{"variant": "durak", "settings": []}', "settings must be a JSON object"),
@@ -181,7 +181,7 @@ def test_a_wrong_content_type_is_told_the_right_ones(server, method, kind, advic
 )
 def test_a_header_that_is_not_utf_8_is_no_fault_of_the_servers(server, header, status):
     body = b'{"variant": "durak"}'
-    response = send(server, "CreateTable", body, **{header: b"Bearer caf\xe9:\xff"})
+    response = send(server, "CheckOptions", body, **{header: b"Bearer caf\xe9:\xff"})
     assert response.status == status
 
 

@@ -81,6 +81,23 @@ def test_a_fork_repeats_the_game_and_then_goes_its_own_way(club):
     assert not table.settings.rated and not table.metadata
 
 
+def test_a_long_fork_is_repeated_in_stretches_and_then_answered(club):
+    party = Party(club, "raspisnoy", options={"schedule": [[{"cards": 9}] * 5]})
+    seq = party.play_out().seq - 1
+    fork = party.ask("ForkTable", 0, seq=seq)
+    call(club, "JoinTable", invite_code=fork.invite_code)
+    updates = call(club, "WatchTable", fork.watch_token)
+    assert next(updates).state.seq == 1
+
+    last = {"invite_code": fork.invite_code, "request_id": "the last seat of a fork"}
+    joined = call(club, "JoinTable", **last)
+
+    assert (joined.state.seq, joined.state.zones) == (seq, at(party, 1, seq).state.zones)
+    assert [next(updates).state.seq for _ in range(4)] == [34, 66, 98, seq]
+    assert call(club, "JoinTable", **last).seat_token == joined.seat_token
+    updates.cancel()
+
+
 def test_a_rig_plays_its_moves_at_the_start(club):
     moves = [{"seat": 0, "move": "attack 6H 6D"}, {"move": "defend 7h on 6h"}]
     party = Party(club, rig=endgame("6H 6D AS", "7H 8D", moves=moves))

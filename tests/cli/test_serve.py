@@ -85,7 +85,7 @@ def test_the_log_says_which_database_was_opened_and_who_may_make_tables(start_se
 
 def test_log_lines_that_nobody_reads_are_dropped_and_counted(tmp_path):
     calls = 5000
-    with serving(tmp_path, "--port=0") as server:
+    with serving(tmp_path, "--port=0", "--log-level=debug", "--calls-per-second=0") as server:
         with PlayStream(server) as stream:
             stream.ask(*[{"id": number, "unwatch": 0} for number in range(calls)])
             dropped = metric(server, "kozyr_log_lines_dropped_total")
@@ -99,7 +99,7 @@ def test_log_lines_that_nobody_reads_are_dropped_and_counted(tmp_path):
 
 
 def test_a_server_whose_log_is_stuck_still_stops(tmp_path):
-    with serving(tmp_path, "--port=0") as server:
+    with serving(tmp_path, "--port=0", "--log-level=debug", "--calls-per-second=0") as server:
         with PlayStream(server) as stream:
             stream.ask(*[{"id": number, "unwatch": 0} for number in range(1000)])
         server.process.terminate()

@@ -15,6 +15,7 @@ from kozyr_variants.durak import DURAK
 from tests.support.needs import need
 from tests.support.party import FINISHED, PATIENCE, Party, eventually
 from tests.support.postgres import free_port
+from tests.support.server import Server
 from tests.web.conftest import browser  # noqa: F401
 from tests.web.visitor import PHONE, Visitor, play_out
 
@@ -23,6 +24,13 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 def example(page, language):
     return re.search(rf"```{language}\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)[1]
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    server = Server(tmp_path_factory.mktemp("server"), "--testing", "--open")
+    yield server
+    server.kill()
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +65,7 @@ def test_a_stream_is_not_held_back_and_metrics_are(server, cards):
     headers = {"content-type": "application/connect+json"}
     headers["authorization"] = f"Bearer {Party(server).spectator}"
     with httpx.Client(base_url=cards, trust_env=False, timeout=PATIENCE) as client:
-        assert client.get("/metrics").status_code == 404
+        assert client.get("/metrics").status_code == 403
         path = "/kozyr.v1.GameService/WatchTable"
         with client.stream("POST", path, content=b"\0\0\0\0\2{}", headers=headers) as stream:
             assert json.loads(next(stream.iter_raw())[5:])["state"]["seq"] == 2

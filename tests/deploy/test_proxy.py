@@ -36,7 +36,8 @@ class Site:
         env = {"LISTEN": f"127.0.0.1:{self.port}", "CERTIFICATE": str(folder / "site.pem")}
 
         self.nodes = []
-        flags = "--testing", "--trusted-proxy", "127.0.0.1", "--wrong-invites-per-minute", 1
+        flags = ["--testing", "--open", "--trusted-proxy", "127.0.0.1"]
+        flags += ["--wrong-invites-per-minute", 1]
         for name in "NODE1", "NODE2":
             (folder / name).mkdir()
             self.nodes.append(node := Server(folder / name, *flags, db=url))

@@ -1,5 +1,7 @@
 """`Play` over a WebSocket, driven like `PlayStream`."""
 
+import socket
+import zlib
 from contextlib import suppress
 
 from google.protobuf import json_format
@@ -10,6 +12,29 @@ from kozyr.v1 import game_service_pb2 as pb
 from tests.support.party import PATIENCE, PlayStream, bearer
 
 PLAY = "/kozyr.v1.GameService/Play"
+
+
+def raw_socket(server, subprotocol, forwarded_for="", source="127.0.0.1"):
+    """Past its handshake, with compression. The caller writes the frames."""
+    connection = socket.create_connection(("127.0.0.1", server.http_port), PATIENCE, (source, 0))
+    lines = [
+        f"GET {PLAY} HTTP/1.1",
+        *("host: localhost", "connection: upgrade", "upgrade: websocket"),
+        *("sec-websocket-version: 13", f"sec-websocket-key: {'A' * 22}=="),
+        f"sec-websocket-protocol: {subprotocol}",
+        "sec-websocket-extensions: permessage-deflate; client_no_context_takeover",
+        f"x-forwarded-for: {forwarded_for}",
+    ]
+    connection.sendall("\r\n".join([*lines, "", ""]).encode())
+    assert connection.recv(4096).startswith(b"HTTP/1.1 101")
+    return connection
+
+
+def deflated_frame(message):
+    deflater = zlib.compressobj(9, wbits=-15)
+    data = (deflater.compress(message) + deflater.flush(zlib.Z_SYNC_FLUSH))[:-4]
+    assert 126 <= len(data) < 65_536
+    return b"\xc2\xfe" + len(data).to_bytes(2) + bytes(4) + data  # binary, with a mask of zeros
 
 
 class PlaySocket(PlayStream):

@@ -1,6 +1,6 @@
 """What an operator can set. The flags of `kozyr serve` say what each means."""
 
-from ipaddress import IPv4Network, IPv6Network, ip_address
+from ipaddress import IPv4Network, IPv6Network
 from pathlib import Path
 
 from msgspec import Struct
@@ -19,6 +19,7 @@ class Periods(Struct, frozen=True, kw_only=True):
 
 class Limits(Struct, frozen=True, kw_only=True):
     message_bytes: int
+    json_values: int
     name_length: int
     option_bytes: int
     option_depth: int
@@ -55,10 +56,3 @@ class Config(Struct, frozen=True, kw_only=True):
     cached_tables: int
     periods: Periods
     limits: Limits
-
-    @property
-    def on_loopback(self) -> bool:
-        try:
-            return ip_address(self.host).is_loopback
-        except ValueError:
-            return self.host == "localhost"

@@ -10,6 +10,7 @@ import sys
 import threading
 import time
 import traceback
+from collections import Counter
 from collections.abc import Callable
 from contextvars import ContextVar
 from functools import lru_cache, partial
@@ -29,10 +30,34 @@ class LoggedCall(Protocol):
     def id(self) -> str: ...
 
 
+_log = structlog.get_logger()
+
 current_call: ContextVar[LoggedCall | None] = ContextVar("current_call", default=None)
 
 _MOST_WAITING_LINES = 1024
 _SECONDS_BETWEEN_WRITES = 0.005
+_MOST_ALIKE = 10  # lines in a second
+
+_Kind = tuple[str, str, tuple[tuple[str, str], ...]]  # a level, an event and some of its fields
+_repeats = Counter[_Kind]()
+
+
+def log_repeated(event: str, kind: dict[str, str], level: str = "info", **details: object) -> None:
+    """For a line that a caller can cause at will. Past a few of one kind, they are only counted."""
+    key = level, event, tuple(kind.items())
+    _repeats[key] += 1
+    if _repeats[key] <= _MOST_ALIKE:
+        getattr(_log, level)(event, **kind, **details)
+
+
+async def log_repeat_counts() -> None:
+    """Call it every second. A kind has lines again after a second in which none was counted."""
+    counted = {key: count - _MOST_ALIKE for key, count in _repeats.items() if count > _MOST_ALIKE}
+    _repeats.clear()
+    for key, count in counted.items():
+        level, event, kind = key
+        getattr(_log, level)("repeated", line=event, **dict(kind), count=count)
+        _repeats[key] = _MOST_ALIKE
 
 
 def configure_logs(level: str, *, testing: bool) -> None:
@@ -133,9 +158,9 @@ class _LibraryLogs(logging.Handler):
     """Logs libraries' messages, without the arguments and later lines that quote exceptions."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        structlog.get_logger().log(
-            min(record.levelno, logging.ERROR),
+        log_repeated(
             str(record.msg).partition("\n")[0],
-            library=record.name,
+            {"library": record.name},
+            "error" if record.levelno >= logging.ERROR else "warning",
             exc_info=record.exc_info and record.exc_info[1],
         )

@@ -23,6 +23,17 @@ def allow_many_connections() -> None:
             wanted = wanted * 3 // 4
 
 
+def most_connections() -> int:
+    """For one port or address. The rest of the open files are for others, and for the database."""
+    unlimited = 1 << 20
+    if sys.platform == "win32":
+        return unlimited
+    import resource
+
+    soft, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    return unlimited if soft == resource.RLIM_INFINITY else min(soft * 3 // 4, unlimited)
+
+
 def reduce_thread_switches() -> None:
     """Each gRPC operation wakes a thread, and Linux would switch to it and straight back.
 

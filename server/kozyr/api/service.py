@@ -1,5 +1,6 @@
 """The parts of one running server, as calls need them."""
 
+from kozyr.api.access import waste
 from kozyr.api.access.credentials import Credentials
 from kozyr.api.access.throttle import Throttle
 from kozyr.api.config import Config
@@ -40,6 +41,7 @@ class Service:
         rematches.open_next_games(node)
 
         self.calls = Throttle(limits.calls_per_second, burst_seconds=2, what="calls")
+        self.waste = waste.new_throttle(limits.calls_per_second)
         self.new_tables = Throttle(limits.tables_per_second, burst_seconds=30, what="new tables")
         self.wrong_invites = Throttle(
             limits.wrong_invites_per_minute / 60, burst_seconds=60, what="wrong invite codes"

@@ -10,8 +10,9 @@ from contextlib import AsyncExitStack
 import structlog
 
 from kozyr.api import metrics, process
-from kozyr.api.access.addresses import host_and_port
+from kozyr.api.access.addresses import host_and_port, is_loopback
 from kozyr.api.config import Config, Tls
+from kozyr.api.logs import log_repeat_counts
 from kozyr.api.render import summaries
 from kozyr.api.service import Service
 from kozyr.api.transports import codecs
@@ -76,6 +77,7 @@ async def _run(service: Service, grpc: GrpcServer, http: HttpServer) -> None:
 
     metrics.observe(service)
     service.periodic.every(0.25, grpc.report_health)
+    service.periodic.every(1, log_repeat_counts)
     webhooks = Webhooks(service.node.store, _webhook_body)
     service.periodic.every(1, webhooks.refresh)
     await grpc.start()
@@ -90,6 +92,7 @@ async def _run(service: Service, grpc: GrpcServer, http: HttpServer) -> None:
     await service.drain()
     await asyncio.gather(grpc.stop(_GRACE), http.stop(), webhooks.stop())
     await service.node.tasks.finish()
+    await log_repeat_counts()
 
 
 def _webhook_body(application: str, change: Change) -> bytes:
@@ -99,7 +102,8 @@ def _webhook_body(application: str, change: Change) -> bytes:
 async def _log_database(service: Service) -> None:
     """A mistyped path opens a new database, which has no keys and so may take anyone's tables."""
     config, store = service.config, service.node.store
-    anonymous = config.open or (config.on_loopback and not await service.credentials.has_had_keys())
+    is_private = is_loopback(config.host) and not await service.credentials.has_had_keys()
+    anonymous = config.open or is_private
     log.info("database opened", database=store.name, new=store.is_new, anonymous_tables=anonymous)
 
 

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
+from kozyr.api.calls.fields import MAX_RIGGED_MOVES
 from kozyr.api.config import Config, Limits, Periods, Tls
 from kozyr.api.logs import configure_logs
 from kozyr.api.serving import CannotStartError, serve
@@ -58,6 +59,7 @@ def _read_period(text: str) -> int:
 
 
 _CALLS, _TABLES, _WRONG_INVITES, _MESSAGES = 1000, 10, 30, 30
+_JSON_VALUES = 8192
 _PORT = {"min": 0, "max": 65535}
 _FILE: dict[str, Any] = {"exists": True, "dir_okay": False}
 
@@ -204,6 +206,8 @@ def run(
         ),
         limits=Limits(
             message_bytes=max_message_bytes,
+            # Options take four bytes a value at the least, and a rig has three for each move.
+            json_values=max(max_option_bytes // 4, _JSON_VALUES) + 3 * MAX_RIGGED_MOVES * testing,
             name_length=max_name_length,
             option_bytes=max_option_bytes,
             option_depth=max_option_depth,

@@ -5,7 +5,7 @@ database does so aside, holding only its own table, and then joins a later round
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from contextvars import Context, copy_context
 from typing import Any, TypeVar
 
@@ -25,7 +25,7 @@ from kozyr.table import history, listing
 from kozyr.table.actions import Rewind
 from kozyr.table.commands import Command, Effect, Record
 from kozyr.table.header import Header
-from kozyr.table.log import Receipt
+from kozyr.table.log import Entry, Receipt
 from kozyr.table.model import Table
 from kozyr.table.step import Step, step
 from kozyr.tasks import TaskSet
@@ -40,6 +40,7 @@ Source = Command | Callable[[Table], Command | Awaitable[Command | None] | None]
 Done = Callable[[Update | Exception], None]
 
 _MOST_IN_A_ROUND = 256  # jobs; no socket is read while a round steps
+_BETWEEN_STRETCHES = 0.003  # seconds
 
 
 def _ignore(_: object) -> None:
@@ -56,6 +57,7 @@ class Job(Struct):
     is_new: bool = False
     context: Context = field(default_factory=copy_context)  # names the call in a fault's log line
     prepared: Command | None = None  # what an awaited `source` gave
+    entries: Sequence[Entry] = ()  # its own, while the fork that it started repeats its moves
     kind: Hashable = None  # of the command that was stepped
 
 
@@ -71,6 +73,7 @@ class Rounds:
         self._performers: dict[type[Effect], Callable[[LiveTable, Any], object]] = {}
         self._waiting: list[Job] = []
         self._running = False
+        self._stretches = asyncio.Lock()
 
     def on(self, effect: type[E], perform: Callable[[LiveTable, E], object]) -> None:
         self._performers[effect] = perform
@@ -175,13 +178,15 @@ class Rounds:
         elif live.lost_seq:
             count = max(live.lost_seq - live.table.seq, 0) + 1
             return step(live.current, Record([Rewind()] * count), now())
+        elif live.table.moves_to_repeat:
+            return step(live.current, Record(), now())
         elif receipt and live.log.requests.seq_of(receipt):
             self._set_aside(job, live.first_answer(receipt, job.charge))
         else:
             table = live.current
             command = source(table) if callable(source) else source
             if command is None:
-                self._finish(job, live.update(table))
+                self._finish(job, live.update(table, job.entries))
             elif not isinstance(command, Command):
                 self._set_aside(job, _prepare(job, command))
             else:
@@ -203,14 +208,25 @@ class Rounds:
 
     def _publish(self, job: Job, made: Step, update: Update) -> None:
         live = job.live
+        was_repeating = live.table.moves_to_repeat
         live.advance(made.table, update)
         metrics.count_moves(made.table.header.variant, made.entries)
         self._perform(self._registry.add(live) if job.is_new else live, made)
         if live.lost_seq:  # this step filled the lost seqs, and the job's own command is next
             live.lost_seq = 0
             self._begin(job)
+        elif was_repeating or made.table.moves_to_repeat:
+            if not was_repeating:  # its command is done, but is answered after the last move
+                job.source, job.receipt, job.entries = None, None, made.entries
+                job.charge(made.table.moves_to_repeat)
+            self._set_aside(job, self._wait_between_stretches())
         else:
             self._finish(job, update)
+
+    async def _wait_between_stretches(self) -> None:
+        """Forks take turns, so that many together delay a round no more than one does."""
+        async with self._stretches:
+            await asyncio.sleep(_BETWEEN_STRETCHES)
 
     def _perform(self, live: LiveTable, made: Step) -> None:
         for effect in made.effects:

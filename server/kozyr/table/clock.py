@@ -72,6 +72,8 @@ def next_due(table: Table) -> int | None:
     """When, by the real clock, the table next needs attention."""
     if table.suspension:
         return table.at  # only its rules could tell, so it stays due until they are back
+    if table.moves_to_repeat:
+        return table.at
     turn = next_turn(table)
     due = turn[0] if turn else table.next_game_time if table.ending else table.start_time
     if due is None or table.frozen_time is None:

@@ -28,6 +28,7 @@ from kozyr.table.log import Entry, Receipt
 from kozyr.table.model import Table
 
 TOO_SLOW = "Its rules took too long to replay it."
+_STRETCH = 32  # of a fork's first moves in one step, which nothing can interrupt
 
 
 def beginning(header: Header, catalogue: Catalogue) -> Table:
@@ -46,8 +47,8 @@ def record(
     for action in actions:
         table, entry = _record(table, action, now, None if entries else receipt)
         entries.append(entry)
-    if was_waiting and table.game:
-        for number in range(len(table.header.first_moves)):
+    if table.game and (was_waiting or table.moves_to_repeat):
+        for number in _next_first_moves(table):
             seat, move = first_move(table.header, table.game, number)
             table, entry = _record(table, PlayerMove(seat, move.text), now, None)
             entries.append(entry)
@@ -82,6 +83,13 @@ def ready_to_show(table: Table) -> Table:
         return _with_bot_side_move(table)
     except PluginFailedError as error:
         return _suspended(table, table.seq, too_slow=error.timed_out)
+
+
+def _next_first_moves(table: Table) -> range:
+    numbers = range(len(table.header.first_moves))
+    return (
+        numbers[len(numbers) - table.moves_to_repeat :][:_STRETCH] if table.header.fork else numbers
+    )
 
 
 def _record(
@@ -131,6 +139,9 @@ def _play(before: Table, table: Table, action: Action, refusals: tuple[Reason, .
 def _entered(table: Table, entry: Entry, game: Game | None) -> Table:
     if isinstance(entry.action, CHANGES_NAMES):
         table = replace(table, rosters=(*table.rosters, (entry.seq, table.players)))
+    if table.header.fork and (game or entry.ending):
+        left = max(table.moves_to_repeat - 1, 0) if table.game else len(table.header.first_moves)
+        table = replace(table, moves_to_repeat=0 if entry.ending else left)
     if entry.ending:
         table = endings.end(table, entry.ending, entry.time)
     elif game and entry.side:
@@ -173,4 +184,6 @@ def _suspended(table: Table, seq: int, *, too_slow: bool = False) -> Table:
         f"The installed version {header.version} of {header.variant} does not play entry "
         f"{seq} as it was stored."
     )
-    return replace(table, game=None, suspension=TOO_SLOW if too_slow else differs)
+    return replace(
+        table, game=None, moves_to_repeat=0, suspension=TOO_SLOW if too_slow else differs
+    )

@@ -89,6 +89,7 @@ class Table(Struct, frozen=True, kw_only=True):
     game: Game | None = None  # only while it is being played
     bot_side_move: tuple[int, Move] | None = None  # a bot's seat, and the side move it wants
     ending: Ending | None = None
+    moves_to_repeat: int = 0  # of a fork's first moves, those that are not recorded yet
     turn_seq: int = 0  # the entry that last changed what is to be decided
     turn_at: int = 0
     deadline: int | None = None

@@ -30,7 +30,7 @@ def step(table: Table, command: Command, now: int, receipt: Receipt | None = Non
         entries += aborting
 
     header = table.header
-    effects: list[Effect] = [WakeAt(clock.next_due(after))]
+    effects: list[Effect] = [] if after.moves_to_repeat else [WakeAt(clock.next_due(after))]
     if header.settings.rated and header.application and after.result and not table.result:
         effects.append(RateGame(header.application))
     return Step(after, entries, effects)

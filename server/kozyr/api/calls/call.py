@@ -1,10 +1,13 @@
 """One call: who makes it, and what that lets him see and do at a table."""
 
 import secrets
-from collections.abc import Callable, Hashable, Sequence
+import time
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import count
 from typing import Protocol
 
+from kozyr.api.access.addresses import Origin
 from kozyr.api.access.credentials import (
     ANONYMOUS,
     APPLICATIONS,
@@ -69,7 +72,7 @@ class Call:
         service: Service,
         method: str,
         token: str,
-        origin: Callable[[], str],
+        origin: Origin,
         language: str = "",
     ) -> None:
         self.service = service
@@ -77,7 +80,7 @@ class Call:
         self._number = next(_numbers)
         self.method = method
         self.token = token
-        self.origin = origin  # the caller's address, which is seldom needed
+        self.origin = origin
         self.language = language  # as `accept-language` has it
         self.variant: Variant | None = None  # whose words the answer is in, once that is known
         self.house_rules: Sequence[AnyHouseRule] = ()  # on offer, for a table that is being made
@@ -101,9 +104,8 @@ class Call:
     @property
     def rate_limit_key(self) -> Hashable:
         """Whom to charge for what needs no token: the application, or else the address."""
-        return (
-            ("application", self.credential.application) if self.by_application else self.origin()
-        )
+        application = self.credential.application
+        return self.origin.address if application is None else ("application", application)
 
     @property
     def cost(self) -> float:
@@ -129,8 +131,13 @@ class Call:
     def admit_now(self, access: Access) -> None:
         if self.node.draining:
             raise shutting_down()
-        self.credential = credential = self.service.credentials.read(self.token)
+        try:
+            self.credential = credential = self.service.credentials.read(self.token)
+        except KozyrError:
+            self.service.waste.check(self.origin.address)
+            raise
         if credential.who not in access:
+            self.service.waste.check(self.origin.address)
             needs = f"This call needs {_NEEDS[access]}"
             if credential is ANONYMOUS:
                 raise KozyrError(
@@ -142,6 +149,23 @@ class Call:
     def charge_for(self, entries: int) -> None:
         """Reading or replaying ten entries costs the server about as much as a call does."""
         self.service.calls.charge(self._payer, self.cost * entries / 10)
+
+    @contextmanager
+    def metered(self) -> Iterator[None]:
+        """Around work that awaits nothing, and whose cost depends on what the caller sent.
+
+        At the usual rate limit, or a lower one, a caller gets a tenth of the core for such work.
+        """
+        started = time.thread_time()
+        try:
+            yield
+        finally:
+            calls = (
+                (time.thread_time() - started)
+                * 10
+                * min(self.service.limits.calls_per_second, 1000)
+            )
+            self.service.calls.charge(self._payer, self.cost * calls)
 
     async def act(self, live: LiveTable, source: Source, request: Retriable) -> Update:
         return await self.node.rounds.run(live, source, self.receipt(request), self.charge_for)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from kozyr.api.access.addresses import is_loopback
 from kozyr.api.access.credentials import Who
 from kozyr.api.calls import fields
 from kozyr.api.calls.call import Call
@@ -17,21 +18,26 @@ from kozyr.table.commands import Record
 from kozyr.table.creation import Identity, new_header
 from kozyr.table.dealing import BAD_CHOICES, set_up
 from kozyr.table.header import Header, Json
+from kozyr.table.log import Entry
 from kozyr.table.matches import AcceptSeat
 from kozyr.table.moves import check_seq
 from kozyr.v1 import game_service_pb2 as pb
 
+_ENTRIES_AT_A_TIME = 256  # others are served between the reads of a long log
+
 
 async def list_variants(call: Call, request: pb.ListVariantsRequest) -> bytes:
-    return call.service.variants.response(call.language)
+    with call.metered():
+        return call.service.variants.response(call.language)
 
 
 async def check_options(call: Call, request: pb.CheckOptionsRequest) -> pb.CheckOptionsResponse:
-    variant, options, house_rules = _read_game(call, request)
-    with PluginCall(variant.id, refusals=BAD_CHOICES):
-        counts = variant.seat_counts(options, house_rules)
-    if request.seats or not counts:
-        set_up(variant, request.seats or variant.min_seats, options, house_rules)
+    with call.metered():
+        variant, options, house_rules = _read_game(call, request)
+        with PluginCall(variant.id, refusals=BAD_CHOICES):
+            counts = variant.seat_counts(options, house_rules)
+        if request.seats or not counts:
+            set_up(variant, request.seats or variant.min_seats, options, house_rules)
     return pb.CheckOptionsResponse(seat_counts=counts)
 
 
@@ -42,7 +48,8 @@ async def create_table(call: Call, request: pb.CreateTableRequest) -> pb.CreateT
     id, content = _id_and_content(call, request)
 
     def draft(identity: Identity) -> tuple[Header, Record]:
-        header = read_header(call, request, identity, content=content)
+        with call.metered():
+            header = read_header(call, request, identity, content=content)
         call.service.new_tables.take(call.rate_limit_key, call.cost)
         return header, Record()
 
@@ -101,7 +108,9 @@ async def fork_table(call: Call, request: pb.ForkTableRequest) -> pb.ForkTableRe
     if not origin.table.result:
         raise KozyrError(Reason.NOT_FINISHED, "Only a game that has finished can be forked.")
     check_seq(origin.table, request.seq, "seq")
-    then, entries = await origin.table_at(request.seq), await origin.log.entries(0, request.seq)
+    then, entries = await origin.table_at(request.seq), list[Entry]()
+    for after in range(0, request.seq, _ENTRIES_AT_A_TIME):
+        entries += await origin.log.entries(after, min(after + _ENTRIES_AT_A_TIME, request.seq))
 
     def draft(identity: Identity) -> tuple[Header, Record]:
         node.catalogue.newest(origin.table.header.variant)  # refuses one that is not on offer
@@ -160,8 +169,14 @@ async def check_may_create(call: Call, application: str | None) -> None:
     if application is not None:
         if not await credentials.has_live_key(application):
             raise KozyrError(Reason.KEY_REQUIRED, "This table's application has no key any more.")
-    elif not config.open and (not config.on_loopback or await credentials.has_had_keys()):
+    elif not config.open and (not is_loopback(config.host) or await credentials.has_had_keys()):
         message = "This server runs without --open, so making a table needs an application's key."
+        raise KozyrError(Reason.KEY_REQUIRED, message)
+    elif not config.open and (call.origin.was_forwarded or not call.origin.names_loopback):
+        message = (
+            "This request came through a proxy, or names a Host other than localhost. To make "
+            "tables that way, the operator must add a key or start the server with --open."
+        )
         raise KozyrError(Reason.KEY_REQUIRED, message)
 
 

@@ -32,7 +32,8 @@ async def find_table(call: Call, request: pb.FindTableRequest) -> pb.FindTableRe
     if request.settings.manual_start:
         message = "settings.manual_start needs a host, and a table that is found has none."
         raise invalid("settings.manual_start", message)
-    wanted = read_header(call, request, new_identity(""))
+    with call.metered():
+        wanted = read_header(call, request, new_identity(""))
     pool = pool_id(wanted, fields.read_text(request.pool, "pool", fields.MAX_ID_BYTES))
 
     def draft(id: str) -> Header:

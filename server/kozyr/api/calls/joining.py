@@ -32,7 +32,7 @@ async def join_table(call: Call, request: pb.JoinTableRequest) -> pb.JoinTableRe
     join = lobby.JoinTable(name, user_id, entropy, wanted)
     expect_watch = partial(call.service.pools.expect_watch, join=join)
     update = await call.node.rounds.run(
-        live, expect_watch if live.table.header.pool else join, receipt
+        live, expect_watch if live.table.header.pool else join, receipt, call.charge_for
     )
     seat, token = seat_taken(call, live, update)
     state = call.state(update, seat)

@@ -8,9 +8,11 @@ from contextlib import closing
 from functools import lru_cache, partial
 from typing import Any
 
-from kozyr.api.access.credentials import PLAYERS, VIEWERS, table_named_by
+from kozyr.api.access import waste
+from kozyr.api.access.credentials import ANYONE, PLAYERS, VIEWERS, table_named_by
 from kozyr.api.calls import reporting
 from kozyr.api.calls.call import Call
+from kozyr.api.calls.fields import too_large
 from kozyr.api.calls.moving import move_at
 from kozyr.api.calls.watching import new_watch, subscribe
 from kozyr.api.logs import current_call
@@ -22,8 +24,18 @@ from kozyr.node.streams import Update, Watch
 from kozyr.v1 import game_service_pb2 as pb
 
 MAX_WATCHES = 20_000
+_MAX_COMMANDS = 10_000  # in one request
+_BYTES_FOR_A_COMMAND = 1024  # a request's bytes beyond these are charged as padding
+_SLOW_COMMANDS_AT_A_TIME = 16  # all but plain moves; others are served between
 _MAX_UNANSWERED = 1024  # past it, the stream is not read until its answers are
 _BATCH_BYTES = 32_768  # small, so that a client can answer the first while it reads the rest
+
+
+async def admit(call: Call) -> None:
+    """An address that is wasting the node's time must not escape its pause by a new stream."""
+    await call.admit(ANYONE)
+    if not call.by_application:
+        await waste.hold(call.service.waste, call.origin)
 
 
 async def play(call: Call, requests: AsyncIterator[pb.PlayRequest]) -> AsyncGenerator[bytes]:
@@ -33,7 +45,7 @@ async def play(call: Call, requests: AsyncIterator[pb.PlayRequest]) -> AsyncGene
     async def read() -> None:
         try:
             async for request in requests:
-                stream.receive(request)
+                stream.receive(request, request.ByteSize())
                 while not stream.has_room:
                     has_room.clear()
                     await has_room.wait()
@@ -50,6 +62,7 @@ async def play(call: Call, requests: AsyncIterator[pb.PlayRequest]) -> AsyncGene
                 while (response := stream.next_response()) is not None:
                     has_room.set()
                     yield response
+                has_room.set()  # a pause may have ended
         finally:
             reading.cancel()
 
@@ -61,6 +74,8 @@ class PlayStream:
         self._call = call
         self._wake = wake
         self.queue = call.node.open_stream(call.service.limits.stream_backlog, wake)
+        self.pacer = waste.Pacer(call.service.waste, call.origin, wake)
+        self._slow_commands = 0
         self._unread: deque[pb.Command] = deque()
         self._unanswered = 0  # commands that were read, and whose answers are not sent
         self._answers: list[bytes] = []
@@ -73,16 +88,23 @@ class PlayStream:
 
     @property
     def has_room(self) -> bool:
-        return self._unanswered < _MAX_UNANSWERED
+        return not (self._unread or self.pacer.is_paused) and self._unanswered < _MAX_UNANSWERED
 
     @property
     def is_idle(self) -> bool:
-        return not (self._unanswered or self.queue.watches or self.queue.error)
+        return not (self._unread or self._unanswered or self.queue.watches or self.queue.error)
 
-    def receive(self, request: pb.PlayRequest) -> None:
+    def receive(self, request: pb.PlayRequest, size: int) -> None:
+        """`size` is the request's, in bytes."""
+        commands = request.commands
+        if (padding := size - len(commands) * _BYTES_FOR_A_COMMAND) >= 0:
+            self.pacer.charge((waste.FRAME + padding * waste.BYTE) * self._call.cost)
+        elif len(commands) > _MAX_COMMANDS:
+            self.pacer.charge(size * waste.BYTE)
+            raise too_large("commands", _MAX_COMMANDS, "items in one request")
         if request.small_heartbeats and not self._heartbeat:
             self._schedule_heartbeat()
-        self._unread += request.commands
+        self._unread += commands
         self._read_commands()
 
     def next_response(self) -> bytes | None:
@@ -122,7 +144,7 @@ class PlayStream:
 
     def _read_commands(self) -> None:
         """Each table's commands are taken in order, and no table waits for another."""
-        while self._unread and self._unanswered < _MAX_UNANSWERED:
+        while self._unread and self._unanswered < _MAX_UNANSWERED and not self.pacer.is_paused:
             self._unanswered += 1
             command = self._unread.popleft()
             kind = command.WhichOneof("action")
@@ -137,15 +159,22 @@ class PlayStream:
                     self._opening[command.id] = table_id
             if table_id in self._waiting:
                 self._waiting[table_id].append((call, command))
+                self._count_slow_command()
             else:
                 self._waiting[table_id] = []
                 self._start(table_id, call, command)
+
+    def _count_slow_command(self) -> None:
+        self._slow_commands += 1
+        if self._slow_commands % _SLOW_COMMANDS_AT_A_TIME == 0:
+            self.pacer.pause()
 
     def _start(self, table_id: str, call: Call, command: pb.Command) -> None:
         done = partial(self._finish, table_id, call, command.id, time.perf_counter())
         live = call.node.registry.in_memory(table_id) if call.method == "Play.move" else None
         if not live or live.may_replay_again or call.service.credentials.must_read(call.token):
             call.node.tasks.spawn(_report_to(done, call, self._carry_out(call, command)))
+            self._count_slow_command()
             return
         # The usual move, which has nothing to read first and so needs no task.
         restore = current_call.set(call)
@@ -154,6 +183,7 @@ class PlayStream:
             call.node.rounds.submit(_job(call, command.move, live, done))
         except Exception as error:
             asyncio.get_running_loop().call_soon(done, error)  # not now, or refusals would nest
+            self._count_slow_command()
         finally:
             current_call.reset(restore)
 
@@ -168,6 +198,8 @@ class PlayStream:
             raise invalid("action", "A command must be a watch, a move or an unwatch.")
         elif watch := self.queue.watches.get(command.unwatch):
             self._end(watch)
+        else:
+            self.pacer.charge(waste.FRAME * self._call.cost)
         return None
 
     def _finish(
@@ -176,6 +208,8 @@ class PlayStream:
         error = outcome if isinstance(outcome, Exception) else None
         if refusal := reporting.report(call, error, time.perf_counter() - started):
             answer = pb.Answer(id=id, error=reporting.as_message(refusal, call))
+            if refusal.reason in waste.REFUSALS:
+                self.pacer.charge(waste.COMMAND * call.cost)
         else:
             answer = pb.Answer(id=id, seq=outcome.table.seq if isinstance(outcome, Update) else 0)
         self._opening.pop(id, None)

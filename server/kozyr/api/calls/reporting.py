@@ -9,8 +9,9 @@ import grpc
 import structlog
 
 from kozyr.api import metrics
+from kozyr.api.access import waste
 from kozyr.api.calls.call import Call
-from kozyr.api.logs import current_call
+from kozyr.api.logs import current_call, log_repeated
 from kozyr.errors import KozyrError, Reason
 from kozyr.storage.interface import UnavailableError
 from kozyr.text import error_text
@@ -19,7 +20,8 @@ from kozyr.v1.game_service_pb2 import Error
 log = structlog.get_logger()
 
 _LONGEST_TEXT = 500  # gRPC drops a status whose details pass about 8 KB
-_MOVES = "MakeMove", "Play.move"  # most calls, and one that is made is in its table's log
+# Most calls are moves, and one that is made is in its table's log.
+_ROUTINE = "MakeMove", "Play.move", "Play.unwatch"
 
 
 @contextmanager
@@ -43,16 +45,18 @@ def report(
     refusal = refusal_for(call, error) if isinstance(error, Exception) else None
     outcome = refusal.reason.name if refusal else "CANCELLED" if error else "OK"
     metrics.count_call(call.method, outcome, seconds if timed else None)
-    if error or call.method not in _MOVES or log.is_enabled_for(DEBUG):
+    if error or call.method not in _ROUTINE or log.is_enabled_for(DEBUG):
         # Never the refusal's sentence or values: they may quote a move, and so a hand.
-        (log.debug if not error and call.method in _MOVES else log.info)(
-            "call",
-            call_id=call.id,
-            method=call.method,
-            table=call.table_id,
-            outcome=outcome,
-            ms=round(seconds * 1000, 1),
-        )
+        kind = {"method": call.method, "outcome": outcome}
+        details = {"call_id": call.id, "table": call.table_id, "ms": round(seconds * 1000, 1)}
+        if refusal:
+            log_repeated("call", kind, "info", **details)
+        else:
+            (log.info if error or call.method not in _ROUTINE else log.debug)(
+                "call", **kind, **details
+            )
+    if refusal and refusal.reason in waste.REFUSALS and not call.method.startswith("Play."):
+        call.service.waste.charge(call.origin.address, call.cost)  # a stream paces its own commands
     return refusal
 
 

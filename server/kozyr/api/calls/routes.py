@@ -1,11 +1,13 @@
 """Every call of the service, with who may make it."""
 
-from collections.abc import AsyncGenerator, Awaitable, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import aclosing
-from typing import Any
+from typing import Any, cast
 
 from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
 
+from kozyr.api.access import waste
 from kozyr.api.access.credentials import ANYONE, APPLICATIONS, HOSTS, PLAYERS, VIEWERS, Access
 from kozyr.api.calls import (
     applications,
@@ -24,6 +26,7 @@ from kozyr.api.calls import (
 )
 from kozyr.api.calls.call import Call
 from kozyr.api.calls.reporting import reported
+from kozyr.errors import KozyrError, Reason
 from kozyr.v1 import game_service_pb2
 
 SERVICE = game_service_pb2.DESCRIPTOR.services_by_name["GameService"]
@@ -31,6 +34,11 @@ SERVICE = game_service_pb2.DESCRIPTOR.services_by_name["GameService"]
 Answer = Message | bytes
 """A response, or one that is serialised already."""
 
+Decode = Callable[[type[Message], bytes], Message]
+
+_SMALL_REQUEST = 1024  # bytes
+_HELD = Reason.RATE_LIMITED, Reason.INVALID_REQUEST, Reason.TOO_LARGE
+_REQUESTS = {method.name: GetMessageClass(method.input_type) for method in SERVICE.methods}
 _UNARY: dict[str, tuple[Access, Callable[[Call, Any], Awaitable[Answer]]]] = {
     "ListVariants": (ANYONE, creating.list_variants),
     "CreateTable": (ANYONE, creating.create_table),
@@ -81,27 +89,60 @@ _WITH_LANGUAGE = frozenset(
 )
 
 
-async def answer(call: Call, request: Message) -> Answer:
+async def answer(call: Call, body: bytes, decode: Decode) -> Answer:
     """Raises nothing but `KozyrError`."""
     access, handle = _UNARY[call.method]
-    _take_language(call, request)
-    with reported(call):
-        await call.admit(access)
-        return await handle(call, request)
+    try:
+        with reported(call):
+            return await handle(call, await _admit_and_read(call, access, body, decode))
+    except KozyrError as error:
+        await _hold_if_wasted(call, error)
+        raise
 
 
-async def stream(call: Call, request: object) -> AsyncGenerator[bytes]:
+async def stream(
+    call: Call, body: bytes | AsyncIterator[Message], decode: Decode
+) -> AsyncGenerator[bytes]:
     """Raises nothing but `KozyrError`."""
     access, handle = _STREAMING[call.method]
-    _take_language(call, request)
-    with reported(call, timed=False):
+    try:
+        with reported(call, timed=False):
+            if isinstance(body, bytes):
+                request: object = await _admit_and_read(call, access, body, decode)
+            else:
+                request = body
+                await play.admit(call)
+            async with aclosing(handle(call, request)) as messages:
+                async for message in messages:
+                    yield message
+    except KozyrError as error:
+        await _hold_if_wasted(call, error)
+        raise
+
+
+async def _admit_and_read(call: Call, access: Access, body: bytes, decode: Decode) -> Message:
+    """A small request is read first, so that every refusal is in the language that it names."""
+    if len(body) <= _SMALL_REQUEST:
+        request = _read(call, body, decode)
         await call.admit(access)
-        async with aclosing(handle(call, request)) as messages:
-            async for message in messages:
-                yield message
+        return request
+    try:
+        await call.admit(access)
+    except KozyrError:
+        call.service.waste.charge(call.origin.address, len(body) * waste.BYTE)
+        raise
+    with call.metered():
+        return _read(call, body, decode)
 
 
-def _take_language(call: Call, request: Any) -> None:
-    """Before the call is admitted, so that every refusal is in that language."""
+async def _hold_if_wasted(call: Call, error: KozyrError) -> None:
+    """A bad credential is answered at once, until its address is past the limit."""
+    if error.reason in _HELD:
+        await waste.hold(call.service.waste, call.origin)
+
+
+def _read(call: Call, body: bytes, decode: Decode) -> Message:
+    request: Any = decode(_REQUESTS[call.method], body)
     if call.method in _WITH_LANGUAGE:
         call.language = request.language or call.language
+    return cast(Message, request)

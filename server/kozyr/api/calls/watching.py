@@ -3,10 +3,14 @@
 import asyncio
 from collections.abc import AsyncGenerator
 
+from kozyr.api.access.credentials import Who
 from kozyr.api.calls.call import Call
+from kozyr.errors import KozyrError, Reason
 from kozyr.node.streams import StreamQueue, Update, Watch
 from kozyr.table.moves import check_seq
 from kozyr.v1 import game_service_pb2 as pb
+
+_MOST_COPIES = 32  # of a table's updates for one stream or person, since each slows every move
 
 
 async def watch_table(call: Call, request: pb.WatchTableRequest) -> AsyncGenerator[bytes]:
@@ -50,4 +54,9 @@ async def subscribe(call: Call, request: pb.WatchTableRequest, watch: Watch) -> 
     check_seq(live.table, after_seq or 0, "after_seq")
     if after_seq is not None:
         call.charge_for(live.table.seq - after_seq)
-    await live.watch(watch, after_seq, call.service.limits.streams)
+    if sum(other.stream is watch.stream for other in live.watchers.watches) >= _MOST_COPIES:
+        message = f"One stream can have at most {_MOST_COPIES} watches of one table."
+        raise KozyrError(Reason.TOO_MANY_STREAMS, message, limit=_MOST_COPIES)
+    most = call.service.limits.streams
+    is_one_person = player or call.credential.who is Who.HOST
+    await live.watch(watch, after_seq, min(most, _MOST_COPIES) if is_one_person else most)

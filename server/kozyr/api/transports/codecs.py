@@ -11,7 +11,7 @@ from google.protobuf.message import DecodeError, Message
 from google.rpc.error_details_pb2 import ErrorInfo, LocalizedMessage
 from protobuf import wkt
 
-from kozyr.errors import invalid
+from kozyr.errors import KozyrError, Reason, invalid
 from kozyr.v1.game_service_pb2 import DESCRIPTOR, Error
 
 M = TypeVar("M", bound=Message)
@@ -24,8 +24,11 @@ def from_binary(kind: type[M], data: bytes) -> M:
         raise invalid("", f"The request is not a valid {kind.__name__}.") from None
 
 
-def from_json(kind: type[M], data: bytes) -> M:
+def from_json(kind: type[M], data: bytes, most_values: int) -> M:
     """Refuses an unknown field, since a misspelt `seenSeq` would otherwise do nothing."""
+    if len(data) > most_values and _count_values(data) > most_values:
+        message = f"A request in JSON may have at most {most_values} values."
+        raise KozyrError(Reason.TOO_LARGE, message, field="", limit=most_values)
     try:
         text = data.decode("utf-8-sig") or "{}"
         _require_objects(json.loads(text), kind.DESCRIPTOR, "It")
@@ -52,6 +55,14 @@ def error_details(error: Error) -> list[Message]:
     if error.localized_message:
         details.append(LocalizedMessage(locale=error.locale, message=error.localized_message))
     return details
+
+
+def _count_values(data: bytes) -> int:
+    """Without parsing, which takes a hundred times as long."""
+    unescaped = data.replace(b"\\\\", b"").replace(b'\\"', b"")
+    marks = b"0".join(unescaped.split(b'"')[::2]).translate(None, b" \t\r\n")
+    opened = marks.count(b"{") + marks.count(b"[") - marks.count(b"{}") - marks.count(b"[]")
+    return 1 + marks.count(b",") + opened
 
 
 def _require_objects(value: object, descriptor: Any, name: str) -> None:

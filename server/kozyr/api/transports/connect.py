@@ -1,10 +1,12 @@
 """The service over Connect and gRPC-Web, as an ASGI application."""
 
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Callable, Hashable
 from contextlib import aclosing
-from typing import Any
+from functools import lru_cache, partial
+from typing import Any, NamedTuple, cast
 
 from connectrpc.code import Code
+from connectrpc.compression.gzip import GzipCompression
 from connectrpc.errors import ConnectError, ErrorDetail
 from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
 from connectrpc.request import RequestContext
@@ -34,6 +36,23 @@ _GRPC_WEB_TYPES = [
 ]
 _UNARY_TYPES = ["application/json", "application/proto", *_GRPC_WEB_TYPES]
 _STREAM_TYPES = ["application/connect+json", "application/connect+proto", *_GRPC_WEB_TYPES]
+_MOST_CONSTANTS = 64  # about one for each language
+
+
+class _Request(NamedTuple):
+    """Left unread by the codec, since the caller has not been admitted yet."""
+
+    body: bytes
+    decode: routes.Decode
+
+
+class _Answer(NamedTuple):
+    kind: type[Message]
+    data: bytes
+
+
+class _Constant(bytes):
+    """An answer that is the same for everyone, so its JSON and its gzip may be kept."""
 
 
 class ConnectApplication:
@@ -89,9 +108,14 @@ class _Service(ConnectASGIApplication[Service]):
                 f"{self.path}/{m.name}": _endpoint(service, m) for m in methods
             },
             read_max_bytes=service.limits.message_bytes,
+            compressions=[_Gzip()],
             codecs=[
-                _Codec("proto", lambda message: message.SerializeToString(), codecs.from_binary),
-                _Codec("json", codecs.message_to_json, codecs.from_json),
+                _Codec("proto", codecs.from_binary, lambda answer: answer.data),
+                _Codec(
+                    "json",
+                    partial(codecs.from_json, most_values=service.limits.json_values),
+                    _to_json,
+                ),
             ],
         )
 
@@ -103,27 +127,30 @@ class _Service(ConnectASGIApplication[Service]):
 def _endpoint(service: Service, method: MethodDescriptor) -> Any:
     response = GetMessageClass(method.output_type)
 
-    def as_message(answer: routes.Answer) -> Message:
-        return response.FromString(answer) if isinstance(answer, bytes) else answer
+    constant = method.name == "ListVariants"
 
-    async def unary(request: Message, context: Context) -> Message:
+    def serialised(answer: routes.Answer) -> _Answer:
+        data = answer if isinstance(answer, bytes) else answer.SerializeToString()
+        return _Answer(response, _Constant(data) if constant else data)
+
+    async def unary(request: _Request, context: Context) -> _Answer:
         call = _call(service, context)
         try:
-            return as_message(await routes.answer(call, request))
+            return serialised(await routes.answer(call, *request))
         except KozyrError as error:
             raise _connect_error(error, call) from None
 
-    async def streaming(request: Message, context: Context) -> AsyncGenerator[Message]:
+    async def streaming(request: _Request, context: Context) -> AsyncGenerator[_Answer]:
         context.response_headers["x-accel-buffering"] = "no"  # or nginx holds updates back
         call = _call(service, context)
         try:
-            async with aclosing(routes.stream(call, request)) as messages:
+            async with aclosing(routes.stream(call, *request)) as messages:
                 async for message in messages:
-                    yield as_message(message)
+                    yield serialised(message)
         except KozyrError as error:
             raise _connect_error(error, call) from None
 
-    info = MethodInfo(
+    info: MethodInfo[Any, Any] = MethodInfo(
         name=method.name,
         service_name=routes.SERVICE.full_name,
         input=GetMessageClass(method.input_type),
@@ -143,24 +170,39 @@ def _call(service: Service, context: Context) -> Call:
 
 class _Codec:
     def __init__(
-        self,
-        name: str,
-        encode: Callable[[Message], bytes],
-        decode: Callable[[type[Message], bytes], Message],
+        self, name: str, decode: routes.Decode, encode: Callable[[_Answer], bytes]
     ) -> None:
-        self._name, self._encode, self._decode = name, encode, decode
+        self._name, self._decode, self._encode = name, decode, encode
 
     def name(self) -> str:
         return self._name
 
-    def encode(self, message: Message) -> bytes:
+    def encode(self, message: _Answer) -> bytes:
         return self._encode(message)
 
-    def decode(self, data: bytes | bytearray, message_class: type[Message]) -> Message:
-        try:
-            return self._decode(message_class, bytes(data))
-        except KozyrError as error:
-            raise _connect_error(error) from None
+    def decode(self, data: bytes | bytearray, message_class: object) -> _Request:
+        return _Request(bytes(data), self._decode)
+
+
+def _to_json(answer: _Answer) -> bytes:
+    is_constant = isinstance(answer.data, _Constant)
+    return (
+        _constant_json(cast(Hashable, answer)) if is_constant else codecs.to_json(*answer).encode()
+    )
+
+
+@lru_cache(maxsize=_MOST_CONSTANTS)
+def _constant_json(answer: _Answer) -> bytes:
+    return _Constant(codecs.to_json(*answer).encode())
+
+
+class _Gzip(GzipCompression):
+    def __init__(self) -> None:
+        super().__init__()
+        self._compress_once = lru_cache(maxsize=2 * _MOST_CONSTANTS)(super().compress)
+
+    def compress(self, data: bytes | bytearray | memoryview) -> bytes:
+        return self._compress_once(data) if isinstance(data, _Constant) else super().compress(data)
 
 
 class _ReadableDetail(ErrorDetail):
@@ -175,7 +217,7 @@ class _ReadableDetail(ErrorDetail):
         return self._readable
 
 
-def _connect_error(error: KozyrError, call: Call | None = None) -> ConnectError:
+def _connect_error(error: KozyrError, call: Call) -> ConnectError:
     refusal = reporting.as_message(error, call)
     details = [_ReadableDetail(detail) for detail in codecs.error_details(refusal)]
     return ConnectError(Code[error.reason.status], refusal.message, details)

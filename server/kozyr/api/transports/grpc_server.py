@@ -1,7 +1,8 @@
 """The service over gRPC."""
 
+import asyncio
 from collections.abc import AsyncIterator
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from typing import Any, NoReturn
 from urllib.parse import unquote
 
@@ -10,21 +11,24 @@ from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message_factory import GetMessageClass
 from google.rpc.status_pb2 import Status
 
+from kozyr.api import process
 from kozyr.api.access.addresses import host_and_port
 from kozyr.api.calls import reporting, routes
 from kozyr.api.calls.call import Call
 from kozyr.api.service import Service
 from kozyr.api.transports.codecs import error_details, from_binary
+from kozyr.api.transports.connections import REQUEST_SECONDS
 from kozyr.api.transports.grpc_standard import StandardServices
 from kozyr.api.transports.headers import new_call
-from kozyr.errors import KozyrError
+from kozyr.errors import KozyrError, invalid
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
 
 _OPTIONS = (
     ("grpc.so_reuseport", 0),  # or a second server would share the port in silence
+    ("grpc.server_handshake_timeout_ms", REQUEST_SECONDS * 1000),
     # A phone that has dropped off the network is noticed within 30 s.
-    ("grpc.keepalive_time_ms", 20_000),
+    ("grpc.keepalive_time_ms", 18_000),
     ("grpc.keepalive_timeout_ms", 10_000),
     ("grpc.http2.ping_timeout_ms", 10_000),
     ("grpc.http2.max_pings_without_data", 0),
@@ -46,7 +50,8 @@ class GrpcServer:
         self._service = service
         config = service.config
         size_limit = ("grpc.max_receive_message_length", service.limits.message_bytes)
-        self._server = server = grpc.aio.server(options=[*_OPTIONS, size_limit])
+        connections = ("grpc.max_allowed_incoming_connections", process.most_connections())
+        self._server = server = grpc.aio.server(options=[*_OPTIONS, size_limit, connections])
 
         handlers = {method.name: self._handler(method) for method in routes.SERVICE.methods}
         generic = grpc.method_handlers_generic_handler(routes.SERVICE.full_name, handlers)
@@ -76,33 +81,32 @@ class GrpcServer:
         # be parsed deserves a proper refusal.
         name, kind = method.name, GetMessageClass(method.input_type)
 
-        async def unary(request: bytes, context: Context) -> bytes:
+        async def unary(_: object, context: Context) -> bytes:
             call = self._call(name, context)
             try:
-                answer = await routes.answer(call, from_binary(kind, request))
+                answer = await routes.answer(call, await _only_request(context), from_binary)
             except KozyrError as error:
                 await _abort(context, error, call)
             return answer if isinstance(answer, bytes) else answer.SerializeToString()
 
-        async def streaming(request: bytes | AsyncIterator[bytes], context: Context) -> None:
+        async def streaming(requests: AsyncIterator[bytes], context: Context) -> None:
             call = self._call(name, context)
             try:
-                parsed = (
-                    from_binary(kind, request)
-                    if isinstance(request, bytes)
-                    else (from_binary(kind, each) async for each in request)
+                body = (
+                    (from_binary(kind, each) async for each in requests)
+                    if method.client_streaming
+                    else await _only_request(context)
                 )
-                async with aclosing(routes.stream(call, parsed)) as messages:
+                async with aclosing(routes.stream(call, body, from_binary)) as messages:
                     async for message in messages:
                         await context.write(message)
             except KozyrError as error:
                 await _abort(context, error, call)
 
-        if method.client_streaming:
-            return grpc.stream_stream_rpc_method_handler(streaming)
+        # Declared as taking streams, since gRPC itself would wait for a single request for ever.
         if method.server_streaming:
-            return grpc.unary_stream_rpc_method_handler(streaming)
-        return grpc.unary_unary_rpc_method_handler(unary)
+            return grpc.stream_stream_rpc_method_handler(streaming)
+        return grpc.stream_unary_rpc_method_handler(unary)
 
     def _call(self, method: str, context: Context) -> Call:
         def peer() -> str:
@@ -110,6 +114,14 @@ class GrpcServer:
 
         headers: Any = context.invocation_metadata() or ()
         return new_call(self._service, method, headers, peer)
+
+
+async def _only_request(context: Context) -> bytes:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(REQUEST_SECONDS):
+            if isinstance(request := await context.read(), bytes):
+                return request
+    raise invalid("", f"The call sent no request within {REQUEST_SECONDS} s.")
 
 
 async def _abort(context: Context, error: KozyrError, call: Call) -> NoReturn:

@@ -18,12 +18,22 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
+from starlette.types import Receive, Scope, Send
 
+from kozyr.api import process
+from kozyr.api.access import waste
+from kozyr.api.access.addresses import Origin
+from kozyr.api.access.throttle import Throttle
 from kozyr.api.calls.routes import SERVICE
 from kozyr.api.service import Service
 from kozyr.api.transports.connect import ConnectApplication
+from kozyr.api.transports.connections import Connections, HttpConnection
 from kozyr.api.transports.websocket import PlaySocket
 
+_HANDSHAKE_SECONDS = 10
+_MOST_HEADER_BYTES = 65_536
+_PAGES_PER_SECOND = 500  # for an address; the web table has a few dozen files
+_METRICS_COST = 25  # in pages
 _PAGE_HEADERS = {
     "content-security-policy": "default-src 'self'; img-src 'self' data:",
     "x-content-type-options": "nosniff",
@@ -54,10 +64,13 @@ _TCP_OPTIONS = {
 class HttpServer:
     def __init__(self, service: Service, listener: socket.socket, grace: int) -> None:
         tls = service.config.tls
+        connections = Connections(process.most_connections(), service.config.trusted_proxies)
+        service.periodic.every(1, connections.drop_stalled)
         config = uvicorn.Config(
             _application(service),
             lifespan="off",
-            ws=cast(Any, partial(PlaySocket, service)),
+            ws=cast(Any, partial(PlaySocket, service, connections)),
+            h11_max_incomplete_event_size=_MOST_HEADER_BYTES,
             log_config=None,
             access_log=False,
             server_header=False,
@@ -67,7 +80,7 @@ class HttpServer:
             ssl_certfile=tls.certificate if tls else None,
             ssl_keyfile=tls.key if tls else None,
         )
-        self._server = _EmbeddedServer(config)
+        self._server = _EmbeddedServer(config, connections)
         _notice_dead_peers(listener)
         self._listener = listener
         self.port: int = listener.getsockname()[1]
@@ -93,6 +106,25 @@ def _notice_dead_peers(listener: socket.socket) -> None:
 class _EmbeddedServer(uvicorn.Server):
     """Shares the event loop, and leaves signals to its owner."""
 
+    def __init__(self, config: uvicorn.Config, connections: Connections) -> None:
+        super().__init__(config)
+        self._new_connection = partial(
+            HttpConnection, connections, config=config, server_state=self.server_state, app_state={}
+        )
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        """uvicorn has no setting for the time that a TLS handshake may take."""
+        await super().startup([])
+        for listener in sockets or ():
+            server = await asyncio.get_running_loop().create_server(
+                self._new_connection,
+                sock=listener,
+                backlog=self.config.backlog,
+                ssl=self.config.ssl,
+                ssl_handshake_timeout=_HANDSHAKE_SECONDS if self.config.ssl else None,
+            )
+            self.servers.append(server)
+
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         yield
@@ -111,6 +143,22 @@ class _WebTable(StaticFiles):
 
 
 def _application(service: Service) -> Starlette:
+    rate = _PAGES_PER_SECOND if service.limits.calls_per_second else 0
+    pages = Throttle(rate, burst_seconds=2, what="pages", longest_wait=10)
+    static = _WebTable()
+
+    async def admit(request: Request, cost: int = 1) -> Origin:
+        """A browser does not ask again for a page's file, so it is delayed and never refused."""
+        peer = "{}:{}".format(*request.client or ("", 0))
+        origin = Origin(lambda: peer, request.headers.items(), service.config.trusted_proxies)
+        pages.charge(origin.address, cost)
+        await waste.hold(pages, origin)
+        return origin
+
+    async def web_table(scope: Scope, receive: Receive, send: Send) -> None:
+        await admit(Request(scope))
+        await static(scope, receive, send)
+
     async def livez(request: Request) -> Response:
         return PlainTextResponse("ok\n")
 
@@ -122,6 +170,8 @@ def _application(service: Service) -> Starlette:
         )
 
     async def metrics(request: Request) -> Response:
+        if (await admit(request, _METRICS_COST)).was_forwarded:
+            return PlainTextResponse("Metrics are not served through a proxy. Ask the node.\n", 403)
         text = prometheus_client.generate_latest()
         return Response(text, media_type=prometheus_client.CONTENT_TYPE_LATEST)
 
@@ -139,7 +189,7 @@ def _application(service: Service) -> Starlette:
             Route("/livez", livez),
             Route("/healthz", healthz),
             Route("/metrics", metrics),
-            Mount("/", _WebTable()),
+            Mount("/", web_table),
         ],
         middleware=[cors],
     )

@@ -5,34 +5,33 @@ turns bytes into frames and back, and responses are written straight to the sock
 """
 
 import asyncio
+import secrets
 from collections.abc import Sequence
 from http import HTTPStatus
 from typing import Any, cast
 
-import structlog
-from uvicorn.protocols.utils import get_remote_addr
 from uvicorn.server import ServerState
 from websockets import CloseCode, Frame, Headers, Opcode, Request, Response, State, Subprotocol
 from websockets.exceptions import NegotiationError
 from websockets.extensions.permessage_deflate import ServerPerMessageDeflateFactory
 from websockets.server import ServerProtocol
 
-from kozyr.api.access.credentials import ANYONE
-from kozyr.api.calls import reporting, routes
+from kozyr.api.access import waste
+from kozyr.api.calls import play, reporting, routes
 from kozyr.api.calls.call import Call
 from kozyr.api.calls.play import PlayStream
+from kozyr.api.logs import log_repeated
 from kozyr.api.service import Service
 from kozyr.api.transports import codecs
+from kozyr.api.transports.connections import Connections, peer_of
 from kozyr.api.transports.headers import new_call
-from kozyr.errors import invalid
+from kozyr.errors import KozyrError, invalid
 from kozyr.v1.game_service_pb2 import PlayRequest, PlayResponse
-
-log = structlog.get_logger()
 
 _PATH = f"/{routes.SERVICE.full_name}/Play"
 _FIRST_PRIVATE_CLOSE_CODE = 4000
 _PING_SECONDS = 10  # unlike TCP's probes, pings pass through a proxy to the client itself
-_READ_BYTES = 1024  # parsed at a time, since deflated input can grow a thousandfold
+_READ_BYTES, _READ_DEFLATED_BYTES = 1024, 256  # parsed at a time; deflate can grow a thousandfold
 _DEFLATE = ServerPerMessageDeflateFactory(
     server_max_window_bits=12, client_max_window_bits=12, compress_settings={"memLevel": 5}
 )
@@ -41,8 +40,11 @@ _DEFLATE = ServerPerMessageDeflateFactory(
 class PlaySocket(asyncio.Protocol):
     _socket: asyncio.Transport
 
-    def __init__(self, service: Service, server_state: ServerState, **_: Any) -> None:
+    def __init__(
+        self, service: Service, limits: Connections, server_state: ServerState, **_: Any
+    ) -> None:
         self._service = service
+        self._limits = limits
         self._connections: set[Any] = server_state.connections
         self._loop = asyncio.get_running_loop()
         self._opened_at = self._loop.time()
@@ -54,9 +56,11 @@ class PlaySocket(asyncio.Protocol):
         self._call: Call | None = None  # from the handshake until the stream has ended
         self._stream: PlayStream | None = None  # once the call is admitted
         self._unread = bytearray()
-        self._fragments: list[Frame] = []
+        self._message = bytearray()  # the fragments so far
+        self._opcode = Opcode.BINARY
         self._is_reading = self._can_write = True
-        self._send_is_due = self._ping_unanswered = False
+        self._send_is_due = False
+        self._ping_data: bytes | None = None  # until it is answered
         self._ping_timer = self._loop.call_later(_PING_SECONDS, self._ping)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -65,7 +69,9 @@ class PlaySocket(asyncio.Protocol):
 
     def connection_lost(self, error: Exception | None) -> None:
         self._connections.discard(self)
+        self._limits.remove(self._socket)
         self._ping_timer.cancel()
+        self._unread.clear()
         self._end(asyncio.CancelledError())
 
     def data_received(self, data: bytes) -> None:
@@ -73,7 +79,8 @@ class PlaySocket(asyncio.Protocol):
         self._read()
 
     def pause_writing(self) -> None:
-        self._can_write = False  # updates now wait in the stream's queue, which is bounded
+        # Updates now wait in the stream's queue, which is bounded.
+        self._can_write = False
 
     def resume_writing(self) -> None:
         self._can_write = True
@@ -86,8 +93,12 @@ class PlaySocket(asyncio.Protocol):
     def _read(self) -> None:
         unread, protocol = self._unread, self._protocol
         while unread and (not self._call or (self._stream and self._stream.has_room)):
-            protocol.receive_data(unread[:_READ_BYTES])
-            del unread[:_READ_BYTES]
+            if protocol.eof_sent:
+                unread.clear()
+                break
+            size = _READ_DEFLATED_BYTES if protocol.extensions else _READ_BYTES
+            protocol.receive_data(unread[:size])
+            del unread[:size]
             try:
                 for event in protocol.events_received():
                     if isinstance(event, Request):
@@ -105,8 +116,7 @@ class PlaySocket(asyncio.Protocol):
         response = self._refusal(request) or self._protocol.accept(request)
         self._protocol.send_response(response)
         if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
-            address = get_remote_addr(self._socket)
-            peer = "{}:{}".format(*address) if address else ""
+            peer = peer_of(self._socket)
             headers = [(name.lower(), value) for name, value in request.headers.raw_items()]
             self._call = new_call(self._service, "Play", headers, lambda: peer)
             self._service.node.tasks.spawn(self._admit(self._call))
@@ -117,14 +127,14 @@ class PlaySocket(asyncio.Protocol):
         for origin in request.headers.get_all("origin"):
             if not _is_allowed(origin.lower(), request.headers, self._service.config.cors_origins):
                 # A browser shows its page no reason, so the operator needs it in the log.
-                log.info("origin refused", origin=origin[:200])
+                log_repeated("origin refused", {}, origin=origin[:200])
                 reason = "This Origin is neither the Host nor listed in --cors-origin.\n"
                 return self._protocol.reject(403, reason)
         return None
 
     async def _admit(self, call: Call) -> None:
         try:
-            await call.admit(ANYONE)
+            await play.admit(call)
             if self._call:
                 self._stream = PlayStream(call, self._wake)
         except Exception as error:
@@ -132,18 +142,33 @@ class PlaySocket(asyncio.Protocol):
         self._read()
 
     def _take(self, frame: Frame) -> None:
-        if frame.opcode is Opcode.PONG:
-            self._ping_unanswered = False
-        elif self._stream and frame.opcode <= Opcode.BINARY:  # the others are control frames
-            self._fragments.append(frame)
+        if not (stream := self._stream):
+            return
+        if frame.opcode is Opcode.PONG and frame.data == self._ping_data:
+            self._ping_data = None
+        elif frame.opcode > Opcode.BINARY:  # a control frame
+            stream.pacer.charge(waste.FRAME)
+        elif frame.fin and frame.opcode is not Opcode.CONT:
+            self._receive(stream, bytes(frame.data), frame.opcode)
+        else:
+            stream.pacer.charge(waste.FRAME)
+            self._opcode = frame.opcode or self._opcode
+            self._message += frame.data
             if frame.fin:
-                fragments, self._fragments = self._fragments, []
-                data = b"".join([each.data for each in fragments])
-                self._stream.receive(self._decode(data, fragments[0].opcode))
+                data, self._message = bytes(self._message), bytearray()
+                self._receive(stream, data, self._opcode)
+
+    def _receive(self, stream: PlayStream, data: bytes, opcode: Opcode) -> None:
+        try:
+            request = self._decode(data, opcode)
+        except KozyrError:
+            stream.pacer.charge(len(data) * waste.BYTE)
+            raise
+        stream.receive(request, len(data))
 
     def _decode(self, data: bytes, opcode: Opcode) -> PlayRequest:
         if self._protocol.subprotocol != "proto":
-            return codecs.from_json(PlayRequest, data)
+            return codecs.from_json(PlayRequest, data, self._service.limits.json_values)
         if opcode is Opcode.TEXT:
             raise invalid("", "The subprotocol proto takes binary frames, and this is text.")
         return codecs.from_binary(PlayRequest, data)
@@ -177,9 +202,16 @@ class PlaySocket(asyncio.Protocol):
         for data in self._protocol.data_to_send():
             if not data:  # the end of the closing handshake
                 self._end(asyncio.CancelledError())
-                self._socket.close()
+                self._close_for_writing()
             elif not self._socket.is_closing():
                 self._socket.write(data)
+
+    def _close_for_writing(self) -> None:
+        """Closing with input unread would reset the connection, and lose the last response."""
+        if self._socket.can_write_eof() and not self._socket.is_closing():
+            self._socket.write_eof()
+        else:
+            self._socket.close()
 
     def _end(self, error: BaseException) -> None:
         call, stream, self._call, self._stream = self._call, self._stream, None, None
@@ -190,8 +222,10 @@ class PlaySocket(asyncio.Protocol):
         if refusal and self._is_open:
             message = reporting.as_message(refusal, call)
             self._write(PlayResponse(error=message).SerializeToString())
-            self._protocol.send_close(_FIRST_PRIVATE_CLOSE_CODE + message.code, message.reason)
+            # After `fail`, unlike `send_close`, no more frames are inflated or parsed.
+            self._protocol.fail(_FIRST_PRIVATE_CLOSE_CODE + message.code, message.reason)
             self._flush()
+        self._wake()
 
     @property
     def _is_open(self) -> bool:
@@ -199,15 +233,16 @@ class PlaySocket(asyncio.Protocol):
 
     def _ping(self) -> None:
         """Also drops a client that does not finish the closing handshake."""
-        if self._ping_unanswered:
+        if self._ping_data:
             self._protocol.fail(CloseCode.INTERNAL_ERROR, "keepalive ping timeout")
             self._flush()
             self._socket.abort()
             return
-        self._ping_unanswered = True
+        # Unguessable, or a client that reads nothing could stay, and let pongs pile up unsent.
+        self._ping_data = secrets.token_bytes(4)
         self._ping_timer = self._loop.call_later(_PING_SECONDS, self._ping)
         if self._is_open:
-            self._protocol.send_ping(b"")
+            self._protocol.send_ping(self._ping_data)
             self._flush()
 
 
