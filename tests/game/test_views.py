@@ -5,12 +5,15 @@ from kozyr.game import (
     NOBODY,
     Audience,
     Card,
+    Chance,
     Event,
     Game,
     IllegalMoveError,
     Refusal,
     Scene,
+    Secret,
     Seed,
+    Step,
     Variant,
     Zone,
     only,
@@ -18,7 +21,7 @@ from kozyr.game import (
     read_deal,
     read_move,
 )
-from kozyr.game.views import view_event, view_scene, view_zone
+from kozyr.game.views import insiders, revealed, view_event, view_scene, view_zone
 from kozyr_variants.durak import DURAK
 
 CARDS = SEVEN, EIGHT, NINE = read_cards("7S 8S 9S")
@@ -70,3 +73,29 @@ def test_a_variant_that_could_not_be_listed_is_refused_as_it_is_made(slip):
     fields = {"id": "x", "title": "X", "rules": DURAK.rules, "min_seats": 2, "max_seats": 2}
     with pytest.raises(TypeError, match=next(iter(slip))):
         Variant(**fields | slip)
+
+
+def test_a_secret_fact_or_value_reaches_only_its_audience_until_it_is_revealed():
+    facts = {"open": 1, "role": Secret("spy", only(1)), "none": Secret(None, EVERYONE)}
+    scene = Scene((Zone("pot", facts=facts),), facts, (facts, {}))
+    step = Step(Chance(Seed(""), (), {}))
+    step.announce("chose", 1, **facts)
+    (event,) = step.events
+
+    def copies(scene, event, viewer):
+        view = view_scene(scene, viewer)
+        return [view.facts, view.players[0], view.zones[0].facts, view_event(event, viewer).values]
+
+    told = [{"open": "1", "role": "spy"}] * 4
+    assert copies(scene, event, 0) == copies(scene, event, None) == [{"open": "1"}] * 4
+    assert copies(scene, event, 1) == copies(revealed(scene), revealed(event), None) == told
+    assert insiders(event) == insiders(scene.zones[0]) == (1,)
+
+
+def test_showing_a_card_does_not_show_its_twin():
+    nine = Card("9C")
+    zone = Zone("hand", (nine, nine), 0, seen_by=only(0), shown={nine: EVERYONE})
+    assert [view_scene(Scene((zone,)), seat).zones[0].cards for seat in (0, 1)] == [
+        (nine, nine),
+        (nine,),
+    ]

@@ -38,6 +38,7 @@ from kozyr.game.scene import (
     Layout,
     Place,
     Scene,
+    Secret,
     Zone,
     only,
 )
@@ -85,6 +86,7 @@ __all__ = [
     "Scene",
     "SceneView",
     "Seat",
+    "Secret",
     "Seed",
     "SideMove",
     "Sight",

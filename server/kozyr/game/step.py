@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from kozyr.game.cards import Card
 from kozyr.game.chance import Chance
-from kozyr.game.scene import NOBODY, Audience, Event, Fact, Place, write_facts
+from kozyr.game.scene import NOBODY, Audience, Event, Fact, Place, Secret, write_fact
 
 
 class Step:
@@ -33,12 +33,21 @@ class Step:
     ) -> None:
         """Tell the table that something happened. Only its audience learns which cards.
 
+        A value is public unless it is a `Secret`.
         `fleeting` declares cards that are shown on purpose and lie open in no zone before or
         after this step, as in a draw for the deal.
         """
-        facts = write_facts(values)
+        public, secrets = {}, None
+        for name, value in values.items():
+            if type(value) is not Secret:
+                if value is not None:
+                    public[name] = write_fact(name, value)
+            elif value.value is not None:
+                secrets = secrets or {}
+                secrets[name] = Secret(write_fact(name, value.value), value.seen_by)
+        cards = tuple(cards)
         self.events.append(
-            Event(kind, seat, tuple(cards), seen_by, shown, source, destination, facts, fleeting)
+            Event(kind, seat, cards, seen_by, shown, source, destination, public, fleeting, secrets)
         )
 
     def disclose(self, name: str, value: Fact) -> None:

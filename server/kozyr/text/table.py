@@ -65,13 +65,15 @@ class TableText:
         seats = self.wording.seat_values.intersection(mentioned)
         return _label(self.wording, move, relevant, tuple(self.names.items()) if seats else ())
 
-    def prompt(self, seat: int | None, legal: Sequence[Move]) -> str:
-        """What is wanted of a viewer while the game is on. A spectator is None."""
+    def prompt(self, seat: int | None, legal: Sequence[Move], own: SceneView | None = None) -> str:
+        """What is wanted of a viewer, or a spectator as None. `own` is a view with his secrets."""
         if not legal:
             return self._waiting
         values = {**self.values, **{f"can.{move.verb}": "true" for move in legal}}
-        if seat is not None and seat < len(self._view.players):
-            values |= {f"my_{name}": fact for name, fact in self._view.players[seat].items()}
+        if own:
+            values = {**own.facts, **values}
+        if seat is not None and seat < len(players := (own or self._view).players):
+            values |= {f"my_{name}": fact for name, fact in players[seat].items()}
         if seat not in self._waiting_for:
             return sentences([self._waiting, self.wording.say("prompt", values, self.names)])
         return self.wording.say("prompt", values | {"waited": "true"}, self.names)

@@ -12,9 +12,16 @@ from msgspec.structs import replace
 
 from kozyr.api.render import messages, pieces, summaries
 from kozyr.api.render.texts import Texts
-from kozyr.game import EVERYONE, Event, Facts, Zone
-from kozyr.game.scene import write_facts
-from kozyr.game.views import insiders, view_event, view_scene, view_zone
+from kozyr.game import Event, Facts, Zone
+from kozyr.game.views import (
+    fact_insiders,
+    insiders,
+    revealed,
+    view_event,
+    view_facts,
+    view_scene,
+    view_zone,
+)
 from kozyr.node.streams import Update
 from kozyr.plugins.gateway import PluginCall
 from kozyr.table import outcomes
@@ -43,12 +50,15 @@ class Rendering:
         self._table, self._entries = table, entries = update.table, update.entries
         scene, game, seats = table.scene, table.game, table.seats
         if reveal:
-            scene = replace(scene, zones=tuple(map(_revealed, scene.zones)))
-            self._entries = [replace(e, events=tuple(map(_revealed, e.events))) for e in entries]
+            scene = revealed(scene)
+            self._entries = [replace(e, events=tuple(map(revealed, e.events))) for e in entries]
         self._scene = scene
-        facts = _cached(cache, "facts", _exact(scene.facts), _facts, scene.facts)
-        self._shared = _heading(update) + facts
-        self._people = _people(update, scene.players, cache)
+        self._heading = _heading(update)
+        self._facts = _cached(cache, "facts", _exact(scene.facts), _facts, scene.facts, seats)
+        self._people = _people(update, scene.players, None, cache)
+        self._insiders_people: dict[int | None, Copies] = {
+            seat: _people(update, scene.players, seat, {}) for seat in fact_insiders(*scene.players)
+        }
         self._zones = _joined(_zones(cache, scene.zones, seats), seats + 1)
         self._events = _events(self._entries, seats, None)
         self._moves = {
@@ -60,7 +70,8 @@ class Rendering:
 
     def state(self, seat: int | None, user_ids: bool, wording: Wording | None) -> bytes:
         """`user_ids` is for an application's key."""
-        state = self._shared + self._people[user_ids]
+        people = self._insiders_people.get(seat, self._people)[user_ids]
+        state = self._heading + self._facts[_SPECTATOR if seat is None else seat] + people
         if wording:
             state += self._in(wording)[0].state(seat).SerializeToString()
         if seat is None:
@@ -132,25 +143,29 @@ def _heading(update: Update) -> bytes:
     return state.SerializeToString()
 
 
-def _facts(facts: Facts) -> bytes:
-    return pb.State(facts=write_facts(facts)).SerializeToString()
+def _facts(facts: Facts, seats: int) -> Copies:
+    copies = [pb.State(facts=view_facts(facts, None)).SerializeToString()] * (seats + 1)
+    for seat in fact_insiders(facts):
+        if 0 <= seat < seats:
+            copies[seat] = pb.State(facts=view_facts(facts, seat)).SerializeToString()
+    return tuple(copies)
 
 
-def _people(update: Update, facts: Sequence[Facts], cache: Cache) -> Copies:
+def _people(update: Update, facts: Sequence[Facts], viewer: int | None, cache: Cache) -> Copies:
     """The players and all that seldom changes: for those with a token, then for the key."""
     table = update.table
     parts = []
     for player in table.players:
         own, connected = facts[player.seat] if facts else {}, player.id in update.connected
         source = player, _exact(own), connected
-        parts.append(_cached(cache, player.seat, source, _player, player, own, connected))
+        parts.append(_cached(cache, player.seat, source, _player, player, own, viewer, connected))
     people = table.players, table.former
     stage = table.status, table.suspension, table.start_time, table.next_game_time, table.rematch_id
     return _joined([*parts, _cached(cache, "table", (people, stage), _seldom_changed, table)], 2)
 
 
-def _player(player: Player, facts: Facts, connected: bool) -> Copies:
-    message = messages.player(player, facts, connected=connected)
+def _player(player: Player, facts: Facts, viewer: int | None, connected: bool) -> Copies:
+    message = messages.player(player, view_facts(facts, viewer), connected=connected)
     public = pieces.field(pb.State.PLAYERS_FIELD_NUMBER, message.SerializeToString())
     if not player.user_id:
         return public, public
@@ -220,7 +235,3 @@ def _copies(holder: Holder, seats: int, write: Callable[[Holder, int | None], by
         if 0 <= seat < seats:
             copies[seat] = write(holder, seat)
     return tuple(copies)
-
-
-def _revealed(holder: Holder) -> Holder:
-    return replace(holder, seen_by=EVERYONE, shown=None)

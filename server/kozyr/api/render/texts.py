@@ -6,6 +6,7 @@ from weakref import WeakSet
 
 from kozyr.api.render import messages
 from kozyr.game import EventView, Move, SceneView
+from kozyr.game.views import fact_insiders
 from kozyr.plugins.gateway import PluginCall, PluginFailedError
 from kozyr.storage.interface import Status
 from kozyr.table.actions import OWN_EVENTS
@@ -87,7 +88,9 @@ class Texts:
         elif player.resigned or player.away:
             state.prompt = text.status_prompt("away" if player.away else "resigned")
         else:
-            state.prompt = text.prompt(player.seat, game.legal_moves(player.seat))
+            seat, legal, scene = player.seat, game.legal_moves(player.seat), game.scene
+            has_secrets = legal and seat in fact_insiders(scene.facts, *scene.players)
+            state.prompt = text.prompt(seat, legal, game.view(seat) if has_secrets else None)
 
     def _add_barred(self, state: pb.State, seat: int) -> None:
         for move, refusal in self._table.game_in_play().barred_moves(seat):

@@ -7,6 +7,7 @@ from zlib import crc32
 
 from kozyr.game import Game
 from kozyr.game.scene import write_facts
+from kozyr.game.views import revealed
 from kozyr.plugins.watchdog import TimeLimit
 from kozyr.testing.conformance.cases import Case
 from kozyr.testing.conformance.faults import FaultError, Turn, after
@@ -82,14 +83,14 @@ def fingerprints(case: Case, turns: Sequence[Turn]) -> Iterator[Fingerprint]:
 def fingerprint(game: Game) -> Fingerprint:
     """A position in a few numbers, to compare between processes. Facts have no order."""
     with TimeLimit():
-        scene, result = game.scene, game.result
+        scene, result = revealed(game.scene), game.result
         moves = [game.legal_moves(seat) for seat in able_seats(game)]
     zone_facts = [zone.facts for zone in scene.zones]
     facts = [scene.facts, *scene.players, *zone_facts, result.facts if result else None]
     parts = {
         "events": [
             (event.kind, event.seat, list(map(int, event.cards)), sorted(event.values.items()))
-            for event in game.events
+            for event in map(revealed, game.events)
         ],
         "zones": [(zone.name, zone.seat, list(map(int, zone.cards))) for zone in scene.zones],
         "facts": [sorted(write_facts(some).items()) for some in facts if some],

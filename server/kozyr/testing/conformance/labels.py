@@ -6,8 +6,7 @@ from kozyr.game import Event, Game, Variant
 from kozyr.game.labels import CONDITION
 from kozyr.game.moves import is_common_word
 from kozyr.game.options import write_options, write_rule_options
-from kozyr.game.scene import write_facts
-from kozyr.game.views import view_event
+from kozyr.game.views import revealed, view_event
 from kozyr.testing.conformance.faults import FaultError
 from kozyr.testing.conformance.playouts import able_seats
 from kozyr.text import Languages, TableText
@@ -35,7 +34,7 @@ class LabelCheck:
         if self._wanted and (missing := required - self._english):
             raise FaultError(f"There is no English label for {', '.join(sorted(missing))}.")
         self.met.update(required, _other_keys(game))
-        for event in game.events:
+        for event in map(revealed, game.events):
             if (shape := (event.kind, *event.values)) not in self._fitted:
                 self._check_templates(event)
                 self._fitted.add(shape)
@@ -65,7 +64,8 @@ def texts_for(game: Game, viewer: int | None) -> list[str]:
         if game.result:
             texts.append(table.result(game.result))
         else:
-            texts += [table.prompt(viewer, legal), table.notice, *map(table.move, legal)]
+            texts += [table.prompt(viewer, legal, game.view(viewer)), table.notice]
+            texts += [*map(table.move, legal)]
     return texts
 
 
@@ -115,6 +115,6 @@ def _required_keys(game: Game) -> Iterator[str]:
 
 def _other_keys(game: Game) -> Iterator[str]:
     for facts in (game.scene.facts, *game.scene.players, game.result.facts if game.result else {}):
-        yield from (f"fact.{name}" for name in write_facts(facts))
+        yield from (f"fact.{name}" for name, fact in facts.items() if fact is not None)
     if game.result:
         yield f"result.{game.result.reason}"

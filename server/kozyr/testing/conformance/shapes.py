@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 
 from kozyr.game import Card, Fact, Game, Result, Row
 from kozyr.game.scene import write_facts
+from kozyr.game.views import revealed, view_scene
 from kozyr.testing.conformance.cases import Case
 from kozyr.testing.conformance.faults import FaultError
 from kozyr.testing.conformance.invariants import fits_the_wire, has_number_for_each_seat
@@ -36,7 +37,7 @@ def check_immutable(value: object, path: str = "state") -> None:
 
 def check_scene(game: Game) -> None:
     scene, seats = game.scene, game.rules.seats
-    game.view(None)  # refuses a fact that is a card
+    view_scene(revealed(scene), None)  # refuses a fact that is a card
     places = Counter((zone.name, zone.seat, zone.index) for zone in scene.zones)
     for zone in scene.zones:
         if places[zone.name, zone.seat, zone.index] > 1:
