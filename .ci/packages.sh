@@ -5,9 +5,10 @@ set -eu
 web="chromium-headless-shell firefox-esr fonts-dejavu-core fonts-noto-core"
 deploy="postgresql haproxy nginx-light systemd" # systemd for the checker of the unit
 guides="curl jq"
+faults="libfaketime"
 
 missing=""
-for package in $web $deploy $guides; do
+for package in $web $deploy $guides $faults; do
     dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' ||
         missing="$missing $package"
 done

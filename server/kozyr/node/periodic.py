@@ -10,7 +10,7 @@ from kozyr.errors import KozyrError, Reason
 from kozyr.node.backoff import pause_after
 from kozyr.node.live_table import LiveTable
 from kozyr.node.node import Node
-from kozyr.node.uptime import OUTAGE, now
+from kozyr.node.uptime import MOST_AHEAD, OUTAGE, clock, now
 from kozyr.storage.interface import Claim, Peers, UnavailableError
 
 log = structlog.get_logger()
@@ -30,10 +30,16 @@ class Periodic:
         self._heartbeat = heartbeat
         self._loops: list[asyncio.Task[None]] = []
         self._catching_up: set[str] = set()
+        self._clocks_differ = False
         self.database_is_up = True
 
     async def start(self) -> None:
+        if (heartbeat := await self._store.last_heartbeat()) > now() + MOST_AHEAD:
+            log.error("database is from the future", seconds=(heartbeat - now()) // 1000)
+            await self._store.heartbeat(now(), now() - heartbeat - 1)  # as after an outage
+        await self._steer_clock()
         await self._record_uptime()
+        self.every(1, self._steer_clock)
         self.every(1, self._record_uptime)
         self.every(0.25, self._send_presence_and_heartbeats)
         self.every(0.5, self._claim_turns)
@@ -50,6 +56,14 @@ class Periodic:
         for task in loops:
             task.cancel()
         await asyncio.gather(*loops, return_exceptions=True)
+
+    async def _steer_clock(self) -> None:
+        lead = clock.steer(await self._store.last_heartbeat())
+        if abs(lead) > OUTAGE and not self._clocks_differ:
+            log.warning("system clock differs", node_ahead_seconds=round(lead / 1000))
+        elif abs(lead) <= OUTAGE and self._clocks_differ:
+            log.info("system clock agrees")
+        self._clocks_differ = abs(lead) > OUTAGE
 
     async def _record_uptime(self) -> None:
         uptime, at = self._registry.uptime, now()

@@ -264,6 +264,8 @@ class Store(Sql, Protocol):
         A break is more than `gap` between two beats. Opening an unshared database is one too.
         """
 
+    async def last_heartbeat(self) -> int: ...
+
     async def add_key(self, key: Key) -> None: ...
 
     async def keys(self) -> list[Key]:

@@ -234,6 +234,10 @@ class SqlStore(ABC):
         [(since, self.secret)] = await self.fetch("SELECT serving_since, secret FROM deployment")
         return int(since)
 
+    async def last_heartbeat(self) -> int:
+        [(beat,)] = await self.fetch("SELECT beat FROM deployment")
+        return int(beat or 0)
+
     async def served_since(self, duration: int) -> int:
         query = """SELECT began + back - uptime.served
             FROM uptime, (SELECT served + beat - serving_since - $1 AS back FROM deployment) AS d
