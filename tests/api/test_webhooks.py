@@ -4,6 +4,7 @@ import re
 import ssl
 import threading
 import time
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import pairwise
 from types import SimpleNamespace
@@ -14,6 +15,8 @@ import trustme
 from google.protobuf import json_format
 from standardwebhooks import Webhook, WebhookVerificationError
 
+from kozyr.features.feed.webhook_client import BadEnvironmentError, new_client, proxy_for
+from kozyr.features.feed.webhook_delivery import least_pause_after
 from kozyr.v1.table_pb2 import Change
 from tests.support.party import PATIENCE, add_key, call, eventually
 from tests.support.server import run_kozyr
@@ -68,6 +71,8 @@ class Handler(BaseHTTPRequestHandler):
             self.close_connection = True
             return
         self.send_response_only(answer)
+        if answer == 429:
+            self.send_header("retry-after", "2")
         self.send_header("location", "/elsewhere")
         self.send_header("content-length", "0")
         self.end_headers()
@@ -190,6 +195,88 @@ def test_changes_that_expire_undelivered_are_reported(start_server, new_endpoint
 
     endpoint.usual = 200
     eventually(lambda: short_game(server, key) or time.sleep(0.2) or endpoint.accepted())
+
+
+def test_an_endpoint_can_slow_its_webhook_and_stop_it(start_server, new_endpoint):
+    server, endpoint = start_server(), new_endpoint()
+    key = add_key(server, "site")
+    endpoint.answers = [429, 410]
+    endpoint.add_to(server, "site")
+    short_game(server, key)
+    eventually(lambda: "HTTP 410" in server.log())
+    server.restart()
+    lag = eventually(lambda: metrics(server, "lag_seconds").get("site"))
+    eventually(lambda: metrics(server, "lag_seconds")["site"] > lag + 1.5)
+
+    slowed, stopped = endpoint.requests
+    assert stopped.at - slowed.at >= 1.99
+    id, _, behind, _ = run_kozyr("webhooks", "list", "--db", server.db).stdout.split()[4:]
+    assert behind == "gone"
+    assert run_kozyr("webhooks", "resume", id, "--db", server.db).returncode == 0
+    assert endpoint.catch_up(server, key) == endpoint.accepted()
+
+
+@pytest.mark.parametrize(
+    ("status", "retry_after", "seconds"),
+    [
+        *[(500, "", 0), (429, "", 5), (502, "soon", 5), (504, "-1", 5), (503, "120", 120)],
+        *[(429, "9" * 5000, 86_400), (429, formatdate(0), 0), (503, formatdate(2**33), 86_400)],
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_the_least_pause_after_a_failure(status, retry_after, seconds):
+    response = httpx.Response(status, headers={"retry-after": retry_after})
+    assert least_pause_after(response) == seconds
+
+
+@pytest.mark.parametrize(
+    ("no_proxy", "host", "is_direct"),
+    [
+        *[("10.0.0.0/8", "10.1.2.3", True), ("10.0.0.0/8", "11.1.2.3", False)],
+        *[("fd00::/8, 10.0.0.1", "[fd00::7]", True), ("fd00::/8", "10.0.0.1", False)],
+        *[("::1", "[::1]:81", True), ("[::1]:81", "[::1]:81", True), ("*", "a.example", True)],
+        *[("a.example", "b.A.example", True), (".a.example", "b.a.example", True)],
+        *[("a.example", "ba.example", False), ("a.example:81", "a.example", False)],
+        *[("a.example:443", "a.example", True), ("http://a.example", "a.example", False)],
+    ],
+)
+def test_what_no_proxy_covers(no_proxy, host, is_direct):
+    chosen = proxy_for(httpx.URL(f"https://{host}/"), {"all": "proxy:1", "no": no_proxy})
+    assert chosen == (("", "") if is_direct else ("ALL_PROXY", "http://proxy:1"))
+
+
+def test_an_unusable_environment_shows_and_leaves_the_webhook_to_another_node(
+    start_server, new_endpoint, postgres, tmp_path
+):
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    direct = {"no_proxy": "fd00::/8,127.0.0.0/8", "all_proxy": "socks5://me:hunter2@127.0.0.1:1"}
+    database, plain, secure = postgres.new_database(), new_endpoint(), new_endpoint(authority)
+    broken = start_server(db=database, env={**direct, "SSL_CERT_FILE": str(tmp_path / "none")})
+    key, other_key = add_key(broken, "site"), add_key(broken, "other")
+    secure.add_to(broken, "site")
+    plain.add_to(broken, "other")
+    short_game(broken, key)
+    short_game(broken, other_key)
+
+    assert plain.catch_up(broken, other_key) == plain.accepted()
+    eventually(lambda: "SSL_CERT_FILE" in broken.log())
+    assert metrics(broken, "lag_seconds")["site"] > 0
+
+    start_server(db=database, env={**direct, "SSL_CERT_FILE": str(tmp_path / "ca.pem")})
+    assert secure.catch_up(broken, key) == secure.accepted()
+
+
+@pytest.mark.parametrize(
+    "proxy", ["socks4://me:hunter2@127.0.0.1:1", "http://me:hunter2@127.0.0.1:x"]
+)
+def test_a_bad_proxy_is_named_without_its_password(monkeypatch, proxy):
+    monkeypatch.setenv("http_proxy", proxy)
+    monkeypatch.setenv("no_proxy", "elsewhere")
+    with pytest.raises(
+        BadEnvironmentError, match=r"^HTTP_PROXY is not an http, https or socks5 URL$"
+    ):
+        new_client("http://127.0.0.1:1/hook")
 
 
 @pytest.mark.slow

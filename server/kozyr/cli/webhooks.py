@@ -24,7 +24,7 @@ _LONGEST_URL = 2000
 
 @app.callback(no_args_is_help=True)
 def webhooks() -> None:
-    """Add, list and remove the URLs that get an application's changes."""
+    """Add, list, resume and remove the URLs that get an application's changes."""
 
 
 @app.command()
@@ -75,6 +75,23 @@ def list_webhooks(db: Database = DEFAULT_DB) -> None:
 
 
 @app.command()
+def resume(
+    webhook: Annotated[str, typer.Argument(help="Its id.")], db: Database = DEFAULT_DB
+) -> None:
+    """Go on sending to an endpoint that answered 410, from the change that it refused."""
+
+    async def resume_in(store: Store) -> bool:
+        stored = StoredWebhooks(store)
+        if is_gone := await stored.is_gone(webhook):
+            await stored.set_gone(webhook, 0)
+        return is_gone
+
+    if not with_store(db, resume_in):
+        fail("No webhook with this id is gone. See `kozyr webhooks list`.")
+    print(f"Resumed {webhook}.")
+
+
+@app.command()
 def remove(
     webhook: Annotated[str, typer.Argument(help="Its id, or an application to remove all of.")],
     url: Annotated[str | None, typer.Argument(help="Only the one with this URL.")] = None,
@@ -106,6 +123,8 @@ def _is_http_url(text: str) -> bool:
 
 
 async def _behind(store: Store, hook: Webhook) -> str:
+    if hook.gone:
+        return "gone"
     try:
         page = await ChangeFeed(store, hook.application).read(hook.position, limit=1)
     except CursorExpiredError:

@@ -121,6 +121,9 @@ MIGRATIONS: list[list[str]] = [
             application {text} NOT NULL PRIMARY KEY, position BIGINT NOT NULL,
             version BIGINT NOT NULL)""",
     ],
+    [
+        "ALTER TABLE webhooks ADD COLUMN gone BIGINT NOT NULL DEFAULT 0",
+    ],
 ]
 
 CONTENTS = {
@@ -139,7 +142,7 @@ CONTENTS = {
     "feeds": ("application", "trimmed"),
     "webhooks": (
         *("id", "application", "url", "secret", "created"),
-        *("position", "holder", "held_until"),
+        *("position", "holder", "held_until", "gone"),
     ),
     "assignments": ("key", "table_id", "content", "at"),
     "seat_leases": ("table_id", "player_id", "until"),

@@ -4,17 +4,20 @@ import asyncio
 import hmac
 import random
 import secrets
+import time
 from base64 import b64decode, b64encode
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from email.utils import parsedate_to_datetime
+from http import HTTPStatus
 
 import httpx
 import structlog
 from prometheus_client import Counter, Gauge
 
 from kozyr.features.feed.changes import POLL_SECONDS, Change, ChangeFeed, CursorExpiredError, Page
-from kozyr.features.feed.webhook_sql import Webhook
+from kozyr.features.feed.webhook_client import BadEnvironmentError, new_client
+from kozyr.features.feed.webhook_sql import StoredWebhooks, Webhook
 from kozyr.node.uptime import now
 from kozyr.storage.interface import Sql, UnavailableError
 
@@ -23,6 +26,8 @@ log = structlog.get_logger()
 _SECRET_PREFIX = "whsec_"
 _SECONDS_TO_ANSWER = 15
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 60
+_PAUSE_UNDER_LOAD, _LONGEST_RETRY_AFTER = 5, 86_400
+_UNDER_LOAD = HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.BAD_GATEWAY, HTTPStatus.GATEWAY_TIMEOUT
 _PAGE_SIZE = 100
 _MOST_ANSWER_BYTES = 65_536
 
@@ -30,7 +35,6 @@ _LABELS = "application", "webhook"
 _lag = Gauge("kozyr_webhook_lag_seconds", "The age of the oldest undelivered change.", _LABELS)
 _attempts = Counter("kozyr_webhook_attempts", "Requests to the endpoint.", [*_LABELS, "outcome"])
 _gaps = Counter("kozyr_webhook_gaps", "Times that changes expired undelivered.", _LABELS)
-_ssl_context = cache(httpx.create_ssl_context)
 
 
 def new_secret() -> str:
@@ -40,6 +44,10 @@ def new_secret() -> str:
 class _NotAcceptedError(Exception):
     """The message is for the log, so it holds nothing of the URL, which may be a secret."""
 
+    def __init__(self, cause: str, least_pause: float = 0) -> None:
+        super().__init__(cause)
+        self.least_pause = least_pause
+
 
 class Delivery:
     """Runs from when it is made until `stop`, but sends only before `leased_until`."""
@@ -48,9 +56,11 @@ class Delivery:
         self.position = hook.position
         self.leased_until = 0
         self._hook = hook
+        self._stored = StoredWebhooks(store)
+        self._is_gone = bool(hook.gone)
+        self.environment_is_bad = False
         self._feed = ChangeFeed(store, hook.application)
         self._body = body
-        self._key = b64decode(hook.secret.removeprefix(_SECRET_PREFIX))
         self._pause = _FIRST_PAUSE
         self._oldest_waiting: int | None = None  # the time of the change being delivered
         self._gap_reported_at: int | None = None
@@ -61,22 +71,19 @@ class Delivery:
         self._gaps = _gaps.labels(*labels)
         _lag.labels(*labels).set_function(self._lag_seconds)
 
-        self._client = httpx.AsyncClient(
-            verify=_ssl_context(),
-            follow_redirects=False,
-            timeout=None,  # httpx limits each read, and `_send` the whole
-            headers={"content-type": "application/json", "user-agent": "kozyr"},
-        )
+        self._client: httpx.AsyncClient | None = None
         self._task = asyncio.create_task(self._run())
 
     async def stop(self) -> None:
         _lag.remove(*self._labels)
         self._task.cancel()
         await asyncio.wait([self._task])
-        await self._client.aclose()
+        if self._client:
+            await self._client.aclose()
 
     async def _run(self) -> None:
         while True:
+            least_pause = 0.0
             try:
                 await self._deliver_page()
                 continue
@@ -84,16 +91,26 @@ class Delivery:
                 await asyncio.sleep(1)  # the node's heartbeat reports it
                 continue
             except _NotAcceptedError as error:
+                least_pause = error.least_pause
                 log.warning("webhook failed", webhook=self._hook.id, cause=str(error))
             except Exception as error:
                 log.error("webhook failed", webhook=self._hook.id, exc_info=error)
             # The page is read again afterwards, so that a user erased meanwhile is not sent.
             self._failed.inc()
-            await asyncio.sleep(self._pause * random.uniform(0.8, 1))
+            await asyncio.sleep(max(self._pause * random.uniform(0.8, 1), least_pause))
             self._pause = min(self._pause * 2, _LONGEST_PAUSE)
 
     async def _deliver_page(self) -> None:
-        page = await self._read()
+        try:
+            page = await self._read()
+        except Exception:
+            self._oldest_waiting = self._oldest_waiting or now()  # one may be waiting unseen
+            raise
+        self._oldest_waiting = page.changes[0].at if page.changes else None
+        if self._is_gone:
+            await asyncio.sleep(1)
+            self._is_gone = await self._stored.is_gone(self._hook.id)
+            return
         for change in page.changes:
             self._oldest_waiting = change.at
             if now() >= self.leased_until:
@@ -118,25 +135,52 @@ class Delivery:
 
     async def _send(self, change: Change) -> None:
         body = self._body(self._hook.application, change)
-        id, timestamp = f"change_{change.position}", str(now() // 1000)
-        signature = hmac.digest(self._key, f"{id}.{timestamp}.".encode() + body, "sha256")
+        id, timestamp = f"change_{change.position}", str(int(time.time()))  # the endpoint checks it
+        key = b64decode(self._hook.secret.removeprefix(_SECRET_PREFIX))
+        signature = hmac.digest(key, f"{id}.{timestamp}.".encode() + body, "sha256")
         headers = {
             "webhook-id": id,
             "webhook-timestamp": timestamp,
             "webhook-signature": f"v1,{b64encode(signature).decode()}",
         }
-        request = self._client.build_request("POST", self._hook.url, content=body, headers=headers)
+        client = self._open_client()
+        request = client.build_request("POST", self._hook.url, content=body, headers=headers)
         try:
             async with asyncio.timeout(_SECONDS_TO_ANSWER):
-                response = await self._client.send(request, stream=True)
+                response = await client.send(request, stream=True)
         except (httpx.HTTPError, TimeoutError) as error:
             raise _NotAcceptedError(_cause(error)) from None
         await _discard_body(response)
+        if response.status_code == HTTPStatus.GONE:
+            await self._stored.set_gone(self._hook.id, now())
+            self._is_gone = True
+            raise _NotAcceptedError("HTTP 410, so it is stopped until `kozyr webhooks resume`")
         if not response.is_success:
-            raise _NotAcceptedError(f"HTTP {response.status_code}")
+            raise _NotAcceptedError(f"HTTP {response.status_code}", least_pause_after(response))
+
+    def _open_client(self) -> httpx.AsyncClient:
+        try:
+            self._client = self._client or new_client(self._hook.url)
+        except BadEnvironmentError as error:
+            raise _NotAcceptedError(str(error)) from None
+        finally:
+            self.environment_is_bad = not self._client
+        return self._client
 
     def _lag_seconds(self) -> float:
         return max(now() - self._oldest_waiting, 0) / 1000 if self._oldest_waiting else 0
+
+
+def least_pause_after(response: httpx.Response) -> float:
+    """In seconds. `Retry-After` holds either a number of them or a date."""
+    asked = response.headers.get("retry-after", "").strip()
+    with suppress(ValueError, OverflowError):
+        is_number = asked.isdecimal()
+        seconds = (
+            float(asked) if is_number else parsedate_to_datetime(asked).timestamp() - time.time()
+        )
+        return min(max(seconds, 0), _LONGEST_RETRY_AFTER)
+    return _PAUSE_UNDER_LOAD if response.status_code in _UNDER_LOAD else 0
 
 
 def _cause(error: Exception) -> str:

@@ -40,6 +40,10 @@ class Webhooks:
         reached = {hook.id: self._deliveries[hook.id].position for hook in leased}
         if any(reached[hook.id] > hook.position for hook in leased):
             await self._stored.save_positions(reached)
+        # This node goes on trying these, until another node, perhaps set up better, takes them.
+        stuck = [id for id, delivery in self._deliveries.items() if delivery.environment_is_bad]
+        if stuck and self._store.peers:
+            await self._stored.release(self._node, stuck)
 
     async def stop(self) -> None:
         """Hand the webhooks over, so that another node need not wait for the leases to lapse."""
@@ -50,7 +54,7 @@ class Webhooks:
         with suppress(UnavailableError):
             reached = {id: delivery.position for id, delivery in self._deliveries.items()}
             await self._stored.save_positions(reached)
-            await self._stored.release(self._node)
+            await self._stored.release(self._node, reached)
 
     def _start(self, hook: Webhook) -> "Delivery":
         # Imported here, since httpx would slow the start of every server that has no webhook.
