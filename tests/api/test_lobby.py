@@ -95,7 +95,9 @@ def test_the_host_can_never_read_a_hand(server):
 
 
 def test_a_bot_plays_out_a_resigned_seat_while_its_player_watches(server):
-    party = Party(server)
+    party = Party(server, seats=4, join=2, settings=SLOW_BOTS)
+    for _ in range(2):
+        party.ask("AddBot", party.host)
     party.ask("Resign", 0)
     with refused("RESIGNED"):
         party.move(0, "take")
@@ -104,7 +106,7 @@ def test_a_bot_plays_out_a_resigned_seat_while_its_player_watches(server):
 
     last = list(party.watch(0))[-1].state
     assert last.status == FINISHED
-    assert [(player.resigned, player.bot) for player in last.players] == [(True, "basic")] * 2
+    assert [(player.resigned, player.bot) for player in last.players[:2]] == [(True, "basic")] * 2
 
 
 def test_an_aborted_table_ends_its_streams_and_has_no_result(server):

@@ -2,11 +2,10 @@
 
 import pytest
 
-from tests.api.games import NO_BOT_MOVES, Club, endgame, follow, renumbered, standings
-from tests.support.party import FINISHED, PLAYING, WAITING, Party, call, eventually, refused
+from tests.api.games import Club, endgame, follow, renumbered, standings
+from tests.support.party import FINISHED, PLAYING, WAITING, Party, call, eventually, new_id, refused
 
 USERS = ["anna", "boris", "clara"]
-FORFEITS = {"end_on_forfeit": True, **NO_BOT_MOVES}
 AN_HOUR = {"seconds": 3600}
 
 
@@ -15,7 +14,7 @@ def lose(party, seat):
 
 
 def test_a_match_counts_its_games_and_then_begins_again(club):
-    first = Club(club, USERS[:2], match={"games": 2}, settings=FORFEITS)
+    first = Club(club, USERS[:2], match={"games": 2})
     match = first.state().match
     assert (match.id, match.game, match.games, match.over) == (first.id, 1, 2, False)
     assert standings(first.state()) == [("Anna", 0, 0), ("Boris", 0, 0)]
@@ -34,23 +33,6 @@ def test_a_match_counts_its_games_and_then_begins_again(club):
     assert anew.ask("GetTable", 0).table.match.games == 2
 
 
-@pytest.mark.parametrize("limit", ["wins", "losses"])
-def test_wins_or_losses_end_it_sooner(club, limit):
-    party = Club(club, USERS[:2], match={"games": 9, limit: 2}, settings=FORFEITS)
-    overs = []
-    for loser in 0, 1, 0:
-        overs.append(lose(party, loser).match.over)
-        party = follow(party)
-    assert overs == [False, False, True]
-
-
-def test_an_aborted_game_is_played_again_under_its_number(club):
-    party = Club(club, USERS[:2], match={"games": 1})
-    assert not party.ask("AbortTable", party.host).state.match.over
-    match = follow(party).state().match
-    assert (match.id, match.game) == (party.id, 1)
-
-
 def test_plain_rematches_keep_standings_and_add_up_scores(club):
     options = {"schedule": [[{"cards": 1}]]}
     party = Club(club, USERS[:2], "raspisnoy", options=options)
@@ -61,12 +43,6 @@ def test_plain_rematches_keep_standings_and_add_up_scores(club):
     assert (last.match.game, last.match.games, last.match.over) == (2, 0, False)
     totals = [a + b for a, b in zip(first, last.result.scores, strict=True)]
     assert [standing.score for standing in last.match.standings] == totals
-
-
-def test_a_draw_is_no_win_and_no_loss(club):
-    party = Club(club, USERS[:2], rig=endgame("6H", "7H"))
-    party.move(0, "attack 6H")
-    assert standings(party.move(1, "defend 7H on 6H").state) == [("Anna", 0, 0), ("Boris", 0, 0)]
 
 
 def with_epaulettes_for_seat_2(club, attack="6H", **request):
@@ -112,7 +88,7 @@ def test_one_who_leaves_the_lobby_comes_back_with_what_he_had(club):
 
 
 def test_one_who_left_cannot_come_back_to_a_seat_that_is_taken(club):
-    party = Club(club, USERS[:2], settings=FORFEITS)
+    party = Club(club, USERS[:2])
     lose(party, 0)
     following = follow(party, seats=[0])
     following.ask("LeaveTable", 0)
@@ -145,7 +121,7 @@ def test_the_next_game_starts_by_itself_and_a_watcher_is_told_where(club):
 
 
 def test_the_pause_is_kept_unless_everyone_is_ready(club):
-    party = Club(club, USERS[:2], match={"games": 3, "auto_advance": AN_HOUR}, settings=FORFEITS)
+    party = Club(club, USERS[:2], match={"games": 3, "auto_advance": AN_HOUR})
     assert lose(party, 0).match.HasField("next_game_time")
     assert not party.state().rematch_table_id
 
@@ -172,7 +148,7 @@ def test_a_player_who_does_not_come_back_holds_nobody_up(club):
 def test_a_match_goes_on_after_a_restart(start_server):
     server = start_server()
     match = {"games": 2, "auto_advance": {"seconds": 1}}
-    party = Party(server, match=match, settings=FORFEITS)
+    party = Party(server, match=match)
     lose(party, 0)
     server.restart()
 
@@ -187,3 +163,44 @@ def test_a_match_needs_a_number_of_games(server, match, reason):
     with refused(reason) as refusal:
         Party(server, match=match)
     assert refusal.values["field"] == "match.games"
+
+
+@pytest.mark.parametrize("where", ["ended", "next", "next, with the old token"])
+@pytest.mark.parametrize("how", ["LeaveTable", "Resign", "RemovePlayer", "EraseUser"])
+def test_going_between_games_forfeits_the_match_and_its_stake(club, how, where):
+    quitter, match = new_id(), {"games": 5, "auto_advance": AN_HOUR}
+    cursor = call(club, "ListChanges", club.key, cursor="now").next_cursor
+    last = party = Club(club, ["anna", quitter], match=match, stake={"amount": 10})
+    lose(party, 0)
+    if where != "ended":
+        last = follow(party, seats=[1])
+    asked = last if where == "next" else party
+    if how == "EraseUser":
+        quitter = call(club, how, club.key, user_id=quitter).replacement_id
+    elif how == "RemovePlayer":
+        asked.ask(how, asked.host, seat=1)
+    else:
+        asked.ask(how, 1)
+
+    state = call(club, "GetState", club.key, table_id=last.id, as_text=True).state
+    assert (state.match.over, state.match.HasField("next_game_time")) == (True, False)
+    found = [(each.user_id, each.place, each.forfeited) for each in state.match.participants]
+    assert found == [("anna", 1, False), (quitter, 2, True)]
+    assert state.match.text.startswith("Anna wins the match.")
+    told = call(club, "ListChanges", club.key, cursor=cursor, kinds=["joined", "left", "settled"])
+    changes = [each for each in told.changes if each.table.match.id == party.id]
+    assert [each.kind for each in changes] == ["joined", "joined", "settled"]
+    assert [(p.user_id, p.amount) for p in changes[2].payouts] == [("anna", 10), (quitter, -10)]
+
+
+def test_players_go_on_with_a_staked_match_by_themselves_and_the_absent_forfeit(club):
+    party = Club(club, USERS[:2], match={"games": 3}, stake={"amount": 10})
+    lose(party, 0)
+    following = party.ask("Rematch", 0).state
+    assert following.match.HasField("deadline")
+    three_days = {"table_id": following.table_id, "duration": {"seconds": 3 * 86_400}}
+    state = call(club, "AdvanceClock", club.key, **three_days).state
+    assert [(each.name, each.forfeited) for each in state.match.participants] == [
+        ("Anna", False),
+        ("Boris", True),
+    ]

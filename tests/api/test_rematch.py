@@ -74,14 +74,12 @@ def test_bots_come_along(server):
 def test_entropy_sent_after_the_deal_has_no_part_in_the_shuffle(server):
     party = Party(server)
     party.ask("AbortTable", party.host)
-    early = party.ask("Rematch", 0, entropy="in time")
+    party.ask("Rematch", 0, entropy="in time")
     host = party.ask("Rematch", party.host).host_token
     call(server, "StartTable", host)
     late = party.ask("Rematch", 1, entropy="too late")
 
-    for answer in early, late:
-        call(server, "Resign", answer.seat_token)
-    list(call(server, "WatchTable", host))
+    call(server, "Resign", late.seat_token)
     exported = json.loads(call(server, "ExportGame", host).scenario)
     assert exported["proof"]["entropy"] == ["in time", ""]
 

@@ -1,6 +1,7 @@
 """Stepping through a game, forking it, and the rigs that tests start from."""
 
 import time
+from functools import partial
 
 import pytest
 
@@ -61,18 +62,19 @@ def test_a_fork_repeats_the_game_and_then_goes_its_own_way(club):
         party.ask("JoinTable", party.key, user_id=user, entropy=user).seat_token for user in "ab"
     ]
     with refused("NOT_FINISHED"):
-        party.ask("ForkTable", 0, seq=2)
+        party.ask("ForkTable", party.key, seq=2)
     last = party.play_out().seq
     with refused("INVALID_REQUEST"):
-        party.ask("ForkTable", 0, seq=last)
+        party.ask("ForkTable", party.key, seq=last)
 
     fork = party.ask("ForkTable", party.key, seq=12, request_id="fork")
     assert party.ask("ForkTable", party.key, seq=12, request_id="fork") == fork
     assert call(club, "GetState", fork.watch_token).state.status == WAITING
-    token = call(club, "JoinTable", invite_code=fork.invite_code, entropy="ignored").seat_token
+    join = partial(call, club, "JoinTable", club.key, table_id=fork.table_id)
+    token = join(user_id="a", entropy="ignored").seat_token
     with refused("INVALID_SEATS"):
         call(club, "StartTable", fork.host_token)
-    call(club, "JoinTable", invite_code=fork.invite_code)
+    join(user_id="b")
 
     state, then = call(club, "GetState", token).state, at(party, 0, 12).state
     assert (state.zones, state.legal_moves) == (then.zones, then.legal_moves)

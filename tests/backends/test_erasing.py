@@ -44,7 +44,7 @@ def test_a_user_is_erased_from_all_that_is_stored_and_served(site, tmp_path):
     assert "zina" in served()  # which the other node now has in memory
     earlier = [change.cursor for change in site.changes() if change.kind != "turn"]
 
-    assert site("EraseUser", user_id=ZINA).table_count == 6
+    assert site("EraseUser", user_id=ZINA, replacement_id="gone").table_count == 6
 
     assert "zina" not in served()
     assert "zina" not in stored_text(site)
@@ -59,14 +59,14 @@ def test_a_user_is_erased_from_all_that_is_stored_and_served(site, tmp_path):
     state = site("GetState", table_id=running).state
     assert state.status == FINISHED
     outcome = [(each.user_id, each.place, each.forfeited) for each in state.result.participants]
-    assert outcome == [("", 2, True), ("bob", 1, False)]
+    assert outcome == [("gone", 2, True), ("bob", 1, False)]
     (export := tmp_path / "game.json").write_text(site("ExportGame", table_id=finished).scenario)
     assert run_kozyr("verify", export).returncode == 0
 
 
 def test_the_others_play_on_after_a_restart(start_server):
     site = Site(start_server())
-    table_id = site.table("bob", ZINA)
+    table_id = site.table("bob", ZINA, "carl", seats=3, settings={"bot_delay": {"seconds": 600}})
     site("EraseUser", user_id=ZINA)
     site.node.restart()
     site("Resign", table_id=table_id, user_id="bob")

@@ -12,17 +12,22 @@ from kozyr.features.upkeep.upgrading import Upgrade
 from kozyr.storage import amending
 from kozyr.storage.interface import UnavailableError
 from kozyr.table.actions import Resign, Say, SetMetadata
-from kozyr.table.header import MatchSettings
+from kozyr.table.users import EraseUser
 from tests.node.tables import ID, playing, record
 
 pytestmark = pytest.mark.anyio
 
 
 async def pausing(node):
-    """A match whose second game is due."""
-    live = await playing(node, 0, {"end_on_forfeit": True}, match=MatchSettings(3, auto_advance=0))
+    """A game that has ended."""
+    live = await playing(node)
     await record(node, live, Resign(0, "random"))
     return live
+
+
+async def next_table(node, old):
+    await rematch(node, old)
+    return (await node.get(old.table.rematch_id)).table
 
 
 async def stored_text(store):
@@ -34,25 +39,25 @@ async def test_the_next_game_follows_from_what_another_node_did_in_the_pause(nod
     here, there = nodes
     old = await pausing(here)
     await record(there, await there.get(ID), SetMetadata({"stake": "5"}))
-    await erase_user(there, "app", "zina")
+    await erase_user(there, "app", EraseUser("zina", "gone"))
 
-    table = (await rematch(here, old)).table
-    assert [player.user_id for player in table.players] == ["", "bob"]
+    table = await next_table(here, old)
+    assert [player.user_id for player in table.players] == ["bob"]
     assert table.metadata == {"stake": "5"}
     assert "zina" not in await stored_text(here.store)
 
 
 async def test_a_user_erased_while_the_next_game_is_made_does_not_stay_in_it(nodes, monkeypatch):
     here, there = nodes
-    old, create = await pausing(here), here.rounds.create
+    old, create = await pausing(here), here.rounds.together
 
     async def erase_and_create(*arguments):
-        await erase_user(there, "app", "zina")
+        await erase_user(there, "app", EraseUser("zina", "gone"))
         return await create(*arguments)
 
-    monkeypatch.setattr(here.rounds, "create", erase_and_create)
-    table = (await rematch(here, old)).table
-    assert [player.user_id for player in table.players] == ["", "bob"]
+    monkeypatch.setattr(here.rounds, "together", erase_and_create)
+    table = await next_table(here, old)
+    assert [player.user_id for player in table.players] == ["bob"]
     assert "zina" not in await stored_text(here.store)
 
 
@@ -77,7 +82,7 @@ async def test_a_look_back_in_the_middle_of_an_erasure_keeps_no_name(nodes, monk
         await replace_entries(*arguments)
 
     monkeypatch.setattr(sql, "replace_entries", look_back_and_replace)
-    await erase_user(there, "app", "zina")
+    await erase_user(there, "app", EraseUser("zina", "gone"))
     assert [player.name for player in (await live.table_at(35)).players] == ["Player 1", "Bob"]
     assert live.entries_to_replay(35) == 3
 

@@ -8,12 +8,13 @@ import pytest
 from kozyr.errors import KozyrError
 from kozyr.game import read_deal
 from kozyr.plugins import load_catalogue
-from kozyr.table import history, lobby, matches, midgame, outcomes
-from kozyr.table.commands import AskBot, OpenNextGame, Record, User, WakeAt
+from kozyr.table import history, listing, lobby, matches, midgame, outcomes
+from kozyr.table.commands import AskBot, OpenNextGame, Record, Successor, User, WakeAt
 from kozyr.table.creation import Identity, new_header
 from kozyr.table.header import Settings
 from kozyr.table.moves import MakeMove
 from kozyr.table.step import step
+from kozyr.table.summary import match_of, read_summary
 from kozyr.table.turns import BotChoice, Tick
 from tests.support.party import HANDS
 
@@ -44,7 +45,7 @@ class Room:
     def __init__(self, header, first):
         self.table = history.beginning(header, catalogue())
         self.now, self.wake_at = header.created, None
-        self.log, self.effects, self.next = [], [], None
+        self.log, self.effects, self.changes, self.next = [], [], [], None
         self.do(first)
 
     @classmethod
@@ -64,7 +65,11 @@ class Room:
         return cls.open(seats, options=options, rig=(read_deal(HANDS[:seats], "AH"),), **more)
 
     def do(self, command):
-        self.table, entries, effects = step(self.table, command, self.now)
+        before = self.table
+        self.table, entries, effects = step(before, command, self.now)
+        if entries and (told := listing.write_for(before, self.table, entries, False).listing):
+            summary = read_summary(told.summary)
+            self.changes += [(kind.value, user_id, summary) for kind, user_id in told.changes]
         self.log += entries
         self.effects += effects
         for effect in effects:
@@ -95,7 +100,7 @@ class Room:
             )
             self.do(matches.NameNextTable(id))
         for seat in accepting:
-            self.next.do(matches.AcceptSeat(self.table.players[seat].id))
+            self.next.do(matches.AcceptSeat(Successor(self.table.players[seat].id)))
         return self.next
 
     def join(self, user, seat=None):
@@ -131,6 +136,14 @@ class Room:
 
     def ranking(self):
         return [(p.name, p.place, p.forfeited) for p in outcomes.participants(self.table)]
+
+    def match_ranking(self):
+        return [(p.name, p.place, p.forfeited) for p in match_of(self.table).participants]
+
+    def settlements(self):
+        """The amounts of each `settled` change, by user id or else by seat."""
+        told = [summary.payouts for kind, _, summary in self.changes if kind == "settled"]
+        return [{each.user_id or each.seat: each.amount for each in paid} for paid in told]
 
     def standings(self):
         found = outcomes.standings(self.table)

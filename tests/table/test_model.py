@@ -1,5 +1,6 @@
 """Whatever people do at a table and in its match, the log gives the same table again."""
 
+from collections import Counter
 from contextlib import suppress
 
 from hypothesis import HealthCheck, settings
@@ -9,11 +10,12 @@ from msgspec.structs import replace
 
 from kozyr.errors import KozyrError, Reason
 from kozyr.storage.interface import Status
-from kozyr.table import clock, history, lobby, log, midgame, outcomes, users
-from kozyr.table.commands import User
-from kozyr.table.header import NO_MATCH, MatchSettings
+from kozyr.table import clock, history, listing, lobby, log, midgame, outcomes, users
+from kozyr.table.commands import Successor, User
+from kozyr.table.header import NO_MATCH, MatchSettings, Stake
 from kozyr.table.matches import AcceptSeat
 from kozyr.table.moves import MakeMove
+from kozyr.table.summary import read_summary, summary_of, write_summary
 from tests.table.room import HOUR, SECOND, USERS, Room, catalogue
 
 GAMES = [
@@ -23,6 +25,8 @@ GAMES = [
     {"variant": "raspisnoy", "seats": 3, "options": {"schedule": [[{"cards": 2}]]}},
 ]
 MATCHES = [NO_MATCH, MatchSettings(3, wins=2), MatchSettings(2, auto_advance=10 * SECOND)]
+AMOUNT = 7
+STAKES = [None, Stake(AMOUNT), Stake(AMOUNT, (2, 1)), Stake(AMOUNT, per_point=1)]
 SETTINGS = st.fixed_dictionaries(
     {
         "move_time": st.sampled_from([0, 30 * SECOND]),
@@ -38,6 +42,23 @@ user, seat = st.sampled_from(USERS), st.integers(0, 3)
 def comparable(table):
     """A `Game` is equal only to itself, so its state stands for it."""
     return replace(table, game=table.game and table.game.state)
+
+
+def person(user_id):
+    """What a backend does with the id that stands for an erased user."""
+    return USERS[int(user_id[-1])] if user_id.startswith("gone") else user_id
+
+
+def check_payouts(summary):
+    amounts = [each.amount for each in summary.payouts]
+    assert sum(amounts) == 0 and min(amounts) >= -AMOUNT
+    in_match = summary.match and summary.match.games
+    people = summary.match.participants if in_match else summary.participants
+    if all(each.forfeited for each in people):  # as when it was aborted or deleted
+        assert not any(amounts)
+        return
+    for each, amount in zip(people, amounts, strict=True):
+        assert amount == -AMOUNT or not each.forfeited
 
 
 class Replayed(Room):
@@ -60,10 +81,15 @@ class CardRoom(RuleBasedStateMachine):
         match=st.sampled_from(MATCHES),
         settings=SETTINGS,
         free=st.integers(0, 1),
+        stake=st.sampled_from(STAKES),
     )
-    def open(self, game, match, settings, free):
+    def open(self, game, match, settings, free, stake):
+        if stake and stake.per_point and game["variant"] != "raspisnoy":
+            stake = Stake(AMOUNT)
         self.rooms = [
-            Replayed.open(**game, users=game["seats"] - free, settings=settings, match=match)
+            Replayed.open(
+                **game, users=game["seats"] - free, settings=settings, match=match, stake=stake
+            )
         ]
 
     @property
@@ -94,7 +120,7 @@ class CardRoom(RuleBasedStateMachine):
     def change_seat(self, user, seat):
         self.attempt(lobby.ChangeSeat(User(user), seat))
 
-    @in_status(Status.WAITING)
+    @in_status(Status.WAITING, Status.FINISHED)
     @rule(user=user)
     def leave(self, user):
         self.attempt(lobby.LeaveTable(User(user)))
@@ -109,20 +135,25 @@ class CardRoom(RuleBasedStateMachine):
     def remove(self, seat, successor):
         self.attempt(lobby.RemovePlayer(seat))
         if successor:
-            self.attempt(midgame.HandOverSeat(seat, successor.title(), successor))
+            self.attempt(midgame.HandOverSeat(seat, successor.title(), successor, by_key=True))
+
+    @rule(really=st.integers(0, 5))
+    def abort(self, really):
+        if really == 5:
+            self.attempt(lobby.AbortTable())
 
     @rule(user=user, really=st.integers(0, 3))
     def erase(self, user, really):
         for room in self.rooms if really == 3 else ():
-            self.attempt(users.EraseUser(user), room)
+            self.attempt(users.EraseUser(user, f"gone {USERS.index(user)}"), room)
             assert user not in repr(outcomes.standings(room.table)).lower()
 
-    @rule(time=st.sampled_from([SECOND, 31 * SECOND, HOUR]))
+    @rule(time=st.sampled_from([SECOND, 31 * SECOND, HOUR, 73 * HOUR]))
     def wait(self, time):
         self.room.wait(time)
         while self.room.next:
             self.rooms.append(self.room.next)
-            self.room.wait()
+            self.room.wait(self.rooms[-2].now - self.room.now)
 
     @in_status(Status.PLAYING)
     @rule(count=st.sampled_from([1, 5, 200]), random=st.randoms(use_true_random=True))
@@ -144,11 +175,38 @@ class CardRoom(RuleBasedStateMachine):
     def accept(self, seats):
         for player in self.room.table.players:
             if player.seat in seats and player.previous_id:
-                self.attempt(AcceptSeat(player.previous_id))
+                self.attempt(AcceptSeat(Successor(player.previous_id)))
 
     @invariant()
     def the_timer_is_set_for_what_is_due(self):
         assert self.room.wake_at == clock.next_due(self.room.table)
+
+    @invariant()
+    def each_stake_is_held_once_and_would_be_released_by_a_deletion(self):
+        if not self.room.table.header.stake:
+            return
+        held, settled = Counter(), Counter()
+        for room in self.rooms:
+            stored = write_summary(summary_of(room.table))
+            deleting = [(k.value, u, read_summary(stored)) for k, u in listing.on_deletion(stored)]
+            for kind, user_id, summary in room.changes + deleting:
+                game = summary.match.id if room.table.header.match.games else room.table.header.id
+                if kind in ("joined", "left") and user_id:
+                    held[game, person(user_id)] += 1 if kind == "joined" else -1
+                elif kind == "settled":
+                    settled[game] += 1
+                    check_payouts(summary)
+                    held.subtract((game, person(p.user_id)) for p in summary.payouts if p.user_id)
+                assert set(held.values()) <= {0, 1}
+        assert not any(held.values())
+        assert set(settled.values()) <= {1}
+
+    def teardown(self):
+        """Left alone, every stake is settled in the end."""
+        if hasattr(self, "rooms") and self.room.table.header.stake:
+            self.wait(10_000 * HOUR)
+            summary = summary_of(self.room.table)
+            assert summary.settled or not summary.payouts or clock.only_bots(self.room.table)
 
     @invariant()
     def nobody_has_two_seats(self):
@@ -163,11 +221,14 @@ class CardRoom(RuleBasedStateMachine):
         played_on = [each.place for each in everyone if not each.forfeited]
         for each in everyone:
             assert not each.forfeited or (each.place > max(played_on, default=1) and each.lost)
+            owed = min([0, *(other.settlement for other in everyone)])
+            assert not each.forfeited or each.settlement == owed
+        assert sum(each.settlement for each in everyone) == 0
 
 
 TestCardRoom = CardRoom.TestCase
 TestCardRoom.settings = settings(
-    max_examples=60,
+    max_examples=150,
     stateful_step_count=30,
     derandomize=True,
     deadline=None,

@@ -50,6 +50,7 @@ class Game:
     result: Result | None
     waiting_for: tuple[int, ...]
     may_act: tuple[int, ...]
+    settled_places: Mapping[int, int]
 
     def __init__(self, setup: Setup, state: Any, step: Step) -> None:
         self.setup = setup
@@ -59,6 +60,7 @@ class Game:
         self.result = rules.result(state)
         self.waiting_for = () if self.result else rules.waiting_for(state)
         self.may_act = () if self.result else may_act(rules, state, self.waiting_for)
+        self.settled_places = {} if self.result else rules.settled_places(state)
         self._asides: tuple[tuple[int, Move], ...] = ()  # side moves since the turn began
         self._legal: dict[int, Sequence[Move]] = {}
         self._scene: Scene | None = None

@@ -112,6 +112,14 @@ class Rules(ABC, Generic[StateT, OptionsT]):
     def result(self, state: StateT) -> Result | None:
         """How the game ended, or None while it goes on."""
 
+    def settled_places(self, state: StateT) -> Mapping[int, int]:
+        """The places of the seats whose game is over. With teams, only the seats count."""
+        return {}
+
+    def settlement_so_far(self, state: StateT) -> tuple[int, ...]:
+        """The settlement if a forfeit ended the game now. A stake by the point needs it."""
+        return ()
+
     def score_sheet(self, state: StateT) -> Sequence[Row]:
         """The sheet so far, if the game keeps one."""
         return ()

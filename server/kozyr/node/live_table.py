@@ -157,8 +157,9 @@ class LiveTable:
 
     def _may_keep(self, then: Table) -> bool:
         """Old entries are rewritten only after an `Erase`, so `then` may still name its user."""
-        named = {player.id for _, players in then.rosters for player in players if player.user_id}
-        return not then.suspension and named.isdisjoint(self.log.erased_ids)
+        seated, erased = [p for _, players in then.rosters for p in players], self.log.erased
+        names_him = any(p.id in erased and p.user_id != erased[p.id] for p in seated if p.id)
+        return not (then.suspension or names_him)
 
     def _checkpoint_before(self, seq: int) -> Table:
         return self._checkpoints[min(seq // _CHECKPOINT_EVERY, len(self._checkpoints) - 1)]

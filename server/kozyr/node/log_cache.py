@@ -56,7 +56,7 @@ class LogCache:
         self._table_id = table_id
         self._recent: deque[Entry] = deque(maxlen=_RECENT_ENTRIES)
         self.requests = RequestIndex()
-        self.erased_ids: tuple[int, ...] = ()
+        self.erased: dict[int, str] = {}  # by player id, the user id that is to stand for his
         self._game: GameSoFar | None = None  # kept only where a bot has been asked
         self.extend(entries)
 
@@ -64,7 +64,7 @@ class LogCache:
         for entry in entries:
             self.requests.add(entry)
             if isinstance(entry.action, Erase):
-                self.erased_ids += entry.action.player_ids
+                self.erased |= dict.fromkeys(entry.action.player_ids, entry.action.replacement_id)
                 self._recent.clear()  # the stored entries have been rewritten
             if entry.ending:
                 self._game = None

@@ -13,6 +13,7 @@ from kozyr.node.streams import StreamQueue, Update
 from kozyr.node.timers import Timers
 from kozyr.plugins import Catalogue
 from kozyr.storage.interface import Store, TableRow, UnavailableError
+from kozyr.table import listing
 from kozyr.table.model import Table
 from kozyr.tasks import TaskSet
 
@@ -69,7 +70,13 @@ class Node:
             nonlocal deleted
             if live:
                 live.write_outcome_unknown = True  # in case the store fails
-            if deleted := await self.store.delete(table_id, if_seq=if_seq):
+            # What frees the stakes depends on the seq, and another node may add an entry.
+            while not deleted and (row := await self.store.describe(table_id)):
+                if if_seq not in (None, row.seq):
+                    return
+                changes = listing.on_deletion(row.summary)
+                deleted = await self.store.delete(table_id, if_seq=row.seq, changes=changes)
+            if deleted:
                 self.registry.mark_deleted(table_id)
 
         await (self.rounds.aside(live, delete) if live else self.tasks.run(delete()))

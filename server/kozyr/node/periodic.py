@@ -82,6 +82,7 @@ class Periodic:
         """A change of presence waits for this job, so that a flapping phone costs little."""
         quiet_since = now() - self._heartbeat
         for live in self._registry.watched():
+            self._node.timers.wake_for_watchers(live)
             if live.watchers.presence_changed or live.watchers.published_at <= quiet_since:
                 update = live.update(live.table)
                 update.is_heartbeat = not live.watchers.presence_changed

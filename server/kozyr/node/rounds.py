@@ -5,8 +5,9 @@ database does so aside, holding only its own table, and then joins a later round
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Hashable, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Iterator, Sequence
 from contextvars import Context, copy_context
+from functools import partial
 from typing import Any, TypeVar
 
 import structlog
@@ -20,7 +21,7 @@ from kozyr.node.registry import TableRegistry
 from kozyr.node.streams import Update
 from kozyr.node.uptime import now
 from kozyr.plugins.gateway import PluginCall
-from kozyr.storage.interface import ConflictError, UnavailableError, Write
+from kozyr.storage.interface import ConflictError, Statement, UnavailableError, Write
 from kozyr.table import history, listing
 from kozyr.table.actions import Rewind
 from kozyr.table.commands import Command, Effect, Record
@@ -39,6 +40,7 @@ Source = Command | Callable[[Table], Command | Awaitable[Command | None] | None]
 
 Done = Callable[[Update | Exception], None]
 
+_MOST_ATTEMPTS = 100
 _MOST_IN_A_ROUND = 256  # jobs; no socket is read while a round steps
 _BETWEEN_STRETCHES = 0.003  # seconds
 
@@ -97,10 +99,30 @@ class Rounds:
 
     async def create(self, header: Header, first: Source, receipt: Receipt | None = None) -> Update:
         """Raises `ConflictError` if the table's id or invite code is taken."""
+        return await self._outcome_of(self.job_to_create(header, first, receipt))
+
+    def job_to_create(self, header: Header, first: Source, receipt: Receipt | None = None) -> Job:
         registry = self._registry
         table = history.beginning(header, registry.catalogue)
         live = LiveTable(self._store, registry.uptime, table, (), registry.catalogue)
-        return await self._outcome_of(Job(live, first, receipt, is_new=True))
+        return Job(live, first, receipt, is_new=True)
+
+    async def together(self, jobs: Sequence[Job], guards: Sequence[Statement] = ()) -> list[Update]:
+        """A round of their own for jobs that must land all or none, with SQL that must change rows.
+
+        After a `ConflictError`, refresh the tables and decide again.
+        """
+        updates: list[Update] = []
+
+        async def hold(tables: Sequence[LiveTable]) -> None:
+            if tables:
+                await self.aside(tables[0], partial(hold, tables[1:]))
+            else:
+                updates.extend(await self._commit_together(jobs, guards))
+
+        # Everyone takes tables in one order, so that no two wait for each other.
+        await hold(sorted((job.live for job in jobs), key=lambda live: live.id))
+        return updates
 
     async def aside(self, live: LiveTable, work: Callable[[], Awaitable[object]]) -> None:
         """Do `work` while no other job changes the table."""
@@ -159,6 +181,28 @@ class Rounds:
                 job.live.write_outcome_unknown = isinstance(error, UnavailableError)
                 self._fail(job, error)
 
+    async def _commit_together(
+        self, jobs: Sequence[Job], guards: Sequence[Statement]
+    ) -> list[Update]:
+        ready = []
+        for job in jobs:
+            live, table = job.live, job.live.current
+            if live.deleted or live.write_outcome_unknown or live.lost_seq:
+                raise ConflictError
+            command = job.source(table) if callable(job.source) else job.source
+            assert isinstance(command, Command)
+            made = _stepped(job, table, command)
+            ready.append((job, made, *self._render_and_encode(job, made)))
+        try:
+            await self._store.write_together([write for _, _, _, write in ready], guards)
+        except UnavailableError:
+            for job in jobs:
+                job.live.write_outcome_unknown = True
+            raise
+        for job, made, update, _ in ready:
+            self._advance(job, made, update)
+        return [update for _, _, update, _ in ready]
+
     def _alone(self, phase: Callable[..., Any], job: Job, *values: object) -> Any:
         """One job's part of a round. What it raises ends that job and no other."""
         try:
@@ -190,9 +234,7 @@ class Rounds:
             elif not isinstance(command, Command):
                 self._set_aside(job, _prepare(job, command))
             else:
-                job.kind = command.kind
-                with live.backoff.attempt(job.kind):
-                    made = step(table, command, table.at if job.is_new else now(), receipt)
+                made = _stepped(job, table, command)
                 if made.entries or job.is_new:
                     return made
                 self._perform(live, made)
@@ -207,13 +249,10 @@ class Rounds:
             return update, listing.write_for(live.table, made.table, made.entries, job.is_new)
 
     def _publish(self, job: Job, made: Step, update: Update) -> None:
-        live = job.live
-        was_repeating = live.table.moves_to_repeat
-        live.advance(made.table, update)
-        metrics.count_moves(made.table.header.variant, made.entries)
-        self._perform(self._registry.add(live) if job.is_new else live, made)
-        if live.lost_seq:  # this step filled the lost seqs, and the job's own command is next
-            live.lost_seq = 0
+        was_repeating = job.live.table.moves_to_repeat
+        self._advance(job, made, update)
+        if job.live.lost_seq:  # this step filled the lost seqs, and the job's own command is next
+            job.live.lost_seq = 0
             self._begin(job)
         elif was_repeating or made.table.moves_to_repeat:
             if not was_repeating:  # its command is done, but is answered after the last move
@@ -222,6 +261,12 @@ class Rounds:
             self._set_aside(job, self._wait_between_stretches())
         else:
             self._finish(job, update)
+
+    def _advance(self, job: Job, made: Step, update: Update) -> None:
+        live = job.live
+        live.advance(made.table, update)
+        metrics.count_moves(made.table.header.variant, made.entries)
+        self._perform(self._registry.add(live) if job.is_new else live, made)
 
     async def _wait_between_stretches(self) -> None:
         """Forks take turns, so that many together delay a round no more than one does."""
@@ -269,6 +314,18 @@ class Rounds:
                 each.done(outcome)
             except Exception as error:
                 log.error("job failed", table=job.live.id, exc_info=error)
+
+
+def attempts() -> Iterator[int]:
+    """For a loop around `Rounds.together`. Whoever loses a race has let another caller through."""
+    yield from range(_MOST_ATTEMPTS)
+    raise UnavailableError("the log refused its next entry")
+
+
+def _stepped(job: Job, table: Table, command: Command) -> Step:
+    job.kind = command.kind
+    with job.live.backoff.attempt(job.kind):
+        return step(table, command, table.at if job.is_new else now(), job.receipt)
 
 
 async def _update_after(live: LiveTable, work: Awaitable[object]) -> Update:

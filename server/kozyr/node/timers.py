@@ -83,7 +83,7 @@ class Timers:
         seq = None
         while seq != live.table.seq:
             seq = live.table.seq
-            await self._rounds.run(live, Tick(self._uptime.in_service))
+            await self._rounds.run(live, Tick(self._uptime.in_service, watched=True))
             if turn := self._turns.get((live.id, seq)):
                 await asyncio.shield(turn)
 
@@ -91,6 +91,14 @@ class Timers:
         game, past = table.game_in_play(), await live.log.game_through(table.seq)
         moves, events = past.moves[:], past.events[:]
         return await self._bots.choose(bot, game, seat, moves, events, table_id=live.id)
+
+    def wake_for_watchers(self, live: LiveTable) -> None:
+        """A match of bots alone sets no timer for its next game."""
+        table = live.table
+        if table.next_game_time is not None and table.next_game_time <= (
+            table.frozen_time or now()
+        ):
+            self._wake_at(live, now())
 
     def stop(self) -> None:
         self._stopped = True
@@ -133,7 +141,7 @@ class Timers:
             if self._paused_until(live) > now():  # another table's rules have just hung
                 self._wake_at(live, now())
                 return None
-            return Tick(self._uptime.in_service)
+            return Tick(self._uptime.in_service, bool(live.watchers))
 
         def done(outcome: Update | Exception) -> None:
             if isinstance(outcome, Exception):

@@ -56,6 +56,11 @@ class ChangeKind(StrEnum):
     ABORTED = "aborted"
     DELETED = "deleted"
     SUSPENDED = "suspended"
+    SETTLED = "settled"
+
+
+Changes = Sequence[tuple[ChangeKind, str]]
+"""Each with the user whom it is about, if any."""
 
 
 class Listing(Struct, frozen=True, array_like=True):
@@ -63,7 +68,7 @@ class Listing(Struct, frozen=True, array_like=True):
 
     summary: str  # empty for an anonymous table
     awaited: str = ""  # searched by substring: it changes with every move, so it has no index
-    changes: Sequence[tuple[ChangeKind, str]] = ()  # each with the user whom it is about, if any
+    changes: Changes = ()
     terms: Sequence[str] | None = None  # all that find the table; None if they and its status stay
     users: Sequence[str] = ()  # added to those who have ever sat at it
 
@@ -199,6 +204,9 @@ class Store(Sql, Protocol):
         An `Append` gets it unless the table exists and its log ends at `after`.
         """
 
+    async def write_together(self, writes: Sequence[Write], guards: Sequence[Statement]) -> None:
+        """All or none. Raises `ConflictError` as for a write, or if a guard changes no row."""
+
     async def load(self, table_id: str) -> StoredTable | None:
         """None if there is no such table, or it was deleted. Raises `DamagedError`."""
 
@@ -216,10 +224,13 @@ class Store(Sql, Protocol):
 
     async def was_deleted(self, table_id: str) -> bool: ...
 
-    async def delete(self, table_id: str, *, if_seq: int | None = None) -> bool:
+    async def delete(
+        self, table_id: str, *, if_seq: int | None = None, changes: Changes = ()
+    ) -> bool:
         """Erase all but the id, which stays taken so that no retry can revive the table.
 
-        Its application gets a `deleted` change. False if it is gone already, or not at `if_seq`.
+        Its application gets these changes, and then `deleted`. False if it is gone already, or not
+        at `if_seq`.
         """
 
     async def find_invite(self, invite_code: str) -> str | None:

@@ -7,7 +7,9 @@ from kozyr.storage import checksums, postgres_schema, schema
 from kozyr.storage.interface import (
     Append,
     CannotOpenError,
+    Changes,
     Claim,
+    ConflictError,
     Listing,
     NewTable,
     Row,
@@ -68,8 +70,10 @@ class PostgresStore(SqlStore):
             await store._peers.join()
         return store
 
-    async def delete(self, table_id: str, *, if_seq: int | None = None) -> bool:
-        deleted = await super().delete(table_id, if_seq=if_seq)
+    async def delete(
+        self, table_id: str, *, if_seq: int | None = None, changes: Changes = ()
+    ) -> bool:
+        deleted = await super().delete(table_id, if_seq=if_seq, changes=changes)
         self._peers.tell([table_id])
         return deleted
 
@@ -122,6 +126,19 @@ class PostgresStore(SqlStore):
         await self._peers.leave()
         self._batch_pool.close()
         self._pool.close()
+
+    async def write_together(self, writes: Sequence[Write], guards: Sequence[Statement]) -> None:
+        values = sorted(map(_values, writes), key=lambda row: row[0])
+        async with self._pool.borrow() as db:
+            await db.execute("BEGIN")
+            stored = True
+            for guard in guards:
+                stored = stored and not (await db.execute(*guard)).endswith(" 0")
+            stored = stored and all(row[0] for row in await db.fetchmany(WRITE, values))
+            await db.execute("COMMIT" if stored else "ROLLBACK")
+        if not stored:
+            raise ConflictError
+        self._peers.tell(write.table_id for write in writes if isinstance(write, Append))
 
     async def _commit(self, writes: Sequence[Write]) -> list[bool]:
         sql, values = WRITE, [_values(write) for write in writes]

@@ -12,6 +12,7 @@ from kozyr.storage import checksums, schema
 from kozyr.storage.interface import (
     Append,
     ChangeKind,
+    Changes,
     Claim,
     ConflictError,
     HistoryLostError,
@@ -72,6 +73,11 @@ class SqlStore(ABC):
     @abstractmethod
     async def _commit(self, writes: Sequence[Write]) -> Sequence[bool]:
         """Says which writes took effect. Any error but a plain `UnavailableError` stores none."""
+
+    @abstractmethod
+    async def write_together(
+        self, writes: Sequence[Write], guards: Sequence[Statement]
+    ) -> None: ...
 
     @abstractmethod
     async def _log(self, table_id: str, after: int, limit: int) -> LogRow | None:
@@ -152,16 +158,19 @@ class SqlStore(ABC):
             await self.fetch("SELECT 1 FROM tables WHERE id = $1 AND seq IS NULL", table_id)
         )
 
-    async def delete(self, table_id: str, *, if_seq: int | None = None) -> bool:
+    async def delete(
+        self, table_id: str, *, if_seq: int | None = None, changes: Changes = ()
+    ) -> bool:
         lock = "UPDATE tables SET seq = NULL WHERE id = $1 AND seq = coalesce($2, seq)"
-        tell = f"""{ADD_CHANGE} SELECT application, id, 'deleted', '', $2, summary FROM tables
+        tell = f"""{ADD_CHANGE} SELECT application, id, $2, $3, $4, summary FROM tables
             WHERE id = $1 AND application IS NOT NULL"""
         erase = """UPDATE tables SET invite_code = NULL, application = NULL, variant = NULL,
             status = NULL, created = NULL, updated = NULL, due = NULL, header = NULL,
             checksum = NULL, summary = NULL, awaited = NULL WHERE id = $1"""
+        told, at = [*changes, (ChangeKind.DELETED, "")], time.time_ns() // 1_000_000
         return await self.transact_if(
             (lock, table_id, if_seq),
-            (tell, table_id, time.time_ns() // 1_000_000),
+            *((tell, table_id, kind.value, user_id, at) for kind, user_id in told),
             (erase, table_id),
             ("DELETE FROM entries WHERE table_id = $1", table_id),
             ("DELETE FROM terms WHERE table_id = $1", table_id),

@@ -149,8 +149,20 @@ class SqliteStore(SqlStore):
         if self._lock:
             self._lock.release()
 
+    async def write_together(self, writes: Sequence[Write], guards: Sequence[Statement]) -> None:
+        batch = _batch(writes)
+
+        def run(db: sqlite3.Connection) -> None:
+            with sqlite_file.transaction(db):
+                for sql, *values in guards:
+                    if not db.execute(sqlite_file.numbered(str(sql)), values).rowcount:
+                        raise ConflictError
+                db.execute(WRITE_BATCH, (batch,))
+
+        await self._writer.run(run)
+
     async def _commit(self, writes: Sequence[Write]) -> list[bool]:
-        batch = msgspec.json.encode([_row(write) for write in writes]).decode()
+        batch = _batch(writes)
         await self._writer.run(lambda db: db.execute(WRITE_BATCH, (batch,)).rowcount)
         return [True] * len(writes)
 
@@ -181,6 +193,10 @@ class SqliteStore(SqlStore):
             entries = joined.split(SEPARATOR) if joined else []
             return LogRow._make([*row, entries, msgspec.json.decode(sums)])
         return None
+
+
+def _batch(writes: Sequence[Write]) -> str:
+    return msgspec.json.encode([_row(write) for write in writes]).decode()
 
 
 def _row(write: Write) -> Row:

@@ -10,6 +10,7 @@ from kozyr.game import Event
 from kozyr.storage.interface import Status
 from kozyr.table import seating
 from kozyr.table.header import Json
+from kozyr.table.match_outcomes import is_between_games
 from kozyr.table.model import NO_GAMES, Player, Standing, Table
 
 Applied = tuple[Table, tuple[Event, ...]]
@@ -20,6 +21,9 @@ OWN_EVENTS = "table_"
 
 ABANDONED = "abandoned"
 """The reason for aborting a table that everyone has walked away from."""
+
+LAPSED = "lapsed"
+"""The reason for aborting a rematch that was not accepted in time."""
 
 REGROUPED = "regrouped"
 """The reason for aborting a found table whose players are to look again."""
@@ -46,6 +50,7 @@ class Join(Action, frozen=True):
     standing: Standing = NO_GAMES
     carry: Json = {}
     bots_at: int | None = None
+    substitute: bool = False
 
     def apply(self, table: Table) -> Applied:
         player = Player(
@@ -62,6 +67,7 @@ class Join(Action, frozen=True):
             carry=self.carry,
             bots_at=self.bots_at,
             expected=self.expected,
+            substitute=self.substitute,
         )
         table = seating.start_if_full(seating.seat(table, player))
         return table, table_event("joined", self.seat, name=self.name)
@@ -76,11 +82,23 @@ class Arrive(Action, frozen=True):
     def apply(self, table: Table) -> Applied:
         # Once cards are dealt, entropy can no longer have a part in them.
         entropy = self.entropy if table.status is Status.WAITING else ""
-        table = seating.change(table, self.seat, expected=False, entropy=entropy)
+        table = seating.change(table, self.seat, expected=False, declined=False, entropy=entropy)
         events: tuple[Event, ...] = ()
         if table.status is Status.PLAYING and table.players[self.seat].away:
             table, events = _back(table, self.seat)
-        return seating.start_if_full(table), table_event("arrived", self.seat) + events
+        return seating.start_if_full(table), table_event(
+            "arrived", self.seat, **_occasion(table)
+        ) + events
+
+
+class Decline(Action, frozen=True):
+    seat: int
+
+    def apply(self, table: Table) -> Applied:
+        player = table.player_at(self.seat)
+        kind = "declined" if player and player.expected else "withdrew"
+        table = seating.change(table, self.seat, expected=True, declined=True)
+        return table, table_event(kind, self.seat)
 
 
 class ChangeSeat(Action, frozen=True):
@@ -129,6 +147,24 @@ class Resign(Action, frozen=True):
         return table, table_event("resigned", self.seat)
 
 
+class QuitMatch(Action, frozen=True):
+    """Between games, a player gives up the match. At an ended table he keeps his seat."""
+
+    seat: int
+
+    def apply(self, table: Table) -> Applied:
+        table = seating.change(table, self.seat, quit_match=True)
+        if not table.ending and (player := table.player_at(self.seat)):
+            table = replace(seating.vacate(table, self.seat), dropouts=(*table.dropouts, player))
+        return table, table_event("match_forfeited", self.seat)
+
+
+class CutMatchShort(Action, frozen=True):
+    def apply(self, table: Table) -> Applied:
+        table = replace(table, match_cut_short=True, next_game_time=None)
+        return table, table_event("match_ended")
+
+
 class Reclaim(Action, frozen=True):
     """A player takes his seat back from its stand-in."""
 
@@ -171,6 +207,7 @@ class Erase(Action, frozen=True):
 
     player_ids: tuple[int, ...]
     bot: str = ""  # takes over, if the game is on
+    replacement_id: str = ""
 
     def apply(self, table: Table) -> Applied:
         events: tuple[Event, ...] = ()
@@ -178,7 +215,8 @@ class Erase(Action, frozen=True):
             if player.id in self.player_ids:
                 table = seating.remove(table, player.seat, self.bot)
                 events += table_event("removed", player.seat)
-        return seating.erase(table, self.player_ids), events + table_event("erased")
+        table = seating.erase(table, self.player_ids, self.replacement_id)
+        return table, events + table_event("erased")
 
 
 class RevokeTokens(Action, frozen=True):
@@ -235,8 +273,9 @@ class Rematch(Action, frozen=True):
     table_id: str
 
     def apply(self, table: Table) -> Applied:
+        occasion = {"next_game": "true"} if is_between_games(table) else {}
         table = replace(table, rematch_id=self.table_id, next_game_time=None)
-        return table, table_event("rematch", table_id=self.table_id)
+        return table, table_event("rematch", table_id=self.table_id, **occasion)
 
 
 class AdvanceClock(Action, frozen=True):
@@ -292,11 +331,14 @@ class Timeout(AnyMove, frozen=True):
 StoredAction = (
     Join
     | Arrive
+    | Decline
     | ChangeSeat
     | Rename
     | Leave
     | Remove
     | Resign
+    | QuitMatch
+    | CutMatchShort
     | Reclaim
     | HandOver
     | Erase
@@ -313,10 +355,18 @@ StoredAction = (
     | Timeout
 )
 
-CHANGES_NAMES = Join, ChangeSeat, Rename, Leave, Remove, HandOver, Erase, Start
+CHANGES_NAMES = Join, ChangeSeat, Rename, Leave, Remove, QuitMatch, HandOver, Erase, Start
 """The actions after which a seat may go by another name."""
+
+
+def _occasion(table: Table) -> dict[str, str]:
+    is_next_game = table.header.match.games and table.header.game_number > 1
+    return {"next_game": "true"} if is_next_game else {}
 
 
 def _back(table: Table, seat: int) -> Applied:
     events = table_event("back", seat) if table.players[seat].away else ()
-    return seating.change(table, seat, timeouts=0, away=False, expected=False, bot=""), events
+    timeouts = table.players[seat].timeouts if table.header.is_competitive else 0
+    return seating.change(
+        table, seat, timeouts=timeouts, away=False, expected=False, bot=""
+    ), events

@@ -3,8 +3,10 @@
 from msgspec.structs import replace
 
 from kozyr.game import Game, read_move
-from kozyr.table.actions import Action, AnyMove, Rewind
-from kozyr.table.header import Settings
+from kozyr.storage.interface import Status
+from kozyr.table.actions import Action, AnyMove, Join, Rewind
+from kozyr.table.header import THREE_DAYS, Settings
+from kozyr.table.match_outcomes import is_between_games
 from kozyr.table.model import Player, Table
 
 STAND_IN_DELAY = 2000
@@ -14,12 +16,16 @@ ABSENCE = 20_000
 """At a table with no clock, how long a match that began without a player waits for his move."""
 
 
+TIME_TO_COME = 600_000
+"""The least time that players have to call Rematch."""
+
+
 def deadline_after(
-    before: Table, table: Table, game: Game | None, action: Action, at: int, *, side: bool
+    before: Table, table: Table, game: Game, action: Action, at: int, *, side: bool
 ) -> int | None:
     """The deadline once `action`, made at `at`, has turned `before` into `table` and `game`."""
-    if not game or not (move_time := _move_time(table)):
-        return table.deadline
+    if not (move_time := _move_time(table)):
+        return None
     if not (timed := _timed_seats(table, game)):
         return None
     running = _timed_seats(before, before.game) if before.game else set()
@@ -31,10 +37,24 @@ def deadline_after(
     return table.deadline if timed <= running else at + move_time
 
 
+def deadline_between_games(before: Table, table: Table, action: Action, at: int) -> int | None:
+    """For calling Rematch. A match that advances by itself has none."""
+    if is_between_games(table):
+        if table.start_time is not None or table.next_game_time is not None:
+            return None
+    elif not _is_offered(table):
+        return None
+    # A host who is gathering new players for a rematch gets more time with each.
+    runs_on = before.status is table.status and not isinstance(action, Join)
+    return (runs_on and table.deadline) or at + _time_to_come(table)
+
+
 def resumed(table: Table, serving_since: int) -> Table:
     """The table with a whole move's time granted anew, if the service was down since its entry."""
     if table.deadline is None or table.at >= serving_since or table.frozen_time is not None:
         return table
+    if table.status is not Status.PLAYING:
+        return replace(table, deadline=max(table.deadline, serving_since + _time_to_come(table)))
     deadline = after_outage(table.deadline, table.at, table.header.settings, serving_since)
     return replace(table, deadline=deadline)
 
@@ -74,11 +94,31 @@ def next_due(table: Table) -> int | None:
         return table.at  # only its rules could tell, so it stays due until they are back
     if table.moves_to_repeat:
         return table.at
-    turn = next_turn(table)
-    due = turn[0] if turn else table.next_game_time if table.ending else table.start_time
+    if table.game:
+        due = turn[0] if (turn := next_turn(table)) else None
+    elif table.next_game_time is not None:
+        due = None if only_bots(table) else table.next_game_time  # those wait for a watcher
+    else:
+        due = table.deadline if table.start_time is None else table.start_time
     if due is None or table.frozen_time is None:
         return due
     return table.at if due <= table.frozen_time else None
+
+
+def only_bots(table: Table) -> bool:
+    return not any(player.id for player in table.players)
+
+
+def _is_offered(table: Table) -> bool:
+    """Whether it is a rematch that waits for someone to accept, or that no host can fill."""
+    if table.status is not Status.WAITING or not table.header.previous_id:
+        return False
+    return bool(table.header.first_pool) or any(player.expected for player in table.players)
+
+
+def _time_to_come(table: Table) -> int:
+    move_time = table.header.settings.move_time
+    return max(move_time or (THREE_DAYS if is_between_games(table) else 0), TIME_TO_COME)
 
 
 def _move_time(table: Table) -> int:

@@ -1,6 +1,6 @@
 """What a command is, and what it can ask of the node. Both are data."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 
 from msgspec import Struct
 
@@ -26,7 +26,7 @@ class AskBot(Effect, frozen=True):
 
 
 class OpenNextGame(Effect, frozen=True):
-    """Make the match's next table, and send this one a `NameNextTable`."""
+    """Make the match's next table, and with it send this one a `NameNextTable`."""
 
 
 class RateGame(Effect, frozen=True):
@@ -78,5 +78,24 @@ class User(Struct, frozen=True):
         raise KozyrError(Reason.USER_NOT_SEATED, message, user_id=self.user_id[:128])
 
 
-Who = TokenHolder | User
+class Successor(Struct, frozen=True):
+    """The player who had this id at the table before."""
+
+    previous_id: int
+    by_key: bool = False
+
+    def at(self, table: Table) -> Player:
+        if player := self.among(table.players):
+            return player
+        raise revoked("seat")
+
+    def among(self, players: Iterable[Player]) -> Player | None:
+        """A revocation at this table also ends the tokens of the table before."""
+        for player in players:
+            if player.id and player.previous_id == self.previous_id:
+                return player if self.by_key or not player.generation else None
+        return None
+
+
+Who = TokenHolder | User | Successor
 """The player whom a command is from. His seat is found at the step, since it can change."""

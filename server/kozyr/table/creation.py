@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from kozyr.game import Variant
 from kozyr.game.options import write_options, write_rule_options
-from kozyr.table.dealing import set_up, try_rig
+from kozyr.table.dealing import check_stake, set_up, try_rig
 from kozyr.table.header import Header, Json, Settings
 
 
@@ -49,7 +49,9 @@ def new_header(
         seed=seed or identity.seed,
         rematch_seed=identity.rematch_seed,
         **more,
-    )
+    ).protected()
+    if header.stake:
+        check_stake(header, variant)
     if header.rig is not None and not header.fork:
         try_rig(header, variant)
     return header

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from kozyr.errors import KozyrError, Reason, quoted
+from kozyr.errors import KozyrError, Reason, invalid, quoted
 from kozyr.game import Game, Move, RigError, Rules, Seed, Variant, read_move
 from kozyr.plugins.gateway import PluginCall
 from kozyr.table.header import Header, Json
@@ -57,6 +57,21 @@ def first_move(header: Header, game: Game | None, number: int) -> tuple[int, Mov
         message = f"Move {number + 1} of the rig, {quoted(rigged.text)}, cannot be played."
         raise RigError(f"{message} {error.message}", index=number, move=rigged.text[:40]) from None
     return seat, move
+
+
+def check_stake(header: Header, variant: Variant) -> None:
+    assert header.stake
+    if len(header.stake.shares) > header.seats:
+        raise invalid(
+            "stake.shares", f"stake.shares has more places than the {header.seats} seats."
+        )
+    if header.stake.per_point:
+        with PluginCall(header.variant, header.id, (Reason.INVALID_RIG,)):
+            game = start_game(Table.new(header), variant)
+            is_settled = game.rules.settlement_so_far(game.state)
+        if not is_settled:
+            message = f"{variant.title} has no settlement in points. Use stake.shares."
+            raise invalid("stake.per_point", message)
 
 
 def try_rig(header: Header, variant: Variant) -> None:

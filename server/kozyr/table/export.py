@@ -10,9 +10,9 @@ from kozyr.game.scenario import Expect, ExpectedResult, Proof, Rig, RiggedDeal, 
 from kozyr.game.scene import write_facts
 from kozyr.game.seed import commitment_to
 from kozyr.table.actions import AnyMove
-from kozyr.table.endings import FORFEIT
 from kozyr.table.log import Entry
 from kozyr.table.model import Table
+from kozyr.table.scoring import FORFEIT
 
 
 def export_game(table: Table, entries: Sequence[Entry]) -> str:

@@ -6,10 +6,13 @@ Times here and throughout are in milliseconds.
 from typing import Any
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from kozyr.game import Deal
 
 Json = dict[str, Any]
+
+THREE_DAYS = 3 * 86_400_000
 
 
 class Settings(Struct, frozen=True, omit_defaults=True):
@@ -37,6 +40,12 @@ class MatchSettings(Struct, frozen=True, omit_defaults=True):
 
 
 NO_MATCH = MatchSettings()
+
+
+class Stake(Struct, frozen=True, omit_defaults=True):
+    amount: int
+    shares: tuple[int, ...] = ()
+    per_point: int = 0
 
 
 class RiggedMove(Struct, frozen=True, array_like=True):
@@ -69,8 +78,10 @@ class Header(Struct, frozen=True, kw_only=True, omit_defaults=True, eq=False, we
     house_rule_versions: dict[str, int] = {}
     metadata: dict[str, str] = {}
     pool: str = ""  # what FindTable matches on; empty for any other table
+    first_pool: str = ""  # of the found table that this is a rematch of
     start_time: int | None = field(default=None, name="starts_at")
 
+    stake: Stake | None = None
     match: MatchSettings = NO_MATCH
     match_id: str = ""  # empty at the first table of a match
     game_number: int = 1
@@ -82,6 +93,17 @@ class Header(Struct, frozen=True, kw_only=True, omit_defaults=True, eq=False, we
     first_moves: tuple[RiggedMove, ...] = ()
     frozen_clock: bool = False
     fork: Fork | None = None
+
+    @property
+    def is_competitive(self) -> bool:
+        return self.settings.rated or self.stake is not None
+
+    def protected(self) -> "Header":
+        """A rated or staked table admits no strangers, and its loser cannot stall for ever."""
+        if not self.is_competitive or (self.settings.key_only and self.settings.move_time):
+            return self
+        move_time = self.settings.move_time or THREE_DAYS
+        return replace(self, settings=replace(self.settings, key_only=True, move_time=move_time))
 
     @property
     def rules(self) -> tuple[str, int, dict[str, int]]:

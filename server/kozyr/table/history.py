@@ -1,6 +1,6 @@
 """From one entry to the next: making new ones, and replaying those that are stored."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -25,7 +25,8 @@ from kozyr.table.actions import (
 from kozyr.table.dealing import first_move, start_game
 from kozyr.table.header import Header
 from kozyr.table.log import Entry, Receipt
-from kozyr.table.model import Table
+from kozyr.table.match_outcomes import is_over
+from kozyr.table.model import Ending, Table
 
 TOO_SLOW = "Its rules took too long to replay it."
 _STRETCH = 32  # of a fork's first moves in one step, which nothing can interrupt
@@ -33,6 +34,7 @@ _STRETCH = 32  # of a fork's first moves in one step, which nothing can interrup
 
 def beginning(header: Header, catalogue: Catalogue) -> Table:
     """The table before its first entry."""
+    header = header.protected()  # 1.1 stored rated tables unprotected
     if variant := catalogue.find(*header.rules):
         return Table.new(header, variant)
     return replace(Table.new(header), suspension=catalogue.lacks(*header.rules))
@@ -68,9 +70,10 @@ def replay_part(table: Table, entries: Iterable[Entry], *, with_rules: bool = Tr
         if with_rules and not table.suspension and not entry.ending:
             try:
                 game = _play(before, table, entry.action, refusals=())
+                table = endings.with_finished_seats(table, game) if game else table
             except PluginFailedError as error:
                 table = _suspended(table, entry.seq, too_slow=error.timed_out)
-            if game and (game.result or _signature(game.events) != _signature(entry.events)):
+            if game and (game.result or not _repeats(game.events, entry.events)):
                 table, game = _suspended(table, entry.seq), None
         table = _entered(table, entry, game)
     return table
@@ -99,6 +102,8 @@ def _record(
     bad_rig = () if table.header.rig is None else (Reason.INVALID_RIG,)
     played = _play(before, table, action, refusals=bad_rig)
     game = played or table.game
+    if played:
+        table = endings.with_finished_seats(table, played)
     ending = endings.ending_of(table, game)
     if played:
         events += (() if before.game else _started(before, action)) + tuple(played.events)
@@ -107,13 +112,19 @@ def _record(
 
     frozen_at = _frozen_time(before, table, action)
     side = bool(played and played.same_turn)
-    deadline = clock.deadline_after(before, table, game, action, frozen_at or now, side=side)
+    if game and not ending:
+        deadline = clock.deadline_after(before, table, game, action, frozen_at or now, side=side)
+    elif table.suspension and table.status is Status.PLAYING:
+        deadline = table.deadline
+    else:
+        ended = _ended(table, ending, frozen_at or now) if ending else table
+        deadline = clock.deadline_between_games(before, ended, action, frozen_at or now)
     entry = Entry(
         before.seq + 1,
         now,
         action,
         events or table_event("moved", getattr(action, "seat", None)),
-        None if ending else deadline,
+        deadline,
         receipt,
         played.step.chance.deals if played else (),
         ending,
@@ -143,12 +154,21 @@ def _entered(table: Table, entry: Entry, game: Game | None) -> Table:
         left = max(table.moves_to_repeat - 1, 0) if table.game else len(table.header.first_moves)
         table = replace(table, moves_to_repeat=0 if entry.ending else left)
     if entry.ending:
-        table = endings.end(table, entry.ending, entry.time)
+        table = _ended(table, entry.ending, entry.time)
     elif game and entry.side:
-        table = replace(table, game=game)
+        table = replace(table, game=game, move_seq=entry.seq)
     elif game:
-        table = replace(table, game=game, turn_seq=entry.seq, turn_at=entry.time)
+        table = replace(
+            table, game=game, move_seq=entry.seq, turn_seq=entry.seq, turn_at=entry.time
+        )
     return replace(table, seq=entry.seq, at=entry.at, deadline=entry.deadline)
+
+
+def _ended(table: Table, ending: Ending, at: int) -> Table:
+    table, pause = endings.end(table, ending), table.header.match.auto_advance
+    if pause is not None and ending.result and not is_over(table):
+        return replace(table, next_game_time=at + pause)
+    return table
 
 
 def _with_bot_side_move(table: Table) -> Table:
@@ -173,9 +193,14 @@ def _frozen_time(before: Table, table: Table, action: Action) -> int | None:
     return table.frozen_time
 
 
-def _signature(events: Iterable[Event]) -> list[tuple[object, ...]]:
-    """What a replay must repeat of an entry's events."""
-    return [(e.kind, e.seat, e.cards) for e in events if not e.kind.startswith(OWN_EVENTS)]
+def _repeats(replayed: Sequence[Event], stored: Sequence[Event]) -> bool:
+    """A later plugin may add values to an event, but may change none."""
+    stored = [event for event in stored if not event.kind.startswith(OWN_EVENTS)]
+    return len(replayed) == len(stored) and all(
+        (new.kind, new.seat, new.cards) == (old.kind, old.seat, old.cards)
+        and new.values.items() >= old.values.items()
+        for new, old in zip(replayed, stored, strict=True)
+    )
 
 
 def _suspended(table: Table, seq: int, *, too_slow: bool = False) -> Table:

@@ -4,14 +4,19 @@ from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 
 from kozyr.plugins.gateway import PluginCall, PluginFailedError
-from kozyr.storage.interface import Append, ChangeKind, Listing, NewTable, Status, Write
+from kozyr.storage.interface import Append, ChangeKind, Changes, Listing, NewTable, Status, Write
 from kozyr.table import clock, log
-from kozyr.table.actions import Erase, HandOver, Join, Leave, Remove
+from kozyr.table.actions import Erase, HandOver, Join, Leave, QuitMatch, Remove
 from kozyr.table.log import Entry
 from kozyr.table.model import Table
-from kozyr.table.summary import Summary, read_summary, summary_of, write_summary
-
-_Changes = Sequence[tuple[ChangeKind, str]]
+from kozyr.table.summary import (
+    Summary,
+    is_at_stake,
+    is_settled,
+    read_summary,
+    summary_of,
+    write_summary,
+)
 
 _TURN = ((ChangeKind.TURN, ""),)
 
@@ -68,7 +73,7 @@ def relisting(stored_summary: str | None, table: Table) -> Listing | None:
         return None
     listed = read_summary(stored_summary)
     was_suspended = listed is not None and listed.suspended
-    changes: _Changes = ()
+    changes: Changes = ()
     if summary.suspended and not was_suspended:
         changes = [(ChangeKind.SUSPENDED, "")]
     elif was_suspended and table.game:
@@ -86,6 +91,7 @@ def _listing_after(before: Table, table: Table, entries: Sequence[Entry]) -> Lis
         before.players is table.players
         and before.status is table.status
         and before.metadata is table.metadata
+        and before.match_cut_short is table.match_cut_short
         and before.seq > 0
     )
     changes = [] if only_the_game_moved else list(_table_changes(before, table, entries))
@@ -94,11 +100,11 @@ def _listing_after(before: Table, table: Table, entries: Sequence[Entry]) -> Lis
     return _listing(table, summary_of(table), changes, with_terms=not only_the_game_moved)
 
 
-def _listing(table: Table, summary: Summary, changes: _Changes, *, with_terms: bool) -> Listing:
+def _listing(table: Table, summary: Summary, changes: Changes, *, with_terms: bool) -> Listing:
     awaited = "".join(map(awaited_mark, summary.awaited_users))
     if not with_terms:
         return Listing(write_summary(summary), awaited, changes)
-    users = {player.user_id for player in (*table.players, *table.former)} - {""}
+    users = {player.user_id for player in (*table.players, *table.former, *table.dropouts)} - {""}
     return Listing(write_summary(summary), awaited, changes, list(set(_terms(table))), list(users))
 
 
@@ -124,23 +130,48 @@ def _finding_terms(table: Table) -> Iterator[str]:
             yield term(header.application, "pool", header.pool)
 
 
+def on_deletion(stored_summary: str | None) -> Changes:
+    """What frees the stakes of a table that is being deleted. Its log may be damaged."""
+    summary = read_summary(stored_summary)
+    if not summary or not summary.stake or summary.settled:
+        return ()
+    if summary.payouts:
+        return [(ChangeKind.SETTLED, "")]
+    seated = summary.players if summary.status is Status.WAITING else ()
+    return [(ChangeKind.LEFT, player.user_id) for player in seated if player.user_id]
+
+
 def _table_changes(
     before: Table, table: Table, entries: Sequence[Entry]
 ) -> Iterator[tuple[ChangeKind, str]]:
     """All but turns. The store itself adds `created` and `deleted`."""
-    for entry in entries:
-        match entry.action:
-            case Join(user_id=user_id) | HandOver(user_id=user_id):
-                yield ChangeKind.JOINED, user_id
-            case Leave(seat=seat) | Remove(seat=seat):
-                player = before.player_at(seat)
-                yield ChangeKind.LEFT, player.user_id if player else ""
-            case Erase(player_ids=ids) if not before.ending:
-                yield from ((ChangeKind.LEFT, "") for id in ids if before.player_with(id))
-    if before.status is Status.WAITING and (table.status is Status.PLAYING or table.result):
+    # A backend holds a stake from `joined` to `left` or `settled`, so bound stakes get neither.
+    if not is_at_stake(before):
+        yield from _comings_and_goings(before, entries)
+    if table.was_dealt and not before.was_dealt:
         yield ChangeKind.STARTED, ""
     if table.ending and not before.ending:
+        if table.header.stake and not is_at_stake(table):
+            yield from ((ChangeKind.LEFT, each.user_id) for each in table.players if each.user_id)
         yield ChangeKind.FINISHED if table.result else ChangeKind.ABORTED, ""
+    if is_settled(table) and not is_settled(before):
+        yield ChangeKind.SETTLED, ""
+
+
+def _comings_and_goings(
+    before: Table, entries: Sequence[Entry]
+) -> Iterator[tuple[ChangeKind, str]]:
+    users = {player.seat: player.user_id for player in before.players}
+    for entry in entries:
+        match entry.action:
+            case Join(seat=seat, user_id=user_id) | HandOver(seat=seat, user_id=user_id):
+                users[seat] = user_id
+                yield ChangeKind.JOINED, user_id
+            case Leave(seat=seat) | Remove(seat=seat) | QuitMatch(seat=seat) if not before.ending:
+                yield ChangeKind.LEFT, users.pop(seat, "")
+            case Erase(player_ids=ids, replacement_id=user_id) if not before.ending:
+                erased = [each for each in before.players if each.id in ids and each.seat in users]
+                yield from ((ChangeKind.LEFT, user_id) for _ in erased)
 
 
 def _is_new_turn(before: Table, table: Table) -> bool:

@@ -9,6 +9,7 @@ from kozyr.table import actions, seating
 from kozyr.table.actions import StoredAction
 from kozyr.table.commands import Command, Decision, Who
 from kozyr.table.dealing import set_up
+from kozyr.table.match_outcomes import is_between_games
 from kozyr.table.model import Player, Table
 from kozyr.table.names import bot_name, default_name
 
@@ -22,20 +23,22 @@ class JoinTable(Command, frozen=True):
     entropy: str = ""
     seat: int | None = None
     bots_after: int | None = None
+    default_entropy: str = ""  # a library's own, which must not disturb a rig
 
     def decide(self, table: Table, now: int) -> Decision:
         user_id = self.user_id
         if user_id and (seated := table.player_for(user_id)):
             raise already_seated(seated)
+        entropy = self.entropy or (self.default_entropy if table.header.rig is None else "")
         if earlier := next((p for p in table.left if user_id and p.user_id == user_id), None):
-            return come_back(table, earlier, self.entropy, self.seat)
+            return come_back(table, earlier, entropy, self.seat)
         seat = _free_seat(table, self.seat)
         return actions.Join(
             seat,
             self.name or default_name(seat),
             table.last_player_id + 1,
             user_id,
-            entropy=self.entropy,
+            entropy=entropy,
             bots_at=None if self.bots_after is None else now + self.bots_after,
         )
 
@@ -59,8 +62,8 @@ class ChangeSeat(Command, frozen=True):
 
     def decide(self, table: Table, now: int) -> Decision:
         old = self.who.at(table).seat
-        _check_waiting(table)
-        _check_entry_limit(table)
+        check_waiting(table)
+        check_entry_limit(table)
         return actions.ChangeSeat(old, old if self.seat == old else _free_seat(table, self.seat))
 
 
@@ -70,8 +73,8 @@ class RenamePlayer(Command, frozen=True):
 
     def decide(self, table: Table, now: int) -> Decision:
         seat = self.who.at(table).seat
-        _check_waiting(table)
-        _check_entry_limit(table)
+        check_waiting(table)
+        check_entry_limit(table)
         return actions.Rename(seat, self.name or default_name(seat))
 
 
@@ -79,9 +82,11 @@ class LeaveTable(Command, frozen=True):
     who: Who
 
     def decide(self, table: Table, now: int) -> Decision:
-        seat = self.who.at(table).seat
-        _check_waiting(table, advice=" Resign instead.")
-        return actions.Leave(seat)
+        player = self.who.at(table)
+        if is_between_games(table):
+            return quit_match(player)
+        check_waiting(table, advice=" Resign instead.")
+        return actions.Leave(player.seat)
 
 
 class RemovePlayer(Command, frozen=True):
@@ -89,20 +94,28 @@ class RemovePlayer(Command, frozen=True):
     seen_seq: int | None = None
 
     def decide(self, table: Table, now: int) -> Decision:
-        variant, seat = table.open_variant(), self.seat
+        seat, between_games = self.seat, is_between_games(table)
+        if not between_games:
+            table.check_open()
         if not (player := table.player_at(seat)):
             raise KozyrError(Reason.SEAT_EMPTY, f"Nobody has seat {seat}.", seat=seat)
         if self.seen_seq is not None and player.seated_at > self.seen_seq:
             message = f"Seat {seat} has changed hands since you looked."
             raise KozyrError(Reason.STALE_MOVE, message, seq=table.seq)
-        return actions.Remove(seat, default_bot(variant) if table.game else "")
+        if between_games:
+            return quit_match(player)
+        return actions.Remove(seat, default_bot(table.open_variant()) if table.game else "")
 
 
 class StartTable(Command, frozen=True):
     """Start with the seats that are taken. An option that names a seat follows its player."""
 
     def decide(self, table: Table, now: int) -> Decision:
-        _check_waiting(table)
+        check_waiting(table)
+        # Whoever has declined a rematch must not find himself on its clock.
+        leaving = [actions.Leave(player.seat) for player in table.players if player.declined]
+        for action in leaving:
+            table, _ = action.apply(table)
         header, variant = table.header, table.open_variant()
         if not table.free_seats:
             return actions.Start()
@@ -117,7 +130,7 @@ class StartTable(Command, frozen=True):
                 for rule in variant.house_rules
             }
         set_up(variant, len(table.players), options, house_rules, header.id)
-        return actions.Start(options, house_rules)
+        return [*leaving, actions.Start(options, house_rules)]
 
 
 class AbortTable(Command, frozen=True):
@@ -127,6 +140,11 @@ class AbortTable(Command, frozen=True):
         if not table.suspension:
             table.check_open()
         return actions.Abort(self.reason)
+
+
+def quit_match(player: Player) -> actions.QuitMatch | None:
+    is_in_match = not (player.quit_match or player.substitute or player.removed)
+    return actions.QuitMatch(player.seat) if is_in_match else None
 
 
 def come_back(table: Table, player: Player, entropy: str, seat: int | None = None) -> actions.Join:
@@ -172,13 +190,13 @@ def no_such_seat(table: Table, seat: int) -> KozyrError:
     return invalid("seat", f"There is no seat {seat}: the seats are 0 to {table.seats - 1}.")
 
 
-def _check_waiting(table: Table, advice: str = "") -> None:
+def check_waiting(table: Table, advice: str = "") -> None:
     table.check_open()
     if table.status is not Status.WAITING:
         raise KozyrError(Reason.ALREADY_STARTED, f"The game has already started.{advice}")
 
 
-def _check_entry_limit(table: Table) -> None:
+def check_entry_limit(table: Table) -> None:
     if table.seq >= MAX_LOBBY_ENTRIES:
         message = "The seats at this table have changed too often. Start it, or make a new one."
         raise KozyrError(Reason.TOO_MANY_CHANGES, message, limit=MAX_LOBBY_ENTRIES)
@@ -188,7 +206,7 @@ def _free_seat(table: Table, wanted: int | None) -> int:
     table.check_open()
     if not (free := table.free_seats):
         raise KozyrError(Reason.TABLE_FULL, "Every seat at this table is taken.")
-    _check_entry_limit(table)
+    check_entry_limit(table)
     if wanted is None:
         return free[0]
     if wanted >= table.seats:

@@ -1,21 +1,38 @@
 """The table that follows one that has ended: the next game of a match, or a plain rematch."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
-from kozyr.errors import KozyrError, Reason
+from kozyr.bots.roster import default_bot
+from kozyr.errors import KozyrError, Reason, invalid
 from kozyr.game import Variant
 from kozyr.game.options import still_offered, write_options
 from kozyr.plugins import Catalogue
 from kozyr.plugins.gateway import PluginCall
+from kozyr.storage.interface import Status
 from kozyr.table import lobby
-from kozyr.table.actions import Arrive, Join, Rematch
-from kozyr.table.commands import Command, Decision, Record
+from kozyr.table.actions import (
+    ABANDONED,
+    LAPSED,
+    Abort,
+    Arrive,
+    CutMatchShort,
+    Decline,
+    Join,
+    QuitMatch,
+    Rematch,
+    StoredAction,
+)
+from kozyr.table.commands import Command, Decision, Successor, Who
 from kozyr.table.creation import Identity, new_header
 from kozyr.table.dealing import set_up
 from kozyr.table.header import Header, Json
+from kozyr.table.match_outcomes import contenders, is_between_games, is_over
 from kozyr.table.model import Player, Table
 from kozyr.table.names import bot_name
-from kozyr.table.outcomes import ends_match, standings
+from kozyr.table.outcomes import records
+from kozyr.table.scoring import FORFEIT
 
 
 class NameNextTable(Command, frozen=True):
@@ -26,39 +43,108 @@ class NameNextTable(Command, frozen=True):
 
 
 class AcceptSeat(Command, frozen=True):
-    """For the player who had `previous_id` at the table before."""
+    """Also for a player who left the lobby of a plain rematch, while it has a free seat."""
 
-    previous_id: int
+    who: Who
     entropy: str = ""
-    by_key: bool = False
 
     def decide(self, table: Table, now: int) -> Decision:
         if table.ending:
             return None
-        if player := self.among(table.players):
-            if not player.expected:
-                return None
-            table.check_open()
-            return Arrive(player.seat, self.entropy)
-        player = self.among(table.left)
-        return lobby.come_back(table, player, self.entropy) if player else None
+        if isinstance(self.who, Successor) and (player := self.who.among(table.left)):
+            return lobby.come_back(table, player, self.entropy)
+        if not (player := self.who.at(table)).expected or player.resigned:
+            return None
+        table.check_open()
+        return Arrive(player.seat, self.entropy)
 
-    def among(self, players: tuple[Player, ...]) -> Player | None:
-        """A revocation at this table also ends the tokens of the table before."""
-        for player in players:
-            if player.id and player.previous_id == self.previous_id:
-                return player if self.by_key or not player.generation else None
-        return None
+
+class DeclineSeat(Command, frozen=True):
+    """Also withdraws an offer. The player stays at the table, to talk or to think again."""
+
+    who: Who
+
+    def decide(self, table: Table, now: int) -> Decision:
+        player = self.who.at(table)
+        if table.ending or player.declined:
+            return None
+        lobby.check_waiting(table, advice=" Resign instead.")
+        if is_between_games(table):
+            raise invalid("decline", "This is a match's next game. LeaveTable gives the match up.")
+        lobby.check_entry_limit(table)
+        return Decline(player.seat)
+
+
+class SeatPlayers(Command, frozen=True):
+    """The next table's first command. If the pause is over, the game starts with it."""
+
+    joins: list[StoredAction]
+
+    def decide(self, table: Table, now: int) -> Decision:
+        if table.start_time is None or table.start_time > now:
+            return self.joins
+        for action in self.joins:
+            table, _ = action.apply(table)
+        return self.joins + (lobby.start_with_bots(table) if table.status is Status.WAITING else [])
 
 
 def next_table(old: Table, catalogue: Catalogue, identity: Identity) -> tuple[Header, Command]:
     """Its header, and the command that seats its players."""
     variant = _next_variant(catalogue, old)
-    return _next_header(old, variant, identity), Record([*_seats(old, variant)])
+    return _next_header(old, variant, identity), SeatPlayers(_seats(old, variant))
+
+
+def without_the_absent(table: Table) -> list[StoredAction]:
+    """What happens when the time for calling Rematch has run out."""
+    if not is_between_games(table):
+        return [Abort(LAPSED)]
+    playing = [player for player in contenders(table) if not player.quit_match]
+    absent = [player for player in playing if player.id and (table.ending or player.expected)]
+    if 0 < len(absent) < len(playing):
+        return [QuitMatch(player.seat) for player in absent]
+    return [CutMatchShort()] if table.ending else [Abort(ABANDONED)]
+
+
+def consequences(table: Table) -> list[StoredAction]:
+    """What a match does at once, after a player has given it up or a game was aborted."""
+    header = table.header
+    if not header.match.games or table.status is Status.PLAYING:
+        return []
+    if not is_between_games(table):
+        # Nobody is bound to replay a first game, and its stakes would be held for ever.
+        is_void = header.stake and table.was_dealt and table.abort_reason
+        return [CutMatchShort()] if is_void and not (table.rematch_id or is_over(table)) else []
+    if table.abort_reason and (header.stake or table.abort_reason != "host"):
+        return [CutMatchShort()]
+    if _is_decided_by_forfeits(table):
+        return [CutMatchShort()] if table.ending else [Abort(FORFEIT)]
+    if table.suspension or not table.free_seats:
+        return []
+    return [_substitute(table.open_variant(), seat) for seat in table.free_seats]
+
+
+def _is_decided_by_forfeits(table: Table) -> bool:
+    """Whether they have left one side, or no person."""
+    everyone = contenders(table)
+    left = [player for player in everyone if not player.quit_match]
+    if len(left) == len(everyone):
+        return False
+    teams: Sequence[Sequence[int]] = table.ending.teams if table.ending else ()
+    if table.variant and not table.ending:
+        rules = set_up(table.variant, table.seats, table.options, table.house_rules)
+        with PluginCall(table.header.variant, table.header.id):
+            teams = rules.seats_by_team()
+    side_of = {seat: team[0] for team in teams for seat in team}
+    sides = {side_of.get(player.seat, player.seat) for player in left}
+    return len(sides) <= 1 or not any(player.id for player in left)
+
+
+def _substitute(variant: Variant, seat: int) -> Join:
+    return Join(seat, bot_name(seat), bot=default_bot(variant), substitute=True)
 
 
 def _next_header(old: Table, variant: Variant, identity: Identity) -> Header:
-    header, goes_on = old.header, not ends_match(old)
+    header, goes_on = old.header, not is_over(old)
     with PluginCall(variant.id, header.id):
         options = still_offered(variant.options, old.options)
         house_rules = {
@@ -83,6 +169,8 @@ def _next_header(old: Table, variant: Variant, identity: Identity) -> Header:
         seed=header.rematch_seed,
         metadata=old.metadata,
         start_time=start_time,
+        first_pool=header.pool or header.first_pool,
+        stake=header.stake,
         match=header.match,
         match_id=(header.match_id or header.id) if goes_on else "",
         game_number=header.game_number + bool(old.result) if goes_on else 1,
@@ -93,7 +181,7 @@ def _next_header(old: Table, variant: Variant, identity: Identity) -> Header:
 def _next_variant(catalogue: Catalogue, old: Table) -> Variant:
     """A match keeps the versions that it began with. Anything else gets the newest."""
     header = old.header
-    if not header.match.games or ends_match(old):
+    if not header.match.games or is_over(old):
         return catalogue.newest(header.variant, header.house_rules)
     if old.variant:
         return old.variant
@@ -101,23 +189,35 @@ def _next_variant(catalogue: Catalogue, old: Table) -> Variant:
     raise KozyrError(Reason.TABLE_SUSPENDED, f"The match cannot go on. {lacking}")
 
 
-def _seats(old: Table, variant: Variant) -> list[Join]:
+def _seats(old: Table, variant: Variant) -> list[StoredAction]:
     """Everyone in his old seat, with what he has earned, unless the match is over."""
-    earned = {} if ends_match(old) else {each.seat: each.standing for each in standings(old)}
+    goes_on, in_match = not is_over(old), is_between_games(old)
+    actions: list[StoredAction] = []
+    # A dropout sits down and quits again, so that the last table knows whom the match is to charge.
+    for player in contenders(old) if in_match else ():
+        if player.quit_match:
+            actions += replace(_join(player), standing=player.standing), QuitMatch(player.seat)
+    earned = {player.seat: player.standing for player in records(old)}
     changed_hands = {player.seat for player in old.former}
-    joins = []
     for player in old.players:
         seat = player.seat
-        if player.removed:
-            joins.append(Join(seat, bot_name(seat), bot=player.bot))
+        if in_match and (player.removed or player.quit_match or player.erased):
+            actions.append(_substitute(variant, seat))
+        elif player.removed:
+            actions.append(Join(seat, bot_name(seat), bot=player.bot))
         elif not player.erased:
-            bot, expected = ("", True) if player.id else (player.bot, False)
-            join = Join(seat, player.name, player.id, player.user_id, bot, expected=expected)
-            if seat in earned:
+            join = _join(player)
+            if goes_on:
                 carry = {} if seat in changed_hands else _carry(old, variant, seat)
-                join = replace(join, standing=earned[seat], carry=carry)
-            joins.append(join)
-    return joins
+                substitute = player.substitute
+                join = replace(join, standing=earned[seat], carry=carry, substitute=substitute)
+            actions.append(join)
+    return actions
+
+
+def _join(player: Player) -> Join:
+    bot, expected = ("", True) if player.id else (player.bot, False)
+    return Join(player.seat, player.name, player.id, player.user_id, bot, expected=expected)
 
 
 def _carry(old: Table, variant: Variant, seat: int) -> Json:

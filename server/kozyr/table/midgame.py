@@ -5,7 +5,8 @@ from kozyr.errors import KozyrError, Reason
 from kozyr.storage.interface import Status
 from kozyr.table import actions
 from kozyr.table.commands import Command, Decision, Who
-from kozyr.table.lobby import MAX_LOBBY_ENTRIES, already_seated, no_such_seat
+from kozyr.table.lobby import MAX_LOBBY_ENTRIES, already_seated, no_such_seat, quit_match
+from kozyr.table.match_outcomes import is_between_games
 from kozyr.table.model import Player, Table
 from kozyr.table.names import default_name
 
@@ -19,7 +20,11 @@ class Resign(Command, frozen=True):
     who: Who
 
     def decide(self, table: Table, now: int) -> Decision:
-        player, game = self.who.at(table), table.game_in_play()
+        player = self.who.at(table)
+        # A second tap on Resign, just after the first has ended a game, must not cost the match.
+        if is_between_games(table) and not player.resigned:
+            return quit_match(player)
+        game = table.game_in_play()
         check_not_resigned(player)
         return actions.Resign(player.seat, default_bot(game.setup.variant))
 
@@ -40,6 +45,7 @@ class HandOverSeat(Command, frozen=True):
     seat: int
     name: str = ""
     user_id: str = ""
+    by_key: bool = False
 
     def decide(self, table: Table, now: int) -> Decision:
         seat, user_id = self.seat, self.user_id
@@ -50,6 +56,16 @@ class HandOverSeat(Command, frozen=True):
         if not holder.bot or holder.away:
             message = f"Seat {seat} is a person's. Remove him first."
             raise KozyrError(Reason.SEAT_TAKEN, message, seat=seat)
+        if holder.has_finished or table.header.stake:
+            why = "has a stake on it" if table.header.stake else "has finished its game"
+            raise KozyrError(
+                Reason.SEAT_TAKEN, f"Seat {seat} {why}, so it stays as it is.", seat=seat
+            )
+        if holder.removed_id and not self.by_key:  # a host could remove a rival to see his hand
+            message = (
+                "Only an application's key can hand over the seat of a player who was removed."
+            )
+            raise KozyrError(Reason.KEY_ONLY, message)
         if len(table.former) >= MAX_HAND_OVERS:
             message = "The seats at this table have changed hands too often."
             raise KozyrError(Reason.TOO_MANY_CHANGES, message, limit=MAX_HAND_OVERS)

@@ -1,9 +1,10 @@
 """A table at one entry of its log."""
 
 from bisect import bisect_right
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from kozyr.errors import KozyrError, Reason
 from kozyr.game import Column, Game, Move, Result, Row, Scene, Variant
@@ -17,9 +18,21 @@ class Standing(Struct, frozen=True, array_like=True):
     wins: int = 0
     losses: int = 0
     score: int = 0
+    settlement: int = 0
 
 
 NO_GAMES = Standing()
+
+
+class Outcome(Struct, frozen=True, array_like=True):
+    """How a game or a match ended for one who played it."""
+
+    place: int
+    forfeited: bool = False
+    won: bool = False
+    lost: bool = False
+    score: int = 0
+    settlement: int = 0
 
 
 class Player(Struct, frozen=True, kw_only=True):
@@ -34,20 +47,30 @@ class Player(Struct, frozen=True, kw_only=True):
     bot: str = ""
     entropy: str = ""
     generation: int = 0  # of the player's tokens; revoking them starts the next
-    timeouts: int = 0  # in a row
+    timeouts: int = 0  # in a row, or at a competitive table in total
     messages: int = 0
     standing: Standing = NO_GAMES  # before this game
     carry: Json = {}  # what house rules keep for the player from earlier games
     bots_at: int | None = None  # when the player wants bots to take the free seats
-    expected: bool = False
+    expected: bool = False  # the seat is held for a player who has not accepted it
+    declined: bool = False
     resigned: bool = False
     removed: bool = False
     away: bool = False
     reinstated: bool = False  # gave the seat up, and was handed it back
     erased: bool = False
+    finished_by_forfeit: bool | None = None  # None until the rules say that the seat's game is over
+    substitute: bool = False  # a bot in the seat of a player who gave up the match
+    quit_match: bool = False
+
+    @property
+    def has_finished(self) -> bool:
+        return self.finished_by_forfeit is not None
 
     @property
     def forfeited(self) -> bool:
+        if self.finished_by_forfeit is not None:
+            return self.finished_by_forfeit
         return self.resigned or self.removed or self.away or self.reinstated
 
 
@@ -62,6 +85,7 @@ class Ending(Struct, frozen=True, omit_defaults=True):
     low_scores_win: bool = False
     carry: tuple[Json, ...] = ()  # by seat, for the next game
     ends_match: bool = False
+    outcomes: tuple[Outcome, ...] = ()  # for `Table.everyone`; 1.0 and 1.1 stored none
 
 
 class Table(Struct, frozen=True, kw_only=True):
@@ -73,6 +97,8 @@ class Table(Struct, frozen=True, kw_only=True):
     suspension: str = ""
     abort_reason: str = ""
     rematch_id: str = ""
+    was_dealt: bool = False
+    match_cut_short: bool = False
     metadata: dict[str, str]
 
     # The header's, until StartTable renumbers the seats.
@@ -83,6 +109,7 @@ class Table(Struct, frozen=True, kw_only=True):
     players: tuple[Player, ...] = ()  # in seat order
     former: tuple[Player, ...] = ()  # players who lost their seats in mid-game
     left: tuple[Player, ...] = ()  # players who left a rematch's lobby, and may come back
+    dropouts: tuple[Player, ...] = ()  # players who gave up the match before this game began
     rosters: tuple[tuple[int, tuple[Player, ...]], ...] = ()  # after each entry that changed a name
     last_player_id: int = 0
 
@@ -90,9 +117,10 @@ class Table(Struct, frozen=True, kw_only=True):
     bot_side_move: tuple[int, Move] | None = None  # a bot's seat, and the side move it wants
     ending: Ending | None = None
     moves_to_repeat: int = 0  # of a fork's first moves, those that are not recorded yet
+    move_seq: int = 0  # the entry that last changed the game
     turn_seq: int = 0  # the entry that last changed what is to be decided
     turn_at: int = 0
-    deadline: int | None = None
+    deadline: int | None = None  # for a move or, between games, for calling Rematch
     start_time: int | None = None  # when a waiting table fills up with bots and starts
     next_game_time: int | None = None  # when the match of an ended table goes on by itself
     frozen_time: int | None = None  # the table's own time, if only AdvanceClock moves it
@@ -120,6 +148,17 @@ class Table(Struct, frozen=True, kw_only=True):
     @property
     def result(self) -> Result | None:
         return self.ending.result if self.ending else None
+
+    @property
+    def everyone(self) -> list[Player]:
+        """All who have played this game, in seat order, each seat's last holder last."""
+        # A bot that handed its seat over earned no place of its own: it fares as the last holder.
+        former = [
+            player if player.id else replace(player, resigned=self.players[player.seat].forfeited)
+            for player in self.former
+        ]
+        seated = [player for player in self.players if not player.removed]
+        return sorted([*former, *seated], key=attrgetter("seat"))
 
     @property
     def entropy(self) -> tuple[str, ...]:

@@ -48,7 +48,9 @@ class MakeMove(Command, frozen=True):
             stale = late and not _still_stands(game, seat, move, self.missed)
             refusal = _stale(table) if stale else game.refusal(seat, move)
         if refusal:
-            raise refusal
+            # A side move makes no other move stale, unless it has made that move illegal.
+            overtaken = not late and self.seen_seq is not None and self.seen_seq < table.move_seq
+            raise _stale(table) if overtaken and refusal.reason is Reason.ILLEGAL_MOVE else refusal
         return move
 
 

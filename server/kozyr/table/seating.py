@@ -56,14 +56,14 @@ def remove(table: Table, seat: int, bot: str) -> Table:
     return change(table, seat, bot=bot, removed=True, removed_id=removed_id, **gone)
 
 
-def erase(table: Table, ids: Collection[int]) -> Table:
+def erase(table: Table, ids: Collection[int], replacement_id: str) -> Table:
     def blank(players: tuple[Player, ...]) -> tuple[Player, ...]:
         return tuple(
             replace(
                 player,
                 name=default_name(player.seat),
                 display_name=display_name("", player.seat, _other_names(players, player.seat)),
-                user_id="",
+                user_id=player.user_id and replacement_id,
                 generation=player.generation + 1,
                 erased=True,
             )
@@ -76,6 +76,7 @@ def erase(table: Table, ids: Collection[int]) -> Table:
         table,
         players=blank(table.players),
         former=blank(table.former),
+        dropouts=blank(table.dropouts),
         left=tuple(player for player in table.left if player.id not in ids),
         rosters=tuple((seq, blank(players)) for seq, players in table.rosters),
     )
@@ -88,7 +89,7 @@ def name_at(table: Table, seat: int, name: str) -> str:
 
 
 def start(table: Table) -> Table:
-    return replace(table, status=Status.PLAYING, start_time=None, left=())
+    return replace(table, status=Status.PLAYING, was_dealt=True, start_time=None, left=())
 
 
 def start_if_full(table: Table) -> Table:

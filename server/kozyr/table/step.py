@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kozyr.table import clock, history, lobby
-from kozyr.table.actions import ABANDONED, Abort
+from kozyr.table import clock, history, lobby, matches
+from kozyr.table.actions import ABANDONED, Abort, StoredAction
 from kozyr.table.commands import Command, Effect, RateGame, WakeAt
 from kozyr.table.log import Entry, Receipt
 from kozyr.table.model import Table
@@ -25,12 +25,16 @@ def step(table: Table, command: Command, now: int, receipt: Receipt | None = Non
         return Step(table, (), (decision,))
     actions = decision if isinstance(decision, list) else [decision]
     after, entries = history.record(table, actions, now, receipt)
-    if lobby.is_deserted(after):
-        after, aborting = history.record(after, [Abort(ABANDONED)], now)
-        entries += aborting
+    while not after.game and (actions := _consequences(after)):
+        after, more = history.record(after, actions, now)
+        entries += more
 
     header = table.header
     effects: list[Effect] = [] if after.moves_to_repeat else [WakeAt(clock.next_due(after))]
     if header.settings.rated and header.application and after.result and not table.result:
         effects.append(RateGame(header.application))
     return Step(after, entries, effects)
+
+
+def _consequences(table: Table) -> list[StoredAction]:
+    return [Abort(ABANDONED)] if lobby.is_deserted(table) else matches.consequences(table)

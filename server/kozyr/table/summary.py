@@ -10,10 +10,12 @@ from kozyr.game import Result
 from kozyr.game.scene import write_facts
 from kozyr.storage import checksums
 from kozyr.storage.interface import Status
-from kozyr.table.header import Settings
+from kozyr.table import stakes
+from kozyr.table.header import Settings, Stake
+from kozyr.table.match_outcomes import contenders, is_over, match_outcomes
 from kozyr.table.model import Table
 from kozyr.table.names import default_name
-from kozyr.table.outcomes import Participant, ends_match, participant, participants, standings
+from kozyr.table.outcomes import Participant, game_outcomes, participant, participants, standings
 
 
 class Match(Struct, frozen=True, omit_defaults=True):
@@ -24,6 +26,14 @@ class Match(Struct, frozen=True, omit_defaults=True):
     over: bool = False
     previous_id: str = ""
     next_game_at: int | None = None
+    participants: Sequence[Participant] = ()
+    deadline: int | None = None
+
+
+class Payout(Struct, frozen=True, omit_defaults=True):
+    seat: int
+    user_id: str = ""
+    amount: int = 0
 
 
 class Summary(Struct, frozen=True, omit_defaults=True):
@@ -46,6 +56,9 @@ class Summary(Struct, frozen=True, omit_defaults=True):
     fork: tuple[str, int] | None = None  # the table and the seq that it was forked from
     suspended: bool = False
     frozen_clock: bool = False
+    stake: Stake | None = None
+    payouts: Sequence[Payout] = ()  # all zero until settled, as a deletion would leave them
+    settled: bool = False
 
     @property
     def awaited_users(self) -> list[str]:
@@ -90,21 +103,68 @@ def summary_of(table: Table) -> Summary:
         (header.fork.table_id, header.fork.seq) if header.fork else None,
         bool(table.suspension),
         header.frozen_clock,
+        header.stake,
+        payouts_of(table),
+        is_settled(table),
     )
 
 
-def without_user(summary: Summary, user_id: str) -> Summary:
+def is_at_stake(table: Table) -> bool:
+    """Whether the stakes are bound: the game, or the match's first, has been dealt."""
+    header = table.header
+    return bool(header.stake) and (
+        table.was_dealt or bool(header.match.games and header.game_number > 1)
+    )
+
+
+def is_settled(table: Table) -> bool:
+    """Whether the stakes were settled at this table."""
+    return is_at_stake(table) and (
+        is_over(table) if table.header.match.games else bool(table.ending)
+    )
+
+
+def payouts_of(table: Table) -> list[Payout]:
+    """Empty before the deal, and once the match has gone on to another table."""
+    stake, is_match = table.header.stake, bool(table.header.match.games)
+    if not (stake and is_at_stake(table)) or (table.rematch_id and not is_settled(table)):
+        return []
+    if not (played := match_outcomes(table) if is_match else game_outcomes(table)):
+        players = contenders(table) if is_match else table.everyone
+        return [Payout(player.seat, player.user_id) for player in players]
+    amounts = stakes.payouts(stake, [outcome for _, outcome in played])
+    pairs = zip(played, amounts, strict=True)
+    return [Payout(player.seat, player.user_id, amount) for (player, _), amount in pairs]
+
+
+def without_user(summary: Summary, user_id: str, replacement_id: str) -> Summary:
     def blank(people: Sequence[Participant]) -> list[Participant]:
         return [
-            replace(person, name=default_name(person.seat), shown_as="", user_id="", named_after="")
+            replace(
+                person,
+                name=default_name(person.seat),
+                shown_as="",
+                user_id=person.user_id and replacement_id,
+                named_after=person.named_after and replacement_id,
+                erased=True,
+            )
             if user_id in (person.user_id, person.named_after)
             else person
             for person in people
         ]
 
-    match = summary.match and replace(summary.match, standings=blank(summary.match.standings))
+    if match := summary.match:
+        match = replace(
+            match, standings=blank(match.standings), participants=blank(match.participants)
+        )
+    payouts = [
+        replace(payout, user_id=replacement_id) if payout.user_id == user_id else payout
+        for payout in summary.payouts
+    ]
     players, participants = blank(summary.players), blank(summary.participants)
-    return replace(summary, players=players, participants=participants, match=match)
+    return replace(
+        summary, players=players, participants=participants, match=match, payouts=payouts
+    )
 
 
 def match_of(table: Table) -> Match | None:
@@ -116,7 +176,9 @@ def match_of(table: Table) -> Match | None:
         header.game_number,
         header.match.games,
         standings(table),
-        ends_match(table),
+        is_over(table),
         header.previous_id,
         table.next_game_time,
+        [participant(table, *pair) for pair in match_outcomes(table)],
+        None if table.status is Status.PLAYING else table.deadline,
     )

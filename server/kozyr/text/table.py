@@ -122,6 +122,17 @@ class TableText:
             texts.append(wording.say("standing", values, self.names))
         return sentences([*texts, *wording.say_all("outcome.", values, self.names)])
 
+    def match_result(self, outcomes: Sequence[tuple[bool, bool]]) -> str:
+        """For each of `names`, whether he won and whether he forfeited. Empty for a void match."""
+        groups = {
+            "winners": tuple(n for n, (won, _) in enumerate(outcomes) if won),
+            "forfeited": tuple(n for n, (_, forfeited) in enumerate(outcomes) if forfeited),
+            "played": tuple(n for n, (_, forfeited) in enumerate(outcomes) if not forfeited),
+        }
+        values: dict[str, Value] = {name: group for name, group in groups.items() if group}
+        keys = ["match_result", "match_forfeit"] if groups["forfeited"] else ["match_result"]
+        return sentences([self.wording.say(key, values, self.names) for key in keys])
+
     @cached_property
     def _waiting(self) -> str:
         return self.wording.say("waiting", self.values, self.names)

@@ -22,7 +22,7 @@ class ListVariantsResponse(_message.Message):
     def __init__(self, variants: _Optional[_Iterable[_Union[_table_pb2.Variant, _Mapping]]] = ...) -> None: ...
 
 class CreateTableRequest(_message.Message):
-    __slots__ = ("variant", "seats", "options", "request_id", "rig", "settings", "house_rules", "match", "metadata")
+    __slots__ = ("variant", "seats", "options", "request_id", "rig", "settings", "house_rules", "match", "metadata", "stake")
     class MetadataEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -39,6 +39,7 @@ class CreateTableRequest(_message.Message):
     HOUSE_RULES_FIELD_NUMBER: _ClassVar[int]
     MATCH_FIELD_NUMBER: _ClassVar[int]
     METADATA_FIELD_NUMBER: _ClassVar[int]
+    STAKE_FIELD_NUMBER: _ClassVar[int]
     variant: str
     seats: int
     options: _struct_pb2.Struct
@@ -48,7 +49,8 @@ class CreateTableRequest(_message.Message):
     house_rules: _struct_pb2.Struct
     match: _table_pb2.MatchSettings
     metadata: _containers.ScalarMap[str, str]
-    def __init__(self, variant: _Optional[str] = ..., seats: _Optional[int] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., request_id: _Optional[str] = ..., rig: _Optional[_Union[_table_pb2.Rig, _Mapping]] = ..., settings: _Optional[_Union[_table_pb2.TableSettings, _Mapping]] = ..., house_rules: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., match: _Optional[_Union[_table_pb2.MatchSettings, _Mapping]] = ..., metadata: _Optional[_Mapping[str, str]] = ...) -> None: ...
+    stake: _table_pb2.Stake
+    def __init__(self, variant: _Optional[str] = ..., seats: _Optional[int] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., request_id: _Optional[str] = ..., rig: _Optional[_Union[_table_pb2.Rig, _Mapping]] = ..., settings: _Optional[_Union[_table_pb2.TableSettings, _Mapping]] = ..., house_rules: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., match: _Optional[_Union[_table_pb2.MatchSettings, _Mapping]] = ..., metadata: _Optional[_Mapping[str, str]] = ..., stake: _Optional[_Union[_table_pb2.Stake, _Mapping]] = ...) -> None: ...
 
 class CreateTableResponse(_message.Message):
     __slots__ = ("table_id", "invite_code", "host_token", "watch_token", "seed_commitment")
@@ -65,7 +67,7 @@ class CreateTableResponse(_message.Message):
     def __init__(self, table_id: _Optional[str] = ..., invite_code: _Optional[str] = ..., host_token: _Optional[str] = ..., watch_token: _Optional[str] = ..., seed_commitment: _Optional[str] = ...) -> None: ...
 
 class JoinTableRequest(_message.Message):
-    __slots__ = ("invite_code", "name", "seat", "request_id", "table_id", "user_id", "entropy")
+    __slots__ = ("invite_code", "name", "seat", "request_id", "table_id", "user_id", "entropy", "default_entropy")
     INVITE_CODE_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     SEAT_FIELD_NUMBER: _ClassVar[int]
@@ -73,6 +75,7 @@ class JoinTableRequest(_message.Message):
     TABLE_ID_FIELD_NUMBER: _ClassVar[int]
     USER_ID_FIELD_NUMBER: _ClassVar[int]
     ENTROPY_FIELD_NUMBER: _ClassVar[int]
+    DEFAULT_ENTROPY_FIELD_NUMBER: _ClassVar[int]
     invite_code: str
     name: str
     seat: int
@@ -80,7 +83,8 @@ class JoinTableRequest(_message.Message):
     table_id: str
     user_id: str
     entropy: str
-    def __init__(self, invite_code: _Optional[str] = ..., name: _Optional[str] = ..., seat: _Optional[int] = ..., request_id: _Optional[str] = ..., table_id: _Optional[str] = ..., user_id: _Optional[str] = ..., entropy: _Optional[str] = ...) -> None: ...
+    default_entropy: str
+    def __init__(self, invite_code: _Optional[str] = ..., name: _Optional[str] = ..., seat: _Optional[int] = ..., request_id: _Optional[str] = ..., table_id: _Optional[str] = ..., user_id: _Optional[str] = ..., entropy: _Optional[str] = ..., default_entropy: _Optional[str] = ...) -> None: ...
 
 class JoinTableResponse(_message.Message):
     __slots__ = ("table_id", "seat", "seat_token", "state")
@@ -190,24 +194,28 @@ class ListEventsResponse(_message.Message):
     def __init__(self, events: _Optional[_Iterable[_Union[_table_pb2.Event, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
 class WatchTableRequest(_message.Message):
-    __slots__ = ("table_id", "after_seq", "user_id", "language")
+    __slots__ = ("table_id", "after_seq", "user_id", "language", "follow")
     TABLE_ID_FIELD_NUMBER: _ClassVar[int]
     AFTER_SEQ_FIELD_NUMBER: _ClassVar[int]
     USER_ID_FIELD_NUMBER: _ClassVar[int]
     LANGUAGE_FIELD_NUMBER: _ClassVar[int]
+    FOLLOW_FIELD_NUMBER: _ClassVar[int]
     table_id: str
     after_seq: int
     user_id: str
     language: str
-    def __init__(self, table_id: _Optional[str] = ..., after_seq: _Optional[int] = ..., user_id: _Optional[str] = ..., language: _Optional[str] = ...) -> None: ...
+    follow: bool
+    def __init__(self, table_id: _Optional[str] = ..., after_seq: _Optional[int] = ..., user_id: _Optional[str] = ..., language: _Optional[str] = ..., follow: _Optional[bool] = ...) -> None: ...
 
 class WatchTableResponse(_message.Message):
-    __slots__ = ("state", "events")
+    __slots__ = ("state", "events", "token")
     STATE_FIELD_NUMBER: _ClassVar[int]
     EVENTS_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
     state: _table_pb2.State
     events: _containers.RepeatedCompositeFieldContainer[_table_pb2.Event]
-    def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ..., events: _Optional[_Iterable[_Union[_table_pb2.Event, _Mapping]]] = ...) -> None: ...
+    token: str
+    def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ..., events: _Optional[_Iterable[_Union[_table_pb2.Event, _Mapping]]] = ..., token: _Optional[str] = ...) -> None: ...
 
 class PlayRequest(_message.Message):
     __slots__ = ("commands", "small_heartbeats")
@@ -398,14 +406,16 @@ class DeleteTableResponse(_message.Message):
     def __init__(self) -> None: ...
 
 class RematchRequest(_message.Message):
-    __slots__ = ("table_id", "user_id", "entropy")
+    __slots__ = ("table_id", "user_id", "entropy", "decline")
     TABLE_ID_FIELD_NUMBER: _ClassVar[int]
     USER_ID_FIELD_NUMBER: _ClassVar[int]
     ENTROPY_FIELD_NUMBER: _ClassVar[int]
+    DECLINE_FIELD_NUMBER: _ClassVar[int]
     table_id: str
     user_id: str
     entropy: str
-    def __init__(self, table_id: _Optional[str] = ..., user_id: _Optional[str] = ..., entropy: _Optional[str] = ...) -> None: ...
+    decline: bool
+    def __init__(self, table_id: _Optional[str] = ..., user_id: _Optional[str] = ..., entropy: _Optional[str] = ..., decline: _Optional[bool] = ...) -> None: ...
 
 class RematchResponse(_message.Message):
     __slots__ = ("table_id", "seat_token", "host_token", "watch_token", "state")
@@ -537,18 +547,20 @@ class Answer(_message.Message):
     def __init__(self, id: _Optional[int] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., seq: _Optional[int] = ...) -> None: ...
 
 class Update(_message.Message):
-    __slots__ = ("state", "events", "id", "ended", "error")
+    __slots__ = ("state", "events", "id", "ended", "error", "token")
     STATE_FIELD_NUMBER: _ClassVar[int]
     EVENTS_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
     ENDED_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
     state: _table_pb2.State
     events: _containers.RepeatedCompositeFieldContainer[_table_pb2.Event]
     id: int
     ended: bool
     error: Error
-    def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ..., events: _Optional[_Iterable[_Union[_table_pb2.Event, _Mapping]]] = ..., id: _Optional[int] = ..., ended: _Optional[bool] = ..., error: _Optional[_Union[Error, _Mapping]] = ...) -> None: ...
+    token: str
+    def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ..., events: _Optional[_Iterable[_Union[_table_pb2.Event, _Mapping]]] = ..., id: _Optional[int] = ..., ended: _Optional[bool] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., token: _Optional[str] = ...) -> None: ...
 
 class Error(_message.Message):
     __slots__ = ("code", "reason", "message", "values", "localized_message", "locale")
@@ -626,7 +638,7 @@ class GetInviteResponse(_message.Message):
     def __init__(self, table: _Optional[_Union[_table_pb2.OpenTable, _Mapping]] = ...) -> None: ...
 
 class FindTableRequest(_message.Message):
-    __slots__ = ("variant", "seats", "options", "request_id", "settings", "house_rules", "match", "metadata", "user_id", "name", "pool", "bots_after", "entropy", "rig")
+    __slots__ = ("variant", "seats", "options", "request_id", "settings", "house_rules", "match", "metadata", "user_id", "name", "pool", "bots_after", "entropy", "rig", "stake", "another_game", "avoid_user_ids", "player_key", "default_entropy")
     class MetadataEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -648,6 +660,11 @@ class FindTableRequest(_message.Message):
     BOTS_AFTER_FIELD_NUMBER: _ClassVar[int]
     ENTROPY_FIELD_NUMBER: _ClassVar[int]
     RIG_FIELD_NUMBER: _ClassVar[int]
+    STAKE_FIELD_NUMBER: _ClassVar[int]
+    ANOTHER_GAME_FIELD_NUMBER: _ClassVar[int]
+    AVOID_USER_IDS_FIELD_NUMBER: _ClassVar[int]
+    PLAYER_KEY_FIELD_NUMBER: _ClassVar[int]
+    DEFAULT_ENTROPY_FIELD_NUMBER: _ClassVar[int]
     variant: str
     seats: int
     options: _struct_pb2.Struct
@@ -662,7 +679,12 @@ class FindTableRequest(_message.Message):
     bots_after: _duration_pb2.Duration
     entropy: str
     rig: _table_pb2.Rig
-    def __init__(self, variant: _Optional[str] = ..., seats: _Optional[int] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., request_id: _Optional[str] = ..., settings: _Optional[_Union[_table_pb2.TableSettings, _Mapping]] = ..., house_rules: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., match: _Optional[_Union[_table_pb2.MatchSettings, _Mapping]] = ..., metadata: _Optional[_Mapping[str, str]] = ..., user_id: _Optional[str] = ..., name: _Optional[str] = ..., pool: _Optional[str] = ..., bots_after: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., entropy: _Optional[str] = ..., rig: _Optional[_Union[_table_pb2.Rig, _Mapping]] = ...) -> None: ...
+    stake: _table_pb2.Stake
+    another_game: bool
+    avoid_user_ids: _containers.RepeatedScalarFieldContainer[str]
+    player_key: str
+    default_entropy: str
+    def __init__(self, variant: _Optional[str] = ..., seats: _Optional[int] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., request_id: _Optional[str] = ..., settings: _Optional[_Union[_table_pb2.TableSettings, _Mapping]] = ..., house_rules: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., match: _Optional[_Union[_table_pb2.MatchSettings, _Mapping]] = ..., metadata: _Optional[_Mapping[str, str]] = ..., user_id: _Optional[str] = ..., name: _Optional[str] = ..., pool: _Optional[str] = ..., bots_after: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., entropy: _Optional[str] = ..., rig: _Optional[_Union[_table_pb2.Rig, _Mapping]] = ..., stake: _Optional[_Union[_table_pb2.Stake, _Mapping]] = ..., another_game: _Optional[bool] = ..., avoid_user_ids: _Optional[_Iterable[str]] = ..., player_key: _Optional[str] = ..., default_entropy: _Optional[str] = ...) -> None: ...
 
 class FindTableResponse(_message.Message):
     __slots__ = ("table_id", "seat", "seat_token", "state")
@@ -839,16 +861,20 @@ class WatchChangesResponse(_message.Message):
     def __init__(self, changes: _Optional[_Iterable[_Union[_table_pb2.Change, _Mapping]]] = ..., next_cursor: _Optional[str] = ...) -> None: ...
 
 class EraseUserRequest(_message.Message):
-    __slots__ = ("user_id",)
+    __slots__ = ("user_id", "replacement_id")
     USER_ID_FIELD_NUMBER: _ClassVar[int]
+    REPLACEMENT_ID_FIELD_NUMBER: _ClassVar[int]
     user_id: str
-    def __init__(self, user_id: _Optional[str] = ...) -> None: ...
+    replacement_id: str
+    def __init__(self, user_id: _Optional[str] = ..., replacement_id: _Optional[str] = ...) -> None: ...
 
 class EraseUserResponse(_message.Message):
-    __slots__ = ("table_count",)
+    __slots__ = ("table_count", "replacement_id")
     TABLE_COUNT_FIELD_NUMBER: _ClassVar[int]
+    REPLACEMENT_ID_FIELD_NUMBER: _ClassVar[int]
     table_count: int
-    def __init__(self, table_count: _Optional[int] = ...) -> None: ...
+    replacement_id: str
+    def __init__(self, table_count: _Optional[int] = ..., replacement_id: _Optional[str] = ...) -> None: ...
 
 class ListRatingsRequest(_message.Message):
     __slots__ = ("variant", "page_size", "page_token")

@@ -311,7 +311,7 @@ class GameServiceServicer:
 
     def WatchTable(self, request, context):
         """The current state, then every change, with no gap or repeat. It ends after the game does,
-        or with `auto_advance` once the match's next table is named.
+        or with `auto_advance` once the match's next table is named, unless it is to `follow`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -346,14 +346,15 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def LeaveTable(self, request, context):
-        """Gives up the caller's seat, before the start. His tokens die.
+        """Gives up the caller's seat, before the start. His tokens die. Between games it forfeits a match.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def Resign(self, request, context):
-        """Hands the caller's seat to a bot for the rest of the game. He can still watch.
+        """Forfeits the game, which ends if one side is left. Otherwise a bot plays on, and the caller can
+        still watch. Between games it forfeits a match.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -467,7 +468,8 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def FindTable(self, request, context):
-        """Seats the caller at a waiting table of the kind that he asks for, or makes one.
+        """Seats the caller at a waiting table of the kind that he asks for, or makes one. If he has a
+        waiting or running game of that kind, he gets that seat back.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -495,7 +497,7 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def HandOverSeat(self, request, context):
-        """Gives a bot's seat to a person in mid-game. For the host.
+        """Gives a bot's seat to a person in mid-game. For the host, or if its player was removed the key.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -531,8 +533,8 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def EraseUser(self, request, context):
-        """Removes a user's id, name, messages and ratings from all that the application has. He forfeits
-        his running games. Needs its key.
+        """Replaces a user's id, and removes his name, messages and ratings, in all that the application
+        has. He forfeits his running games and matches. Needs its key.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

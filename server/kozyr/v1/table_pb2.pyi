@@ -163,7 +163,7 @@ class State(_message.Message):
     def __init__(self, table_id: _Optional[str] = ..., seq: _Optional[int] = ..., status: _Optional[_Union[TableStatus, str]] = ..., seat: _Optional[int] = ..., players: _Optional[_Iterable[_Union[Player, _Mapping]]] = ..., waiting_for: _Optional[_Iterable[int]] = ..., may_act: _Optional[_Iterable[int]] = ..., legal_moves: _Optional[_Iterable[_Union[Move, _Mapping]]] = ..., zones: _Optional[_Iterable[_Union[Zone, _Mapping]]] = ..., facts: _Optional[_Mapping[str, str]] = ..., scores: _Optional[_Iterable[int]] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., variant: _Optional[str] = ..., seats: _Optional[int] = ..., clock: _Optional[_Union[Clock, _Mapping]] = ..., rigged: _Optional[bool] = ..., suspension: _Optional[str] = ..., rematch_table_id: _Optional[str] = ..., match: _Optional[_Union[Match, _Mapping]] = ..., teams: _Optional[_Iterable[_Union[Team, _Mapping]]] = ..., prompt: _Optional[str] = ..., notice: _Optional[str] = ..., barred_moves: _Optional[_Iterable[_Union[BarredMove, _Mapping]]] = ..., fork: _Optional[_Union[Fork, _Mapping]] = ..., abort_reason: _Optional[str] = ..., start_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
 
 class Player(_message.Message):
-    __slots__ = ("seat", "name", "facts", "bot", "connected", "resigned", "away", "expected", "user_id", "display_name")
+    __slots__ = ("seat", "name", "facts", "bot", "connected", "resigned", "away", "expected", "user_id", "display_name", "declined")
     class FactsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -181,6 +181,7 @@ class Player(_message.Message):
     EXPECTED_FIELD_NUMBER: _ClassVar[int]
     USER_ID_FIELD_NUMBER: _ClassVar[int]
     DISPLAY_NAME_FIELD_NUMBER: _ClassVar[int]
+    DECLINED_FIELD_NUMBER: _ClassVar[int]
     seat: int
     name: str
     facts: _containers.ScalarMap[str, str]
@@ -191,7 +192,8 @@ class Player(_message.Message):
     expected: bool
     user_id: str
     display_name: str
-    def __init__(self, seat: _Optional[int] = ..., name: _Optional[str] = ..., facts: _Optional[_Mapping[str, str]] = ..., bot: _Optional[str] = ..., connected: _Optional[bool] = ..., resigned: _Optional[bool] = ..., away: _Optional[bool] = ..., expected: _Optional[bool] = ..., user_id: _Optional[str] = ..., display_name: _Optional[str] = ...) -> None: ...
+    declined: bool
+    def __init__(self, seat: _Optional[int] = ..., name: _Optional[str] = ..., facts: _Optional[_Mapping[str, str]] = ..., bot: _Optional[str] = ..., connected: _Optional[bool] = ..., resigned: _Optional[bool] = ..., away: _Optional[bool] = ..., expected: _Optional[bool] = ..., user_id: _Optional[str] = ..., display_name: _Optional[str] = ..., declined: _Optional[bool] = ...) -> None: ...
 
 class Move(_message.Message):
     __slots__ = ("text", "verb", "cards", "target", "words", "label")
@@ -397,7 +399,7 @@ class RiggedDeal(_message.Message):
     def __init__(self, hands: _Optional[_Iterable[str]] = ..., stock: _Optional[str] = ...) -> None: ...
 
 class Table(_message.Message):
-    __slots__ = ("table_id", "variant", "rules_version", "options", "settings", "create_time", "invite_code", "watch_token", "seed_commitment", "seed", "rematch_seed_commitment", "house_rules", "house_rule_versions", "match", "metadata")
+    __slots__ = ("table_id", "variant", "rules_version", "options", "settings", "create_time", "invite_code", "watch_token", "seed_commitment", "seed", "rematch_seed_commitment", "house_rules", "house_rule_versions", "match", "metadata", "stake")
     class HouseRuleVersionsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -427,6 +429,7 @@ class Table(_message.Message):
     HOUSE_RULE_VERSIONS_FIELD_NUMBER: _ClassVar[int]
     MATCH_FIELD_NUMBER: _ClassVar[int]
     METADATA_FIELD_NUMBER: _ClassVar[int]
+    STAKE_FIELD_NUMBER: _ClassVar[int]
     table_id: str
     variant: str
     rules_version: int
@@ -442,10 +445,11 @@ class Table(_message.Message):
     house_rule_versions: _containers.ScalarMap[str, int]
     match: MatchSettings
     metadata: _containers.ScalarMap[str, str]
-    def __init__(self, table_id: _Optional[str] = ..., variant: _Optional[str] = ..., rules_version: _Optional[int] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., settings: _Optional[_Union[TableSettings, _Mapping]] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., invite_code: _Optional[str] = ..., watch_token: _Optional[str] = ..., seed_commitment: _Optional[str] = ..., seed: _Optional[str] = ..., rematch_seed_commitment: _Optional[str] = ..., house_rules: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., house_rule_versions: _Optional[_Mapping[str, int]] = ..., match: _Optional[_Union[MatchSettings, _Mapping]] = ..., metadata: _Optional[_Mapping[str, str]] = ...) -> None: ...
+    stake: Stake
+    def __init__(self, table_id: _Optional[str] = ..., variant: _Optional[str] = ..., rules_version: _Optional[int] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., settings: _Optional[_Union[TableSettings, _Mapping]] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., invite_code: _Optional[str] = ..., watch_token: _Optional[str] = ..., seed_commitment: _Optional[str] = ..., seed: _Optional[str] = ..., rematch_seed_commitment: _Optional[str] = ..., house_rules: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., house_rule_versions: _Optional[_Mapping[str, int]] = ..., match: _Optional[_Union[MatchSettings, _Mapping]] = ..., metadata: _Optional[_Mapping[str, str]] = ..., stake: _Optional[_Union[Stake, _Mapping]] = ...) -> None: ...
 
 class TableSummary(_message.Message):
-    __slots__ = ("table_id", "variant", "status", "seq", "create_time", "update_time", "seats", "players", "metadata", "waiting_for", "waiting_for_users", "deadline", "match", "result", "abort_reason", "fork", "teams", "settings")
+    __slots__ = ("table_id", "variant", "status", "seq", "create_time", "update_time", "seats", "players", "metadata", "waiting_for", "waiting_for_users", "deadline", "match", "result", "abort_reason", "fork", "teams", "settings", "stake", "payouts")
     class MetadataEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -471,6 +475,8 @@ class TableSummary(_message.Message):
     FORK_FIELD_NUMBER: _ClassVar[int]
     TEAMS_FIELD_NUMBER: _ClassVar[int]
     SETTINGS_FIELD_NUMBER: _ClassVar[int]
+    STAKE_FIELD_NUMBER: _ClassVar[int]
+    PAYOUTS_FIELD_NUMBER: _ClassVar[int]
     table_id: str
     variant: str
     status: TableStatus
@@ -489,7 +495,9 @@ class TableSummary(_message.Message):
     fork: Fork
     teams: _containers.RepeatedCompositeFieldContainer[Team]
     settings: TableSettings
-    def __init__(self, table_id: _Optional[str] = ..., variant: _Optional[str] = ..., status: _Optional[_Union[TableStatus, str]] = ..., seq: _Optional[int] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., update_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., seats: _Optional[int] = ..., players: _Optional[_Iterable[_Union[Player, _Mapping]]] = ..., metadata: _Optional[_Mapping[str, str]] = ..., waiting_for: _Optional[_Iterable[int]] = ..., waiting_for_users: _Optional[_Iterable[str]] = ..., deadline: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., match: _Optional[_Union[Match, _Mapping]] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., abort_reason: _Optional[str] = ..., fork: _Optional[_Union[Fork, _Mapping]] = ..., teams: _Optional[_Iterable[_Union[Team, _Mapping]]] = ..., settings: _Optional[_Union[TableSettings, _Mapping]] = ...) -> None: ...
+    stake: Stake
+    payouts: _containers.RepeatedCompositeFieldContainer[Payout]
+    def __init__(self, table_id: _Optional[str] = ..., variant: _Optional[str] = ..., status: _Optional[_Union[TableStatus, str]] = ..., seq: _Optional[int] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., update_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., seats: _Optional[int] = ..., players: _Optional[_Iterable[_Union[Player, _Mapping]]] = ..., metadata: _Optional[_Mapping[str, str]] = ..., waiting_for: _Optional[_Iterable[int]] = ..., waiting_for_users: _Optional[_Iterable[str]] = ..., deadline: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., match: _Optional[_Union[Match, _Mapping]] = ..., result: _Optional[_Union[Result, _Mapping]] = ..., abort_reason: _Optional[str] = ..., fork: _Optional[_Union[Fork, _Mapping]] = ..., teams: _Optional[_Iterable[_Union[Team, _Mapping]]] = ..., settings: _Optional[_Union[TableSettings, _Mapping]] = ..., stake: _Optional[_Union[Stake, _Mapping]] = ..., payouts: _Optional[_Iterable[_Union[Payout, _Mapping]]] = ...) -> None: ...
 
 class HouseRule(_message.Message):
     __slots__ = ("id", "title", "rules_text", "options_schema", "labels", "conflicts", "rules_version")
@@ -552,7 +560,7 @@ class Column(_message.Message):
     def __init__(self, name: _Optional[str] = ..., numeric: _Optional[bool] = ..., title: _Optional[str] = ...) -> None: ...
 
 class Participant(_message.Message):
-    __slots__ = ("seat", "user_id", "name", "bot", "place", "forfeited", "display_name")
+    __slots__ = ("seat", "user_id", "name", "bot", "place", "forfeited", "display_name", "score", "settlement", "won", "lost")
     SEAT_FIELD_NUMBER: _ClassVar[int]
     USER_ID_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
@@ -560,6 +568,10 @@ class Participant(_message.Message):
     PLACE_FIELD_NUMBER: _ClassVar[int]
     FORFEITED_FIELD_NUMBER: _ClassVar[int]
     DISPLAY_NAME_FIELD_NUMBER: _ClassVar[int]
+    SCORE_FIELD_NUMBER: _ClassVar[int]
+    SETTLEMENT_FIELD_NUMBER: _ClassVar[int]
+    WON_FIELD_NUMBER: _ClassVar[int]
+    LOST_FIELD_NUMBER: _ClassVar[int]
     seat: int
     user_id: str
     name: str
@@ -567,7 +579,11 @@ class Participant(_message.Message):
     place: int
     forfeited: bool
     display_name: str
-    def __init__(self, seat: _Optional[int] = ..., user_id: _Optional[str] = ..., name: _Optional[str] = ..., bot: _Optional[str] = ..., place: _Optional[int] = ..., forfeited: _Optional[bool] = ..., display_name: _Optional[str] = ...) -> None: ...
+    score: int
+    settlement: int
+    won: bool
+    lost: bool
+    def __init__(self, seat: _Optional[int] = ..., user_id: _Optional[str] = ..., name: _Optional[str] = ..., bot: _Optional[str] = ..., place: _Optional[int] = ..., forfeited: _Optional[bool] = ..., display_name: _Optional[str] = ..., score: _Optional[int] = ..., settlement: _Optional[int] = ..., won: _Optional[bool] = ..., lost: _Optional[bool] = ...) -> None: ...
 
 class MatchSettings(_message.Message):
     __slots__ = ("games", "wins", "losses", "auto_advance")
@@ -582,7 +598,7 @@ class MatchSettings(_message.Message):
     def __init__(self, games: _Optional[int] = ..., wins: _Optional[int] = ..., losses: _Optional[int] = ..., auto_advance: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ...) -> None: ...
 
 class Match(_message.Message):
-    __slots__ = ("id", "game", "games", "standings", "over", "previous_table_id", "next_game_time")
+    __slots__ = ("id", "game", "games", "standings", "over", "previous_table_id", "next_game_time", "participants", "text", "deadline")
     ID_FIELD_NUMBER: _ClassVar[int]
     GAME_FIELD_NUMBER: _ClassVar[int]
     GAMES_FIELD_NUMBER: _ClassVar[int]
@@ -590,6 +606,9 @@ class Match(_message.Message):
     OVER_FIELD_NUMBER: _ClassVar[int]
     PREVIOUS_TABLE_ID_FIELD_NUMBER: _ClassVar[int]
     NEXT_GAME_TIME_FIELD_NUMBER: _ClassVar[int]
+    PARTICIPANTS_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    DEADLINE_FIELD_NUMBER: _ClassVar[int]
     id: str
     game: int
     games: int
@@ -597,7 +616,10 @@ class Match(_message.Message):
     over: bool
     previous_table_id: str
     next_game_time: _timestamp_pb2.Timestamp
-    def __init__(self, id: _Optional[str] = ..., game: _Optional[int] = ..., games: _Optional[int] = ..., standings: _Optional[_Iterable[_Union[Standing, _Mapping]]] = ..., over: _Optional[bool] = ..., previous_table_id: _Optional[str] = ..., next_game_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    participants: _containers.RepeatedCompositeFieldContainer[Participant]
+    text: str
+    deadline: _timestamp_pb2.Timestamp
+    def __init__(self, id: _Optional[str] = ..., game: _Optional[int] = ..., games: _Optional[int] = ..., standings: _Optional[_Iterable[_Union[Standing, _Mapping]]] = ..., over: _Optional[bool] = ..., previous_table_id: _Optional[str] = ..., next_game_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., participants: _Optional[_Iterable[_Union[Participant, _Mapping]]] = ..., text: _Optional[str] = ..., deadline: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
 
 class Standing(_message.Message):
     __slots__ = ("seat", "display_name", "user_id", "wins", "losses", "score")
@@ -632,7 +654,7 @@ class RiggedMove(_message.Message):
     def __init__(self, seat: _Optional[int] = ..., move: _Optional[str] = ...) -> None: ...
 
 class OpenTable(_message.Message):
-    __slots__ = ("table_id", "invite_code", "variant", "options", "house_rules", "settings", "match", "seats", "players", "status", "full", "create_time")
+    __slots__ = ("table_id", "invite_code", "variant", "options", "house_rules", "settings", "match", "seats", "players", "status", "full", "create_time", "stake")
     TABLE_ID_FIELD_NUMBER: _ClassVar[int]
     INVITE_CODE_FIELD_NUMBER: _ClassVar[int]
     VARIANT_FIELD_NUMBER: _ClassVar[int]
@@ -645,6 +667,7 @@ class OpenTable(_message.Message):
     STATUS_FIELD_NUMBER: _ClassVar[int]
     FULL_FIELD_NUMBER: _ClassVar[int]
     CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
+    STAKE_FIELD_NUMBER: _ClassVar[int]
     table_id: str
     invite_code: str
     variant: str
@@ -657,21 +680,24 @@ class OpenTable(_message.Message):
     status: TableStatus
     full: bool
     create_time: _timestamp_pb2.Timestamp
-    def __init__(self, table_id: _Optional[str] = ..., invite_code: _Optional[str] = ..., variant: _Optional[str] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., house_rules: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., settings: _Optional[_Union[TableSettings, _Mapping]] = ..., match: _Optional[_Union[MatchSettings, _Mapping]] = ..., seats: _Optional[int] = ..., players: _Optional[_Iterable[_Union[Player, _Mapping]]] = ..., status: _Optional[_Union[TableStatus, str]] = ..., full: _Optional[bool] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+    stake: Stake
+    def __init__(self, table_id: _Optional[str] = ..., invite_code: _Optional[str] = ..., variant: _Optional[str] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., house_rules: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., settings: _Optional[_Union[TableSettings, _Mapping]] = ..., match: _Optional[_Union[MatchSettings, _Mapping]] = ..., seats: _Optional[int] = ..., players: _Optional[_Iterable[_Union[Player, _Mapping]]] = ..., status: _Optional[_Union[TableStatus, str]] = ..., full: _Optional[bool] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., stake: _Optional[_Union[Stake, _Mapping]] = ...) -> None: ...
 
 class Change(_message.Message):
-    __slots__ = ("cursor", "time", "kind", "table", "user_id")
+    __slots__ = ("cursor", "time", "kind", "table", "user_id", "payouts")
     CURSOR_FIELD_NUMBER: _ClassVar[int]
     TIME_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     TABLE_FIELD_NUMBER: _ClassVar[int]
     USER_ID_FIELD_NUMBER: _ClassVar[int]
+    PAYOUTS_FIELD_NUMBER: _ClassVar[int]
     cursor: str
     time: _timestamp_pb2.Timestamp
     kind: str
     table: TableSummary
     user_id: str
-    def __init__(self, cursor: _Optional[str] = ..., time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., kind: _Optional[str] = ..., table: _Optional[_Union[TableSummary, _Mapping]] = ..., user_id: _Optional[str] = ...) -> None: ...
+    payouts: _containers.RepeatedCompositeFieldContainer[Payout]
+    def __init__(self, cursor: _Optional[str] = ..., time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., kind: _Optional[str] = ..., table: _Optional[_Union[TableSummary, _Mapping]] = ..., user_id: _Optional[str] = ..., payouts: _Optional[_Iterable[_Union[Payout, _Mapping]]] = ...) -> None: ...
 
 class Rating(_message.Message):
     __slots__ = ("user_id", "rating", "uncertainty", "games", "wins", "losses")
@@ -688,3 +714,23 @@ class Rating(_message.Message):
     wins: int
     losses: int
     def __init__(self, user_id: _Optional[str] = ..., rating: _Optional[float] = ..., uncertainty: _Optional[float] = ..., games: _Optional[int] = ..., wins: _Optional[int] = ..., losses: _Optional[int] = ...) -> None: ...
+
+class Stake(_message.Message):
+    __slots__ = ("amount", "shares", "per_point")
+    AMOUNT_FIELD_NUMBER: _ClassVar[int]
+    SHARES_FIELD_NUMBER: _ClassVar[int]
+    PER_POINT_FIELD_NUMBER: _ClassVar[int]
+    amount: int
+    shares: _containers.RepeatedScalarFieldContainer[int]
+    per_point: int
+    def __init__(self, amount: _Optional[int] = ..., shares: _Optional[_Iterable[int]] = ..., per_point: _Optional[int] = ...) -> None: ...
+
+class Payout(_message.Message):
+    __slots__ = ("user_id", "amount", "seat")
+    USER_ID_FIELD_NUMBER: _ClassVar[int]
+    AMOUNT_FIELD_NUMBER: _ClassVar[int]
+    SEAT_FIELD_NUMBER: _ClassVar[int]
+    user_id: str
+    amount: int
+    seat: int
+    def __init__(self, user_id: _Optional[str] = ..., amount: _Optional[int] = ..., seat: _Optional[int] = ...) -> None: ...

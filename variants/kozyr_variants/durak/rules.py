@@ -1,5 +1,7 @@
 """A game of throw-in Durak: the start, what follows each bout, and the end."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 
 from kozyr.game import (
@@ -186,6 +188,9 @@ class DurakRules(SceneRules[StateT, OptionsT]):
             reason=state.ending,
             facts=self.result_facts(state),
         )
+
+    def settled_places(self, state: StateT) -> Mapping[int, int]:
+        return {seat: place for seat, place in enumerate(state.places) if place}
 
     def losers(self, state: StateT) -> tuple[int, ...]:
         """The fool, or every seat of the team that is left. A draw or a stall has none."""

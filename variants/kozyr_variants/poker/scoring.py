@@ -30,6 +30,9 @@ class ScoringRules(SettingRules[StateT, OptionsT]):
         sign = -1 if self.low_scores_win else 1
         return tuple(sign * (self.seats * total - sum(totals)) for total in totals)
 
+    def settlement_so_far(self, state: StateT) -> tuple[int, ...]:
+        return self.settlement(state.totals)
+
     def result_facts(self, state: StateT) -> Facts:
         """Anything else that the result should say."""
         return {}

@@ -7,7 +7,7 @@ from kozyr.features.erasure import eraser
 from kozyr.table.actions import SetMetadata
 from kozyr.table.commands import Record
 from kozyr.table.model import Table
-from kozyr.table.users import RevokeSeatTokens
+from kozyr.table.users import EraseUser, RevokeSeatTokens
 from kozyr.v1 import game_service_pb2 as pb
 
 
@@ -41,10 +41,14 @@ async def erase_user(call: Call, request: pb.EraseUserRequest) -> pb.EraseUserRe
     service, application = call.service, call.application
     if not (user_id := fields.read_user_id(request.user_id)):
         raise invalid("user_id", "user_id is missing: name the user to erase.")
+    replacement_id = fields.read_user_id(request.replacement_id, "replacement_id")
+    if replacement_id == user_id:
+        raise invalid("replacement_id", "replacement_id must not be the user's own id.")
+    replacement_id = replacement_id or eraser.replacement_for(call.node.store, application, user_id)
     await service.upgrade.wait(open_tables_only=False)
     await service.ratings.catch_up(application)  # opponents are rated while the user still is
     try:
-        count = await eraser.erase_user(call.node, application, user_id)
+        count = await eraser.erase_user(call.node, application, EraseUser(user_id, replacement_id))
     finally:  # a damaged table must not keep the user's ratings
         await service.ratings.erase(application, user_id)
-    return pb.EraseUserResponse(table_count=count)
+    return pb.EraseUserResponse(table_count=count, replacement_id=replacement_id)

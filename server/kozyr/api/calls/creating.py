@@ -6,8 +6,7 @@ from kozyr.api.access.addresses import is_loopback
 from kozyr.api.access.credentials import Who
 from kozyr.api.calls import fields
 from kozyr.api.calls.call import Call
-from kozyr.errors import KozyrError, Reason, invalid, revoked
-from kozyr.features import rematches
+from kozyr.errors import KozyrError, Reason, invalid
 from kozyr.game import Variant
 from kozyr.game.seed import commitment_to
 from kozyr.node import creation
@@ -19,7 +18,6 @@ from kozyr.table.creation import Identity, new_header
 from kozyr.table.dealing import BAD_CHOICES, set_up
 from kozyr.table.header import Header, Json
 from kozyr.table.log import Entry
-from kozyr.table.matches import AcceptSeat
 from kozyr.table.moves import check_seq
 from kozyr.v1 import game_service_pb2 as pb
 
@@ -61,38 +59,6 @@ async def create_table(call: Call, request: pb.CreateTableRequest) -> pb.CreateT
         watch_token=call.service.credentials.watch_token(id),
         seed_commitment=commitment_to(header.seed),
     )
-
-
-async def rematch(call: Call, request: pb.RematchRequest) -> pb.RematchResponse:
-    node, tokens = call.node, call.service.credentials
-    entropy = fields.read_text(request.entropy, "entropy", fields.MAX_SEED_BYTES)
-    old = await call.read(request.table_id)
-    player = call.viewer(old.table, request.user_id)
-    spectator = call.credential.who is Who.WATCH
-    if not old.table.rematch_id:
-        if spectator:
-            raise KozyrError(Reason.NO_REMATCH, "Nobody has called for a rematch.")
-        if old.table.next_game_time is None:  # a match's next game needs nobody's call
-            call.check_key_only(old.table, "call a rematch")
-        await check_may_create(call, old.table.header.application)
-        call.service.new_tables.take(call.rate_limit_key, call.cost)
-
-    live = await rematches.rematch(node, old)
-    call.variant = live.variant
-    answer = pb.RematchResponse(table_id=live.id, watch_token=tokens.watch_token(live.id))
-    await node.refresh(live)
-    seat = None
-    if player and player.id:
-        accept = AcceptSeat(player.id, entropy, call.by_application)
-        arrived = accept.among((await node.rounds.run(live, accept)).table.players)
-        if not arrived or not arrived.id:
-            raise revoked("seat")
-        seat = arrived.seat
-        answer.seat_token = tokens.seat_token(live.id, arrived.id, arrived.generation)
-    elif not spectator:
-        answer.host_token = tokens.host_token(live.id)
-    answer.state.CopyFrom(call.state(live.update(live.table), seat))
-    return answer
 
 
 async def fork_table(call: Call, request: pb.ForkTableRequest) -> pb.ForkTableResponse:
@@ -140,9 +106,12 @@ def read_header(
         more |= fields.read_rig(request.rig, call.service.limits)
     if request.HasField("match"):
         more["match"] = fields.read_match(request.match)
+    if request.HasField("stake"):
+        more["stake"] = fields.read_stake(request.stake)
     settings = fields.read_settings(request.settings)
     needs_key = {
         "metadata": request.metadata,
+        "stake": "stake" in more,
         "settings.key_only": settings.key_only,
         "settings.rated": settings.rated,
     }

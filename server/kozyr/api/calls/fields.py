@@ -9,7 +9,7 @@ from google.protobuf.struct_pb2 import Struct, Value
 from kozyr.api.config import Limits
 from kozyr.errors import KozyrError, Reason, invalid
 from kozyr.game import read_deal
-from kozyr.table.header import Json, MatchSettings, RiggedMove, Settings
+from kozyr.table.header import Json, MatchSettings, RiggedMove, Settings, Stake
 from kozyr.table.names import visible
 from kozyr.v1 import table_pb2 as pb
 
@@ -18,6 +18,7 @@ MIN_SECRET_ID_BYTES = 16
 MAX_SEED_BYTES = 256
 MAX_MESSAGE_LENGTH = 300
 MAX_GAMES = 1000
+MAX_STAKE = 10**12
 MAX_RIGGED_MOVES = 5000
 MAX_METADATA_PAIRS, MAX_METADATA_KEY_BYTES, MAX_METADATA_VALUE_BYTES = 32, 64, 512
 _DAY = 86_400_000
@@ -40,10 +41,10 @@ def read_name(name: str, limits: Limits) -> str:
     return name
 
 
-def read_user_id(user_id: str) -> str:
+def read_user_id(user_id: str, field: str = "user_id") -> str:
     if "\0" in user_id:
-        raise invalid("user_id", "user_id may not hold a NUL character.")
-    return read_text(user_id, "user_id", MAX_ID_BYTES)
+        raise invalid(field, f"{field} may not hold a NUL character.")
+    return read_text(user_id, field, MAX_ID_BYTES)
 
 
 def read_page_size(wanted: int, *, usual: int, most: int) -> int:
@@ -86,6 +87,21 @@ def read_match(match: pb.MatchSettings) -> MatchSettings:
     pause = read_duration(match.auto_advance, "match.auto_advance")
     auto_advance = pause if match.HasField("auto_advance") else None
     return MatchSettings(match.games, match.wins, match.losses, auto_advance)
+
+
+def read_stake(stake: pb.Stake) -> Stake:
+    shares = tuple(stake.shares)
+    for name, value, least in ("amount", stake.amount, 1), ("per_point", stake.per_point, 0):
+        if value < least:
+            raise invalid(f"stake.{name}", f"stake.{name} must be at least {least}.")
+        if value > MAX_STAKE:
+            raise too_large(f"stake.{name}", MAX_STAKE, "units")
+    if shares and stake.per_point:
+        raise invalid("stake.shares", "A stake has either shares or per_point, and not both.")
+    if shares and (not shares[0] or list(shares) != sorted(shares, reverse=True)):
+        message = "stake.shares must begin above 0, and give no place more than the one before."
+        raise invalid("stake.shares", message)
+    return Stake(stake.amount, shares, stake.per_point)
 
 
 def read_metadata(metadata: Mapping[str, str]) -> dict[str, str]:

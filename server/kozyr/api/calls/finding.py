@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from kozyr.api.calls import fields
 from kozyr.api.calls.call import Call
 from kozyr.api.calls.creating import check_may_create, read_header
-from kozyr.api.calls.joining import read_newcomer, seat_taken
+from kozyr.api.calls.joining import read_join, seat_taken
 from kozyr.api.calls.listing import page_token, read_page_token
 from kozyr.api.render import messages
 from kozyr.errors import invalid
@@ -15,19 +15,15 @@ from kozyr.node.periodic import isolated
 from kozyr.storage.interface import Status
 from kozyr.table import listing
 from kozyr.table.header import Header
-from kozyr.table.lobby import JoinTable
 from kozyr.v1 import game_service_pb2 as pb
 
 
 async def find_table(call: Call, request: pb.FindTableRequest) -> pb.FindTableResponse:
     if not call.by_application:
         await check_may_create(call, None)
-    name, user_id = read_newcomer(call, request)
-    bots_after = fields.read_duration(request.bots_after, "bots_after")
-    entropy = fields.read_text(request.entropy, "entropy", fields.MAX_SEED_BYTES)
-    join = JoinTable(
-        name, user_id, entropy, None, bots_after if request.HasField("bots_after") else None
-    )
+    join = read_join(call, request)
+    if request.HasField("bots_after"):
+        join = replace(join, bots_after=fields.read_duration(request.bots_after, "bots_after"))
     seeker = Seeker(join, call.receipt(request, yields_token=True))
     if request.settings.manual_start:
         message = "settings.manual_start needs a host, and a table that is found has none."
@@ -42,7 +38,7 @@ async def find_table(call: Call, request: pb.FindTableRequest) -> pb.FindTableRe
 
     live, update = await call.service.finder.find(replace(wanted, pool=pool), seeker, draft)
     call.table_id, call.variant = live.id, live.variant
-    seat, token = seat_taken(call, live, update, user_id)
+    seat, token = seat_taken(call, live, update, join.user_id)
     state = call.state(update, seat)
     return pb.FindTableResponse(table_id=live.id, seat=seat, seat_token=token, state=state)
 

@@ -2,9 +2,11 @@
 
 from kozyr.api.calls import fields
 from kozyr.api.calls.call import Call
+from kozyr.api.calls.rematching import next_lobby
 from kozyr.errors import KozyrError, Reason
 from kozyr.table import lobby
 from kozyr.table.actions import Join
+from kozyr.table.match_outcomes import is_over
 from kozyr.table.turns import AdvanceClock
 from kozyr.v1 import game_service_pb2 as pb
 
@@ -23,6 +25,9 @@ async def add_bot(call: Call, request: pb.AddBotRequest) -> pb.AddBotResponse:
 async def remove_player(call: Call, request: pb.RemovePlayerRequest) -> pb.RemovePlayerResponse:
     live = await call.enter(request.table_id)
     seen_seq = request.seen_seq if request.HasField("seen_seq") else None
+    if live.table.header.match.games and not is_over(live.table):
+        following = await next_lobby(call, live, request)
+        live, seen_seq = following, seen_seq if following is live else None
     update = await call.act(live, lobby.RemovePlayer(request.seat, seen_seq), request)
     return pb.RemovePlayerResponse(state=call.state(update))
 

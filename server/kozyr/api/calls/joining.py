@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
 from kozyr.api.calls import fields
 from kozyr.api.calls.call import Call
 from kozyr.api.render import messages
@@ -20,16 +22,14 @@ async def get_invite(call: Call, request: pb.GetInviteRequest) -> pb.GetInviteRe
 
 
 async def join_table(call: Call, request: pb.JoinTableRequest) -> pb.JoinTableResponse:
-    name, user_id = read_newcomer(call, request)
-    entropy = fields.read_text(request.entropy, "entropy", fields.MAX_SEED_BYTES)
     wanted = request.seat if request.HasField("seat") else None
+    join = replace(read_join(call, request), seat=wanted)
     receipt = call.receipt(request, yields_token=True)
     if call.by_application and request.table_id:
         live = await call.enter(request.table_id)
     else:
         live = await _invited(call, request.invite_code)
     call.check_key_only(live.table, "seat a player")
-    join = lobby.JoinTable(name, user_id, entropy, wanted)
     expect_watch = partial(call.service.pools.expect_watch, join=join)
     update = await call.node.rounds.run(
         live, expect_watch if live.table.header.pool else join, receipt, call.charge_for
@@ -43,9 +43,19 @@ async def hand_over_seat(call: Call, request: pb.HandOverSeatRequest) -> pb.Hand
     live = await call.enter(request.table_id)
     name, user_id = read_newcomer(call, request)
     call.check_key_only(live.table, "seat a player")
-    update = await call.act(live, midgame.HandOverSeat(request.seat, name, user_id), request)
+    update = await call.act(
+        live, midgame.HandOverSeat(request.seat, name, user_id, call.by_application), request
+    )
     seat, token = seat_taken(call, live, update)
     return pb.HandOverSeatResponse(seat_token=token, state=call.state(update, seat))
+
+
+def read_join(call: Call, request: pb.JoinTableRequest | pb.FindTableRequest) -> lobby.JoinTable:
+    name, user_id = read_newcomer(call, request)
+    entropy = fields.read_text(request.entropy, "entropy", fields.MAX_SEED_BYTES)
+    default = fields.read_text(request.default_entropy, "default_entropy", fields.MAX_SEED_BYTES)
+    request.ClearField("default_entropy")  # it must not tell a retry from the first try
+    return lobby.JoinTable(name, user_id, entropy, default_entropy=default)
 
 
 def read_newcomer(

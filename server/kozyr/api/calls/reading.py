@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from kozyr.api.access.credentials import Who
+from kozyr.api.access.credentials import HOSTS, Who
 from kozyr.api.calls.call import Call
 from kozyr.api.calls.fields import read_page_size
 from kozyr.api.render import messages, pieces
@@ -71,7 +71,8 @@ async def list_events(call: Call, request: pb.ListEventsRequest) -> pb.ListEvent
 async def get_table(call: Call, request: pb.GetTableRequest) -> pb.GetTableResponse:
     table = (await call.read(request.table_id)).table
     header = table.header
-    outsider = call.credential.who is Who.WATCH or header.settings.key_only
+    who = call.credential.who
+    may_invite = who in HOSTS or (who is Who.SEAT and not header.application)
     return pb.GetTableResponse(
         table=Table(
             table_id=header.id,
@@ -82,9 +83,10 @@ async def get_table(call: Call, request: pb.GetTableRequest) -> pb.GetTableRespo
             house_rule_versions=header.house_rule_versions,
             settings=messages.settings(header.settings),
             match=messages.match_settings(header.match),
+            stake=messages.stake(header.stake),
             metadata=table.metadata if call.by_application else None,
             create_time=messages.timestamp(header.created),
-            invite_code=header.invite_code if call.by_application or not outsider else "",
+            invite_code=header.invite_code if may_invite else "",
             watch_token=call.service.credentials.watch_token(header.id),
             seed_commitment=commitment_to(header.seed),
             rematch_seed_commitment=commitment_to(header.rematch_seed),

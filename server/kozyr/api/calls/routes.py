@@ -21,6 +21,7 @@ from kozyr.api.calls import (
     play,
     ratings,
     reading,
+    rematching,
     seats,
     watching,
 )
@@ -47,7 +48,7 @@ _UNARY: dict[str, tuple[Access, Callable[[Call, Any], Awaitable[Answer]]]] = {
     "JoinTable": (ANYONE, joining.join_table),
     "FindTable": (ANYONE, finding.find_table),
     "ListOpenTables": (ANYONE, finding.list_open_tables),
-    "Rematch": (VIEWERS, creating.rematch),
+    "Rematch": (VIEWERS, rematching.rematch),
     "ForkTable": (VIEWERS, creating.fork_table),
     "GetState": (VIEWERS, reading.get_state),
     "GetTable": (VIEWERS, reading.get_table),

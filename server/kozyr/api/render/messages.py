@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from kozyr.game import Facts, Move, Row
 from kozyr.game.scene import write_facts
 from kozyr.storage.interface import Status
-from kozyr.table.header import Header, MatchSettings, Settings
+from kozyr.table.header import Header, MatchSettings, Settings, Stake
 from kozyr.table.model import Player, Table
 from kozyr.table.outcomes import Participant
 from kozyr.v1 import table_pb2 as pb
@@ -42,6 +42,7 @@ def player(
         resigned=player.resigned,
         away=player.away,
         expected=player.expected,
+        declined=player.declined,
     )
 
 
@@ -99,6 +100,10 @@ def match_settings(match: MatchSettings) -> pb.MatchSettings | None:
     return message
 
 
+def stake(stake: Stake | None) -> pb.Stake | None:
+    return pb.Stake(**asdict(stake)) if stake else None
+
+
 def open_table(table: Table, *, user_ids: bool) -> pb.OpenTable:
     header = table.header
     return pb.OpenTable(
@@ -109,6 +114,7 @@ def open_table(table: Table, *, user_ids: bool) -> pb.OpenTable:
         house_rules=struct(table.house_rules),
         settings=settings(header.settings),
         match=match_settings(header.match),
+        stake=stake(header.stake),
         seats=table.seats,
         players=[player(each, user_ids=user_ids) for each in table.players],
         status=status(table),

@@ -160,8 +160,11 @@ def _people(update: Update, facts: Sequence[Facts], viewer: int | None, cache: C
         source = player, _exact(own), connected
         parts.append(_cached(cache, player.seat, source, _player, player, own, viewer, connected))
     people = table.players, table.former
+    waiting = None if table.game else (table.deadline, table.match_cut_short)
     stage = table.status, table.suspension, table.start_time, table.next_game_time, table.rematch_id
-    return _joined([*parts, _cached(cache, "table", (people, stage), _seldom_changed, table)], 2)
+    return _joined(
+        [*parts, _cached(cache, "table", (people, stage, waiting), _seldom_changed, table)], 2
+    )
 
 
 def _player(player: Player, facts: Facts, viewer: int | None, connected: bool) -> Copies:

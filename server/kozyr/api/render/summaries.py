@@ -12,6 +12,7 @@ from kozyr.errors import invalid
 from kozyr.features.feed.changes import Change
 from kozyr.game import Result
 from kozyr.game.scene import write_facts
+from kozyr.storage.interface import ChangeKind
 from kozyr.table.outcomes import Participant
 from kozyr.table.summary import Match, Summary, read_summary
 from kozyr.v1 import table_pb2 as pb
@@ -43,6 +44,7 @@ def change(application: str, change: Change) -> pb.Change:
         kind=change.kind.value,
         table=summary(table_id, known) if known else pb.TableSummary(table_id=table_id),
         user_id=change.user_id,
+        payouts=_payouts(known) if known and change.kind is ChangeKind.SETTLED else None,
     )
 
 
@@ -66,6 +68,8 @@ def summary(table_id: str, summary: Summary) -> pb.TableSummary:
         fork=pb.Fork(table_id=summary.fork[0], seq=summary.fork[1]) if summary.fork else None,
         teams=[pb.Team(seats=seats) for seats in summary.teams],
         settings=messages.settings(summary.settings),
+        stake=messages.stake(summary.stake),
+        payouts=_payouts(summary) if summary.settled else None,
     )
 
 
@@ -92,19 +96,28 @@ def result(
         losers=result.losers,
         reason=result.reason,
         facts=write_facts(result.facts),
-        participants=[
-            pb.Participant(
-                seat=each.seat,
-                name=each.name,
-                display_name=each.display_name,
-                user_id=each.user_id if user_ids else "",
-                bot=each.bot,
-                place=each.place,
-                forfeited=each.forfeited,
-            )
-            for each in participants
-        ],
+        participants=[_participant(each, user_ids) for each in participants],
     )
+
+
+def _participant(each: Participant, user_ids: bool) -> pb.Participant:
+    return pb.Participant(
+        seat=each.seat,
+        name=each.name,
+        display_name=each.display_name,
+        user_id=each.user_id if user_ids else "",
+        bot=each.bot,
+        place=each.place,
+        forfeited=each.forfeited,
+        score=each.score,
+        settlement=each.settlement,
+        won=each.won,
+        lost=each.lost,
+    )
+
+
+def _payouts(summary: Summary) -> list[pb.Payout]:
+    return [pb.Payout(**asdict(payout)) for payout in summary.payouts]
 
 
 def match(match: Match | None, *, user_ids: bool) -> pb.Match | None:
@@ -115,7 +128,9 @@ def match(match: Match | None, *, user_ids: bool) -> pb.Match | None:
             seat=each.seat,
             display_name=each.display_name,
             user_id=each.user_id if user_ids else "",
-            **asdict(each.standing),
+            wins=each.standing.wins,
+            losses=each.standing.losses,
+            score=each.standing.score,
         )
         for each in match.standings
     ]
@@ -127,4 +142,6 @@ def match(match: Match | None, *, user_ids: bool) -> pb.Match | None:
         over=match.over,
         previous_table_id=match.previous_id,
         next_game_time=messages.timestamp(match.next_game_at) if match.next_game_at else None,
+        participants=[_participant(each, user_ids) for each in match.participants],
+        deadline=messages.timestamp(match.deadline) if match.deadline else None,
     )

@@ -11,9 +11,10 @@ from kozyr.plugins.gateway import PluginCall, PluginFailedError
 from kozyr.storage.interface import Status
 from kozyr.table.actions import OWN_EVENTS
 from kozyr.table.header import Header
+from kozyr.table.match_outcomes import is_over, match_outcomes
 from kozyr.table.model import Player, Table
 from kozyr.table.moves import table_text
-from kozyr.table.outcomes import standings
+from kozyr.table.outcomes import participants
 from kozyr.text import TableText, Wording, board_text, card_faces, error_text
 from kozyr.v1 import table_pb2 as pb
 from kozyr.v1.game_service_pb2 import GetStateResponse
@@ -51,10 +52,15 @@ class Texts:
         """The parts of a viewer's state that only a caller with a language gets."""
         table, state = self._table, pb.State()
         if result := table.result:
-            holders = standings(table)
+            holders = {each.seat: each for each in participants(table)}.values()
             forfeited = [each.seat for each in holders if each.forfeited]
             places = [each.place for each in holders]
             state.result.text = self._now.result(result, forfeited, places)
+        if is_over(table):
+            played = match_outcomes(table)
+            names = {number: player.display_name for number, (player, _) in enumerate(played)}
+            outcomes = [(outcome.won, outcome.forfeited) for _, outcome in played]
+            state.match.text = TableText(self._wording, names).match_result(outcomes)
         if not table.game:
             state.prompt = self._prompt_with_no_game()
             return state

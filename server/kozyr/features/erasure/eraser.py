@@ -4,6 +4,7 @@ Each step can be repeated, and only the last makes a table unfindable by the use
 erasure that was cut short is finished by the next.
 """
 
+import hmac
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 
@@ -12,6 +13,7 @@ from msgspec.structs import replace
 from kozyr.errors import KozyrError, Reason
 from kozyr.features.erasure import sql
 from kozyr.node.node import Node
+from kozyr.storage.interface import Store
 from kozyr.table import history, log
 from kozyr.table.actions import HandOver, Join, Rename, Say
 from kozyr.table.header import Header
@@ -24,16 +26,22 @@ from kozyr.table.users import EraseUser
 _PERSONAL_EVENTS = {"table_joined", "table_handed_over", "table_renamed", "table_message"}
 
 
-async def erase_user(node: Node, application: str, user_id: str) -> int:
+def replacement_for(store: Store, application: str, user_id: str) -> str:
+    """The same on every retry, since the tables that were done already have it."""
+    cause = f"erased {application} {user_id}".encode()
+    return "erased-" + hmac.digest(store.id_secret, cause, "sha256")[:12].hex()
+
+
+async def erase_user(node: Node, application: str, erase: EraseUser) -> int:
     """Returns how many tables named the user."""
     seen: set[str] = set()
-    damaged = []
+    user_id, damaged = erase.user_id, []
     # A rematch may seat the user at a new table meanwhile, so the list is read until it is spent.
     while table_ids := set(await sql.tables_visited(node.store, application, user_id)) - seen:
         seen |= table_ids
         for table_id in sorted(table_ids):
             try:
-                await erase_from_table(node, table_id, user_id)
+                await _erase_from_table(node, table_id, erase)
             except KozyrError as error:
                 if error.reason is not Reason.TABLE_DAMAGED:
                     raise
@@ -47,23 +55,25 @@ async def erase_user(node: Node, application: str, user_id: str) -> int:
     return len(seen)
 
 
-async def erase_from_table(node: Node, table_id: str, user_id: str) -> None:
+async def _erase_from_table(node: Node, table_id: str, erase: EraseUser) -> None:
     try:
-        await _erase_from_log(node, table_id, user_id)
+        await _erase_from_log(node, table_id, erase)
     except KozyrError as error:
         if error.reason is not Reason.TABLE_NOT_FOUND:  # a deleted table's changes remain
             raise
-    await sql.blank_changes(node.store, table_id, user_id, partial(_blanked, user_id))
-    await sql.forget_visit(node.store, table_id, user_id)
+    ids = erase.user_id, erase.replacement_id
+    await sql.blank_changes(node.store, table_id, *ids, partial(_blanked, *ids))
+    await sql.forget_visit(node.store, table_id, erase.user_id)
 
 
-async def _erase_from_log(node: Node, table_id: str, user_id: str) -> None:
+async def _erase_from_log(node: Node, table_id: str, erase: EraseUser) -> None:
     """The `Erase` entry makes every node forget the user. Only then can older entries change."""
     live = await node.get(table_id)
     await node.refresh(live)
-    table = (await node.rounds.run(live, EraseUser(user_id))).table
+    table = (await node.rounds.run(live, erase)).table
     entries = await live.log.read(0, table.seq)
-    blanked = _blanked_entries(table.header, entries, set(_player_ids(entries, user_id)))
+    ids = set(_player_ids(entries, erase.user_id))
+    blanked = _blanked_entries(table.header, entries, ids, erase.replacement_id)
     await sql.replace_entries(node.store, table_id, {e.seq: log.write(e) for e in blanked})
 
 
@@ -75,7 +85,7 @@ def _player_ids(entries: Sequence[Entry], user_id: str) -> Iterator[int]:
 
 
 def _blanked_entries(
-    header: Header, entries: Sequence[Entry], ids: Collection[int]
+    header: Header, entries: Sequence[Entry], ids: Collection[int], replacement_id: str
 ) -> Iterator[Entry]:
     """The entries that name or quote these players, as they are to be stored."""
     table = Table.new(header)
@@ -88,14 +98,14 @@ def _blanked_entries(
         values = {"text": ""} if isinstance(action, Say) else {"name": default_name(action.seat)}
         action = replace(action, **values)
         if isinstance(action, Join | HandOver):
-            action = replace(action, user_id="")
+            action = replace(action, user_id=replacement_id)
         events = [
             replace(e, values=values) if e.kind in _PERSONAL_EVENTS else e for e in entry.events
         ]
         yield replace(entry, action=action, events=tuple(events))
 
 
-def _blanked(user_id: str, stored: str) -> str | None:
+def _blanked(user_id: str, replacement_id: str, stored: str) -> str | None:
     """A damaged summary is dropped, since it may name the user."""
     summary = read_summary(stored)
-    return write_summary(without_user(summary, user_id)) if summary else None
+    return write_summary(without_user(summary, user_id, replacement_id)) if summary else None

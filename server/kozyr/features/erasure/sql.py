@@ -29,9 +29,9 @@ async def replace_entries(store: Sql, table_id: str, by_seq: Mapping[int, bytes]
 
 
 async def blank_changes(
-    store: Sql, table_id: str, user_id: str, blank: Callable[[str], str | None]
+    store: Sql, table_id: str, user_id: str, replacement_id: str, blank: Callable[[str], str | None]
 ) -> None:
-    """Pass the summary of each of a table's changes through `blank`, and drop the user's id."""
+    """Pass the summary of each of a table's changes through `blank`, and replace the user's id."""
     await store.number_changes()
     read = """SELECT position, summary FROM changes WHERE table_id = $1 AND summary IS NOT NULL
         ORDER BY position"""
@@ -44,5 +44,5 @@ async def blank_changes(
         if (blanked := blank(summary)) != summary
     ]:
         await store.transact(*writes)
-    unname = "UPDATE changes SET user_id = '' WHERE table_id = $1 AND user_id = $2"
-    await store.transact((unname, table_id, user_id))
+    unname = "UPDATE changes SET user_id = $3 WHERE table_id = $1 AND user_id = $2"
+    await store.transact((unname, table_id, user_id, replacement_id))

@@ -49,7 +49,16 @@ def pool_id(header: Header, name: str) -> str:
     """The same for all who may meet."""
     rules = header.variant, header.version, header.seats, header.options
     rules_added = header.house_rules, header.house_rule_versions
-    kind = header.application, name, rules, rules_added, header.match, header.settings
+    kind: tuple[object, ...] = (
+        header.application,
+        name,
+        rules,
+        rules_added,
+        header.match,
+        header.settings,
+    )
+    if header.stake:
+        kind += (header.stake,)
     return blake2b(msgspec.json.encode(kind, order="sorted"), digest_size=16).hexdigest()
 
 

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection
 
 import structlog
+from msgspec.structs import replace
 
 from kozyr.features.feed.changes import ChangeFeed, CursorExpiredError, Page
 from kozyr.features.ratings.model import after_game, first_rating
@@ -73,7 +74,7 @@ class Ratings:
         games: defaultdict[str, list[Summary]] = defaultdict(list)
         for change in page.changes:
             if (game := read_summary(change.summary)) and _is_rated(game):
-                games[game.variant].append(game)
+                games[game.variant].append(_without_erased_users(game))
 
         changed: list[Rating] = []
         for variant, played in games.items():
@@ -98,3 +99,9 @@ class Ratings:
 def _is_rated(game: Summary) -> bool:
     people_only = not any(participant.bot for participant in game.participants)
     return game.settings.rated and not game.fork and people_only
+
+
+def _without_erased_users(game: Summary) -> Summary:
+    """The id that stands for an erased user must get no rating."""
+    people = [replace(each, user_id="") if each.erased else each for each in game.participants]
+    return replace(game, participants=people)

@@ -9,7 +9,7 @@ from kozyr.node.periodic import Periodic, isolated
 from kozyr.node.uptime import now
 from kozyr.storage.interface import Status
 from kozyr.table import clock
-from kozyr.table.actions import ABANDONED, REGROUPED
+from kozyr.table.actions import ABANDONED, LAPSED, REGROUPED
 from kozyr.table.lobby import AbortTable
 from kozyr.table.model import Table
 
@@ -71,10 +71,10 @@ class Expiry:
             return True  # it has changed since it was listed
         if not table.ending:
             return await self._abort_if_abandoned(live, since)
-        may_go = self._finished or table.abort_reason in (ABANDONED, REGROUPED)
+        may_go = self._finished or table.abort_reason in (ABANDONED, LAPSED, REGROUPED)
         return (
             bool(may_go)
-            and table.next_game_time is None
+            and clock.next_due(table) is None
             and await self._delete(table_id, table.seq)
         )
 

@@ -128,7 +128,9 @@ type CreateTableRequest struct {
 	Match *MatchSettings `protobuf:"bytes,8,opt,name=match,proto3" json:"match,omitempty"`
 	// With an application's key: its own notes, which only it can read. Up to 32 pairs, with keys of
 	// 64 bytes and values of 512.
-	Metadata      map[string]string `protobuf:"bytes,9,rep,name=metadata,proto3" json:"metadata,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Metadata map[string]string `protobuf:"bytes,9,rep,name=metadata,proto3" json:"metadata,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// With an application's key: what the game, or the whole match, is played for.
+	Stake         *Stake `protobuf:"bytes,10,opt,name=stake,proto3" json:"stake,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -222,6 +224,13 @@ func (x *CreateTableRequest) GetMatch() *MatchSettings {
 func (x *CreateTableRequest) GetMetadata() map[string]string {
 	if x != nil {
 		return x.Metadata
+	}
+	return nil
+}
+
+func (x *CreateTableRequest) GetStake() *Stake {
+	if x != nil {
+		return x.Stake
 	}
 	return nil
 }
@@ -325,9 +334,11 @@ type JoinTableRequest struct {
 	// With an application's key: its own id for the player.
 	UserId string `protobuf:"bytes,6,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
 	// Any text, mixed into the shuffle so that the server alone cannot choose the cards.
-	Entropy       string `protobuf:"bytes,7,opt,name=entropy,proto3" json:"entropy,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Entropy string `protobuf:"bytes,7,opt,name=entropy,proto3" json:"entropy,omitempty"`
+	// Stands in for `entropy`, unless the table has a rig. A retry may send another.
+	DefaultEntropy string `protobuf:"bytes,8,opt,name=default_entropy,json=defaultEntropy,proto3" json:"default_entropy,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *JoinTableRequest) Reset() {
@@ -405,6 +416,13 @@ func (x *JoinTableRequest) GetUserId() string {
 func (x *JoinTableRequest) GetEntropy() string {
 	if x != nil {
 		return x.Entropy
+	}
+	return ""
+}
+
+func (x *JoinTableRequest) GetDefaultEntropy() string {
+	if x != nil {
+		return x.DefaultEntropy
 	}
 	return ""
 }
@@ -1042,7 +1060,9 @@ type WatchTableRequest struct {
 	// With an application's key: the user to act for.
 	UserId string `protobuf:"bytes,3,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
 	// The language for text, such as `ru`, in place of `accept-language`.
-	Language      string `protobuf:"bytes,4,opt,name=language,proto3" json:"language,omitempty"`
+	Language string `protobuf:"bytes,4,opt,name=language,proto3" json:"language,omitempty"`
+	// Stay open after the game, and go on to the rematch or the match's next game.
+	Follow        bool `protobuf:"varint,5,opt,name=follow,proto3" json:"follow,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1105,13 +1125,22 @@ func (x *WatchTableRequest) GetLanguage() string {
 	return ""
 }
 
+func (x *WatchTableRequest) GetFollow() bool {
+	if x != nil {
+		return x.Follow
+	}
+	return false
+}
+
 // What WatchTable gives.
 type WatchTableResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The table now. A heartbeat, or a change in who is connected, repeats the `seq`.
 	State *State `protobuf:"bytes,1,opt,name=state,proto3" json:"state,omitempty"`
 	// What happened since the message before.
-	Events        []*Event `protobuf:"bytes,2,rep,name=events,proto3" json:"events,omitempty"`
+	Events []*Event `protobuf:"bytes,2,rep,name=events,proto3" json:"events,omitempty"`
+	// In the first message from another table: the caller's token there, of the kind that he had.
+	Token         string `protobuf:"bytes,6,opt,name=token,proto3" json:"token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1158,6 +1187,13 @@ func (x *WatchTableResponse) GetEvents() []*Event {
 		return x.Events
 	}
 	return nil
+}
+
+func (x *WatchTableResponse) GetToken() string {
+	if x != nil {
+		return x.Token
+	}
+	return ""
 }
 
 // What Play takes.
@@ -2465,12 +2501,14 @@ func (*DeleteTableResponse) Descriptor() ([]byte, []int) {
 // What Rematch takes.
 type RematchRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The table that has ended.
+	// The table that has ended, or its rematch.
 	TableId string `protobuf:"bytes,1,opt,name=table_id,json=tableId,proto3" json:"table_id,omitempty"`
 	// With an application's key: the user to act for.
 	UserId string `protobuf:"bytes,2,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
 	// Any text, mixed into the shuffle so that the server alone cannot choose the cards.
-	Entropy       string `protobuf:"bytes,3,opt,name=entropy,proto3" json:"entropy,omitempty"`
+	Entropy string `protobuf:"bytes,3,opt,name=entropy,proto3" json:"entropy,omitempty"`
+	// Decline the rematch that was offered, or withdraw one's own offer.
+	Decline       bool `protobuf:"varint,4,opt,name=decline,proto3" json:"decline,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2524,6 +2562,13 @@ func (x *RematchRequest) GetEntropy() string {
 		return x.Entropy
 	}
 	return ""
+}
+
+func (x *RematchRequest) GetDecline() bool {
+	if x != nil {
+		return x.Decline
+	}
+	return false
 }
 
 // What Rematch gives.
@@ -3374,7 +3419,9 @@ type Update struct {
 	// Whether this is the watch's last update.
 	Ended bool `protobuf:"varint,4,opt,name=ended,proto3" json:"ended,omitempty"`
 	// Why it ended, unless the game did.
-	Error         *Error `protobuf:"bytes,5,opt,name=error,proto3" json:"error,omitempty"`
+	Error *Error `protobuf:"bytes,5,opt,name=error,proto3" json:"error,omitempty"`
+	// In the first message from another table: the caller's token there, of the kind that he had.
+	Token         string `protobuf:"bytes,6,opt,name=token,proto3" json:"token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -3442,6 +3489,13 @@ func (x *Update) GetError() *Error {
 		return x.Error
 	}
 	return nil
+}
+
+func (x *Update) GetToken() string {
+	if x != nil {
+		return x.Token
+	}
+	return ""
 }
 
 // A refusal inside a Play stream: what a call's status and `google.rpc.ErrorInfo` would hold.
@@ -3914,9 +3968,20 @@ type FindTableRequest struct {
 	// Any text, mixed into the shuffle so that the server alone cannot choose the cards.
 	Entropy string `protobuf:"bytes,13,opt,name=entropy,proto3" json:"entropy,omitempty"`
 	// As for CreateTable. It is used only if a table is made.
-	Rig           *Rig `protobuf:"bytes,14,opt,name=rig,proto3" json:"rig,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Rig *Rig `protobuf:"bytes,14,opt,name=rig,proto3" json:"rig,omitempty"`
+	// As for CreateTable. Only those who name the same stake meet.
+	Stake *Stake `protobuf:"bytes,15,opt,name=stake,proto3" json:"stake,omitempty"`
+	// Take a new seat, even if the caller has a waiting or running game from this pool.
+	AnotherGame bool `protobuf:"varint,16,opt,name=another_game,json=anotherGame,proto3" json:"another_game,omitempty"`
+	// With an application's key: up to 1,000 users whom this one must not meet.
+	AvoidUserIds []string `protobuf:"bytes,17,rep,name=avoid_user_ids,json=avoidUserIds,proto3" json:"avoid_user_ids,omitempty"`
+	// Without an application's key: a secret of the caller's own, which makes all his searches one
+	// person's. It must be random and 16 to 128 bytes, since whoever has it gets his seat.
+	PlayerKey string `protobuf:"bytes,18,opt,name=player_key,json=playerKey,proto3" json:"player_key,omitempty"`
+	// Stands in for `entropy`, unless the table has a rig. A retry may send another.
+	DefaultEntropy string `protobuf:"bytes,19,opt,name=default_entropy,json=defaultEntropy,proto3" json:"default_entropy,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *FindTableRequest) Reset() {
@@ -4045,6 +4110,41 @@ func (x *FindTableRequest) GetRig() *Rig {
 		return x.Rig
 	}
 	return nil
+}
+
+func (x *FindTableRequest) GetStake() *Stake {
+	if x != nil {
+		return x.Stake
+	}
+	return nil
+}
+
+func (x *FindTableRequest) GetAnotherGame() bool {
+	if x != nil {
+		return x.AnotherGame
+	}
+	return false
+}
+
+func (x *FindTableRequest) GetAvoidUserIds() []string {
+	if x != nil {
+		return x.AvoidUserIds
+	}
+	return nil
+}
+
+func (x *FindTableRequest) GetPlayerKey() string {
+	if x != nil {
+		return x.PlayerKey
+	}
+	return ""
+}
+
+func (x *FindTableRequest) GetDefaultEntropy() string {
+	if x != nil {
+		return x.DefaultEntropy
+	}
+	return ""
 }
 
 // What FindTable gives.
@@ -5095,7 +5195,9 @@ func (x *WatchChangesResponse) GetNextCursor() string {
 type EraseUserRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The user.
-	UserId        string `protobuf:"bytes,1,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
+	UserId string `protobuf:"bytes,1,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
+	// The id that is to stand for him everywhere. No user may have it. One is made if it is empty.
+	ReplacementId string `protobuf:"bytes,2,opt,name=replacement_id,json=replacementId,proto3" json:"replacement_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -5137,11 +5239,20 @@ func (x *EraseUserRequest) GetUserId() string {
 	return ""
 }
 
+func (x *EraseUserRequest) GetReplacementId() string {
+	if x != nil {
+		return x.ReplacementId
+	}
+	return ""
+}
+
 // What EraseUser gives.
 type EraseUserResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// How many tables named him.
-	TableCount    uint32 `protobuf:"varint,1,opt,name=table_count,json=tableCount,proto3" json:"table_count,omitempty"`
+	TableCount uint32 `protobuf:"varint,1,opt,name=table_count,json=tableCount,proto3" json:"table_count,omitempty"`
+	// The id that now stands for him.
+	ReplacementId string `protobuf:"bytes,2,opt,name=replacement_id,json=replacementId,proto3" json:"replacement_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -5181,6 +5292,13 @@ func (x *EraseUserResponse) GetTableCount() uint32 {
 		return x.TableCount
 	}
 	return 0
+}
+
+func (x *EraseUserResponse) GetReplacementId() string {
+	if x != nil {
+		return x.ReplacementId
+	}
+	return ""
 }
 
 // What ListRatings takes.
@@ -5419,7 +5537,7 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"\x1bkozyr/v1/game_service.proto\x12\bkozyr.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a\x14kozyr/v1/table.proto\"\x15\n" +
 	"\x13ListVariantsRequest\"E\n" +
 	"\x14ListVariantsResponse\x12-\n" +
-	"\bvariants\x18\x01 \x03(\v2\x11.kozyr.v1.VariantR\bvariants\"\xda\x03\n" +
+	"\bvariants\x18\x01 \x03(\v2\x11.kozyr.v1.VariantR\bvariants\"\x81\x04\n" +
 	"\x12CreateTableRequest\x12\x18\n" +
 	"\avariant\x18\x01 \x01(\tR\avariant\x12\x14\n" +
 	"\x05seats\x18\x02 \x01(\rR\x05seats\x121\n" +
@@ -5431,7 +5549,9 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"\vhouse_rules\x18\a \x01(\v2\x17.google.protobuf.StructR\n" +
 	"houseRules\x12-\n" +
 	"\x05match\x18\b \x01(\v2\x17.kozyr.v1.MatchSettingsR\x05match\x12F\n" +
-	"\bmetadata\x18\t \x03(\v2*.kozyr.v1.CreateTableRequest.MetadataEntryR\bmetadata\x1a;\n" +
+	"\bmetadata\x18\t \x03(\v2*.kozyr.v1.CreateTableRequest.MetadataEntryR\bmetadata\x12%\n" +
+	"\x05stake\x18\n" +
+	" \x01(\v2\x0f.kozyr.v1.StakeR\x05stake\x1a;\n" +
 	"\rMetadataEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xba\x01\n" +
@@ -5443,7 +5563,7 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"host_token\x18\x03 \x01(\tR\thostToken\x12\x1f\n" +
 	"\vwatch_token\x18\x04 \x01(\tR\n" +
 	"watchToken\x12'\n" +
-	"\x0fseed_commitment\x18\x05 \x01(\tR\x0eseedCommitment\"\xd6\x01\n" +
+	"\x0fseed_commitment\x18\x05 \x01(\tR\x0eseedCommitment\"\xff\x01\n" +
 	"\x10JoinTableRequest\x12\x1f\n" +
 	"\vinvite_code\x18\x01 \x01(\tR\n" +
 	"inviteCode\x12\x12\n" +
@@ -5453,7 +5573,8 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"request_id\x18\x04 \x01(\tR\trequestId\x12\x19\n" +
 	"\btable_id\x18\x05 \x01(\tR\atableId\x12\x17\n" +
 	"\auser_id\x18\x06 \x01(\tR\x06userId\x12\x18\n" +
-	"\aentropy\x18\a \x01(\tR\aentropyB\a\n" +
+	"\aentropy\x18\a \x01(\tR\aentropy\x12'\n" +
+	"\x0fdefault_entropy\x18\b \x01(\tR\x0edefaultEntropyB\a\n" +
 	"\x05_seat\"\x88\x01\n" +
 	"\x11JoinTableResponse\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x12\n" +
@@ -5504,17 +5625,19 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"\auser_id\x18\x05 \x01(\tR\x06userId\"e\n" +
 	"\x12ListEventsResponse\x12'\n" +
 	"\x06events\x18\x01 \x03(\v2\x0f.kozyr.v1.EventR\x06events\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x93\x01\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xab\x01\n" +
 	"\x11WatchTableRequest\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12 \n" +
 	"\tafter_seq\x18\x02 \x01(\rH\x00R\bafterSeq\x88\x01\x01\x12\x17\n" +
 	"\auser_id\x18\x03 \x01(\tR\x06userId\x12\x1a\n" +
-	"\blanguage\x18\x04 \x01(\tR\blanguageB\f\n" +
+	"\blanguage\x18\x04 \x01(\tR\blanguage\x12\x16\n" +
+	"\x06follow\x18\x05 \x01(\bR\x06followB\f\n" +
 	"\n" +
-	"_after_seq\"d\n" +
+	"_after_seq\"z\n" +
 	"\x12WatchTableResponse\x12%\n" +
 	"\x05state\x18\x01 \x01(\v2\x0f.kozyr.v1.StateR\x05state\x12'\n" +
-	"\x06events\x18\x02 \x03(\v2\x0f.kozyr.v1.EventR\x06events\"g\n" +
+	"\x06events\x18\x02 \x03(\v2\x0f.kozyr.v1.EventR\x06events\x12\x14\n" +
+	"\x05token\x18\x06 \x01(\tR\x05token\"g\n" +
 	"\vPlayRequest\x12-\n" +
 	"\bcommands\x18\x01 \x03(\v2\x11.kozyr.v1.CommandR\bcommands\x12)\n" +
 	"\x10small_heartbeats\x18\x02 \x01(\bR\x0fsmallHeartbeats\"\x8d\x01\n" +
@@ -5594,11 +5717,12 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"\x05state\x18\x01 \x01(\v2\x0f.kozyr.v1.StateR\x05state\"/\n" +
 	"\x12DeleteTableRequest\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\"\x15\n" +
-	"\x13DeleteTableResponse\"^\n" +
+	"\x13DeleteTableResponse\"x\n" +
 	"\x0eRematchRequest\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x17\n" +
 	"\auser_id\x18\x02 \x01(\tR\x06userId\x12\x18\n" +
-	"\aentropy\x18\x03 \x01(\tR\aentropy\"\xb2\x01\n" +
+	"\aentropy\x18\x03 \x01(\tR\aentropy\x12\x18\n" +
+	"\adecline\x18\x04 \x01(\bR\adecline\"\xb2\x01\n" +
 	"\x0fRematchResponse\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x1d\n" +
 	"\n" +
@@ -5657,13 +5781,14 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"\x06Answer\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\x12%\n" +
 	"\x05error\x18\x02 \x01(\v2\x0f.kozyr.v1.ErrorR\x05error\x12\x10\n" +
-	"\x03seq\x18\x03 \x01(\rR\x03seq\"\xa5\x01\n" +
+	"\x03seq\x18\x03 \x01(\rR\x03seq\"\xbb\x01\n" +
 	"\x06Update\x12%\n" +
 	"\x05state\x18\x01 \x01(\v2\x0f.kozyr.v1.StateR\x05state\x12'\n" +
 	"\x06events\x18\x02 \x03(\v2\x0f.kozyr.v1.EventR\x06events\x12\x0e\n" +
 	"\x02id\x18\x03 \x01(\rR\x02id\x12\x14\n" +
 	"\x05ended\x18\x04 \x01(\bR\x05ended\x12%\n" +
-	"\x05error\x18\x05 \x01(\v2\x0f.kozyr.v1.ErrorR\x05error\"\x82\x02\n" +
+	"\x05error\x18\x05 \x01(\v2\x0f.kozyr.v1.ErrorR\x05error\x12\x14\n" +
+	"\x05token\x18\x06 \x01(\tR\x05token\"\x82\x02\n" +
 	"\x05Error\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\x05R\x04code\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\x12\x18\n" +
@@ -5697,7 +5822,7 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"\vinvite_code\x18\x01 \x01(\tR\n" +
 	"inviteCode\">\n" +
 	"\x11GetInviteResponse\x12)\n" +
-	"\x05table\x18\x01 \x01(\v2\x13.kozyr.v1.OpenTableR\x05table\"\xeb\x04\n" +
+	"\x05table\x18\x01 \x01(\v2\x13.kozyr.v1.OpenTableR\x05table\"\xa3\x06\n" +
 	"\x10FindTableRequest\x12\x18\n" +
 	"\avariant\x18\x01 \x01(\tR\avariant\x12\x14\n" +
 	"\x05seats\x18\x02 \x01(\rR\x05seats\x121\n" +
@@ -5716,7 +5841,13 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"\n" +
 	"bots_after\x18\f \x01(\v2\x19.google.protobuf.DurationR\tbotsAfter\x12\x18\n" +
 	"\aentropy\x18\r \x01(\tR\aentropy\x12\x1f\n" +
-	"\x03rig\x18\x0e \x01(\v2\r.kozyr.v1.RigR\x03rig\x1a;\n" +
+	"\x03rig\x18\x0e \x01(\v2\r.kozyr.v1.RigR\x03rig\x12%\n" +
+	"\x05stake\x18\x0f \x01(\v2\x0f.kozyr.v1.StakeR\x05stake\x12!\n" +
+	"\fanother_game\x18\x10 \x01(\bR\vanotherGame\x12$\n" +
+	"\x0eavoid_user_ids\x18\x11 \x03(\tR\favoidUserIds\x12\x1d\n" +
+	"\n" +
+	"player_key\x18\x12 \x01(\tR\tplayerKey\x12'\n" +
+	"\x0fdefault_entropy\x18\x13 \x01(\tR\x0edefaultEntropy\x1a;\n" +
 	"\rMetadataEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x88\x01\n" +
@@ -5801,12 +5932,14 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"\x14WatchChangesResponse\x12*\n" +
 	"\achanges\x18\x01 \x03(\v2\x10.kozyr.v1.ChangeR\achanges\x12\x1f\n" +
 	"\vnext_cursor\x18\x02 \x01(\tR\n" +
-	"nextCursor\"+\n" +
+	"nextCursor\"R\n" +
 	"\x10EraseUserRequest\x12\x17\n" +
-	"\auser_id\x18\x01 \x01(\tR\x06userId\"4\n" +
+	"\auser_id\x18\x01 \x01(\tR\x06userId\x12%\n" +
+	"\x0ereplacement_id\x18\x02 \x01(\tR\rreplacementId\"[\n" +
 	"\x11EraseUserResponse\x12\x1f\n" +
 	"\vtable_count\x18\x01 \x01(\rR\n" +
-	"tableCount\"j\n" +
+	"tableCount\x12%\n" +
+	"\x0ereplacement_id\x18\x02 \x01(\tR\rreplacementId\"j\n" +
 	"\x12ListRatingsRequest\x12\x18\n" +
 	"\avariant\x18\x01 \x01(\tR\avariant\x12\x1b\n" +
 	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\x12\x1d\n" +
@@ -5985,18 +6118,19 @@ var file_kozyr_v1_game_service_proto_goTypes = []any{
 	(*Rig)(nil),                      // 95: kozyr.v1.Rig
 	(*TableSettings)(nil),            // 96: kozyr.v1.TableSettings
 	(*MatchSettings)(nil),            // 97: kozyr.v1.MatchSettings
-	(*State)(nil),                    // 98: kozyr.v1.State
-	(*Event)(nil),                    // 99: kozyr.v1.Event
-	(*Row)(nil),                      // 100: kozyr.v1.Row
-	(*Column)(nil),                   // 101: kozyr.v1.Column
-	(*Table)(nil),                    // 102: kozyr.v1.Table
-	(*Move)(nil),                     // 103: kozyr.v1.Move
-	(TableStatus)(0),                 // 104: kozyr.v1.TableStatus
-	(*TableSummary)(nil),             // 105: kozyr.v1.TableSummary
-	(*durationpb.Duration)(nil),      // 106: google.protobuf.Duration
-	(*OpenTable)(nil),                // 107: kozyr.v1.OpenTable
-	(*Change)(nil),                   // 108: kozyr.v1.Change
-	(*Rating)(nil),                   // 109: kozyr.v1.Rating
+	(*Stake)(nil),                    // 98: kozyr.v1.Stake
+	(*State)(nil),                    // 99: kozyr.v1.State
+	(*Event)(nil),                    // 100: kozyr.v1.Event
+	(*Row)(nil),                      // 101: kozyr.v1.Row
+	(*Column)(nil),                   // 102: kozyr.v1.Column
+	(*Table)(nil),                    // 103: kozyr.v1.Table
+	(*Move)(nil),                     // 104: kozyr.v1.Move
+	(TableStatus)(0),                 // 105: kozyr.v1.TableStatus
+	(*TableSummary)(nil),             // 106: kozyr.v1.TableSummary
+	(*durationpb.Duration)(nil),      // 107: google.protobuf.Duration
+	(*OpenTable)(nil),                // 108: kozyr.v1.OpenTable
+	(*Change)(nil),                   // 109: kozyr.v1.Change
+	(*Rating)(nil),                   // 110: kozyr.v1.Rating
 }
 var file_kozyr_v1_game_service_proto_depIdxs = []int32{
 	93,  // 0: kozyr.v1.ListVariantsResponse.variants:type_name -> kozyr.v1.Variant
@@ -6006,151 +6140,153 @@ var file_kozyr_v1_game_service_proto_depIdxs = []int32{
 	94,  // 4: kozyr.v1.CreateTableRequest.house_rules:type_name -> google.protobuf.Struct
 	97,  // 5: kozyr.v1.CreateTableRequest.match:type_name -> kozyr.v1.MatchSettings
 	86,  // 6: kozyr.v1.CreateTableRequest.metadata:type_name -> kozyr.v1.CreateTableRequest.MetadataEntry
-	98,  // 7: kozyr.v1.JoinTableResponse.state:type_name -> kozyr.v1.State
-	98,  // 8: kozyr.v1.MakeMoveResponse.state:type_name -> kozyr.v1.State
-	99,  // 9: kozyr.v1.MakeMoveResponse.events:type_name -> kozyr.v1.Event
-	98,  // 10: kozyr.v1.GetStateResponse.state:type_name -> kozyr.v1.State
-	99,  // 11: kozyr.v1.GetStateResponse.events:type_name -> kozyr.v1.Event
-	87,  // 12: kozyr.v1.GetStateResponse.faces:type_name -> kozyr.v1.GetStateResponse.FacesEntry
-	100, // 13: kozyr.v1.GetScoreSheetResponse.rows:type_name -> kozyr.v1.Row
-	101, // 14: kozyr.v1.GetScoreSheetResponse.columns:type_name -> kozyr.v1.Column
-	99,  // 15: kozyr.v1.ListEventsResponse.events:type_name -> kozyr.v1.Event
-	98,  // 16: kozyr.v1.WatchTableResponse.state:type_name -> kozyr.v1.State
-	99,  // 17: kozyr.v1.WatchTableResponse.events:type_name -> kozyr.v1.Event
-	52,  // 18: kozyr.v1.PlayRequest.commands:type_name -> kozyr.v1.Command
-	53,  // 19: kozyr.v1.PlayResponse.answers:type_name -> kozyr.v1.Answer
-	54,  // 20: kozyr.v1.PlayResponse.updates:type_name -> kozyr.v1.Update
-	55,  // 21: kozyr.v1.PlayResponse.error:type_name -> kozyr.v1.Error
-	102, // 22: kozyr.v1.GetTableResponse.table:type_name -> kozyr.v1.Table
-	103, // 23: kozyr.v1.GetHintResponse.move:type_name -> kozyr.v1.Move
-	98,  // 24: kozyr.v1.ChangeSeatResponse.state:type_name -> kozyr.v1.State
-	98,  // 25: kozyr.v1.ResignResponse.state:type_name -> kozyr.v1.State
-	98,  // 26: kozyr.v1.ReclaimSeatResponse.state:type_name -> kozyr.v1.State
-	98,  // 27: kozyr.v1.AddBotResponse.state:type_name -> kozyr.v1.State
-	98,  // 28: kozyr.v1.RemovePlayerResponse.state:type_name -> kozyr.v1.State
-	98,  // 29: kozyr.v1.StartTableResponse.state:type_name -> kozyr.v1.State
-	98,  // 30: kozyr.v1.AbortTableResponse.state:type_name -> kozyr.v1.State
-	98,  // 31: kozyr.v1.RematchResponse.state:type_name -> kozyr.v1.State
-	104, // 32: kozyr.v1.ListTablesRequest.status:type_name -> kozyr.v1.TableStatus
-	88,  // 33: kozyr.v1.ListTablesRequest.metadata:type_name -> kozyr.v1.ListTablesRequest.MetadataEntry
-	105, // 34: kozyr.v1.ListTablesResponse.tables:type_name -> kozyr.v1.TableSummary
-	106, // 35: kozyr.v1.AdvanceClockRequest.duration:type_name -> google.protobuf.Duration
-	98,  // 36: kozyr.v1.AdvanceClockResponse.state:type_name -> kozyr.v1.State
-	14,  // 37: kozyr.v1.Command.watch:type_name -> kozyr.v1.WatchTableRequest
-	6,   // 38: kozyr.v1.Command.move:type_name -> kozyr.v1.MakeMoveRequest
-	55,  // 39: kozyr.v1.Answer.error:type_name -> kozyr.v1.Error
-	98,  // 40: kozyr.v1.Update.state:type_name -> kozyr.v1.State
-	99,  // 41: kozyr.v1.Update.events:type_name -> kozyr.v1.Event
-	55,  // 42: kozyr.v1.Update.error:type_name -> kozyr.v1.Error
-	89,  // 43: kozyr.v1.Error.values:type_name -> kozyr.v1.Error.ValuesEntry
-	103, // 44: kozyr.v1.CheckMoveResponse.move:type_name -> kozyr.v1.Move
-	94,  // 45: kozyr.v1.CheckOptionsRequest.options:type_name -> google.protobuf.Struct
-	94,  // 46: kozyr.v1.CheckOptionsRequest.house_rules:type_name -> google.protobuf.Struct
-	107, // 47: kozyr.v1.GetInviteResponse.table:type_name -> kozyr.v1.OpenTable
-	94,  // 48: kozyr.v1.FindTableRequest.options:type_name -> google.protobuf.Struct
-	96,  // 49: kozyr.v1.FindTableRequest.settings:type_name -> kozyr.v1.TableSettings
-	94,  // 50: kozyr.v1.FindTableRequest.house_rules:type_name -> google.protobuf.Struct
-	97,  // 51: kozyr.v1.FindTableRequest.match:type_name -> kozyr.v1.MatchSettings
-	90,  // 52: kozyr.v1.FindTableRequest.metadata:type_name -> kozyr.v1.FindTableRequest.MetadataEntry
-	106, // 53: kozyr.v1.FindTableRequest.bots_after:type_name -> google.protobuf.Duration
-	95,  // 54: kozyr.v1.FindTableRequest.rig:type_name -> kozyr.v1.Rig
-	98,  // 55: kozyr.v1.FindTableResponse.state:type_name -> kozyr.v1.State
-	107, // 56: kozyr.v1.ListOpenTablesResponse.tables:type_name -> kozyr.v1.OpenTable
-	98,  // 57: kozyr.v1.RenamePlayerResponse.state:type_name -> kozyr.v1.State
-	98,  // 58: kozyr.v1.HandOverSeatResponse.state:type_name -> kozyr.v1.State
-	91,  // 59: kozyr.v1.UpdateMetadataRequest.metadata:type_name -> kozyr.v1.UpdateMetadataRequest.MetadataEntry
-	92,  // 60: kozyr.v1.UpdateMetadataResponse.metadata:type_name -> kozyr.v1.UpdateMetadataResponse.MetadataEntry
-	108, // 61: kozyr.v1.ListChangesResponse.changes:type_name -> kozyr.v1.Change
-	108, // 62: kozyr.v1.WatchChangesResponse.changes:type_name -> kozyr.v1.Change
-	109, // 63: kozyr.v1.ListRatingsResponse.ratings:type_name -> kozyr.v1.Rating
-	109, // 64: kozyr.v1.GetRatingResponse.rating:type_name -> kozyr.v1.Rating
-	0,   // 65: kozyr.v1.GameService.ListVariants:input_type -> kozyr.v1.ListVariantsRequest
-	2,   // 66: kozyr.v1.GameService.CreateTable:input_type -> kozyr.v1.CreateTableRequest
-	4,   // 67: kozyr.v1.GameService.JoinTable:input_type -> kozyr.v1.JoinTableRequest
-	6,   // 68: kozyr.v1.GameService.MakeMove:input_type -> kozyr.v1.MakeMoveRequest
-	8,   // 69: kozyr.v1.GameService.GetState:input_type -> kozyr.v1.GetStateRequest
-	10,  // 70: kozyr.v1.GameService.GetScoreSheet:input_type -> kozyr.v1.GetScoreSheetRequest
-	12,  // 71: kozyr.v1.GameService.ListEvents:input_type -> kozyr.v1.ListEventsRequest
-	14,  // 72: kozyr.v1.GameService.WatchTable:input_type -> kozyr.v1.WatchTableRequest
-	16,  // 73: kozyr.v1.GameService.Play:input_type -> kozyr.v1.PlayRequest
-	18,  // 74: kozyr.v1.GameService.GetTable:input_type -> kozyr.v1.GetTableRequest
-	20,  // 75: kozyr.v1.GameService.GetHint:input_type -> kozyr.v1.GetHintRequest
-	22,  // 76: kozyr.v1.GameService.ChangeSeat:input_type -> kozyr.v1.ChangeSeatRequest
-	24,  // 77: kozyr.v1.GameService.LeaveTable:input_type -> kozyr.v1.LeaveTableRequest
-	26,  // 78: kozyr.v1.GameService.Resign:input_type -> kozyr.v1.ResignRequest
-	28,  // 79: kozyr.v1.GameService.ReclaimSeat:input_type -> kozyr.v1.ReclaimSeatRequest
-	30,  // 80: kozyr.v1.GameService.AddBot:input_type -> kozyr.v1.AddBotRequest
-	32,  // 81: kozyr.v1.GameService.RemovePlayer:input_type -> kozyr.v1.RemovePlayerRequest
-	34,  // 82: kozyr.v1.GameService.StartTable:input_type -> kozyr.v1.StartTableRequest
-	36,  // 83: kozyr.v1.GameService.AbortTable:input_type -> kozyr.v1.AbortTableRequest
-	38,  // 84: kozyr.v1.GameService.DeleteTable:input_type -> kozyr.v1.DeleteTableRequest
-	40,  // 85: kozyr.v1.GameService.Rematch:input_type -> kozyr.v1.RematchRequest
-	42,  // 86: kozyr.v1.GameService.ExportGame:input_type -> kozyr.v1.ExportGameRequest
-	44,  // 87: kozyr.v1.GameService.ListTables:input_type -> kozyr.v1.ListTablesRequest
-	46,  // 88: kozyr.v1.GameService.MintSeatToken:input_type -> kozyr.v1.MintSeatTokenRequest
-	48,  // 89: kozyr.v1.GameService.RevokeSeatTokens:input_type -> kozyr.v1.RevokeSeatTokensRequest
-	50,  // 90: kozyr.v1.GameService.AdvanceClock:input_type -> kozyr.v1.AdvanceClockRequest
-	56,  // 91: kozyr.v1.GameService.CheckMove:input_type -> kozyr.v1.CheckMoveRequest
-	58,  // 92: kozyr.v1.GameService.CheckOptions:input_type -> kozyr.v1.CheckOptionsRequest
-	60,  // 93: kozyr.v1.GameService.GetInvite:input_type -> kozyr.v1.GetInviteRequest
-	62,  // 94: kozyr.v1.GameService.FindTable:input_type -> kozyr.v1.FindTableRequest
-	64,  // 95: kozyr.v1.GameService.ListOpenTables:input_type -> kozyr.v1.ListOpenTablesRequest
-	66,  // 96: kozyr.v1.GameService.RenamePlayer:input_type -> kozyr.v1.RenamePlayerRequest
-	68,  // 97: kozyr.v1.GameService.SendMessage:input_type -> kozyr.v1.SendMessageRequest
-	70,  // 98: kozyr.v1.GameService.HandOverSeat:input_type -> kozyr.v1.HandOverSeatRequest
-	72,  // 99: kozyr.v1.GameService.ForkTable:input_type -> kozyr.v1.ForkTableRequest
-	74,  // 100: kozyr.v1.GameService.UpdateMetadata:input_type -> kozyr.v1.UpdateMetadataRequest
-	76,  // 101: kozyr.v1.GameService.ListChanges:input_type -> kozyr.v1.ListChangesRequest
-	78,  // 102: kozyr.v1.GameService.WatchChanges:input_type -> kozyr.v1.WatchChangesRequest
-	80,  // 103: kozyr.v1.GameService.EraseUser:input_type -> kozyr.v1.EraseUserRequest
-	82,  // 104: kozyr.v1.GameService.ListRatings:input_type -> kozyr.v1.ListRatingsRequest
-	84,  // 105: kozyr.v1.GameService.GetRating:input_type -> kozyr.v1.GetRatingRequest
-	1,   // 106: kozyr.v1.GameService.ListVariants:output_type -> kozyr.v1.ListVariantsResponse
-	3,   // 107: kozyr.v1.GameService.CreateTable:output_type -> kozyr.v1.CreateTableResponse
-	5,   // 108: kozyr.v1.GameService.JoinTable:output_type -> kozyr.v1.JoinTableResponse
-	7,   // 109: kozyr.v1.GameService.MakeMove:output_type -> kozyr.v1.MakeMoveResponse
-	9,   // 110: kozyr.v1.GameService.GetState:output_type -> kozyr.v1.GetStateResponse
-	11,  // 111: kozyr.v1.GameService.GetScoreSheet:output_type -> kozyr.v1.GetScoreSheetResponse
-	13,  // 112: kozyr.v1.GameService.ListEvents:output_type -> kozyr.v1.ListEventsResponse
-	15,  // 113: kozyr.v1.GameService.WatchTable:output_type -> kozyr.v1.WatchTableResponse
-	17,  // 114: kozyr.v1.GameService.Play:output_type -> kozyr.v1.PlayResponse
-	19,  // 115: kozyr.v1.GameService.GetTable:output_type -> kozyr.v1.GetTableResponse
-	21,  // 116: kozyr.v1.GameService.GetHint:output_type -> kozyr.v1.GetHintResponse
-	23,  // 117: kozyr.v1.GameService.ChangeSeat:output_type -> kozyr.v1.ChangeSeatResponse
-	25,  // 118: kozyr.v1.GameService.LeaveTable:output_type -> kozyr.v1.LeaveTableResponse
-	27,  // 119: kozyr.v1.GameService.Resign:output_type -> kozyr.v1.ResignResponse
-	29,  // 120: kozyr.v1.GameService.ReclaimSeat:output_type -> kozyr.v1.ReclaimSeatResponse
-	31,  // 121: kozyr.v1.GameService.AddBot:output_type -> kozyr.v1.AddBotResponse
-	33,  // 122: kozyr.v1.GameService.RemovePlayer:output_type -> kozyr.v1.RemovePlayerResponse
-	35,  // 123: kozyr.v1.GameService.StartTable:output_type -> kozyr.v1.StartTableResponse
-	37,  // 124: kozyr.v1.GameService.AbortTable:output_type -> kozyr.v1.AbortTableResponse
-	39,  // 125: kozyr.v1.GameService.DeleteTable:output_type -> kozyr.v1.DeleteTableResponse
-	41,  // 126: kozyr.v1.GameService.Rematch:output_type -> kozyr.v1.RematchResponse
-	43,  // 127: kozyr.v1.GameService.ExportGame:output_type -> kozyr.v1.ExportGameResponse
-	45,  // 128: kozyr.v1.GameService.ListTables:output_type -> kozyr.v1.ListTablesResponse
-	47,  // 129: kozyr.v1.GameService.MintSeatToken:output_type -> kozyr.v1.MintSeatTokenResponse
-	49,  // 130: kozyr.v1.GameService.RevokeSeatTokens:output_type -> kozyr.v1.RevokeSeatTokensResponse
-	51,  // 131: kozyr.v1.GameService.AdvanceClock:output_type -> kozyr.v1.AdvanceClockResponse
-	57,  // 132: kozyr.v1.GameService.CheckMove:output_type -> kozyr.v1.CheckMoveResponse
-	59,  // 133: kozyr.v1.GameService.CheckOptions:output_type -> kozyr.v1.CheckOptionsResponse
-	61,  // 134: kozyr.v1.GameService.GetInvite:output_type -> kozyr.v1.GetInviteResponse
-	63,  // 135: kozyr.v1.GameService.FindTable:output_type -> kozyr.v1.FindTableResponse
-	65,  // 136: kozyr.v1.GameService.ListOpenTables:output_type -> kozyr.v1.ListOpenTablesResponse
-	67,  // 137: kozyr.v1.GameService.RenamePlayer:output_type -> kozyr.v1.RenamePlayerResponse
-	69,  // 138: kozyr.v1.GameService.SendMessage:output_type -> kozyr.v1.SendMessageResponse
-	71,  // 139: kozyr.v1.GameService.HandOverSeat:output_type -> kozyr.v1.HandOverSeatResponse
-	73,  // 140: kozyr.v1.GameService.ForkTable:output_type -> kozyr.v1.ForkTableResponse
-	75,  // 141: kozyr.v1.GameService.UpdateMetadata:output_type -> kozyr.v1.UpdateMetadataResponse
-	77,  // 142: kozyr.v1.GameService.ListChanges:output_type -> kozyr.v1.ListChangesResponse
-	79,  // 143: kozyr.v1.GameService.WatchChanges:output_type -> kozyr.v1.WatchChangesResponse
-	81,  // 144: kozyr.v1.GameService.EraseUser:output_type -> kozyr.v1.EraseUserResponse
-	83,  // 145: kozyr.v1.GameService.ListRatings:output_type -> kozyr.v1.ListRatingsResponse
-	85,  // 146: kozyr.v1.GameService.GetRating:output_type -> kozyr.v1.GetRatingResponse
-	106, // [106:147] is the sub-list for method output_type
-	65,  // [65:106] is the sub-list for method input_type
-	65,  // [65:65] is the sub-list for extension type_name
-	65,  // [65:65] is the sub-list for extension extendee
-	0,   // [0:65] is the sub-list for field type_name
+	98,  // 7: kozyr.v1.CreateTableRequest.stake:type_name -> kozyr.v1.Stake
+	99,  // 8: kozyr.v1.JoinTableResponse.state:type_name -> kozyr.v1.State
+	99,  // 9: kozyr.v1.MakeMoveResponse.state:type_name -> kozyr.v1.State
+	100, // 10: kozyr.v1.MakeMoveResponse.events:type_name -> kozyr.v1.Event
+	99,  // 11: kozyr.v1.GetStateResponse.state:type_name -> kozyr.v1.State
+	100, // 12: kozyr.v1.GetStateResponse.events:type_name -> kozyr.v1.Event
+	87,  // 13: kozyr.v1.GetStateResponse.faces:type_name -> kozyr.v1.GetStateResponse.FacesEntry
+	101, // 14: kozyr.v1.GetScoreSheetResponse.rows:type_name -> kozyr.v1.Row
+	102, // 15: kozyr.v1.GetScoreSheetResponse.columns:type_name -> kozyr.v1.Column
+	100, // 16: kozyr.v1.ListEventsResponse.events:type_name -> kozyr.v1.Event
+	99,  // 17: kozyr.v1.WatchTableResponse.state:type_name -> kozyr.v1.State
+	100, // 18: kozyr.v1.WatchTableResponse.events:type_name -> kozyr.v1.Event
+	52,  // 19: kozyr.v1.PlayRequest.commands:type_name -> kozyr.v1.Command
+	53,  // 20: kozyr.v1.PlayResponse.answers:type_name -> kozyr.v1.Answer
+	54,  // 21: kozyr.v1.PlayResponse.updates:type_name -> kozyr.v1.Update
+	55,  // 22: kozyr.v1.PlayResponse.error:type_name -> kozyr.v1.Error
+	103, // 23: kozyr.v1.GetTableResponse.table:type_name -> kozyr.v1.Table
+	104, // 24: kozyr.v1.GetHintResponse.move:type_name -> kozyr.v1.Move
+	99,  // 25: kozyr.v1.ChangeSeatResponse.state:type_name -> kozyr.v1.State
+	99,  // 26: kozyr.v1.ResignResponse.state:type_name -> kozyr.v1.State
+	99,  // 27: kozyr.v1.ReclaimSeatResponse.state:type_name -> kozyr.v1.State
+	99,  // 28: kozyr.v1.AddBotResponse.state:type_name -> kozyr.v1.State
+	99,  // 29: kozyr.v1.RemovePlayerResponse.state:type_name -> kozyr.v1.State
+	99,  // 30: kozyr.v1.StartTableResponse.state:type_name -> kozyr.v1.State
+	99,  // 31: kozyr.v1.AbortTableResponse.state:type_name -> kozyr.v1.State
+	99,  // 32: kozyr.v1.RematchResponse.state:type_name -> kozyr.v1.State
+	105, // 33: kozyr.v1.ListTablesRequest.status:type_name -> kozyr.v1.TableStatus
+	88,  // 34: kozyr.v1.ListTablesRequest.metadata:type_name -> kozyr.v1.ListTablesRequest.MetadataEntry
+	106, // 35: kozyr.v1.ListTablesResponse.tables:type_name -> kozyr.v1.TableSummary
+	107, // 36: kozyr.v1.AdvanceClockRequest.duration:type_name -> google.protobuf.Duration
+	99,  // 37: kozyr.v1.AdvanceClockResponse.state:type_name -> kozyr.v1.State
+	14,  // 38: kozyr.v1.Command.watch:type_name -> kozyr.v1.WatchTableRequest
+	6,   // 39: kozyr.v1.Command.move:type_name -> kozyr.v1.MakeMoveRequest
+	55,  // 40: kozyr.v1.Answer.error:type_name -> kozyr.v1.Error
+	99,  // 41: kozyr.v1.Update.state:type_name -> kozyr.v1.State
+	100, // 42: kozyr.v1.Update.events:type_name -> kozyr.v1.Event
+	55,  // 43: kozyr.v1.Update.error:type_name -> kozyr.v1.Error
+	89,  // 44: kozyr.v1.Error.values:type_name -> kozyr.v1.Error.ValuesEntry
+	104, // 45: kozyr.v1.CheckMoveResponse.move:type_name -> kozyr.v1.Move
+	94,  // 46: kozyr.v1.CheckOptionsRequest.options:type_name -> google.protobuf.Struct
+	94,  // 47: kozyr.v1.CheckOptionsRequest.house_rules:type_name -> google.protobuf.Struct
+	108, // 48: kozyr.v1.GetInviteResponse.table:type_name -> kozyr.v1.OpenTable
+	94,  // 49: kozyr.v1.FindTableRequest.options:type_name -> google.protobuf.Struct
+	96,  // 50: kozyr.v1.FindTableRequest.settings:type_name -> kozyr.v1.TableSettings
+	94,  // 51: kozyr.v1.FindTableRequest.house_rules:type_name -> google.protobuf.Struct
+	97,  // 52: kozyr.v1.FindTableRequest.match:type_name -> kozyr.v1.MatchSettings
+	90,  // 53: kozyr.v1.FindTableRequest.metadata:type_name -> kozyr.v1.FindTableRequest.MetadataEntry
+	107, // 54: kozyr.v1.FindTableRequest.bots_after:type_name -> google.protobuf.Duration
+	95,  // 55: kozyr.v1.FindTableRequest.rig:type_name -> kozyr.v1.Rig
+	98,  // 56: kozyr.v1.FindTableRequest.stake:type_name -> kozyr.v1.Stake
+	99,  // 57: kozyr.v1.FindTableResponse.state:type_name -> kozyr.v1.State
+	108, // 58: kozyr.v1.ListOpenTablesResponse.tables:type_name -> kozyr.v1.OpenTable
+	99,  // 59: kozyr.v1.RenamePlayerResponse.state:type_name -> kozyr.v1.State
+	99,  // 60: kozyr.v1.HandOverSeatResponse.state:type_name -> kozyr.v1.State
+	91,  // 61: kozyr.v1.UpdateMetadataRequest.metadata:type_name -> kozyr.v1.UpdateMetadataRequest.MetadataEntry
+	92,  // 62: kozyr.v1.UpdateMetadataResponse.metadata:type_name -> kozyr.v1.UpdateMetadataResponse.MetadataEntry
+	109, // 63: kozyr.v1.ListChangesResponse.changes:type_name -> kozyr.v1.Change
+	109, // 64: kozyr.v1.WatchChangesResponse.changes:type_name -> kozyr.v1.Change
+	110, // 65: kozyr.v1.ListRatingsResponse.ratings:type_name -> kozyr.v1.Rating
+	110, // 66: kozyr.v1.GetRatingResponse.rating:type_name -> kozyr.v1.Rating
+	0,   // 67: kozyr.v1.GameService.ListVariants:input_type -> kozyr.v1.ListVariantsRequest
+	2,   // 68: kozyr.v1.GameService.CreateTable:input_type -> kozyr.v1.CreateTableRequest
+	4,   // 69: kozyr.v1.GameService.JoinTable:input_type -> kozyr.v1.JoinTableRequest
+	6,   // 70: kozyr.v1.GameService.MakeMove:input_type -> kozyr.v1.MakeMoveRequest
+	8,   // 71: kozyr.v1.GameService.GetState:input_type -> kozyr.v1.GetStateRequest
+	10,  // 72: kozyr.v1.GameService.GetScoreSheet:input_type -> kozyr.v1.GetScoreSheetRequest
+	12,  // 73: kozyr.v1.GameService.ListEvents:input_type -> kozyr.v1.ListEventsRequest
+	14,  // 74: kozyr.v1.GameService.WatchTable:input_type -> kozyr.v1.WatchTableRequest
+	16,  // 75: kozyr.v1.GameService.Play:input_type -> kozyr.v1.PlayRequest
+	18,  // 76: kozyr.v1.GameService.GetTable:input_type -> kozyr.v1.GetTableRequest
+	20,  // 77: kozyr.v1.GameService.GetHint:input_type -> kozyr.v1.GetHintRequest
+	22,  // 78: kozyr.v1.GameService.ChangeSeat:input_type -> kozyr.v1.ChangeSeatRequest
+	24,  // 79: kozyr.v1.GameService.LeaveTable:input_type -> kozyr.v1.LeaveTableRequest
+	26,  // 80: kozyr.v1.GameService.Resign:input_type -> kozyr.v1.ResignRequest
+	28,  // 81: kozyr.v1.GameService.ReclaimSeat:input_type -> kozyr.v1.ReclaimSeatRequest
+	30,  // 82: kozyr.v1.GameService.AddBot:input_type -> kozyr.v1.AddBotRequest
+	32,  // 83: kozyr.v1.GameService.RemovePlayer:input_type -> kozyr.v1.RemovePlayerRequest
+	34,  // 84: kozyr.v1.GameService.StartTable:input_type -> kozyr.v1.StartTableRequest
+	36,  // 85: kozyr.v1.GameService.AbortTable:input_type -> kozyr.v1.AbortTableRequest
+	38,  // 86: kozyr.v1.GameService.DeleteTable:input_type -> kozyr.v1.DeleteTableRequest
+	40,  // 87: kozyr.v1.GameService.Rematch:input_type -> kozyr.v1.RematchRequest
+	42,  // 88: kozyr.v1.GameService.ExportGame:input_type -> kozyr.v1.ExportGameRequest
+	44,  // 89: kozyr.v1.GameService.ListTables:input_type -> kozyr.v1.ListTablesRequest
+	46,  // 90: kozyr.v1.GameService.MintSeatToken:input_type -> kozyr.v1.MintSeatTokenRequest
+	48,  // 91: kozyr.v1.GameService.RevokeSeatTokens:input_type -> kozyr.v1.RevokeSeatTokensRequest
+	50,  // 92: kozyr.v1.GameService.AdvanceClock:input_type -> kozyr.v1.AdvanceClockRequest
+	56,  // 93: kozyr.v1.GameService.CheckMove:input_type -> kozyr.v1.CheckMoveRequest
+	58,  // 94: kozyr.v1.GameService.CheckOptions:input_type -> kozyr.v1.CheckOptionsRequest
+	60,  // 95: kozyr.v1.GameService.GetInvite:input_type -> kozyr.v1.GetInviteRequest
+	62,  // 96: kozyr.v1.GameService.FindTable:input_type -> kozyr.v1.FindTableRequest
+	64,  // 97: kozyr.v1.GameService.ListOpenTables:input_type -> kozyr.v1.ListOpenTablesRequest
+	66,  // 98: kozyr.v1.GameService.RenamePlayer:input_type -> kozyr.v1.RenamePlayerRequest
+	68,  // 99: kozyr.v1.GameService.SendMessage:input_type -> kozyr.v1.SendMessageRequest
+	70,  // 100: kozyr.v1.GameService.HandOverSeat:input_type -> kozyr.v1.HandOverSeatRequest
+	72,  // 101: kozyr.v1.GameService.ForkTable:input_type -> kozyr.v1.ForkTableRequest
+	74,  // 102: kozyr.v1.GameService.UpdateMetadata:input_type -> kozyr.v1.UpdateMetadataRequest
+	76,  // 103: kozyr.v1.GameService.ListChanges:input_type -> kozyr.v1.ListChangesRequest
+	78,  // 104: kozyr.v1.GameService.WatchChanges:input_type -> kozyr.v1.WatchChangesRequest
+	80,  // 105: kozyr.v1.GameService.EraseUser:input_type -> kozyr.v1.EraseUserRequest
+	82,  // 106: kozyr.v1.GameService.ListRatings:input_type -> kozyr.v1.ListRatingsRequest
+	84,  // 107: kozyr.v1.GameService.GetRating:input_type -> kozyr.v1.GetRatingRequest
+	1,   // 108: kozyr.v1.GameService.ListVariants:output_type -> kozyr.v1.ListVariantsResponse
+	3,   // 109: kozyr.v1.GameService.CreateTable:output_type -> kozyr.v1.CreateTableResponse
+	5,   // 110: kozyr.v1.GameService.JoinTable:output_type -> kozyr.v1.JoinTableResponse
+	7,   // 111: kozyr.v1.GameService.MakeMove:output_type -> kozyr.v1.MakeMoveResponse
+	9,   // 112: kozyr.v1.GameService.GetState:output_type -> kozyr.v1.GetStateResponse
+	11,  // 113: kozyr.v1.GameService.GetScoreSheet:output_type -> kozyr.v1.GetScoreSheetResponse
+	13,  // 114: kozyr.v1.GameService.ListEvents:output_type -> kozyr.v1.ListEventsResponse
+	15,  // 115: kozyr.v1.GameService.WatchTable:output_type -> kozyr.v1.WatchTableResponse
+	17,  // 116: kozyr.v1.GameService.Play:output_type -> kozyr.v1.PlayResponse
+	19,  // 117: kozyr.v1.GameService.GetTable:output_type -> kozyr.v1.GetTableResponse
+	21,  // 118: kozyr.v1.GameService.GetHint:output_type -> kozyr.v1.GetHintResponse
+	23,  // 119: kozyr.v1.GameService.ChangeSeat:output_type -> kozyr.v1.ChangeSeatResponse
+	25,  // 120: kozyr.v1.GameService.LeaveTable:output_type -> kozyr.v1.LeaveTableResponse
+	27,  // 121: kozyr.v1.GameService.Resign:output_type -> kozyr.v1.ResignResponse
+	29,  // 122: kozyr.v1.GameService.ReclaimSeat:output_type -> kozyr.v1.ReclaimSeatResponse
+	31,  // 123: kozyr.v1.GameService.AddBot:output_type -> kozyr.v1.AddBotResponse
+	33,  // 124: kozyr.v1.GameService.RemovePlayer:output_type -> kozyr.v1.RemovePlayerResponse
+	35,  // 125: kozyr.v1.GameService.StartTable:output_type -> kozyr.v1.StartTableResponse
+	37,  // 126: kozyr.v1.GameService.AbortTable:output_type -> kozyr.v1.AbortTableResponse
+	39,  // 127: kozyr.v1.GameService.DeleteTable:output_type -> kozyr.v1.DeleteTableResponse
+	41,  // 128: kozyr.v1.GameService.Rematch:output_type -> kozyr.v1.RematchResponse
+	43,  // 129: kozyr.v1.GameService.ExportGame:output_type -> kozyr.v1.ExportGameResponse
+	45,  // 130: kozyr.v1.GameService.ListTables:output_type -> kozyr.v1.ListTablesResponse
+	47,  // 131: kozyr.v1.GameService.MintSeatToken:output_type -> kozyr.v1.MintSeatTokenResponse
+	49,  // 132: kozyr.v1.GameService.RevokeSeatTokens:output_type -> kozyr.v1.RevokeSeatTokensResponse
+	51,  // 133: kozyr.v1.GameService.AdvanceClock:output_type -> kozyr.v1.AdvanceClockResponse
+	57,  // 134: kozyr.v1.GameService.CheckMove:output_type -> kozyr.v1.CheckMoveResponse
+	59,  // 135: kozyr.v1.GameService.CheckOptions:output_type -> kozyr.v1.CheckOptionsResponse
+	61,  // 136: kozyr.v1.GameService.GetInvite:output_type -> kozyr.v1.GetInviteResponse
+	63,  // 137: kozyr.v1.GameService.FindTable:output_type -> kozyr.v1.FindTableResponse
+	65,  // 138: kozyr.v1.GameService.ListOpenTables:output_type -> kozyr.v1.ListOpenTablesResponse
+	67,  // 139: kozyr.v1.GameService.RenamePlayer:output_type -> kozyr.v1.RenamePlayerResponse
+	69,  // 140: kozyr.v1.GameService.SendMessage:output_type -> kozyr.v1.SendMessageResponse
+	71,  // 141: kozyr.v1.GameService.HandOverSeat:output_type -> kozyr.v1.HandOverSeatResponse
+	73,  // 142: kozyr.v1.GameService.ForkTable:output_type -> kozyr.v1.ForkTableResponse
+	75,  // 143: kozyr.v1.GameService.UpdateMetadata:output_type -> kozyr.v1.UpdateMetadataResponse
+	77,  // 144: kozyr.v1.GameService.ListChanges:output_type -> kozyr.v1.ListChangesResponse
+	79,  // 145: kozyr.v1.GameService.WatchChanges:output_type -> kozyr.v1.WatchChangesResponse
+	81,  // 146: kozyr.v1.GameService.EraseUser:output_type -> kozyr.v1.EraseUserResponse
+	83,  // 147: kozyr.v1.GameService.ListRatings:output_type -> kozyr.v1.ListRatingsResponse
+	85,  // 148: kozyr.v1.GameService.GetRating:output_type -> kozyr.v1.GetRatingResponse
+	108, // [108:149] is the sub-list for method output_type
+	67,  // [67:108] is the sub-list for method input_type
+	67,  // [67:67] is the sub-list for extension type_name
+	67,  // [67:67] is the sub-list for extension extendee
+	0,   // [0:67] is the sub-list for field type_name
 }
 
 func init() { file_kozyr_v1_game_service_proto_init() }

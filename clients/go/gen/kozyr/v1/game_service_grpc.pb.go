@@ -90,7 +90,7 @@ type GameServiceClient interface {
 	// The table's history as the caller saw it.
 	ListEvents(ctx context.Context, in *ListEventsRequest, opts ...grpc.CallOption) (*ListEventsResponse, error)
 	// The current state, then every change, with no gap or repeat. It ends after the game does,
-	// or with `auto_advance` once the match's next table is named.
+	// or with `auto_advance` once the match's next table is named, unless it is to `follow`.
 	WatchTable(ctx context.Context, in *WatchTableRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchTableResponse], error)
 	// Watches and moves in batches, for one seat or many tables. For gRPC and WebSocket.
 	Play(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[PlayRequest, PlayResponse], error)
@@ -100,9 +100,10 @@ type GameServiceClient interface {
 	GetHint(ctx context.Context, in *GetHintRequest, opts ...grpc.CallOption) (*GetHintResponse, error)
 	// Moves the caller to a free seat, before the start.
 	ChangeSeat(ctx context.Context, in *ChangeSeatRequest, opts ...grpc.CallOption) (*ChangeSeatResponse, error)
-	// Gives up the caller's seat, before the start. His tokens die.
+	// Gives up the caller's seat, before the start. His tokens die. Between games it forfeits a match.
 	LeaveTable(ctx context.Context, in *LeaveTableRequest, opts ...grpc.CallOption) (*LeaveTableResponse, error)
-	// Hands the caller's seat to a bot for the rest of the game. He can still watch.
+	// Forfeits the game, which ends if one side is left. Otherwise a bot plays on, and the caller can
+	// still watch. Between games it forfeits a match.
 	Resign(ctx context.Context, in *ResignRequest, opts ...grpc.CallOption) (*ResignResponse, error)
 	// Takes the caller's seat back from the bot that stands in after timeouts. A move does so too.
 	ReclaimSeat(ctx context.Context, in *ReclaimSeatRequest, opts ...grpc.CallOption) (*ReclaimSeatResponse, error)
@@ -136,7 +137,8 @@ type GameServiceClient interface {
 	CheckOptions(ctx context.Context, in *CheckOptionsRequest, opts ...grpc.CallOption) (*CheckOptionsResponse, error)
 	// The table behind an invite code, without taking a seat. Needs no credential.
 	GetInvite(ctx context.Context, in *GetInviteRequest, opts ...grpc.CallOption) (*GetInviteResponse, error)
-	// Seats the caller at a waiting table of the kind that he asks for, or makes one.
+	// Seats the caller at a waiting table of the kind that he asks for, or makes one. If he has a
+	// waiting or running game of that kind, he gets that seat back.
 	FindTable(ctx context.Context, in *FindTableRequest, opts ...grpc.CallOption) (*FindTableResponse, error)
 	// The public tables with a free seat: an application's for its key, or else the anonymous ones.
 	ListOpenTables(ctx context.Context, in *ListOpenTablesRequest, opts ...grpc.CallOption) (*ListOpenTablesResponse, error)
@@ -144,7 +146,7 @@ type GameServiceClient interface {
 	RenamePlayer(ctx context.Context, in *RenamePlayerRequest, opts ...grpc.CallOption) (*RenamePlayerResponse, error)
 	// Says something to the table, as a `table_message` event, if the table has `chat`.
 	SendMessage(ctx context.Context, in *SendMessageRequest, opts ...grpc.CallOption) (*SendMessageResponse, error)
-	// Gives a bot's seat to a person in mid-game. For the host.
+	// Gives a bot's seat to a person in mid-game. For the host, or if its player was removed the key.
 	HandOverSeat(ctx context.Context, in *HandOverSeatRequest, opts ...grpc.CallOption) (*HandOverSeatResponse, error)
 	// Makes a table that repeats a finished game up to an entry, and is played on from there. Its
 	// seats are free, and it is never rated.
@@ -155,8 +157,8 @@ type GameServiceClient interface {
 	ListChanges(ctx context.Context, in *ListChangesRequest, opts ...grpc.CallOption) (*ListChangesResponse, error)
 	// The same as ListChanges, as they happen. Needs the key.
 	WatchChanges(ctx context.Context, in *WatchChangesRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchChangesResponse], error)
-	// Removes a user's id, name, messages and ratings from all that the application has. He forfeits
-	// his running games. Needs its key.
+	// Replaces a user's id, and removes his name, messages and ratings, in all that the application
+	// has. He forfeits his running games and matches. Needs its key.
 	EraseUser(ctx context.Context, in *EraseUserRequest, opts ...grpc.CallOption) (*EraseUserResponse, error)
 	// An application's users by rating. Needs its key.
 	ListRatings(ctx context.Context, in *ListRatingsRequest, opts ...grpc.CallOption) (*ListRatingsResponse, error)
@@ -631,7 +633,7 @@ type GameServiceServer interface {
 	// The table's history as the caller saw it.
 	ListEvents(context.Context, *ListEventsRequest) (*ListEventsResponse, error)
 	// The current state, then every change, with no gap or repeat. It ends after the game does,
-	// or with `auto_advance` once the match's next table is named.
+	// or with `auto_advance` once the match's next table is named, unless it is to `follow`.
 	WatchTable(*WatchTableRequest, grpc.ServerStreamingServer[WatchTableResponse]) error
 	// Watches and moves in batches, for one seat or many tables. For gRPC and WebSocket.
 	Play(grpc.BidiStreamingServer[PlayRequest, PlayResponse]) error
@@ -641,9 +643,10 @@ type GameServiceServer interface {
 	GetHint(context.Context, *GetHintRequest) (*GetHintResponse, error)
 	// Moves the caller to a free seat, before the start.
 	ChangeSeat(context.Context, *ChangeSeatRequest) (*ChangeSeatResponse, error)
-	// Gives up the caller's seat, before the start. His tokens die.
+	// Gives up the caller's seat, before the start. His tokens die. Between games it forfeits a match.
 	LeaveTable(context.Context, *LeaveTableRequest) (*LeaveTableResponse, error)
-	// Hands the caller's seat to a bot for the rest of the game. He can still watch.
+	// Forfeits the game, which ends if one side is left. Otherwise a bot plays on, and the caller can
+	// still watch. Between games it forfeits a match.
 	Resign(context.Context, *ResignRequest) (*ResignResponse, error)
 	// Takes the caller's seat back from the bot that stands in after timeouts. A move does so too.
 	ReclaimSeat(context.Context, *ReclaimSeatRequest) (*ReclaimSeatResponse, error)
@@ -677,7 +680,8 @@ type GameServiceServer interface {
 	CheckOptions(context.Context, *CheckOptionsRequest) (*CheckOptionsResponse, error)
 	// The table behind an invite code, without taking a seat. Needs no credential.
 	GetInvite(context.Context, *GetInviteRequest) (*GetInviteResponse, error)
-	// Seats the caller at a waiting table of the kind that he asks for, or makes one.
+	// Seats the caller at a waiting table of the kind that he asks for, or makes one. If he has a
+	// waiting or running game of that kind, he gets that seat back.
 	FindTable(context.Context, *FindTableRequest) (*FindTableResponse, error)
 	// The public tables with a free seat: an application's for its key, or else the anonymous ones.
 	ListOpenTables(context.Context, *ListOpenTablesRequest) (*ListOpenTablesResponse, error)
@@ -685,7 +689,7 @@ type GameServiceServer interface {
 	RenamePlayer(context.Context, *RenamePlayerRequest) (*RenamePlayerResponse, error)
 	// Says something to the table, as a `table_message` event, if the table has `chat`.
 	SendMessage(context.Context, *SendMessageRequest) (*SendMessageResponse, error)
-	// Gives a bot's seat to a person in mid-game. For the host.
+	// Gives a bot's seat to a person in mid-game. For the host, or if its player was removed the key.
 	HandOverSeat(context.Context, *HandOverSeatRequest) (*HandOverSeatResponse, error)
 	// Makes a table that repeats a finished game up to an entry, and is played on from there. Its
 	// seats are free, and it is never rated.
@@ -696,8 +700,8 @@ type GameServiceServer interface {
 	ListChanges(context.Context, *ListChangesRequest) (*ListChangesResponse, error)
 	// The same as ListChanges, as they happen. Needs the key.
 	WatchChanges(*WatchChangesRequest, grpc.ServerStreamingServer[WatchChangesResponse]) error
-	// Removes a user's id, name, messages and ratings from all that the application has. He forfeits
-	// his running games. Needs its key.
+	// Replaces a user's id, and removes his name, messages and ratings, in all that the application
+	// has. He forfeits his running games and matches. Needs its key.
 	EraseUser(context.Context, *EraseUserRequest) (*EraseUserResponse, error)
 	// An application's users by rating. Needs its key.
 	ListRatings(context.Context, *ListRatingsRequest) (*ListRatingsResponse, error)

@@ -413,7 +413,7 @@ type State struct {
 	BarredMoves []*BarredMove `protobuf:"bytes,23,rep,name=barred_moves,json=barredMoves,proto3" json:"barred_moves,omitempty"`
 	// Present if the table is a fork.
 	Fork *Fork `protobuf:"bytes,24,opt,name=fork,proto3" json:"fork,omitempty"`
-	// Why it was aborted: `host`, `abandoned`, or `regrouped` by FindTable.
+	// Why it was aborted: `host`, `abandoned`, `forfeit` of its match, `lapsed` or `regrouped`.
 	AbortReason string `protobuf:"bytes,25,opt,name=abort_reason,json=abortReason,proto3" json:"abort_reason,omitempty"`
 	// When a waiting table will start by itself, with bots in the free seats.
 	StartTime     *timestamppb.Timestamp `protobuf:"bytes,26,opt,name=start_time,json=startTime,proto3" json:"start_time,omitempty"`
@@ -655,7 +655,9 @@ type Player struct {
 	// The application's id for the player. Sent only to calls made with its key.
 	UserId string `protobuf:"bytes,9,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
 	// The name to show: never blank, and unlike any other at the table.
-	DisplayName   string `protobuf:"bytes,10,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
+	DisplayName string `protobuf:"bytes,10,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
+	// Whether an `expected` player has declined the rematch, or withdrawn his offer.
+	Declined      bool `protobuf:"varint,11,opt,name=declined,proto3" json:"declined,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -758,6 +760,13 @@ func (x *Player) GetDisplayName() string {
 		return x.DisplayName
 	}
 	return ""
+}
+
+func (x *Player) GetDeclined() bool {
+	if x != nil {
+		return x.Declined
+	}
+	return false
 }
 
 // Something a seat can do: its text, and the same taken apart for drag and drop.
@@ -1154,19 +1163,19 @@ func (x *Event) GetText() string {
 // How a game ended.
 type Result struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// By seat, from 1. Ties share a place: 1, 1, 3.
+	// By seat, from 1. Ties share a place: 1, 1, 3. A seat whose player forfeited is last.
 	Places []uint32 `protobuf:"varint,1,rep,packed,name=places,proto3" json:"places,omitempty"`
 	// By seat, if the game keeps scores.
 	Scores []int32 `protobuf:"varint,2,rep,packed,name=scores,proto3" json:"scores,omitempty"`
 	// What each seat nets, in points, if the game is settled. It sums to zero.
 	Settlement []int32 `protobuf:"varint,3,rep,packed,name=settlement,proto3" json:"settlement,omitempty"`
-	// The seats that lost outright, such as the fool.
+	// The seats that lost outright, such as the fool, or by forfeit.
 	Losers []uint32 `protobuf:"varint,4,rep,packed,name=losers,proto3" json:"losers,omitempty"`
 	// Why it ended. The variant labels it as `result.REASON`.
 	Reason string `protobuf:"bytes,5,opt,name=reason,proto3" json:"reason,omitempty"`
 	// Anything else that the variant tells.
 	Facts map[string]string `protobuf:"bytes,6,rep,name=facts,proto3" json:"facts,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	// All who played, in seat order. Pay and rank by these, not by `places`.
+	// All who played, in seat order.
 	Participants []*Participant `protobuf:"bytes,7,rep,name=participants,proto3" json:"participants,omitempty"`
 	// How it ended, as a sentence. Only if the caller asked for a language.
 	Text          string `protobuf:"bytes,8,opt,name=text,proto3" json:"text,omitempty"`
@@ -1455,17 +1464,19 @@ func (x *Clock) GetServerTime() *timestamppb.Timestamp {
 // How a table is run, whatever its game.
 type TableSettings struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The time for each move. Absent or zero means no clock.
+	// The time for each move. Absent or zero means no clock, or three days if rated or staked.
 	MoveTime *durationpb.Duration `protobuf:"bytes,1,opt,name=move_time,json=moveTime,proto3" json:"move_time,omitempty"`
-	// After this many timeouts in a row a bot stands in, until the player moves. 3 if absent; 0 is never.
+	// After this many timeouts a bot stands in, until the player moves. 3 if absent; 0 is never. They
+	// count in a row, or at a rated or staked table in total.
 	MaxTimeouts *uint32 `protobuf:"varint,2,opt,name=max_timeouts,json=maxTimeouts,proto3,oneof" json:"max_timeouts,omitempty"`
 	// How long a bot waits before it moves. None if absent.
 	BotDelay *durationpb.Duration `protobuf:"bytes,3,opt,name=bot_delay,json=botDelay,proto3" json:"bot_delay,omitempty"`
 	// Whether seats may call GetHint.
 	Hints bool `protobuf:"varint,4,opt,name=hints,proto3" json:"hints,omitempty"`
-	// Whether the game ends as soon as only one side has not forfeited.
+	// Whether a stand-in's arrival can end the game, as a resignation that leaves one side does.
 	EndOnForfeit bool `protobuf:"varint,5,opt,name=end_on_forfeit,json=endOnForfeit,proto3" json:"end_on_forfeit,omitempty"`
-	// Whether only the application's key may seat a player, call a rematch or fork.
+	// Whether only the application's key may seat, move or rename a player, call a rematch or fork.
+	// A rated or staked table always has it.
 	KeyOnly bool `protobuf:"varint,6,opt,name=key_only,json=keyOnly,proto3" json:"key_only,omitempty"`
 	// Whether ListOpenTables shows the table while it has a free seat.
 	Public bool `protobuf:"varint,7,opt,name=public,proto3" json:"public,omitempty"`
@@ -1740,7 +1751,7 @@ type Table struct {
 	Settings *TableSettings `protobuf:"bytes,5,opt,name=settings,proto3" json:"settings,omitempty"`
 	// When it was made.
 	CreateTime *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
-	// The code that JoinTable takes. Not sent to spectators.
+	// The code that JoinTable takes. Not sent to spectators, nor to an application's players.
 	InviteCode string `protobuf:"bytes,7,opt,name=invite_code,json=inviteCode,proto3" json:"invite_code,omitempty"`
 	// The token for spectators.
 	WatchToken string `protobuf:"bytes,8,opt,name=watch_token,json=watchToken,proto3" json:"watch_token,omitempty"`
@@ -1757,7 +1768,9 @@ type Table struct {
 	// Present if the table is a game of a match.
 	Match *MatchSettings `protobuf:"bytes,14,opt,name=match,proto3" json:"match,omitempty"`
 	// The application's own notes. Sent only to its key.
-	Metadata      map[string]string `protobuf:"bytes,15,rep,name=metadata,proto3" json:"metadata,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Metadata map[string]string `protobuf:"bytes,15,rep,name=metadata,proto3" json:"metadata,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// Present if it is played for a stake.
+	Stake         *Stake `protobuf:"bytes,16,opt,name=stake,proto3" json:"stake,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1897,6 +1910,13 @@ func (x *Table) GetMetadata() map[string]string {
 	return nil
 }
 
+func (x *Table) GetStake() *Stake {
+	if x != nil {
+		return x.Stake
+	}
+	return nil
+}
+
 // A table in brief, with no card in it.
 type TableSummary struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1928,14 +1948,18 @@ type TableSummary struct {
 	Match *Match `protobuf:"bytes,13,opt,name=match,proto3" json:"match,omitempty"`
 	// Present once the game has finished.
 	Result *Result `protobuf:"bytes,14,opt,name=result,proto3" json:"result,omitempty"`
-	// Why it was aborted: `host`, `abandoned`, or `regrouped` by FindTable.
+	// Why it was aborted: `host`, `abandoned`, `forfeit` of its match, `lapsed` or `regrouped`.
 	AbortReason string `protobuf:"bytes,15,opt,name=abort_reason,json=abortReason,proto3" json:"abort_reason,omitempty"`
-	// Present if the table is a fork. Its players could know every card, so do not pay on it.
+	// Present if the table is a fork. It has no stake and is not rated.
 	Fork *Fork `protobuf:"bytes,16,opt,name=fork,proto3" json:"fork,omitempty"`
 	// Who plays together.
 	Teams []*Team `protobuf:"bytes,17,rep,name=teams,proto3" json:"teams,omitempty"`
 	// How it is run.
-	Settings      *TableSettings `protobuf:"bytes,18,opt,name=settings,proto3" json:"settings,omitempty"`
+	Settings *TableSettings `protobuf:"bytes,18,opt,name=settings,proto3" json:"settings,omitempty"`
+	// Present if it is played for a stake.
+	Stake *Stake `protobuf:"bytes,19,opt,name=stake,proto3" json:"stake,omitempty"`
+	// Once the stake has been settled at this table: as in the `settled` change.
+	Payouts       []*Payout `protobuf:"bytes,20,rep,name=payouts,proto3" json:"payouts,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2092,6 +2116,20 @@ func (x *TableSummary) GetTeams() []*Team {
 func (x *TableSummary) GetSettings() *TableSettings {
 	if x != nil {
 		return x.Settings
+	}
+	return nil
+}
+
+func (x *TableSummary) GetStake() *Stake {
+	if x != nil {
+		return x.Stake
+	}
+	return nil
+}
+
+func (x *TableSummary) GetPayouts() []*Payout {
+	if x != nil {
+		return x.Payouts
 	}
 	return nil
 }
@@ -2392,10 +2430,19 @@ type Participant struct {
 	Bot string `protobuf:"bytes,4,opt,name=bot,proto3" json:"bot,omitempty"`
 	// From 1. Those who forfeited share the place below all the others.
 	Place uint32 `protobuf:"varint,5,opt,name=place,proto3" json:"place,omitempty"`
-	// Whether he resigned, was removed, or was still replaced by a stand-in at the end.
+	// Whether he had resigned, was removed or had a stand-in when his place was settled. In a match,
+	// whether he gave the match up.
 	Forfeited bool `protobuf:"varint,6,opt,name=forfeited,proto3" json:"forfeited,omitempty"`
 	// The name to show.
-	DisplayName   string `protobuf:"bytes,7,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
+	DisplayName string `protobuf:"bytes,7,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
+	// His seat's score, if the game keeps scores. In a match, the sum of his scores.
+	Score int32 `protobuf:"varint,8,opt,name=score,proto3" json:"score,omitempty"`
+	// What he nets, in points, if the game is settled. The participants' sum to zero.
+	Settlement int32 `protobuf:"varint,9,opt,name=settlement,proto3" json:"settlement,omitempty"`
+	// Whether he came first, a draw aside.
+	Won bool `protobuf:"varint,10,opt,name=won,proto3" json:"won,omitempty"`
+	// Whether he forfeited, lost outright, or came last on points. In a match, whether he came last.
+	Lost          bool `protobuf:"varint,11,opt,name=lost,proto3" json:"lost,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2479,6 +2526,34 @@ func (x *Participant) GetDisplayName() string {
 	return ""
 }
 
+func (x *Participant) GetScore() int32 {
+	if x != nil {
+		return x.Score
+	}
+	return 0
+}
+
+func (x *Participant) GetSettlement() int32 {
+	if x != nil {
+		return x.Settlement
+	}
+	return 0
+}
+
+func (x *Participant) GetWon() bool {
+	if x != nil {
+		return x.Won
+	}
+	return false
+}
+
+func (x *Participant) GetLost() bool {
+	if x != nil {
+		return x.Lost
+	}
+	return false
+}
+
 // How long a match is.
 type MatchSettings struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2557,18 +2632,24 @@ type Match struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The id of its first table.
 	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	// Which game this is, from 1. An aborted game is played again under its number.
+	// Which game this is, from 1. A game that the host aborts is played again under its number.
 	Game uint32 `protobuf:"varint,2,opt,name=game,proto3" json:"game,omitempty"`
 	// How many games it has at most. 0 for plain rematches, which have no end.
 	Games uint32 `protobuf:"varint,3,opt,name=games,proto3" json:"games,omitempty"`
 	// In seat order. They include this game once it has finished.
 	Standings []*Standing `protobuf:"bytes,4,rep,name=standings,proto3" json:"standings,omitempty"`
-	// Whether this game ended the match. Rematch then begins a new one.
+	// Whether the match ended at this table. Rematch then begins a new one.
 	Over bool `protobuf:"varint,5,opt,name=over,proto3" json:"over,omitempty"`
 	// The table before this one.
 	PreviousTableId string `protobuf:"bytes,6,opt,name=previous_table_id,json=previousTableId,proto3" json:"previous_table_id,omitempty"`
 	// When the next game will start by itself.
-	NextGameTime  *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=next_game_time,json=nextGameTime,proto3" json:"next_game_time,omitempty"`
+	NextGameTime *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=next_game_time,json=nextGameTime,proto3" json:"next_game_time,omitempty"`
+	// Once the match is over: all who played it, by place, but for bots that took over a seat.
+	Participants []*Participant `protobuf:"bytes,8,rep,name=participants,proto3" json:"participants,omitempty"`
+	// Once the match is over: who won, as a sentence. Only if the caller asked for a language.
+	Text string `protobuf:"bytes,9,opt,name=text,proto3" json:"text,omitempty"`
+	// Between games: when whoever has not called Rematch forfeits the match, or a rematch lapses.
+	Deadline      *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=deadline,proto3" json:"deadline,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2648,6 +2729,27 @@ func (x *Match) GetPreviousTableId() string {
 func (x *Match) GetNextGameTime() *timestamppb.Timestamp {
 	if x != nil {
 		return x.NextGameTime
+	}
+	return nil
+}
+
+func (x *Match) GetParticipants() []*Participant {
+	if x != nil {
+		return x.Participants
+	}
+	return nil
+}
+
+func (x *Match) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *Match) GetDeadline() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Deadline
 	}
 	return nil
 }
@@ -2879,7 +2981,9 @@ type OpenTable struct {
 	// Whether no seat can be taken.
 	Full bool `protobuf:"varint,11,opt,name=full,proto3" json:"full,omitempty"`
 	// When it was made.
-	CreateTime    *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
+	CreateTime *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
+	// Present if it is played for a stake.
+	Stake         *Stake `protobuf:"bytes,13,opt,name=stake,proto3" json:"stake,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2998,6 +3102,13 @@ func (x *OpenTable) GetCreateTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *OpenTable) GetStake() *Stake {
+	if x != nil {
+		return x.Stake
+	}
+	return nil
+}
+
 // Something that happened at one of an application's tables.
 type Change struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -3005,13 +3116,15 @@ type Change struct {
 	Cursor string `protobuf:"bytes,1,opt,name=cursor,proto3" json:"cursor,omitempty"`
 	// When it happened.
 	Time *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=time,proto3" json:"time,omitempty"`
-	// `created`, `joined`, `left`, `started`, `turn`, `finished`, `aborted`, `deleted` or
-	// `suspended`.
+	// `created`, `joined`, `left`, `started`, `turn`, `finished`, `aborted`, `deleted`, `suspended`
+	// or `settled`.
 	Kind string `protobuf:"bytes,3,opt,name=kind,proto3" json:"kind,omitempty"`
 	// The table just afterwards.
 	Table *TableSummary `protobuf:"bytes,4,opt,name=table,proto3" json:"table,omitempty"`
 	// For `joined` and `left`: who, if he has a user id.
-	UserId        string `protobuf:"bytes,5,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
+	UserId string `protobuf:"bytes,5,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
+	// For `settled`: one for each participant, bots included. They sum to zero.
+	Payouts       []*Payout `protobuf:"bytes,6,rep,name=payouts,proto3" json:"payouts,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -3079,6 +3192,13 @@ func (x *Change) GetUserId() string {
 		return x.UserId
 	}
 	return ""
+}
+
+func (x *Change) GetPayouts() []*Payout {
+	if x != nil {
+		return x.Payouts
+	}
+	return nil
 }
 
 // How well a user plays one variant.
@@ -3172,6 +3292,134 @@ func (x *Rating) GetLosses() uint32 {
 	return 0
 }
 
+// What a game, or a whole match, is played for. Kozyr holds no money: it says who owes what.
+type Stake struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// What each seat puts in, in whole units, up to 10^12. Nobody loses more.
+	Amount int64 `protobuf:"varint,1,opt,name=amount,proto3" json:"amount,omitempty"`
+	// The pot's parts by place, from the first, such as 70, 30. The winner takes all if it is empty.
+	Shares []uint32 `protobuf:"varint,2,rep,packed,name=shares,proto3" json:"shares,omitempty"`
+	// In place of `shares`: the units paid for each point of the settlement.
+	PerPoint      int64 `protobuf:"varint,3,opt,name=per_point,json=perPoint,proto3" json:"per_point,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Stake) Reset() {
+	*x = Stake{}
+	mi := &file_kozyr_v1_table_proto_msgTypes[30]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Stake) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Stake) ProtoMessage() {}
+
+func (x *Stake) ProtoReflect() protoreflect.Message {
+	mi := &file_kozyr_v1_table_proto_msgTypes[30]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Stake.ProtoReflect.Descriptor instead.
+func (*Stake) Descriptor() ([]byte, []int) {
+	return file_kozyr_v1_table_proto_rawDescGZIP(), []int{30}
+}
+
+func (x *Stake) GetAmount() int64 {
+	if x != nil {
+		return x.Amount
+	}
+	return 0
+}
+
+func (x *Stake) GetShares() []uint32 {
+	if x != nil {
+		return x.Shares
+	}
+	return nil
+}
+
+func (x *Stake) GetPerPoint() int64 {
+	if x != nil {
+		return x.PerPoint
+	}
+	return 0
+}
+
+// What one participant wins or loses of a stake.
+type Payout struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The user. Empty for a bot.
+	UserId string `protobuf:"bytes,1,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
+	// Net: what he is to have, less the `amount` that he put in.
+	Amount int64 `protobuf:"varint,2,opt,name=amount,proto3" json:"amount,omitempty"`
+	// His seat.
+	Seat          uint32 `protobuf:"varint,3,opt,name=seat,proto3" json:"seat,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Payout) Reset() {
+	*x = Payout{}
+	mi := &file_kozyr_v1_table_proto_msgTypes[31]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Payout) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Payout) ProtoMessage() {}
+
+func (x *Payout) ProtoReflect() protoreflect.Message {
+	mi := &file_kozyr_v1_table_proto_msgTypes[31]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Payout.ProtoReflect.Descriptor instead.
+func (*Payout) Descriptor() ([]byte, []int) {
+	return file_kozyr_v1_table_proto_rawDescGZIP(), []int{31}
+}
+
+func (x *Payout) GetUserId() string {
+	if x != nil {
+		return x.UserId
+	}
+	return ""
+}
+
+func (x *Payout) GetAmount() int64 {
+	if x != nil {
+		return x.Amount
+	}
+	return 0
+}
+
+func (x *Payout) GetSeat() uint32 {
+	if x != nil {
+		return x.Seat
+	}
+	return 0
+}
+
 var File_kozyr_v1_table_proto protoreflect.FileDescriptor
 
 const file_kozyr_v1_table_proto_rawDesc = "" +
@@ -3247,7 +3495,7 @@ const file_kozyr_v1_table_proto_rawDesc = "" +
 	"FactsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\a\n" +
-	"\x05_seat\"\xd5\x02\n" +
+	"\x05_seat\"\xf1\x02\n" +
 	"\x06Player\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\rR\x04seat\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x121\n" +
@@ -3259,7 +3507,8 @@ const file_kozyr_v1_table_proto_rawDesc = "" +
 	"\bexpected\x18\b \x01(\bR\bexpected\x12\x17\n" +
 	"\auser_id\x18\t \x01(\tR\x06userId\x12!\n" +
 	"\fdisplay_name\x18\n" +
-	" \x01(\tR\vdisplayName\x1a8\n" +
+	" \x01(\tR\vdisplayName\x12\x1a\n" +
+	"\bdeclined\x18\v \x01(\bR\bdeclined\x1a8\n" +
 	"\n" +
 	"FactsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
@@ -3368,7 +3617,7 @@ const file_kozyr_v1_table_proto_rawDesc = "" +
 	"\n" +
 	"RiggedDeal\x12\x14\n" +
 	"\x05hands\x18\x01 \x03(\tR\x05hands\x12\x14\n" +
-	"\x05stock\x18\x02 \x01(\tR\x05stock\"\xbc\x06\n" +
+	"\x05stock\x18\x02 \x01(\tR\x05stock\"\xe3\x06\n" +
 	"\x05Table\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x18\n" +
 	"\avariant\x18\x02 \x01(\tR\avariant\x12#\n" +
@@ -3389,13 +3638,14 @@ const file_kozyr_v1_table_proto_rawDesc = "" +
 	"houseRules\x12V\n" +
 	"\x13house_rule_versions\x18\r \x03(\v2&.kozyr.v1.Table.HouseRuleVersionsEntryR\x11houseRuleVersions\x12-\n" +
 	"\x05match\x18\x0e \x01(\v2\x17.kozyr.v1.MatchSettingsR\x05match\x129\n" +
-	"\bmetadata\x18\x0f \x03(\v2\x1d.kozyr.v1.Table.MetadataEntryR\bmetadata\x1aD\n" +
+	"\bmetadata\x18\x0f \x03(\v2\x1d.kozyr.v1.Table.MetadataEntryR\bmetadata\x12%\n" +
+	"\x05stake\x18\x10 \x01(\v2\x0f.kozyr.v1.StakeR\x05stake\x1aD\n" +
 	"\x16HouseRuleVersionsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\rR\x05value:\x028\x01\x1a;\n" +
 	"\rMetadataEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xb7\x06\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x8a\a\n" +
 	"\fTableSummary\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x18\n" +
 	"\avariant\x18\x02 \x01(\tR\avariant\x12-\n" +
@@ -3418,7 +3668,9 @@ const file_kozyr_v1_table_proto_rawDesc = "" +
 	"\fabort_reason\x18\x0f \x01(\tR\vabortReason\x12\"\n" +
 	"\x04fork\x18\x10 \x01(\v2\x0e.kozyr.v1.ForkR\x04fork\x12$\n" +
 	"\x05teams\x18\x11 \x03(\v2\x0e.kozyr.v1.TeamR\x05teams\x123\n" +
-	"\bsettings\x18\x12 \x01(\v2\x17.kozyr.v1.TableSettingsR\bsettings\x1a;\n" +
+	"\bsettings\x18\x12 \x01(\v2\x17.kozyr.v1.TableSettingsR\bsettings\x12%\n" +
+	"\x05stake\x18\x13 \x01(\v2\x0f.kozyr.v1.StakeR\x05stake\x12*\n" +
+	"\apayouts\x18\x14 \x03(\v2\x10.kozyr.v1.PayoutR\apayouts\x1a;\n" +
 	"\rMetadataEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xd9\x02\n" +
@@ -3448,7 +3700,7 @@ const file_kozyr_v1_table_proto_rawDesc = "" +
 	"\x06Column\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\anumeric\x18\x02 \x01(\bR\anumeric\x12\x14\n" +
-	"\x05title\x18\x03 \x01(\tR\x05title\"\xb7\x01\n" +
+	"\x05title\x18\x03 \x01(\tR\x05title\"\x93\x02\n" +
 	"\vParticipant\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\rR\x04seat\x12\x17\n" +
 	"\auser_id\x18\x02 \x01(\tR\x06userId\x12\x12\n" +
@@ -3456,12 +3708,19 @@ const file_kozyr_v1_table_proto_rawDesc = "" +
 	"\x03bot\x18\x04 \x01(\tR\x03bot\x12\x14\n" +
 	"\x05place\x18\x05 \x01(\rR\x05place\x12\x1c\n" +
 	"\tforfeited\x18\x06 \x01(\bR\tforfeited\x12!\n" +
-	"\fdisplay_name\x18\a \x01(\tR\vdisplayName\"\x8f\x01\n" +
+	"\fdisplay_name\x18\a \x01(\tR\vdisplayName\x12\x14\n" +
+	"\x05score\x18\b \x01(\x05R\x05score\x12\x1e\n" +
+	"\n" +
+	"settlement\x18\t \x01(\x05R\n" +
+	"settlement\x12\x10\n" +
+	"\x03won\x18\n" +
+	" \x01(\bR\x03won\x12\x12\n" +
+	"\x04lost\x18\v \x01(\bR\x04lost\"\x8f\x01\n" +
 	"\rMatchSettings\x12\x14\n" +
 	"\x05games\x18\x01 \x01(\rR\x05games\x12\x12\n" +
 	"\x04wins\x18\x02 \x01(\rR\x04wins\x12\x16\n" +
 	"\x06losses\x18\x03 \x01(\rR\x06losses\x12<\n" +
-	"\fauto_advance\x18\x04 \x01(\v2\x19.google.protobuf.DurationR\vautoAdvance\"\xf5\x01\n" +
+	"\fauto_advance\x18\x04 \x01(\v2\x19.google.protobuf.DurationR\vautoAdvance\"\xfc\x02\n" +
 	"\x05Match\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04game\x18\x02 \x01(\rR\x04game\x12\x14\n" +
@@ -3469,7 +3728,11 @@ const file_kozyr_v1_table_proto_rawDesc = "" +
 	"\tstandings\x18\x04 \x03(\v2\x12.kozyr.v1.StandingR\tstandings\x12\x12\n" +
 	"\x04over\x18\x05 \x01(\bR\x04over\x12*\n" +
 	"\x11previous_table_id\x18\x06 \x01(\tR\x0fpreviousTableId\x12@\n" +
-	"\x0enext_game_time\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\fnextGameTime\"\x9c\x01\n" +
+	"\x0enext_game_time\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\fnextGameTime\x129\n" +
+	"\fparticipants\x18\b \x03(\v2\x15.kozyr.v1.ParticipantR\fparticipants\x12\x12\n" +
+	"\x04text\x18\t \x01(\tR\x04text\x126\n" +
+	"\bdeadline\x18\n" +
+	" \x01(\v2\x1a.google.protobuf.TimestampR\bdeadline\"\x9c\x01\n" +
 	"\bStanding\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\rR\x04seat\x12!\n" +
 	"\fdisplay_name\x18\x02 \x01(\tR\vdisplayName\x12\x17\n" +
@@ -3484,7 +3747,7 @@ const file_kozyr_v1_table_proto_rawDesc = "" +
 	"RiggedMove\x12\x17\n" +
 	"\x04seat\x18\x01 \x01(\rH\x00R\x04seat\x88\x01\x01\x12\x12\n" +
 	"\x04move\x18\x02 \x01(\tR\x04moveB\a\n" +
-	"\x05_seat\"\xf4\x03\n" +
+	"\x05_seat\"\x9b\x04\n" +
 	"\tOpenTable\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x1f\n" +
 	"\vinvite_code\x18\x02 \x01(\tR\n" +
@@ -3501,20 +3764,30 @@ const file_kozyr_v1_table_proto_rawDesc = "" +
 	" \x01(\x0e2\x15.kozyr.v1.TableStatusR\x06status\x12\x12\n" +
 	"\x04full\x18\v \x01(\bR\x04full\x12;\n" +
 	"\vcreate_time\x18\f \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"createTime\"\xab\x01\n" +
+	"createTime\x12%\n" +
+	"\x05stake\x18\r \x01(\v2\x0f.kozyr.v1.StakeR\x05stake\"\xd7\x01\n" +
 	"\x06Change\x12\x16\n" +
 	"\x06cursor\x18\x01 \x01(\tR\x06cursor\x12.\n" +
 	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x12\n" +
 	"\x04kind\x18\x03 \x01(\tR\x04kind\x12,\n" +
 	"\x05table\x18\x04 \x01(\v2\x16.kozyr.v1.TableSummaryR\x05table\x12\x17\n" +
-	"\auser_id\x18\x05 \x01(\tR\x06userId\"\x9d\x01\n" +
+	"\auser_id\x18\x05 \x01(\tR\x06userId\x12*\n" +
+	"\apayouts\x18\x06 \x03(\v2\x10.kozyr.v1.PayoutR\apayouts\"\x9d\x01\n" +
 	"\x06Rating\x12\x17\n" +
 	"\auser_id\x18\x01 \x01(\tR\x06userId\x12\x16\n" +
 	"\x06rating\x18\x02 \x01(\x01R\x06rating\x12 \n" +
 	"\vuncertainty\x18\x03 \x01(\x01R\vuncertainty\x12\x14\n" +
 	"\x05games\x18\x04 \x01(\rR\x05games\x12\x12\n" +
 	"\x04wins\x18\x05 \x01(\rR\x04wins\x12\x16\n" +
-	"\x06losses\x18\x06 \x01(\rR\x06losses*\xb0\x01\n" +
+	"\x06losses\x18\x06 \x01(\rR\x06losses\"T\n" +
+	"\x05Stake\x12\x16\n" +
+	"\x06amount\x18\x01 \x01(\x03R\x06amount\x12\x16\n" +
+	"\x06shares\x18\x02 \x03(\rR\x06shares\x12\x1b\n" +
+	"\tper_point\x18\x03 \x01(\x03R\bperPoint\"M\n" +
+	"\x06Payout\x12\x17\n" +
+	"\auser_id\x18\x01 \x01(\tR\x06userId\x12\x16\n" +
+	"\x06amount\x18\x02 \x01(\x03R\x06amount\x12\x12\n" +
+	"\x04seat\x18\x03 \x01(\rR\x04seat*\xb0\x01\n" +
 	"\vTableStatus\x12\x1c\n" +
 	"\x18TABLE_STATUS_UNSPECIFIED\x10\x00\x12\x18\n" +
 	"\x14TABLE_STATUS_WAITING\x10\x01\x12\x18\n" +
@@ -3546,7 +3819,7 @@ func file_kozyr_v1_table_proto_rawDescGZIP() []byte {
 }
 
 var file_kozyr_v1_table_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_kozyr_v1_table_proto_msgTypes = make([]protoimpl.MessageInfo, 45)
+var file_kozyr_v1_table_proto_msgTypes = make([]protoimpl.MessageInfo, 47)
 var file_kozyr_v1_table_proto_goTypes = []any{
 	(TableStatus)(0),              // 0: kozyr.v1.TableStatus
 	(Layout)(0),                   // 1: kozyr.v1.Layout
@@ -3580,105 +3853,114 @@ var file_kozyr_v1_table_proto_goTypes = []any{
 	(*OpenTable)(nil),             // 29: kozyr.v1.OpenTable
 	(*Change)(nil),                // 30: kozyr.v1.Change
 	(*Rating)(nil),                // 31: kozyr.v1.Rating
-	nil,                           // 32: kozyr.v1.Variant.LabelsEntry
-	nil,                           // 33: kozyr.v1.Variant.BotTitlesEntry
-	nil,                           // 34: kozyr.v1.Labels.TextsEntry
-	nil,                           // 35: kozyr.v1.State.FactsEntry
-	nil,                           // 36: kozyr.v1.Player.FactsEntry
-	nil,                           // 37: kozyr.v1.Zone.FactsEntry
-	nil,                           // 38: kozyr.v1.Event.ValuesEntry
-	nil,                           // 39: kozyr.v1.Result.FactsEntry
-	nil,                           // 40: kozyr.v1.Row.FactsEntry
-	nil,                           // 41: kozyr.v1.Cell.ValuesEntry
-	nil,                           // 42: kozyr.v1.Table.HouseRuleVersionsEntry
-	nil,                           // 43: kozyr.v1.Table.MetadataEntry
-	nil,                           // 44: kozyr.v1.TableSummary.MetadataEntry
-	nil,                           // 45: kozyr.v1.HouseRule.LabelsEntry
-	nil,                           // 46: kozyr.v1.BarredMove.ValuesEntry
-	(*structpb.Struct)(nil),       // 47: google.protobuf.Struct
-	(*timestamppb.Timestamp)(nil), // 48: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),   // 49: google.protobuf.Duration
+	(*Stake)(nil),                 // 32: kozyr.v1.Stake
+	(*Payout)(nil),                // 33: kozyr.v1.Payout
+	nil,                           // 34: kozyr.v1.Variant.LabelsEntry
+	nil,                           // 35: kozyr.v1.Variant.BotTitlesEntry
+	nil,                           // 36: kozyr.v1.Labels.TextsEntry
+	nil,                           // 37: kozyr.v1.State.FactsEntry
+	nil,                           // 38: kozyr.v1.Player.FactsEntry
+	nil,                           // 39: kozyr.v1.Zone.FactsEntry
+	nil,                           // 40: kozyr.v1.Event.ValuesEntry
+	nil,                           // 41: kozyr.v1.Result.FactsEntry
+	nil,                           // 42: kozyr.v1.Row.FactsEntry
+	nil,                           // 43: kozyr.v1.Cell.ValuesEntry
+	nil,                           // 44: kozyr.v1.Table.HouseRuleVersionsEntry
+	nil,                           // 45: kozyr.v1.Table.MetadataEntry
+	nil,                           // 46: kozyr.v1.TableSummary.MetadataEntry
+	nil,                           // 47: kozyr.v1.HouseRule.LabelsEntry
+	nil,                           // 48: kozyr.v1.BarredMove.ValuesEntry
+	(*structpb.Struct)(nil),       // 49: google.protobuf.Struct
+	(*timestamppb.Timestamp)(nil), // 50: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),   // 51: google.protobuf.Duration
 }
 var file_kozyr_v1_table_proto_depIdxs = []int32{
-	47, // 0: kozyr.v1.Variant.options_schema:type_name -> google.protobuf.Struct
-	32, // 1: kozyr.v1.Variant.labels:type_name -> kozyr.v1.Variant.LabelsEntry
+	49, // 0: kozyr.v1.Variant.options_schema:type_name -> google.protobuf.Struct
+	34, // 1: kozyr.v1.Variant.labels:type_name -> kozyr.v1.Variant.LabelsEntry
 	19, // 2: kozyr.v1.Variant.house_rules:type_name -> kozyr.v1.HouseRule
-	47, // 3: kozyr.v1.Variant.position_schema:type_name -> google.protobuf.Struct
-	33, // 4: kozyr.v1.Variant.bot_titles:type_name -> kozyr.v1.Variant.BotTitlesEntry
-	34, // 5: kozyr.v1.Labels.texts:type_name -> kozyr.v1.Labels.TextsEntry
+	49, // 3: kozyr.v1.Variant.position_schema:type_name -> google.protobuf.Struct
+	35, // 4: kozyr.v1.Variant.bot_titles:type_name -> kozyr.v1.Variant.BotTitlesEntry
+	36, // 5: kozyr.v1.Labels.texts:type_name -> kozyr.v1.Labels.TextsEntry
 	0,  // 6: kozyr.v1.State.status:type_name -> kozyr.v1.TableStatus
 	5,  // 7: kozyr.v1.State.players:type_name -> kozyr.v1.Player
 	6,  // 8: kozyr.v1.State.legal_moves:type_name -> kozyr.v1.Move
 	7,  // 9: kozyr.v1.State.zones:type_name -> kozyr.v1.Zone
-	35, // 10: kozyr.v1.State.facts:type_name -> kozyr.v1.State.FactsEntry
+	37, // 10: kozyr.v1.State.facts:type_name -> kozyr.v1.State.FactsEntry
 	10, // 11: kozyr.v1.State.result:type_name -> kozyr.v1.Result
 	13, // 12: kozyr.v1.State.clock:type_name -> kozyr.v1.Clock
 	25, // 13: kozyr.v1.State.match:type_name -> kozyr.v1.Match
 	20, // 14: kozyr.v1.State.teams:type_name -> kozyr.v1.Team
 	21, // 15: kozyr.v1.State.barred_moves:type_name -> kozyr.v1.BarredMove
 	27, // 16: kozyr.v1.State.fork:type_name -> kozyr.v1.Fork
-	48, // 17: kozyr.v1.State.start_time:type_name -> google.protobuf.Timestamp
-	36, // 18: kozyr.v1.Player.facts:type_name -> kozyr.v1.Player.FactsEntry
-	37, // 19: kozyr.v1.Zone.facts:type_name -> kozyr.v1.Zone.FactsEntry
+	50, // 17: kozyr.v1.State.start_time:type_name -> google.protobuf.Timestamp
+	38, // 18: kozyr.v1.Player.facts:type_name -> kozyr.v1.Player.FactsEntry
+	39, // 19: kozyr.v1.Zone.facts:type_name -> kozyr.v1.Zone.FactsEntry
 	1,  // 20: kozyr.v1.Zone.layout:type_name -> kozyr.v1.Layout
 	8,  // 21: kozyr.v1.Event.source:type_name -> kozyr.v1.Place
 	8,  // 22: kozyr.v1.Event.destination:type_name -> kozyr.v1.Place
-	38, // 23: kozyr.v1.Event.values:type_name -> kozyr.v1.Event.ValuesEntry
-	48, // 24: kozyr.v1.Event.time:type_name -> google.protobuf.Timestamp
-	39, // 25: kozyr.v1.Result.facts:type_name -> kozyr.v1.Result.FactsEntry
+	40, // 23: kozyr.v1.Event.values:type_name -> kozyr.v1.Event.ValuesEntry
+	50, // 24: kozyr.v1.Event.time:type_name -> google.protobuf.Timestamp
+	41, // 25: kozyr.v1.Result.facts:type_name -> kozyr.v1.Result.FactsEntry
 	23, // 26: kozyr.v1.Result.participants:type_name -> kozyr.v1.Participant
 	12, // 27: kozyr.v1.Row.cells:type_name -> kozyr.v1.Cell
-	40, // 28: kozyr.v1.Row.facts:type_name -> kozyr.v1.Row.FactsEntry
-	41, // 29: kozyr.v1.Cell.values:type_name -> kozyr.v1.Cell.ValuesEntry
-	48, // 30: kozyr.v1.Clock.deadline:type_name -> google.protobuf.Timestamp
-	48, // 31: kozyr.v1.Clock.server_time:type_name -> google.protobuf.Timestamp
-	49, // 32: kozyr.v1.TableSettings.move_time:type_name -> google.protobuf.Duration
-	49, // 33: kozyr.v1.TableSettings.bot_delay:type_name -> google.protobuf.Duration
+	42, // 28: kozyr.v1.Row.facts:type_name -> kozyr.v1.Row.FactsEntry
+	43, // 29: kozyr.v1.Cell.values:type_name -> kozyr.v1.Cell.ValuesEntry
+	50, // 30: kozyr.v1.Clock.deadline:type_name -> google.protobuf.Timestamp
+	50, // 31: kozyr.v1.Clock.server_time:type_name -> google.protobuf.Timestamp
+	51, // 32: kozyr.v1.TableSettings.move_time:type_name -> google.protobuf.Duration
+	51, // 33: kozyr.v1.TableSettings.bot_delay:type_name -> google.protobuf.Duration
 	16, // 34: kozyr.v1.Rig.deals:type_name -> kozyr.v1.RiggedDeal
 	28, // 35: kozyr.v1.Rig.moves:type_name -> kozyr.v1.RiggedMove
-	47, // 36: kozyr.v1.Rig.position:type_name -> google.protobuf.Struct
-	47, // 37: kozyr.v1.Rig.carry:type_name -> google.protobuf.Struct
-	47, // 38: kozyr.v1.Table.options:type_name -> google.protobuf.Struct
+	49, // 36: kozyr.v1.Rig.position:type_name -> google.protobuf.Struct
+	49, // 37: kozyr.v1.Rig.carry:type_name -> google.protobuf.Struct
+	49, // 38: kozyr.v1.Table.options:type_name -> google.protobuf.Struct
 	14, // 39: kozyr.v1.Table.settings:type_name -> kozyr.v1.TableSettings
-	48, // 40: kozyr.v1.Table.create_time:type_name -> google.protobuf.Timestamp
-	47, // 41: kozyr.v1.Table.house_rules:type_name -> google.protobuf.Struct
-	42, // 42: kozyr.v1.Table.house_rule_versions:type_name -> kozyr.v1.Table.HouseRuleVersionsEntry
+	50, // 40: kozyr.v1.Table.create_time:type_name -> google.protobuf.Timestamp
+	49, // 41: kozyr.v1.Table.house_rules:type_name -> google.protobuf.Struct
+	44, // 42: kozyr.v1.Table.house_rule_versions:type_name -> kozyr.v1.Table.HouseRuleVersionsEntry
 	24, // 43: kozyr.v1.Table.match:type_name -> kozyr.v1.MatchSettings
-	43, // 44: kozyr.v1.Table.metadata:type_name -> kozyr.v1.Table.MetadataEntry
-	0,  // 45: kozyr.v1.TableSummary.status:type_name -> kozyr.v1.TableStatus
-	48, // 46: kozyr.v1.TableSummary.create_time:type_name -> google.protobuf.Timestamp
-	48, // 47: kozyr.v1.TableSummary.update_time:type_name -> google.protobuf.Timestamp
-	5,  // 48: kozyr.v1.TableSummary.players:type_name -> kozyr.v1.Player
-	44, // 49: kozyr.v1.TableSummary.metadata:type_name -> kozyr.v1.TableSummary.MetadataEntry
-	48, // 50: kozyr.v1.TableSummary.deadline:type_name -> google.protobuf.Timestamp
-	25, // 51: kozyr.v1.TableSummary.match:type_name -> kozyr.v1.Match
-	10, // 52: kozyr.v1.TableSummary.result:type_name -> kozyr.v1.Result
-	27, // 53: kozyr.v1.TableSummary.fork:type_name -> kozyr.v1.Fork
-	20, // 54: kozyr.v1.TableSummary.teams:type_name -> kozyr.v1.Team
-	14, // 55: kozyr.v1.TableSummary.settings:type_name -> kozyr.v1.TableSettings
-	47, // 56: kozyr.v1.HouseRule.options_schema:type_name -> google.protobuf.Struct
-	45, // 57: kozyr.v1.HouseRule.labels:type_name -> kozyr.v1.HouseRule.LabelsEntry
-	6,  // 58: kozyr.v1.BarredMove.move:type_name -> kozyr.v1.Move
-	46, // 59: kozyr.v1.BarredMove.values:type_name -> kozyr.v1.BarredMove.ValuesEntry
-	49, // 60: kozyr.v1.MatchSettings.auto_advance:type_name -> google.protobuf.Duration
-	26, // 61: kozyr.v1.Match.standings:type_name -> kozyr.v1.Standing
-	48, // 62: kozyr.v1.Match.next_game_time:type_name -> google.protobuf.Timestamp
-	47, // 63: kozyr.v1.OpenTable.options:type_name -> google.protobuf.Struct
-	47, // 64: kozyr.v1.OpenTable.house_rules:type_name -> google.protobuf.Struct
-	14, // 65: kozyr.v1.OpenTable.settings:type_name -> kozyr.v1.TableSettings
-	24, // 66: kozyr.v1.OpenTable.match:type_name -> kozyr.v1.MatchSettings
-	5,  // 67: kozyr.v1.OpenTable.players:type_name -> kozyr.v1.Player
-	0,  // 68: kozyr.v1.OpenTable.status:type_name -> kozyr.v1.TableStatus
-	48, // 69: kozyr.v1.OpenTable.create_time:type_name -> google.protobuf.Timestamp
-	48, // 70: kozyr.v1.Change.time:type_name -> google.protobuf.Timestamp
-	18, // 71: kozyr.v1.Change.table:type_name -> kozyr.v1.TableSummary
-	3,  // 72: kozyr.v1.Variant.LabelsEntry.value:type_name -> kozyr.v1.Labels
-	3,  // 73: kozyr.v1.HouseRule.LabelsEntry.value:type_name -> kozyr.v1.Labels
-	74, // [74:74] is the sub-list for method output_type
-	74, // [74:74] is the sub-list for method input_type
-	74, // [74:74] is the sub-list for extension type_name
-	74, // [74:74] is the sub-list for extension extendee
-	0,  // [0:74] is the sub-list for field type_name
+	45, // 44: kozyr.v1.Table.metadata:type_name -> kozyr.v1.Table.MetadataEntry
+	32, // 45: kozyr.v1.Table.stake:type_name -> kozyr.v1.Stake
+	0,  // 46: kozyr.v1.TableSummary.status:type_name -> kozyr.v1.TableStatus
+	50, // 47: kozyr.v1.TableSummary.create_time:type_name -> google.protobuf.Timestamp
+	50, // 48: kozyr.v1.TableSummary.update_time:type_name -> google.protobuf.Timestamp
+	5,  // 49: kozyr.v1.TableSummary.players:type_name -> kozyr.v1.Player
+	46, // 50: kozyr.v1.TableSummary.metadata:type_name -> kozyr.v1.TableSummary.MetadataEntry
+	50, // 51: kozyr.v1.TableSummary.deadline:type_name -> google.protobuf.Timestamp
+	25, // 52: kozyr.v1.TableSummary.match:type_name -> kozyr.v1.Match
+	10, // 53: kozyr.v1.TableSummary.result:type_name -> kozyr.v1.Result
+	27, // 54: kozyr.v1.TableSummary.fork:type_name -> kozyr.v1.Fork
+	20, // 55: kozyr.v1.TableSummary.teams:type_name -> kozyr.v1.Team
+	14, // 56: kozyr.v1.TableSummary.settings:type_name -> kozyr.v1.TableSettings
+	32, // 57: kozyr.v1.TableSummary.stake:type_name -> kozyr.v1.Stake
+	33, // 58: kozyr.v1.TableSummary.payouts:type_name -> kozyr.v1.Payout
+	49, // 59: kozyr.v1.HouseRule.options_schema:type_name -> google.protobuf.Struct
+	47, // 60: kozyr.v1.HouseRule.labels:type_name -> kozyr.v1.HouseRule.LabelsEntry
+	6,  // 61: kozyr.v1.BarredMove.move:type_name -> kozyr.v1.Move
+	48, // 62: kozyr.v1.BarredMove.values:type_name -> kozyr.v1.BarredMove.ValuesEntry
+	51, // 63: kozyr.v1.MatchSettings.auto_advance:type_name -> google.protobuf.Duration
+	26, // 64: kozyr.v1.Match.standings:type_name -> kozyr.v1.Standing
+	50, // 65: kozyr.v1.Match.next_game_time:type_name -> google.protobuf.Timestamp
+	23, // 66: kozyr.v1.Match.participants:type_name -> kozyr.v1.Participant
+	50, // 67: kozyr.v1.Match.deadline:type_name -> google.protobuf.Timestamp
+	49, // 68: kozyr.v1.OpenTable.options:type_name -> google.protobuf.Struct
+	49, // 69: kozyr.v1.OpenTable.house_rules:type_name -> google.protobuf.Struct
+	14, // 70: kozyr.v1.OpenTable.settings:type_name -> kozyr.v1.TableSettings
+	24, // 71: kozyr.v1.OpenTable.match:type_name -> kozyr.v1.MatchSettings
+	5,  // 72: kozyr.v1.OpenTable.players:type_name -> kozyr.v1.Player
+	0,  // 73: kozyr.v1.OpenTable.status:type_name -> kozyr.v1.TableStatus
+	50, // 74: kozyr.v1.OpenTable.create_time:type_name -> google.protobuf.Timestamp
+	32, // 75: kozyr.v1.OpenTable.stake:type_name -> kozyr.v1.Stake
+	50, // 76: kozyr.v1.Change.time:type_name -> google.protobuf.Timestamp
+	18, // 77: kozyr.v1.Change.table:type_name -> kozyr.v1.TableSummary
+	33, // 78: kozyr.v1.Change.payouts:type_name -> kozyr.v1.Payout
+	3,  // 79: kozyr.v1.Variant.LabelsEntry.value:type_name -> kozyr.v1.Labels
+	3,  // 80: kozyr.v1.HouseRule.LabelsEntry.value:type_name -> kozyr.v1.Labels
+	81, // [81:81] is the sub-list for method output_type
+	81, // [81:81] is the sub-list for method input_type
+	81, // [81:81] is the sub-list for extension type_name
+	81, // [81:81] is the sub-list for extension extendee
+	0,  // [0:81] is the sub-list for field type_name
 }
 
 func init() { file_kozyr_v1_table_proto_init() }
@@ -3699,7 +3981,7 @@ func file_kozyr_v1_table_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_kozyr_v1_table_proto_rawDesc), len(file_kozyr_v1_table_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   45,
+			NumMessages:   47,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
