@@ -62,7 +62,13 @@ class Reason(Enum):
 
     MISSING_TOKEN = "UNAUTHENTICATED", "The call needs `authorization: Bearer TOKEN`."
     INVALID_TOKEN = "UNAUTHENTICATED", "This server did not issue the token or key."
-    TOKEN_REVOKED = "UNAUTHENTICATED", "The token or key was revoked, or its player has left."
+    TOKEN_REVOKED = (
+        "UNAUTHENTICATED",
+        (
+            "The token or key was revoked, or its seat was lost, by the `cause` `removed`, `left`, "
+            "`away` or `handed_over`."
+        ),
+    )
     KEY_REQUIRED = "UNAUTHENTICATED", "Making this table needs a live application key."
     WRONG_TABLE = "PERMISSION_DENIED", "The token belongs to another table."
     NOT_ALLOWED = "PERMISSION_DENIED", "This kind of credential may not make the call."

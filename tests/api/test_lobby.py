@@ -15,14 +15,35 @@ from tests.support.party import (
 SLOW_BOTS = {"bot_delay": {"seconds": 600}}
 
 
-def test_an_invite_code_is_short_and_forgiving(server):
-    code = Party(server, join=0).made.invite_code
-    typed = f" {code[:4].lower()}-{code[4:].lower()} "
+CYRILLIC = str.maketrans("ABEKMHPCTYX3", "АВЕКМНРСТУХЗ")
 
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        lambda code: f" {code[:4].lower()}-{code[4:].lower()} ",
+        lambda code: " ".join(code),
+        lambda code: code.translate(CYRILLIC),
+        lambda code: code.translate(CYRILLIC).lower(),
+        lambda code: f"Заходи, код стола: «{code[:4]}–{code[4:]}»!",
+        lambda code: f"Be my partners, see https://cards.example/#join={code}&from=anna",
+    ],
+)
+def test_an_invite_code_is_short_and_forgiving(server, typed):
+    code = Party(server, join=0).made.invite_code
     assert len(code) == 8
-    assert call(server, "JoinTable", invite_code=typed).seat == 0
+    assert call(server, "JoinTable", invite_code=typed(code)).seat == 0
+
+
+def test_a_wrong_invite_is_not_found_and_an_ended_tables_says_so(server):
     with refused("INVITE_NOT_FOUND"):
         call(server, "JoinTable", invite_code="\0' OR 1=1")
+    party = Party(server)
+    party.ask("Resign", 0)
+    table = call(server, "GetInvite", invite_code=party.made.invite_code).table
+    assert (table.status, table.full) == (FINISHED, False)
+    with refused("GAME_OVER"):
+        party.join()
 
 
 def test_choosing_changing_and_leaving_a_seat(server):
@@ -42,8 +63,9 @@ def test_choosing_changing_and_leaving_a_seat(server):
 
     assert [(player.seat, player.name) for player in party.state().players] == [(3, "First")]
     assert party.join().seat == 0
-    with refused("TOKEN_REVOKED"):
+    with refused("TOKEN_REVOKED") as refusal:
         party.state(second.seat_token)
+    assert refusal.values["cause"] == "left"
 
 
 def test_starting_early_renumbers_the_seats(server):
@@ -68,8 +90,9 @@ def test_a_removed_players_token_and_stream_are_dead(server, seats):
     state = party.ask("RemovePlayer", party.host, seat=1).state
 
     assert [player.bot for player in state.players] == (["", "basic"] if seats == 2 else [""])
-    with refused("TOKEN_REVOKED"):
+    with refused("TOKEN_REVOKED") as refusal:
         list(stream)
+    assert refusal.values["cause"] == "removed"
     for method in "GetState", "MakeMove", "ListEvents", "GetTable", "GetScoreSheet", "Rematch":
         with refused("TOKEN_REVOKED"):
             party.ask(method, 1)

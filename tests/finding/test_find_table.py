@@ -11,6 +11,7 @@ from tests.support.party import (
     ABORTED,
     PLAYING,
     WAITING,
+    PlayStream,
     add_key,
     at_once,
     call,
@@ -67,13 +68,59 @@ def test_a_user_who_asks_again_gets_his_seat_and_never_plays_himself(site):
     assert site.users(found[0]) == ["anna"]
 
     assert site.find("boris").table_id == found[0].table_id
-    assert site.find("anna").table_id != found[0].table_id  # she no longer waits
+    assert site.find("anna").seat_token == found[0].seat_token
+    assert site.find("anna", another_game=True).table_id != found[0].table_id
+
+
+def test_twelve_users_who_each_tap_twice_get_six_games(site):
+    found = at_once(*(partial(site.find, f"user{n // 2}", request_id=new_id()) for n in range(24)))
+    assert len({each.seat_token for each in found}) == 12
+    assert len(site.call("ListTables", site.key, status=PLAYING).tables) == 6
+
+
+def test_a_user_whose_game_is_over_for_him_gets_a_new_one(site):
+    first, *_ = (site.find(user, seats=3) for user in ("anna", "boris", "clara"))
+    site.resign(first, "anna")
+    assert site.find("anna", seats=3).table_id != first.table_id
+
+
+def test_a_private_key_makes_an_anonymous_caller_one_person(site):
+    key = new_id()
+    first, again = site.find(player_key=key), site.find(player_key=key)
+    assert (again.seat_token, again.state.status) == (first.seat_token, WAITING)
+    second = site.find(player_key=key, another_game=True)
+    assert second.table_id != first.table_id
+    assert site.find().table_id == first.table_id
+    assert site.find(player_key=key).seat_token == first.seat_token
+    site.call("Resign", first.seat_token)
+    assert site.find(player_key=key).seat_token == second.seat_token
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_a_new_search_withdraws_an_offer_of_a_rematch(site, named):
+    keys = {user: {"user_id": user} if named else {"player_key": new_id()} for user in "ab"}
+    anna, boris = (site.find(**key) for key in keys.values())
+    site.call("Resign", anna.seat_token)
+    site.call("Rematch", anna.seat_token)
+    assert site.find(**keys["a"], seats=3).state.status == WAITING
+
+    state = site.call("Rematch", boris.seat_token).state
+    assert (state.status, [player.declined for player in state.players]) == (WAITING, [True, False])
+
+
+def test_users_whom_either_avoids_never_meet(site):
+    anna = site.find("anna", avoid_user_ids=["boris"])
+    boris = site.find("boris")
+    clara = site.find("clara", avoid_user_ids=["anna"])
+    assert anna.table_id != boris.table_id == clara.table_id
+    assert "boris" not in str(site.on_store(lambda store: store.load(anna.table_id)))
 
 
 @pytest.mark.parametrize("user_id", ["anna", ""])
 def test_copies_of_a_request_take_one_seat(site, user_id):
     for _ in range(5):
         # The first copy to arrive fills this table, so that the others find none.
+        site.pool = new_id()
         other = site.find(user_id and "boris")
         request = partial(site.find, user_id, request_id=new_id())
         found = [*at_once(*[request] * 6), request()]
@@ -168,6 +215,16 @@ def test_with_time_those_who_have_gone_lose_their_seats_and_the_rest_are_regroup
         site.play("ace", "six")
     ace, six = (site.find(user, settings=RATED) for user in ("ace", "six"))
     assert ace.table_id != six.table_id
+    moving = site.watch(six)
+    make_public = partial(site.call, "CreateTable", variant="durak", seats=2)
+    public = make_public(settings={"public": True, "manual_start": True})
+    host = site.call("JoinTable", invite_code=public.invite_code)
+    site.watch(host).cancel()
+    hurry = "UPDATE seat_leases SET until = 0 WHERE table_id = $1"
+    assert site.on_store(lambda store: store.transact_if((hurry, public.table_id)))
+
+    def is_listed():
+        return public.table_id in [each.table_id for each in site.call("ListOpenTables").tables]
 
     back, watching, gone, unwatched = (
         site.find(user, seats=5) for user in ("back", "watching", "gone", "unwatched")
@@ -177,24 +234,51 @@ def test_with_time_those_who_have_gone_lose_their_seats_and_the_rest_are_regroup
     site.watch(gone).cancel()
     anonymous = site.find()
     # As though his thirty seconds had passed.
-    hurry = "UPDATE seat_leases SET until = 0 WHERE table_id = $1", anonymous.table_id
-    assert site.on_store(lambda store: store.transact_if(hurry))
+    assert site.on_store(lambda store: store.transact_if((hurry, anonymous.table_id)))
 
     eventually(lambda: "gone" not in site.users(gone))
     eventually(lambda: not succeeds(site.nodes[0], "GetState", anonymous.seat_token))
     assert site.find().state.status == WAITING
     assert site.users(unwatched) == ["back", "watching", "unwatched"]
 
-    eventually(lambda: site.state(six).abort_reason == "regrouped")
-    assert site.find("six", settings=RATED).table_id == ace.table_id
-    for stream in streams:
+    with refused("TOKEN_REVOKED") as refusal:
+        site.call("GetState", gone.seat_token)
+    assert refusal.values["cause"] == "away"
+
+    eventually(lambda: not is_listed())
+    site.call("JoinTable", invite_code=public.invite_code)
+    assert site.call("GetState", public.watch_token).state.status == PLAYING
+
+    moved = next(message for message in moving if message.token)
+    assert (moved.state.table_id, moved.state.seat, moved.state.status) == (
+        ace.table_id,
+        1,
+        PLAYING,
+    )
+    assert site.state(six).abort_reason == "regrouped"
+    assert site.find("six", settings=RATED).seat_token == moved.token
+    for table_id in "", six.table_id, ace.table_id:
+        assert (
+            site.call("GetState", six.seat_token, table_id=table_id).state.table_id == ace.table_id
+        )
+    with PlayStream(site.nodes[0], six.seat_token) as stream:
+        _, answer = stream.ask({"id": 0, "watch": {}}, {"id": 1, "move": {"move": "take"}})
+        stream.until(lambda: stream.updates)
+    assert stream.updates[0].token == moved.token
+    assert answer.error.reason in ("NOT_YOUR_TURN", "ILLEGAL_MOVE")
+    assert site.call("Resign", six.seat_token).state.result.losers == [1]
+    for stream in (*streams, moving):
         stream.cancel()
 
 
 def test_a_stranger_who_joins_a_found_table_by_its_code_must_watch_too(site):
     found = [site.find(user_id, seats=4) for user_id in ("", "anna")]
     made = site.call("CreateTable", variant="durak", seats=4)
-    codes = [site.call("GetTable", each.seat_token).table.invite_code for each in found]
+    askers = found[0].seat_token, site.key
+    codes = [
+        site.call("GetTable", asker, table_id=each.table_id).table.invite_code
+        for asker, each in zip(askers, found, strict=True)
+    ]
     *ghosts, guest = (
         site.call("JoinTable", invite_code=code) for code in (*codes, made.invite_code)
     )
@@ -221,6 +305,10 @@ def test_a_stranger_who_joins_a_found_table_by_its_code_must_watch_too(site):
         (True, {"settings": {"manual_start": True}}, "INVALID_REQUEST", "manual_start"),
         (True, {"variant": "chess"}, "UNKNOWN_VARIANT", "chess"),
         (True, {"options": {"deck": 35}}, "INVALID_OPTION", "deck"),
+        (True, {"player_key": "k" * 16}, "INVALID_REQUEST", "player_key"),
+        (False, {"player_key": "short"}, "INVALID_REQUEST", "player_key"),
+        (False, {"avoid_user_ids": ["boris"]}, "NOT_ALLOWED", "user_id"),
+        (True, {"avoid_user_ids": ["boris"] * 1001}, "TOO_LARGE", "avoid_user_ids"),
         (True, {"pool": "p" * 129}, "TOO_LARGE", "pool"),
         (True, {"bots_after": {"seconds": -1}}, "INVALID_REQUEST", "bots_after"),
     ],

@@ -5,6 +5,7 @@ import random
 from statistics import correlation, mean
 
 from kozyr.features.finding import pairing
+from kozyr.features.finding.pairing import Seeker
 from kozyr.features.ratings.model import after_game, first_rating
 from kozyr.table.outcomes import Participant
 
@@ -29,12 +30,12 @@ def simulate(seed):
     waiting, gaps = {}, []
     for now in range(0, USERS * GAMES_EACH * 1000, 1000):
         user = rng.choice([user for user in strength if user not in waiting])
-        if table := pairing.table_for(ratings[user].rating, list(waiting.values()), now):
+        if table := pairing.table_for(Seeker(ratings[user].rating), list(waiting.values()), now):
             del waiting[table.table_id]
             gaps.append(abs(strength[user] - strength[table.table_id]))
             play(rng, strength, ratings, user, table.table_id)
         else:
-            waiting[user] = pairing.Waiting(user, now, (ratings[user].rating,))
+            waiting[user] = pairing.Waiting(user, now, [Seeker(ratings[user].rating)])
     return strength, {user: rating.rating for user, rating in ratings.items()}, gaps
 
 
@@ -51,11 +52,11 @@ def test_ratings_recover_the_order_of_strength_and_bring_equals_together():
 
 
 def test_a_table_takes_a_wider_range_the_longer_it_has_waited():
-    near, far = pairing.Waiting("near", 5000, (27.0,)), pairing.Waiting("far", 0, (35.0,))
-    assert pairing.table_for(25, [far, near], now=5000) is near
-    assert pairing.table_for(25, [far], now=7999) is None
-    assert pairing.table_for(25, [far], now=8000) is far
-    assert pairing.table_for(25, [far, near], now=60_000) is near
+    near, far = pairing.Waiting("near", 5000, [Seeker(27)]), pairing.Waiting("far", 0, [Seeker(35)])
+    assert pairing.table_for(Seeker(25), [far, near], now=5000) is near
+    assert pairing.table_for(Seeker(25), [far], now=7999) is None
+    assert pairing.table_for(Seeker(25), [far], now=8000) is far
+    assert pairing.table_for(Seeker(25), [far, near], now=60_000) is near
 
 
 def test_a_forfeiter_loses_rating_though_his_partner_wins():

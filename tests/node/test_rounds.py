@@ -108,7 +108,7 @@ async def test_a_stopping_node_finishes_a_command_whose_caller_has_hung_up(nodes
 
 async def test_a_stream_that_is_cut_off_has_no_gap_in_any_of_its_watches():
     stream = StreamQueue(2, lambda: None)
-    watches = [stream.watches.setdefault(id, Watch(stream, id, bytes)) for id in range(3)]
+    watches = [Watch(stream, id) for id in range(3)]
     for update in range(3):
         for watch in watches:
             stream.put(watch, update)

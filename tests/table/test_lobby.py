@@ -2,6 +2,9 @@ import pytest
 
 from kozyr.storage.interface import Status
 from kozyr.table import lobby
+from kozyr.table.attendance import HOST, NoticeAbsence, NoticeReturn, is_attended
+from kozyr.table.matches import DeclineSeat
+from kozyr.table.step import step
 from tests.table.room import Room, refused
 
 
@@ -53,3 +56,49 @@ def test_coming_and_going_cannot_grow_a_log_without_end():
             room.do(lobby.ChangeSeat(boris, 2 - turn % 2))
     table = room.do(lobby.StartTable())
     assert (table.status, table.seq) == (Status.PLAYING, 1001)
+
+
+def public(application=None):
+    """Anna has made a table for three and sat down, and Boris has joined it."""
+    settings = {"public": True, "manual_start": True}
+    return Room.open(3, users=2, settings=settings, application=application)
+
+
+@pytest.mark.parametrize("application", [None, "app"])
+def test_a_public_table_is_listed_while_any_of_its_people_is_there(application):
+    room = public(application)
+    assert is_attended(room.do(NoticeAbsence(HOST)))
+    assert is_attended(room.do(NoticeAbsence(1)))
+    assert not is_attended(room.do(NoticeAbsence(2)))
+    assert is_attended(room.do(NoticeReturn(1)))
+
+
+@pytest.mark.parametrize("host", ["stays", "stops watching", "leaves"])
+def test_a_public_table_whose_host_has_gone_starts_when_it_is_full(host):
+    room = public()
+    room.do(NoticeAbsence(HOST))
+    if host == "stops watching":
+        room.do(NoticeAbsence(1))
+    elif host == "leaves":
+        room.do(lobby.LeaveTable(room.who(0)))
+        room.join("denis")
+    assert bool(room.join("clara").game) == (host != "stays")
+
+
+def test_a_stranger_is_not_taken_for_a_host_who_never_sat_down():
+    room = Room.open(users=0, settings={"public": True, "manual_start": True}, application=None)
+    room.wait(15_000)
+    room.join("anna")
+    assert not room.join("boris").game
+    assert room.do(NoticeAbsence(HOST)).game
+
+
+def test_whoever_declines_a_rematch_is_not_dealt_in_and_the_offer_lapses():
+    room = Room.open(3)
+    room.do(lobby.AbortTable())
+    offered = room.rematch(0, 1)
+    offered.do(DeclineSeat(offered.who(2)))
+    started = step(offered.table, lobby.StartTable(), offered.now).table
+    assert [player.name for player in started.players] == ["Anna", "Boris"]
+    assert not offered.wait(599_999).ending
+    assert offered.wait(1).abort_reason == "lapsed"

@@ -82,7 +82,7 @@ const (
 	ErrMissingToken Reason = "MISSING_TOKEN"
 	// This server did not issue the token or key.
 	ErrInvalidToken Reason = "INVALID_TOKEN"
-	// The token or key was revoked, or its player has left.
+	// The token or key was revoked, or its seat was lost, by the `cause` `removed`, `left`, `away` or `handed_over`.
 	ErrTokenRevoked Reason = "TOKEN_REVOKED"
 	// Making this table needs a live application key.
 	ErrKeyRequired Reason = "KEY_REQUIRED"

@@ -11,6 +11,7 @@ from kozyr.features import rematches
 from kozyr.features.feed.changes import Feeds
 from kozyr.features.finding.finder import TableFinder
 from kozyr.features.finding.pools import Pools
+from kozyr.features.finding.presence import Presence
 from kozyr.features.ratings.updater import Ratings
 from kozyr.features.upkeep.expiry import Expiry
 from kozyr.features.upkeep.suspensions import SuspensionCheck
@@ -36,6 +37,7 @@ class Service:
         self.feeds = Feeds(store, config.periods.keep_changes)
         self.upgrade = Upgrade(store, catalogue)
         self.ratings = Ratings(node)
+        self.presence = Presence(node)
         self.pools = Pools(node, self.ratings)
         self.finder = TableFinder(node, self.pools)
         rematches.open_next_games(node)
@@ -56,7 +58,7 @@ class Service:
         periodic.every(1, SuspensionCheck(node.store, node.catalogue, self.upgrade).run)
         periodic.every(1, self.feeds.trim)
         expiry = Expiry(node, periods.keep_abandoned, periods.keep_finished)
-        for part in expiry, self.ratings, self.pools, self.finder:
+        for part in expiry, self.ratings, self.pools, self.presence:
             part.start(periodic)
 
     async def drain(self) -> None:

@@ -7,7 +7,7 @@ from kozyr.node.creation import new_identity, table_id_for
 from kozyr.node.live_table import LiveTable
 from kozyr.node.log_cache import no_such_table
 from kozyr.node.node import Node
-from kozyr.node.rounds import Job, attempts
+from kozyr.node.rounds import Job, attempts, if_unchanged
 from kozyr.storage.interface import ConflictError
 from kozyr.table.commands import OpenNextGame
 from kozyr.table.matches import NameNextTable, next_table
@@ -38,13 +38,7 @@ async def rematch(node: Node, old: LiveTable, *, is_due: bool = False) -> None:
 
 async def _open(node: Node, old: LiveTable, ended: Table) -> None:
     id = table_id_for(node.store, b"rematch" + old.id.encode())
-
-    def name_it(table: Table) -> NameNextTable:
-        if table.seq != ended.seq:  # the next table may now seat a user who was erased, or quit
-            raise ConflictError
-        return NameNextTable(id)
-
-    jobs = [Job(old, name_it)]
+    jobs = [Job(old, if_unchanged(ended, NameNextTable(id)))]
     if await node.store.was_deleted(id):
         raise no_such_table()
     if not await node.store.describe(id):  # 1.1 could stop between making it and naming it

@@ -3,6 +3,7 @@
 import hmac
 import re
 import secrets
+import unicodedata
 from collections.abc import Callable
 
 from kozyr.game.seed import new_secret
@@ -20,6 +21,11 @@ TABLE_ID = re.compile(r"[0-9a-f]{24}")
 _INVITE_LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # none that is read as another
 _INVITE_LENGTH = 8
 _INVITE = re.compile(f"[{_INVITE_LETTERS}]{{{_INVITE_LENGTH}}}")
+_GAPS = re.compile(r"[\s\u200b-\u200f\u2010-\u2015-]")
+_CODE_IN_TEXT = re.compile(rf"(?<![^\W_])(?=([^\W_]{{4}}{_GAPS.pattern}?[^\W_]{{4}})(?![^\W_]))")
+_LOOKALIKES = str.maketrans("АВЕЗКМНРСТУХавезкмнрстух", "ABE3KMHPCTYXabe3kmhpctyx")
+_LONGEST_PASTE = 1000
+_MOST_GUESSES = 3
 
 Draft = Callable[[Identity], tuple[Header, Command]]
 """Gives a new table's header, and its first command."""
@@ -36,9 +42,14 @@ def new_identity(id: str) -> Identity:
     return Identity(id, now(), invite_code, new_secret(), new_secret())
 
 
-def read_invite_code(typed: str) -> str | None:
-    code = re.sub(r"[\s-]", "", typed[:100]).upper()
-    return code if _INVITE.fullmatch(code) else None
+def read_invite_codes(typed: str) -> list[str]:
+    """What could be a code in this text, the likeliest first."""
+    text = unicodedata.normalize("NFKC", typed[:_LONGEST_PASTE]).translate(_LOOKALIKES)
+    found = [_GAPS.sub("", text), *_CODE_IN_TEXT.findall(text)]
+    # A word of the text around a code may have a code's letters, but seldom a digit or capitals.
+    found.sort(key=lambda each: (not any(map(str.isdigit, each)), not each.isupper()))
+    codes = [_GAPS.sub("", each).upper() for each in found]
+    return list(dict.fromkeys(filter(_INVITE.fullmatch, codes)))[:_MOST_GUESSES]
 
 
 async def open_table(node: Node, id: str, draft: Draft) -> LiveTable:

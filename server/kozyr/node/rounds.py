@@ -322,6 +322,17 @@ def attempts() -> Iterator[int]:
     raise UnavailableError("the log refused its next entry")
 
 
+def if_unchanged(seen: Table, command: Command) -> Source:
+    """For a job of `Rounds.together` whose command was worked out from `seen`."""
+
+    def source(table: Table) -> Command:
+        if (table.seq, table.at) != (seen.seq, seen.at):
+            raise ConflictError
+        return command
+
+    return source
+
+
 def _stepped(job: Job, table: Table, command: Command) -> Step:
     job.kind = command.kind
     with job.live.backoff.attempt(job.kind):

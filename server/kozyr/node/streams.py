@@ -32,26 +32,21 @@ class Update:
         self.cache = cache  # what the renderer keeps from the table's earlier updates
         self.rendering: Any = None  # what the renderer has made of this one
 
-    @property
-    def is_last(self) -> bool:
-        """A watch outlasts the game only to name the table that follows by itself."""
-        return self.table.ending is not None and self.table.next_game_time is None
-
 
 class Watch:
     """One viewer following one table."""
 
-    __slots__ = ("id", "leave", "limit_group", "player_id", "show", "source", "spent", "stream")
+    __slots__ = ("id", "leave", "limit_group", "player_id", "source", "spent", "stream")
 
-    def __init__(self, stream: "StreamQueue", id: int, show: Callable[[Update], bytes]) -> None:
+    def __init__(self, stream: "StreamQueue", id: int) -> None:
         self.stream = stream
         self.id = id
-        self.show = show  # gives the viewer's copy, or raises once his credential is revoked
         self.player_id: int | None = None
         self.limit_group: object = None  # equal for watches that share a limit on their number
         self.source: object = None  # its table, which must stay in memory while it is watched
         self.spent = False  # nothing more is to be sent for it, even if queued
         self.leave: Callable[[Watch], None] | None = None
+        stream.watches[id] = self
 
     @property
     def is_open(self) -> bool:

@@ -15,6 +15,9 @@ class PostgresOnly(str):
     """A statement that SQLite skips."""
 
 
+_WAITING_TERMS = """SELECT terms.* FROM tables JOIN terms ON table_id = id
+    WHERE tables.status = 'waiting'"""
+
 # Only ever add a step: the version of a database is the number of steps that it has had.
 MIGRATIONS: list[list[str]] = [
     [
@@ -123,6 +126,25 @@ MIGRATIONS: list[list[str]] = [
     ],
     [
         "ALTER TABLE webhooks ADD COLUMN gone BIGINT NOT NULL DEFAULT 0",
+        # The table at which each FindTable request was given a seat.
+        "ALTER TABLE assignments RENAME TO searches",
+        "DELETE FROM searches WHERE key LIKE 'pool %' OR key LIKE 'seated %'",
+        """CREATE TABLE pools (
+            term {text} NOT NULL PRIMARY KEY, version BIGINT NOT NULL, at BIGINT NOT NULL,
+            regroup_at BIGINT) {clustered}""",
+        "CREATE INDEX pools_by_time ON pools (at)",
+        "CREATE INDEX pools_to_regroup ON pools (regroup_at) WHERE regroup_at IS NOT NULL",
+        # Tables that wait already are regrouped, and found by their players, as new ones are.
+        f"""INSERT INTO pools SELECT term, 1, max(created), 0 FROM ({_WAITING_TERMS}) AS waiting
+            WHERE term LIKE '% pool %' GROUP BY term""",
+        f"""INSERT INTO terms SELECT table_id, replace(term, ' pool ', ' from '), status, created
+            FROM ({_WAITING_TERMS}) AS waiting WHERE term LIKE '% pool %' ON CONFLICT DO NOTHING""",
+        "DELETE FROM seat_leases WHERE player_id = 0",
+        # Anonymous public tables stay listed only if their host (-1) or a player comes back.
+        f"""INSERT INTO seat_leases SELECT table_id, column1, 0
+            FROM ({_WAITING_TERMS}) AS waiting,
+                (VALUES (-1), (1), (2), (3), (4), (5), (6), (7)) AS ids
+            WHERE term = ' open ' ON CONFLICT DO NOTHING""",
     ],
 ]
 
@@ -144,7 +166,8 @@ CONTENTS = {
         *("id", "application", "url", "secret", "created"),
         *("position", "holder", "held_until", "gone"),
     ),
-    "assignments": ("key", "table_id", "content", "at"),
+    "searches": ("key", "table_id", "content", "at"),
+    "pools": ("term", "version", "at", "regroup_at"),
     "seat_leases": ("table_id", "player_id", "until"),
     "ratings": (
         *("application", "user_id", "variant"),

@@ -26,7 +26,7 @@ LAPSED = "lapsed"
 """The reason for aborting a rematch that was not accepted in time."""
 
 REGROUPED = "regrouped"
-"""The reason for aborting a found table whose players are to look again."""
+"""The reason for aborting a found table whose players have all gone to another."""
 
 
 def table_event(kind: str, seat: int | None = None, /, **values: str) -> tuple[Event]:
@@ -51,6 +51,8 @@ class Join(Action, frozen=True):
     carry: Json = {}
     bots_at: int | None = None
     substitute: bool = False
+    person: str = ""
+    avoids: tuple[str, ...] = ()
 
     def apply(self, table: Table) -> Applied:
         player = Player(
@@ -68,6 +70,8 @@ class Join(Action, frozen=True):
             bots_at=self.bots_at,
             expected=self.expected,
             substitute=self.substitute,
+            person=self.person,
+            avoids=self.avoids,
         )
         table = seating.start_if_full(seating.seat(table, player))
         return table, table_event("joined", self.seat, name=self.name)
@@ -127,15 +131,47 @@ class Leave(Action, frozen=True):
         player = table.player_at(self.seat)
         if player and player.previous_id:
             table = replace(table, left=(*table.left, player))
+        table = seating.note_departure(table, self.seat, "left")
         return seating.vacate(table, self.seat), table_event("left", self.seat)
+
+
+class Regroup(Action, frozen=True):
+    """A waiting player goes to another table of the pool, where he has this id."""
+
+    seat: int
+    table_id: str
+    id: int
+
+    def apply(self, table: Table) -> Applied:
+        table = seating.note_departure(table, self.seat, REGROUPED, (self.table_id, self.id))
+        return seating.vacate(table, self.seat), table_event("left", self.seat, cause=REGROUPED)
+
+
+class Absent(Action, frozen=True):
+    player_id: int
+
+    def apply(self, table: Table) -> Applied:
+        table = replace(table, absent=table.absent | {self.player_id})
+        return table, table_event("absent", _seat_of(table, self.player_id))
+
+
+class Present(Action, frozen=True):
+    player_id: int
+
+    def apply(self, table: Table) -> Applied:
+        table = replace(table, absent=table.absent - {self.player_id})
+        return table, table_event("present", _seat_of(table, self.player_id))
 
 
 class Remove(Action, frozen=True):
     seat: int
     bot: str = ""  # takes over, once the game has started
+    away: bool = False  # nobody removed the player: he had stopped watching a found table
 
     def apply(self, table: Table) -> Applied:
-        return seating.remove(table, self.seat, self.bot), table_event("removed", self.seat)
+        table = seating.note_departure(table, self.seat, "away" if self.away else "removed")
+        events = table_event("removed", self.seat, **({"cause": "away"} if self.away else {}))
+        return seating.remove(table, self.seat, self.bot), events
 
 
 class Resign(Action, frozen=True):
@@ -151,10 +187,12 @@ class QuitMatch(Action, frozen=True):
     """Between games, a player gives up the match. At an ended table he keeps his seat."""
 
     seat: int
+    cause: str = "left"
 
     def apply(self, table: Table) -> Applied:
         table = seating.change(table, self.seat, quit_match=True)
         if not table.ending and (player := table.player_at(self.seat)):
+            table = seating.note_departure(table, self.seat, self.cause)
             table = replace(seating.vacate(table, self.seat), dropouts=(*table.dropouts, player))
         return table, table_event("match_forfeited", self.seat)
 
@@ -184,6 +222,7 @@ class HandOver(Action, frozen=True):
     held_as: int | None = None  # the person's earlier id, if he gave this very seat up
 
     def apply(self, table: Table) -> Applied:
+        table = seating.note_departure(table, self.seat, "handed_over")
         holder = table.players[self.seat]
         former = table.former if holder.removed else (*table.former, holder)
         others = tuple(p for p in former if not self.held_as or p.id != self.held_as)
@@ -335,6 +374,9 @@ StoredAction = (
     | ChangeSeat
     | Rename
     | Leave
+    | Regroup
+    | Absent
+    | Present
     | Remove
     | Resign
     | QuitMatch
@@ -355,8 +397,13 @@ StoredAction = (
     | Timeout
 )
 
-CHANGES_NAMES = Join, ChangeSeat, Rename, Leave, Remove, QuitMatch, HandOver, Erase, Start
+CHANGES_NAMES = Join, ChangeSeat, Rename, Leave, Regroup, Remove, QuitMatch, HandOver, Erase, Start
 """The actions after which a seat may go by another name."""
+
+
+def _seat_of(table: Table, player_id: int) -> int | None:
+    player = table.player_with(player_id)
+    return player.seat if player else None
 
 
 def _occasion(table: Table) -> dict[str, str]:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from kozyr.errors import KozyrError, Reason, revoked
 from kozyr.table.actions import StoredAction
-from kozyr.table.model import Player, Table
+from kozyr.table.model import Departure, Player, Table
 
 
 class Effect(Struct, frozen=True):
@@ -57,15 +57,41 @@ class Record(Command, frozen=True):
         return self.actions
 
 
+class MovedError(KozyrError):
+    """The player was regrouped, and his call is to be made again at his new table."""
+
+    def __init__(self, table_id: str, player_id: int) -> None:
+        super().__init__(Reason.TOKEN_REVOKED, "This seat has moved to another table.")
+        self.table_id = table_id
+        self.player_id = player_id
+
+
+_CAUSES = {
+    "removed": "The host has removed you from the table.",
+    "left": "You have left this table, perhaps on another device.",
+    "away": "You were away too long, and have lost your seat.",
+    "handed_over": "Your seat has been handed to someone else.",
+}
+
+
+def _seat_lost(departure: Departure) -> KozyrError:
+    if departure.moved_to:
+        return MovedError(*departure.moved_to)
+    return KozyrError(Reason.TOKEN_REVOKED, _CAUSES[departure.cause], cause=departure.cause)
+
+
 class TokenHolder(Struct, frozen=True):
     player_id: int
     generation: int = 0
 
     def at(self, table: Table) -> Player:
         player = table.player_with(self.player_id)
-        if not player or player.generation != self.generation:
-            raise revoked()
-        return player
+        if player and player.generation == self.generation:
+            return player
+        for each in table.departures:
+            if (each.player.id, each.player.generation) == (self.player_id, self.generation):
+                raise _seat_lost(each)
+        raise revoked()
 
 
 class User(Struct, frozen=True):
@@ -74,8 +100,12 @@ class User(Struct, frozen=True):
     def at(self, table: Table) -> Player:
         if player := table.player_for(self.user_id):
             return player
+        lost = [each for each in table.departures if each.player.user_id == self.user_id]
+        if lost and lost[-1].moved_to:
+            raise _seat_lost(lost[-1])
         message = "This user has no seat at this table."
-        raise KozyrError(Reason.USER_NOT_SEATED, message, user_id=self.user_id[:128])
+        values = {"cause": lost[-1].cause} if lost else {}
+        raise KozyrError(Reason.USER_NOT_SEATED, message, user_id=self.user_id[:128], **values)
 
 
 class Successor(Struct, frozen=True):
@@ -87,7 +117,8 @@ class Successor(Struct, frozen=True):
     def at(self, table: Table) -> Player:
         if player := self.among(table.players):
             return player
-        raise revoked("seat")
+        lost = [each for each in table.departures if self.among([each.player])]
+        raise _seat_lost(lost[-1]) if lost else revoked("seat")
 
     def among(self, players: Iterable[Player]) -> Player | None:
         """A revocation at this table also ends the tokens of the table before."""

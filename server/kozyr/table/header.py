@@ -98,6 +98,10 @@ class Header(Struct, frozen=True, kw_only=True, omit_defaults=True, eq=False, we
     def is_competitive(self) -> bool:
         return self.settings.rated or self.stake is not None
 
+    @property
+    def is_for_strangers(self) -> bool:
+        return bool(self.pool) or self.settings.public
+
     def protected(self) -> "Header":
         """A rated or staked table admits no strangers, and its loser cannot stall for ever."""
         if not self.is_competitive or (self.settings.key_only and self.settings.move_time):

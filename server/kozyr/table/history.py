@@ -28,6 +28,7 @@ from kozyr.table.log import Entry, Receipt
 from kozyr.table.match_outcomes import is_over
 from kozyr.table.model import Ending, Table
 
+_HOST_SITS_WITHIN = 10_000
 TOO_SLOW = "Its rules took too long to replay it."
 _STRETCH = 32  # of a fork's first moves in one step, which nothing can interrupt
 
@@ -150,6 +151,9 @@ def _play(before: Table, table: Table, action: Action, refusals: tuple[Reason, .
 def _entered(table: Table, entry: Entry, game: Game | None) -> Table:
     if isinstance(entry.action, CHANGES_NAMES):
         table = replace(table, rosters=(*table.rosters, (entry.seq, table.players)))
+        # No token says which player is the host, but a host who plays sits down at once.
+        if table.last_player_id == 1 and entry.at - table.header.created < _HOST_SITS_WITHIN:
+            table = replace(table, host_id=1)
     if table.header.fork and (game or entry.ending):
         left = max(table.moves_to_repeat - 1, 0) if table.game else len(table.header.first_moves)
         table = replace(table, moves_to_repeat=0 if entry.ending else left)

@@ -6,7 +6,8 @@ from hashlib import blake2b
 from kozyr.plugins.gateway import PluginCall, PluginFailedError
 from kozyr.storage.interface import Append, ChangeKind, Changes, Listing, NewTable, Status, Write
 from kozyr.table import clock, log
-from kozyr.table.actions import Erase, HandOver, Join, Leave, QuitMatch, Remove
+from kozyr.table.actions import Erase, HandOver, Join, Leave, QuitMatch, Regroup, Remove
+from kozyr.table.attendance import is_attended
 from kozyr.table.log import Entry
 from kozyr.table.model import Table
 from kozyr.table.summary import (
@@ -84,12 +85,14 @@ def relisting(stored_summary: str | None, table: Table) -> Listing | None:
 def _listing_after(before: Table, table: Table, entries: Sequence[Entry]) -> Listing | None:
     header = table.header
     if not header.application:
-        if before.status is Status.WAITING and (header.pool or header.settings.public):
-            return Listing("", terms=list(_finding_terms(table)))
+        is_listed = header.is_for_strangers or header.first_pool
+        if is_listed and (before.status is Status.WAITING or before.status is not table.status):
+            return Listing("", terms=list(set(_finding_terms(table))))
         return None
     only_the_game_moved = (
         before.players is table.players
         and before.status is table.status
+        and before.absent is table.absent
         and before.metadata is table.metadata
         and before.match_cut_short is table.match_cut_short
         and before.seq > 0
@@ -122,9 +125,15 @@ def _terms(table: Table) -> Iterator[str]:
 def _finding_terms(table: Table) -> Iterator[str]:
     """For ListOpenTables and FindTable, which serve anonymous callers too."""
     header = table.header
+    if not table.ending:
+        yield from (term(None, "user", each.person) for each in table.players if each.person)
+        if pool := header.pool or header.first_pool:
+            yield term(header.application, "from", pool)
+        if header.previous_id and table.status is Status.WAITING:
+            yield term(header.application, "rematch")
     if table.free_seats:
         yield term(header.application, "variant", header.variant)
-        if header.settings.public:
+        if header.settings.public and is_attended(table):
             yield term(header.application, "open")
         if header.pool:
             yield term(header.application, "pool", header.pool)
@@ -167,8 +176,8 @@ def _comings_and_goings(
             case Join(seat=seat, user_id=user_id) | HandOver(seat=seat, user_id=user_id):
                 users[seat] = user_id
                 yield ChangeKind.JOINED, user_id
-            case Leave(seat=seat) | Remove(seat=seat) | QuitMatch(seat=seat) if not before.ending:
-                yield ChangeKind.LEFT, users.pop(seat, "")
+            case Leave() | Regroup() | Remove() | QuitMatch() as leaving if not before.ending:
+                yield ChangeKind.LEFT, users.pop(leaving.seat, "")
             case Erase(player_ids=ids, replacement_id=user_id) if not before.ending:
                 erased = [each for each in before.players if each.id in ids and each.seat in users]
                 yield from ((ChangeKind.LEFT, user_id) for _ in erased)

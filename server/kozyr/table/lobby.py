@@ -24,6 +24,8 @@ class JoinTable(Command, frozen=True):
     seat: int | None = None
     bots_after: int | None = None
     default_entropy: str = ""  # a library's own, which must not disturb a rig
+    person: str = ""
+    avoids: tuple[str, ...] = ()
 
     def decide(self, table: Table, now: int) -> Decision:
         user_id = self.user_id
@@ -40,6 +42,8 @@ class JoinTable(Command, frozen=True):
             user_id,
             entropy=entropy,
             bots_at=None if self.bots_after is None else now + self.bots_after,
+            person=self.person,
+            avoids=self.avoids,
         )
 
 
@@ -103,7 +107,7 @@ class RemovePlayer(Command, frozen=True):
             message = f"Seat {seat} has changed hands since you looked."
             raise KozyrError(Reason.STALE_MOVE, message, seq=table.seq)
         if between_games:
-            return quit_match(player)
+            return quit_match(player, "removed")
         return actions.Remove(seat, default_bot(table.open_variant()) if table.game else "")
 
 
@@ -142,9 +146,9 @@ class AbortTable(Command, frozen=True):
         return actions.Abort(self.reason)
 
 
-def quit_match(player: Player) -> actions.QuitMatch | None:
+def quit_match(player: Player, cause: str = "left") -> actions.QuitMatch | None:
     is_in_match = not (player.quit_match or player.substitute or player.removed)
-    return actions.QuitMatch(player.seat) if is_in_match else None
+    return actions.QuitMatch(player.seat, cause) if is_in_match else None
 
 
 def come_back(table: Table, player: Player, entropy: str, seat: int | None = None) -> actions.Join:
@@ -160,6 +164,7 @@ def come_back(table: Table, player: Player, entropy: str, seat: int | None = Non
         previous_id=player.previous_id,
         standing=player.standing,
         carry=player.carry,
+        person=player.person,
     )
 
 
@@ -173,12 +178,6 @@ def start_with_bots(table: Table) -> list[StoredAction]:
         steps.append(actions.Join(seat, bot_name(seat), bot=bot))
         table, _ = steps[-1].apply(table)
     return [*steps, actions.Start()] if table.status is Status.WAITING else steps
-
-
-def is_deserted(table: Table) -> bool:
-    """Whether FindTable made the table and its last person has gone. No host could abort it."""
-    waits = bool(table.header.pool and table.last_player_id) and table.status is Status.WAITING
-    return waits and not any(player.id for player in table.players)
 
 
 def already_seated(player: Player) -> KozyrError:

@@ -101,7 +101,7 @@ def without_the_absent(table: Table) -> list[StoredAction]:
     playing = [player for player in contenders(table) if not player.quit_match]
     absent = [player for player in playing if player.id and (table.ending or player.expected)]
     if 0 < len(absent) < len(playing):
-        return [QuitMatch(player.seat) for player in absent]
+        return [QuitMatch(player.seat, "away") for player in absent]
     return [CutMatchShort()] if table.ending else [Abort(ABANDONED)]
 
 
@@ -217,7 +217,15 @@ def _seats(old: Table, variant: Variant) -> list[StoredAction]:
 
 def _join(player: Player) -> Join:
     bot, expected = ("", True) if player.id else (player.bot, False)
-    return Join(player.seat, player.name, player.id, player.user_id, bot, expected=expected)
+    return Join(
+        player.seat,
+        player.name,
+        player.id,
+        player.user_id,
+        bot,
+        expected=expected,
+        person=player.person,
+    )
 
 
 def _carry(old: Table, variant: Variant, seat: int) -> Json:

@@ -44,6 +44,8 @@ class Player(Struct, frozen=True, kw_only=True):
     removed_id: int | None = None  # id of the removed player whose seat this bot plays
     seated_at: int = 0  # seq of the entry that gave the player this seat
     user_id: str = ""
+    person: str = ""  # a digest of an anonymous player's key
+    avoids: tuple[str, ...] = ()  # digests of the users whom FindTable must keep away
     bot: str = ""
     entropy: str = ""
     generation: int = 0  # of the player's tokens; revoking them starts the next
@@ -72,6 +74,14 @@ class Player(Struct, frozen=True, kw_only=True):
         if self.finished_by_forfeit is not None:
             return self.finished_by_forfeit
         return self.resigned or self.removed or self.away or self.reinstated
+
+
+class Departure(Struct, frozen=True):
+    """Why a person no longer has his seat."""
+
+    player: Player
+    cause: str
+    moved_to: tuple[str, int] | None = None  # the table that he was regrouped to, and his id there
 
 
 class Ending(Struct, frozen=True, omit_defaults=True):
@@ -112,6 +122,9 @@ class Table(Struct, frozen=True, kw_only=True):
     dropouts: tuple[Player, ...] = ()  # players who gave up the match before this game began
     rosters: tuple[tuple[int, tuple[Player, ...]], ...] = ()  # after each entry that changed a name
     last_player_id: int = 0
+    departures: tuple[Departure, ...] = ()
+    host_id: int | None = None  # of a player who sat down as the table was made
+    absent: frozenset[int] = frozenset()  # ids of those who have stopped watching a public lobby
 
     game: Game | None = None  # only while it is being played
     bot_side_move: tuple[int, Move] | None = None  # a bot's seat, and the side move it wants

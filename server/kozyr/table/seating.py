@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from kozyr.storage.interface import Status
-from kozyr.table.model import Player, Table
+from kozyr.table.model import Departure, Player, Table
 from kozyr.table.names import default_name, display_name
 
 
@@ -39,6 +39,14 @@ def closed_up(table: Table) -> dict[int, int]:
 
 def renumbers(table: Table) -> bool:
     return any(old != new for old, new in closed_up(table).items())
+
+
+def note_departure(
+    table: Table, seat: int, cause: str, moved_to: tuple[str, int] | None = None
+) -> Table:
+    if not (player := table.player_at(seat)) or not player.id:
+        return table
+    return replace(table, departures=(*table.departures, Departure(player, cause, moved_to)))
 
 
 def vacate(table: Table, seat: int) -> Table:
@@ -77,6 +85,7 @@ def erase(table: Table, ids: Collection[int], replacement_id: str) -> Table:
         players=blank(table.players),
         former=blank(table.former),
         dropouts=blank(table.dropouts),
+        departures=tuple(replace(d, player=blank((d.player,))[0]) for d in table.departures),
         left=tuple(player for player in table.left if player.id not in ids),
         rosters=tuple((seq, blank(players)) for seq, players in table.rosters),
     )

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kozyr.table import clock, history, lobby, matches
-from kozyr.table.actions import ABANDONED, Abort, StoredAction
+from kozyr.table import attendance, clock, history, matches
 from kozyr.table.commands import Command, Effect, RateGame, WakeAt
 from kozyr.table.log import Entry, Receipt
 from kozyr.table.model import Table
@@ -25,7 +24,9 @@ def step(table: Table, command: Command, now: int, receipt: Receipt | None = Non
         return Step(table, (), (decision,))
     actions = decision if isinstance(decision, list) else [decision]
     after, entries = history.record(table, actions, now, receipt)
-    while not after.game and (actions := _consequences(after)):
+    while not after.game and (
+        actions := attendance.consequences(after) or matches.consequences(after)
+    ):
         after, more = history.record(after, actions, now)
         entries += more
 
@@ -34,7 +35,3 @@ def step(table: Table, command: Command, now: int, receipt: Receipt | None = Non
     if header.settings.rated and header.application and after.result and not table.result:
         effects.append(RateGame(header.application))
     return Step(after, entries, effects)
-
-
-def _consequences(table: Table) -> list[StoredAction]:
-    return [Abort(ABANDONED)] if lobby.is_deserted(table) else matches.consequences(table)

@@ -31,6 +31,8 @@ Values = Mapping[str, Value]
 Names = Mapping[int, str]
 """The players' display names, by seat."""
 
+GIVEN_NAME = re.compile(r"(Player|Bot) ([0-9]+)((?: \([0-9]+\))?)")
+
 
 class Wording:
     """Made by `Languages.wording`, and shared by every table of its variant and language."""
@@ -102,7 +104,15 @@ class Wording:
         return self._write(name, value, form)
 
     def name(self, seat: int, names: Names) -> str:
-        return one_line(names.get(seat, "")) or self.say("unnamed", {"seat": str(seat)})
+        shown = self.display_name(one_line(names.get(seat, "")))
+        return shown or self.say("unnamed", {"seat": str(seat)})
+
+    def display_name(self, stored: str) -> str:
+        """A name that the server gave is stored in English, and shown in this language."""
+        if not (given := GIVEN_NAME.fullmatch(stored)):
+            return stored
+        kind, number, twin = given.groups()
+        return self.say(f"name.{kind.lower()}", {"number": Verbatim(number)}) + twin
 
     def cards(self, cards: str) -> str:
         """Cards such as `TS QH`, as their faces."""

@@ -194,28 +194,32 @@ class ListEventsResponse(_message.Message):
     def __init__(self, events: _Optional[_Iterable[_Union[_table_pb2.Event, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
 class WatchTableRequest(_message.Message):
-    __slots__ = ("table_id", "after_seq", "user_id", "language", "follow")
+    __slots__ = ("table_id", "after_seq", "user_id", "language", "follow", "patches")
     TABLE_ID_FIELD_NUMBER: _ClassVar[int]
     AFTER_SEQ_FIELD_NUMBER: _ClassVar[int]
     USER_ID_FIELD_NUMBER: _ClassVar[int]
     LANGUAGE_FIELD_NUMBER: _ClassVar[int]
     FOLLOW_FIELD_NUMBER: _ClassVar[int]
+    PATCHES_FIELD_NUMBER: _ClassVar[int]
     table_id: str
     after_seq: int
     user_id: str
     language: str
     follow: bool
-    def __init__(self, table_id: _Optional[str] = ..., after_seq: _Optional[int] = ..., user_id: _Optional[str] = ..., language: _Optional[str] = ..., follow: _Optional[bool] = ...) -> None: ...
+    patches: bool
+    def __init__(self, table_id: _Optional[str] = ..., after_seq: _Optional[int] = ..., user_id: _Optional[str] = ..., language: _Optional[str] = ..., follow: _Optional[bool] = ..., patches: _Optional[bool] = ...) -> None: ...
 
 class WatchTableResponse(_message.Message):
-    __slots__ = ("state", "events", "token")
+    __slots__ = ("state", "events", "token", "patch")
     STATE_FIELD_NUMBER: _ClassVar[int]
     EVENTS_FIELD_NUMBER: _ClassVar[int]
     TOKEN_FIELD_NUMBER: _ClassVar[int]
+    PATCH_FIELD_NUMBER: _ClassVar[int]
     state: _table_pb2.State
     events: _containers.RepeatedCompositeFieldContainer[_table_pb2.Event]
     token: str
-    def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ..., events: _Optional[_Iterable[_Union[_table_pb2.Event, _Mapping]]] = ..., token: _Optional[str] = ...) -> None: ...
+    patch: _table_pb2.Patch
+    def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ..., events: _Optional[_Iterable[_Union[_table_pb2.Event, _Mapping]]] = ..., token: _Optional[str] = ..., patch: _Optional[_Union[_table_pb2.Patch, _Mapping]] = ...) -> None: ...
 
 class PlayRequest(_message.Message):
     __slots__ = ("commands", "small_heartbeats")
@@ -547,20 +551,22 @@ class Answer(_message.Message):
     def __init__(self, id: _Optional[int] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., seq: _Optional[int] = ...) -> None: ...
 
 class Update(_message.Message):
-    __slots__ = ("state", "events", "id", "ended", "error", "token")
+    __slots__ = ("state", "events", "id", "ended", "error", "token", "patch")
     STATE_FIELD_NUMBER: _ClassVar[int]
     EVENTS_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
     ENDED_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
     TOKEN_FIELD_NUMBER: _ClassVar[int]
+    PATCH_FIELD_NUMBER: _ClassVar[int]
     state: _table_pb2.State
     events: _containers.RepeatedCompositeFieldContainer[_table_pb2.Event]
     id: int
     ended: bool
     error: Error
     token: str
-    def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ..., events: _Optional[_Iterable[_Union[_table_pb2.Event, _Mapping]]] = ..., id: _Optional[int] = ..., ended: _Optional[bool] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., token: _Optional[str] = ...) -> None: ...
+    patch: _table_pb2.Patch
+    def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ..., events: _Optional[_Iterable[_Union[_table_pb2.Event, _Mapping]]] = ..., id: _Optional[int] = ..., ended: _Optional[bool] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., token: _Optional[str] = ..., patch: _Optional[_Union[_table_pb2.Patch, _Mapping]] = ...) -> None: ...
 
 class Error(_message.Message):
     __slots__ = ("code", "reason", "message", "values", "localized_message", "locale")

@@ -734,3 +734,44 @@ class Payout(_message.Message):
     amount: int
     seat: int
     def __init__(self, user_id: _Optional[str] = ..., amount: _Optional[int] = ..., seat: _Optional[int] = ...) -> None: ...
+
+class Patch(_message.Message):
+    __slots__ = ("seq", "dropped_zones", "zone_positions", "players", "waiting_for", "may_act", "legal_moves", "zones", "facts", "scores", "dropped_facts", "clock", "prompt", "notice", "barred_moves")
+    class FactsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    SEQ_FIELD_NUMBER: _ClassVar[int]
+    DROPPED_ZONES_FIELD_NUMBER: _ClassVar[int]
+    ZONE_POSITIONS_FIELD_NUMBER: _ClassVar[int]
+    PLAYERS_FIELD_NUMBER: _ClassVar[int]
+    WAITING_FOR_FIELD_NUMBER: _ClassVar[int]
+    MAY_ACT_FIELD_NUMBER: _ClassVar[int]
+    LEGAL_MOVES_FIELD_NUMBER: _ClassVar[int]
+    ZONES_FIELD_NUMBER: _ClassVar[int]
+    FACTS_FIELD_NUMBER: _ClassVar[int]
+    SCORES_FIELD_NUMBER: _ClassVar[int]
+    DROPPED_FACTS_FIELD_NUMBER: _ClassVar[int]
+    CLOCK_FIELD_NUMBER: _ClassVar[int]
+    PROMPT_FIELD_NUMBER: _ClassVar[int]
+    NOTICE_FIELD_NUMBER: _ClassVar[int]
+    BARRED_MOVES_FIELD_NUMBER: _ClassVar[int]
+    seq: int
+    dropped_zones: _containers.RepeatedScalarFieldContainer[int]
+    zone_positions: _containers.RepeatedScalarFieldContainer[int]
+    players: _containers.RepeatedCompositeFieldContainer[Player]
+    waiting_for: _containers.RepeatedScalarFieldContainer[int]
+    may_act: _containers.RepeatedScalarFieldContainer[int]
+    legal_moves: _containers.RepeatedCompositeFieldContainer[Move]
+    zones: _containers.RepeatedCompositeFieldContainer[Zone]
+    facts: _containers.ScalarMap[str, str]
+    scores: _containers.RepeatedScalarFieldContainer[int]
+    dropped_facts: _containers.RepeatedScalarFieldContainer[str]
+    clock: Clock
+    prompt: str
+    notice: str
+    barred_moves: _containers.RepeatedCompositeFieldContainer[BarredMove]
+    def __init__(self, seq: _Optional[int] = ..., dropped_zones: _Optional[_Iterable[int]] = ..., zone_positions: _Optional[_Iterable[int]] = ..., players: _Optional[_Iterable[_Union[Player, _Mapping]]] = ..., waiting_for: _Optional[_Iterable[int]] = ..., may_act: _Optional[_Iterable[int]] = ..., legal_moves: _Optional[_Iterable[_Union[Move, _Mapping]]] = ..., zones: _Optional[_Iterable[_Union[Zone, _Mapping]]] = ..., facts: _Optional[_Mapping[str, str]] = ..., scores: _Optional[_Iterable[int]] = ..., dropped_facts: _Optional[_Iterable[str]] = ..., clock: _Optional[_Union[Clock, _Mapping]] = ..., prompt: _Optional[str] = ..., notice: _Optional[str] = ..., barred_moves: _Optional[_Iterable[_Union[BarredMove, _Mapping]]] = ...) -> None: ...

@@ -30,7 +30,7 @@ from kozyr.node.log_cache import no_such_table
 from kozyr.node.node import shutting_down
 from kozyr.node.rounds import Source
 from kozyr.node.streams import Update
-from kozyr.table.commands import TokenHolder, User
+from kozyr.table.commands import MovedError, TokenHolder, User
 from kozyr.table.log import Receipt
 from kozyr.table.model import Player, Table
 from kozyr.text import Wording
@@ -63,7 +63,7 @@ class Retriable(Protocol):
 
 class Call:
     __slots__ = (
-        *("credential", "_number", "language", "method", "node", "service"),
+        *("moved_to", "credential", "_number", "language", "method", "node", "service"),
         *("origin", "table_id", "token", "variant", "house_rules"),
     )
 
@@ -85,6 +85,7 @@ class Call:
         self.variant: Variant | None = None  # whose words the answer is in, once that is known
         self.house_rules: Sequence[AnyHouseRule] = ()  # on offer, for a table that is being made
         self.credential: Credential = ANONYMOUS
+        self.moved_to = ""  # in place of the table that the request names
         self.table_id: str | None = None  # for the log, once it is known to be an id
 
     @property
@@ -177,6 +178,9 @@ class Call:
 
     async def enter(self, table_id: str) -> LiveTable:
         """The table, if the caller's credential is for it."""
+        own = self.credential.table_id
+        if self.credential.who is Who.SEAT and table_id not in ("", own) and not self.moved_to:
+            await self._check_not_moved(own)
         table_id = self.name_table(table_id)
         try:
             return self.check_table(await self.node.get(table_id))
@@ -187,9 +191,29 @@ class Call:
                     raise no_such_table() from None
             raise
 
+    async def _check_not_moved(self, table_id: str) -> None:
+        """A regrouped player may name his new table, and still send his old token."""
+        try:
+            self.viewer(await self.node.refresh(await self.node.get(table_id)))
+        except KozyrError as error:
+            if isinstance(error, MovedError):
+                raise
+
+    def go_to(self, table_id: str, holder: TokenHolder | None) -> str:
+        """From now on the call is for another table. Returns the caller's token there, if any."""
+        tokens, who, token = self.service.credentials, self.credential.who, ""
+        if holder:
+            token = tokens.seat_token(table_id, holder.player_id, holder.generation)
+        elif not self.by_application:
+            token = tokens.host_token(table_id) if who is Who.HOST else tokens.watch_token(table_id)
+        if not self.by_application:
+            self.token, self.credential = token, tokens.read(token)
+        self.moved_to = table_id
+        return token
+
     def name_table(self, table_id: str) -> str:
         """The id of the table that the call is for. With a token it may be left out."""
-        own = self.credential.table_id
+        own, table_id = self.credential.table_id, self.moved_to or table_id
         if own and table_id and table_id != own:
             raise KozyrError(Reason.WRONG_TABLE, "This token is for another table.")
         if not own and not table_id:

@@ -52,6 +52,7 @@ async def create_table(call: Call, request: pb.CreateTableRequest) -> pb.CreateT
         return header, Record()
 
     header = _made(call, await creation.open_table(node, id, draft), content)
+    await call.service.presence.expect_host(header)
     return pb.CreateTableResponse(
         table_id=id,
         invite_code=header.invite_code,

@@ -1,5 +1,6 @@
 """Getting a seat at a table: by invite code, from an application, or from a bot in mid-game."""
 
+from contextlib import suppress
 from functools import partial
 
 from msgspec.structs import replace
@@ -7,12 +8,13 @@ from msgspec.structs import replace
 from kozyr.api.calls import fields
 from kozyr.api.calls.call import Call
 from kozyr.api.render import messages
-from kozyr.errors import KozyrError, Reason, invalid, revoked
+from kozyr.errors import KozyrError, Reason, invalid
 from kozyr.node import creation
 from kozyr.node.live_table import LiveTable
 from kozyr.node.streams import Update
 from kozyr.table import lobby, midgame
 from kozyr.table.actions import HandOver, Join
+from kozyr.table.commands import MovedError, TokenHolder
 from kozyr.v1 import game_service_pb2 as pb
 
 
@@ -30,11 +32,11 @@ async def join_table(call: Call, request: pb.JoinTableRequest) -> pb.JoinTableRe
     else:
         live = await _invited(call, request.invite_code)
     call.check_key_only(live.table, "seat a player")
-    expect_watch = partial(call.service.pools.expect_watch, join=join)
+    expect_watch = partial(call.service.presence.expect_watch, join=join)
     update = await call.node.rounds.run(
-        live, expect_watch if live.table.header.pool else join, receipt, call.charge_for
+        live, expect_watch if live.table.header.is_for_strangers else join, receipt, call.charge_for
     )
-    seat, token = seat_taken(call, live, update)
+    seat, token = _seat_taken(call, live, update)
     state = call.state(update, seat)
     return pb.JoinTableResponse(table_id=live.id, seat=seat, seat_token=token, state=state)
 
@@ -46,7 +48,7 @@ async def hand_over_seat(call: Call, request: pb.HandOverSeatRequest) -> pb.Hand
     update = await call.act(
         live, midgame.HandOverSeat(request.seat, name, user_id, call.by_application), request
     )
-    seat, token = seat_taken(call, live, update)
+    seat, token = _seat_taken(call, live, update)
     return pb.HandOverSeatResponse(seat_token=token, state=call.state(update, seat))
 
 
@@ -71,20 +73,13 @@ def read_newcomer(
     return name, user_id
 
 
-def seat_taken(call: Call, live: LiveTable, update: Update, user_id: str = "") -> tuple[int, str]:
+def _seat_taken(call: Call, live: LiveTable, update: Update) -> tuple[int, str]:
     """The seat and its token. A retry gets none that has died since."""
-    if update.entries:
-        action = update.entries[0].action
-        assert isinstance(action, Join | HandOver) and action.id
-        seat, id, generation = action.seat, action.id, 0
-    else:  # FindTable has found this user seated already
-        seated = update.table.player_for(user_id)
-        assert seated and seated.id
-        seat, id, generation = seated.seat, seated.id, seated.generation
-    player = live.table.player_with(id)
-    if not player or player.generation != generation:
-        raise revoked("seat's token")
-    return seat, call.service.credentials.seat_token(live.id, id, generation)
+    action = update.entries[0].action
+    assert isinstance(action, Join | HandOver) and action.id
+    with suppress(MovedError):  # the token leads on to the new seat
+        TokenHolder(action.id).at(live.table)
+    return action.seat, call.service.credentials.seat_token(live.id, action.id)
 
 
 async def _invited(call: Call, typed: str) -> LiveTable:
@@ -94,13 +89,13 @@ async def _invited(call: Call, typed: str) -> LiveTable:
     # Checked first, or a guesser could tell the right code from the refusals. Checked again after
     # the look-up, or guesses sent all at once would all pass.
     call.service.wrong_invites.check(guesser)
-    code = creation.read_invite_code(typed)
-    table_id = await node.store.find_invite(code) if code else None
+    codes = creation.read_invite_codes(typed)
+    found = [await node.store.find_invite(code) for code in codes]
     call.service.wrong_invites.check(guesser)
-    if table_id:
+    for table_id in filter(None, found):
         live = await node.get(table_id)
         if call.credential.application in (None, live.table.header.application):
             call.table_id, call.variant = table_id, live.variant
             return live
-    call.service.wrong_invites.charge(guesser, call.cost)
+    call.service.wrong_invites.charge(guesser, call.cost * max(len(codes), 1))
     raise KozyrError(Reason.INVITE_NOT_FOUND, "No table has this invite code.")

@@ -4,11 +4,12 @@ from msgspec.structs import replace
 
 from kozyr.api.calls.call import Call
 from kozyr.api.render import messages
-from kozyr.bots import best_bot
+from kozyr.bots import best_bot, default_bot
 from kozyr.errors import KozyrError, Reason
 from kozyr.game import Move, OutOfTurnError
 from kozyr.node.live_table import LiveTable
 from kozyr.node.rounds import Source
+from kozyr.plugins.gateway import PluginCall
 from kozyr.table.midgame import check_not_resigned
 from kozyr.table.model import Table
 from kozyr.table.moves import MakeMove, table_text
@@ -45,10 +46,17 @@ async def get_hint(call: Call, request: pb.GetHintRequest) -> pb.GetHintResponse
     game = table.game_in_play()
     if not table.header.settings.hints:
         raise KozyrError(Reason.HINTS_OFF, "This table does not allow hints.")
-    if player.seat not in game.waiting_for:
-        raise OutOfTurnError("The table is not waiting for you, so there is nothing to advise.")
+    seat, variant = player.seat, game.setup.variant
     with live.backoff.attempt("hint"):
-        move = await call.node.timers.choose(live, table, player.seat, best_bot(game.setup.variant))
+        with PluginCall(variant.id, live.id):
+            legal = game.legal_moves(seat)
+            only_side_moves = all(map(game.is_side_move, legal))
+            move = (game.bot_side_move(seat) or legal[0]) if legal and only_side_moves else None
+        if not legal:
+            raise OutOfTurnError("You have no move just now, so there is nothing to advise.")
+        # A search starts from the seat that is waited for.
+        bot = best_bot(variant) if seat in game.waiting_for else default_bot(variant)
+        move = move or await call.node.timers.choose(live, table, seat, bot)
     return pb.GetHintResponse(move=_labelled(call, table, move), seq=table.seq)
 
 

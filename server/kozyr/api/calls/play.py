@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Coroutine
 from contextlib import closing
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, cast
 
 from kozyr.api.access import waste
 from kozyr.api.access.credentials import ANYONE, PLAYERS, VIEWERS, table_named_by
@@ -14,13 +14,14 @@ from kozyr.api.calls import reporting
 from kozyr.api.calls.call import Call
 from kozyr.api.calls.fields import too_large
 from kozyr.api.calls.moving import move_at
-from kozyr.api.calls.watching import new_watch, subscribe
+from kozyr.api.calls.watching import TableWatch
 from kozyr.api.logs import current_call
 from kozyr.api.render.pieces import field
 from kozyr.errors import KozyrError, Reason, invalid
 from kozyr.node.live_table import LiveTable
 from kozyr.node.rounds import Done, Job
-from kozyr.node.streams import Update, Watch
+from kozyr.node.streams import Update
+from kozyr.table.commands import MovedError, TokenHolder
 from kozyr.v1 import game_service_pb2 as pb
 
 MAX_WATCHES = 20_000
@@ -82,7 +83,6 @@ class PlayStream:
         # By table id, the commands that wait behind the one under way.
         self._waiting: dict[str, list[tuple[Call, pb.Command]]] = {}
         self._opening: dict[int, str] = {}  # the table of each unanswered watch, for its unwatch
-        self._viewers: dict[int, tuple[Call, str]] = {}  # each watch's call and user id
         self._heartbeat: asyncio.TimerHandle | None = None  # set once small ones are asked for
         self._heartbeat_due = False
 
@@ -114,7 +114,7 @@ class PlayStream:
         news, size = self.queue.news, 0
         while news and size < _BATCH_BYTES:
             watch, update = news.popleft()
-            if not watch.spent and (shown := self._show(watch, update)):
+            if not watch.spent and (shown := self._show(cast(TableWatch, watch), update)):
                 pieces.append(field(pb.PlayResponse.UPDATES_FIELD_NUMBER, shown))
                 size += len(shown)
         if self._unread:
@@ -170,8 +170,9 @@ class PlayStream:
             self.pacer.pause()
 
     def _start(self, table_id: str, call: Call, command: pb.Command) -> None:
-        done = partial(self._finish, table_id, call, command.id, time.perf_counter())
-        live = call.node.registry.in_memory(table_id) if call.method == "Play.move" else None
+        done = partial(self._finish, table_id, call, command, time.perf_counter())
+        is_move_here = call.method == "Play.move" and command.move.table_id in ("", table_id)
+        live = call.node.registry.in_memory(call.moved_to or table_id) if is_move_here else None
         if not live or live.may_replay_again or call.service.credentials.must_read(call.token):
             call.node.tasks.spawn(_report_to(done, call, self._carry_out(call, command)))
             self._count_slow_command()
@@ -197,15 +198,24 @@ class PlayStream:
         elif call.method != "Play.unwatch":
             raise invalid("action", "A command must be a watch, a move or an unwatch.")
         elif watch := self.queue.watches.get(command.unwatch):
-            self._end(watch)
+            watch.end()
         else:
             self.pacer.charge(waste.FRAME * self._call.cost)
         return None
 
     def _finish(
-        self, table_id: str, call: Call, id: int, started: float, outcome: Update | Exception | None
+        self,
+        table_id: str,
+        call: Call,
+        command: pb.Command,
+        started: float,
+        outcome: Update | Exception | None,
     ) -> None:
-        error = outcome if isinstance(outcome, Exception) else None
+        if isinstance(outcome, MovedError):
+            call.go_to(outcome.table_id, TokenHolder(outcome.player_id))
+            self._start(table_id, call, command)
+            return
+        id, error = command.id, outcome if isinstance(outcome, Exception) else None
         if refusal := reporting.report(call, error, time.perf_counter() - started):
             answer = pb.Answer(id=id, error=reporting.as_message(refusal, call))
             if refusal.reason in waste.REFUSALS:
@@ -229,37 +239,28 @@ class PlayStream:
         if len(queue.watches) >= MAX_WATCHES:
             message = f"One stream can have at most {MAX_WATCHES} watches."
             raise KozyrError(Reason.TOO_MANY_STREAMS, message, limit=MAX_WATCHES)
-        watch = new_watch(call, command.watch, queue, command.id)
-        self._viewers[watch.id] = call, command.watch.user_id
+        watch = TableWatch(call, command.watch, queue, command.id)
         try:
             await call.admit(VIEWERS)
-            await subscribe(call, command.watch, watch)
+            await watch.start(command.watch)
         except Exception:
-            self._end(watch)
+            watch.end()
             raise
 
-    def _show(self, watch: Watch, news: Update | KozyrError) -> bytes:
-        """Empty for a repeated state that a small heartbeat stands for."""
+    def _show(self, watch: TableWatch, news: Update | KozyrError) -> bytes:
         try:
             if not isinstance(news, Update):
                 raise news
-            if news.is_heartbeat and self._heartbeat:
-                call, user_id = self._viewers[watch.id]
-                call.viewer(news.table, user_id)  # a revoked key must still end the watch
+            # A small heartbeat stands for a repeated state.
+            if not (shown := watch.show(news, repeats=not self._heartbeat)):
                 return b""
-            shown = watch.show(news)
         except KozyrError as error:
-            refusal = reporting.as_message(error, self._viewers[watch.id][0])
-            self._end(watch)
-            return pb.Update(id=watch.id, ended=True, error=refusal).SerializeToString()
-        if is_last := news.is_last:
-            self._end(watch)
-        return shown + _label(watch.id, is_last)
-
-    def _end(self, watch: Watch) -> None:
-        if not watch.spent:
             watch.end()
-            del self._viewers[watch.id]
+            refusal = reporting.as_message(error, watch.call)
+            return pb.Update(id=watch.id, ended=True, error=refusal).SerializeToString()
+        if is_last := watch.ends_with(news):
+            watch.end()
+        return shown + _label(watch.id, is_last)
 
 
 def _job(call: Call, move: pb.MakeMoveRequest, live: LiveTable, done: Done) -> Job:

@@ -28,6 +28,7 @@ from kozyr.api.calls import (
 from kozyr.api.calls.call import Call
 from kozyr.api.calls.reporting import reported
 from kozyr.errors import KozyrError, Reason
+from kozyr.table.commands import MovedError, TokenHolder
 from kozyr.v1 import game_service_pb2
 
 SERVICE = game_service_pb2.DESCRIPTOR.services_by_name["GameService"]
@@ -95,7 +96,12 @@ async def answer(call: Call, body: bytes, decode: Decode) -> Answer:
     access, handle = _UNARY[call.method]
     try:
         with reported(call):
-            return await handle(call, await _admit_and_read(call, access, body, decode))
+            request = await _admit_and_read(call, access, body, decode)
+            while True:
+                try:
+                    return await handle(call, request)
+                except MovedError as moved:
+                    call.go_to(moved.table_id, TokenHolder(moved.player_id))
     except KozyrError as error:
         await _hold_if_wasted(call, error)
         raise

@@ -118,7 +118,7 @@ def open_table(table: Table, *, user_ids: bool) -> pb.OpenTable:
         seats=table.seats,
         players=[player(each, user_ids=user_ids) for each in table.players],
         status=status(table),
-        full=not table.free_seats,
+        full=not (table.free_seats or table.ending),
         create_time=timestamp(header.created),
     )
 

@@ -9,35 +9,48 @@ WIDENING = 0.5 / 1000  # for each millisecond that a table has waited
 REGROUP_AFTER = 10_000
 
 
+class Seeker(Struct, frozen=True):
+    rating: float
+    person: str = ""  # a digest that is the same in all his searches, if he can be known
+    avoids: Sequence[str] = ()
+
+    def may_meet(self, other: "Seeker") -> bool:
+        is_himself = bool(self.person) and self.person == other.person
+        return not (is_himself or self.person in other.avoids or other.person in self.avoids)
+
+
 class Waiting(Struct, frozen=True):
-    """A table with a free seat, and the ratings of those who have theirs."""
+    """A table with a free seat, and the people who have theirs."""
 
     table_id: str
     since: int
-    ratings: tuple[float, ...]
+    people: Sequence[Seeker]
 
-    def gap(self, rating: float) -> float:
-        return max(abs(rating - other) for other in self.ratings)
+    def gap(self, seeker: Seeker) -> float:
+        return max(abs(seeker.rating - other.rating) for other in self.people)
 
-    def takes(self, rating: float, now: int) -> bool:
-        return self.gap(rating) <= FIRST_WINDOW + WIDENING * max(now - self.since, 0)
-
-
-def table_for(rating: float, tables: Sequence[Waiting], now: int) -> Waiting | None:
-    """The nearest table that takes this rating, and of equals the oldest."""
-    willing = [table for table in tables if table.takes(rating, now)]
-    return min(willing, key=lambda table: (table.gap(rating), _age(table)), default=None)
+    def takes(self, seeker: Seeker, now: int) -> bool:
+        is_near = self.gap(seeker) <= FIRST_WINDOW + WIDENING * max(now - self.since, 0)
+        return is_near and all(map(seeker.may_meet, self.people))
 
 
-def should_regroup(table: Waiting, tables: Sequence[Waiting], now: int) -> bool:
-    """Whether an older table has come to take all of this one's players.
+def table_for(seeker: Seeker, tables: Sequence[Waiting], now: int) -> Waiting | None:
+    """The nearest table that takes him, and of equals the oldest."""
+    willing = [table for table in tables if table.takes(seeker, now)]
+    return min(willing, key=lambda table: (table.gap(seeker), _age(table)), default=None)
+
+
+def regrouping(tables: Sequence[Waiting], now: int) -> tuple[Waiting, Waiting] | None:
+    """A table, and an older one that has come to take all of its people.
 
     Without this, two people who began too far apart would wait side by side for ever.
     """
-    return now - table.since >= REGROUP_AFTER and any(
-        _age(other) < _age(table) and all(other.takes(rating, now) for rating in table.ratings)
-        for other in tables
-    )
+    by_age = sorted(tables, key=_age)
+    for number, table in enumerate(by_age):
+        for older in by_age[:number] if now - table.since >= REGROUP_AFTER else ():
+            if all(older.takes(seeker, now) for seeker in table.people):
+                return table, older
+    return None
 
 
 def _age(table: Waiting) -> tuple[int, str]:

@@ -1,149 +1,133 @@
-"""The tables that FindTable has made and that still wait: who is at them, and who has gone."""
+"""The tables that FindTable has made and that still wait, and bringing their people together."""
 
+import hmac
 from collections.abc import Sequence
+from contextlib import suppress
+from hashlib import blake2b
+from weakref import WeakValueDictionary
 
-from kozyr.features.finding import pairing
-from kozyr.features.finding.sql import BATCH, LeaseKey, SeatLeases
+import msgspec
+
+from kozyr.features.finding import pairing, sql
 from kozyr.features.ratings.updater import Ratings
 from kozyr.node.live_table import LiveTable
+from kozyr.node.lock import FailFastLock
 from kozyr.node.node import Node
 from kozyr.node.periodic import Periodic, isolated
+from kozyr.node.rounds import Job, if_unchanged
 from kozyr.node.uptime import now
-from kozyr.storage.interface import Status
-from kozyr.table import listing
-from kozyr.table.actions import REGROUPED
+from kozyr.storage.interface import ConflictError, Statement, Status
+from kozyr.table.attendance import regroup
 from kozyr.table.header import Header
-from kozyr.table.lobby import MAX_LOBBY_ENTRIES, AbortTable, JoinTable, RemovePlayer, is_deserted
-from kozyr.table.model import Table
+from kozyr.table.lobby import MAX_LOBBY_ENTRIES
+from kozyr.table.model import Player, Table
 
-FIRST_WATCH_WITHIN = 30_000  # for an anonymous player, since nothing else shows that he is there
-BACK_WITHIN = 10_000  # for anyone whose last watch has closed
+KEEP_SEARCHES = 7 * 24 * 3600 * 1000
 
-_MOST_TABLES = 200  # of one pool. Only a rated one has several, as far apart as its first window
-_WHOLE_TABLE = 0  # in place of a player's id: when this lease runs out, regrouping is considered
+_MOST_TABLES = 200  # of one pool. It has several only if ratings or `avoid_user_ids` part people
 _REGROUP_EVERY = 2000
+
+Tables = dict[str, tuple[LiveTable, Table]]
+"""By id, each table with the value that was read of it."""
+
+
+def pool_id(header: Header, name: str) -> str:
+    """The same for all who may meet."""
+    rules = header.variant, header.version, header.seats, header.options
+    rules_added = header.house_rules, header.house_rule_versions
+    kind = [header.application, name, rules, rules_added, header.match, header.settings]
+    text = msgspec.json.encode([*kind, header.stake] if header.stake else kind, order="sorted")
+    return blake2b(text, digest_size=16).hexdigest()
 
 
 class Pools:
     def __init__(self, node: Node, ratings: Ratings) -> None:
         self._node = node
-        self._registry = node.registry
         self._ratings = ratings
-        self._leases = SeatLeases(node.store)
-        self._renewed_at = 0
+        self._leases = sql.SeatLeases(node.store)
+        self._locks: WeakValueDictionary[str, FailFastLock] = WeakValueDictionary()
+        self.rows = sql.PoolRows(node.store)
 
     def start(self, periodic: Periodic) -> None:
-        periodic.every(3, self._renew_leases)
-        periodic.every(1, self._end_leases)
+        periodic.every(1, self._regroup_all)
+        periodic.every(60, lambda: self.rows.forget(now() - KEEP_SEARCHES))
 
-    async def waiting(self, like: Header) -> list[Table]:
-        """The tables of its pool at which someone waits and a seat can be taken."""
+    def lock(self, pool: str) -> FailFastLock:
+        """Only to spare this node's callers from racing each other."""
+        return self._locks.setdefault(pool, FailFastLock())
+
+    def digest(self, name: str) -> str:
+        """Stands for a user id or a player's key in a log, which must hold neither."""
+        return hmac.digest(self._node.store.id_secret, f"person {name}".encode(), "sha256")[
+            :12
+        ].hex()
+
+    async def search(self, terms: Sequence[str], *statuses: Status) -> Tables:
         rows = await self._node.store.search(
-            [listing.term(like.application, "pool", like.pool)],
-            statuses=[Status.WAITING],
-            oldest_first=True,
-            limit=_MOST_TABLES,
+            terms, statuses=statuses, oldest_first=True, limit=_MOST_TABLES
         )
-        tables = []
+        tables = {}
         for row in rows:
             with isolated(row.table_id):
-                table = (await self._node.as_listed(row)).table
-                is_open = table.free_seats and not table.suspension and not is_deserted(table)
-                if is_open and table.seq < MAX_LOBBY_ENTRIES:
-                    tables.append(table)
+                live = await self._node.as_listed(row)
+                if not live.table.suspension and live.table.status in statuses:
+                    tables[live.id] = live, live.table
         return tables
+
+    async def waiting(self, pool: str) -> tuple[Tables, list[pairing.Waiting]]:
+        """The pool's tables at which someone waits and a seat can be taken."""
+        found = await self.search([pool], Status.WAITING)
+        tables = [t for _, t in found.values() if t.free_seats and t.seq < MAX_LOBBY_ENTRIES]
+        people = [[player for player in table.players if player.id] for table in tables]
+        users = [player.user_id for at in people for player in at]
+        ratings = await self._ratings_at(tables[0].header, users) if tables else {}
+
+        def seeker(player: Player) -> pairing.Seeker:
+            person = self.digest(player.user_id) if player.user_id else player.person
+            return pairing.Seeker(ratings[player.user_id], person, player.avoids)
+
+        return found, [
+            pairing.Waiting(table.header.id, table.header.created, list(map(seeker, at)))
+            for table, at in zip(tables, people, strict=True)
+            if at
+        ]
 
     async def rating_of(self, header: Header, user_id: str) -> float:
         if header.application and header.settings.rated:
             await self._ratings.catch_up(header.application)
         return (await self._ratings_at(header, [user_id]))[user_id]
 
-    async def rated(self, tables: Sequence[Table]) -> list[pairing.Waiting]:
-        """One pool's tables, as pairing sees them."""
-        if not tables:
-            return []
-        users = [[player.user_id for player in table.players if player.id] for table in tables]
-        ratings = await self._ratings_at(tables[0].header, [user for at in users for user in at])
-        return [
-            pairing.Waiting(table.header.id, table.header.created, tuple(ratings[u] for u in at))
-            for table, at in zip(tables, users, strict=True)
-        ]
-
-    async def expect_watch(self, table: Table, join: JoinTable) -> JoinTable:
-        """The lease comes before the join, so no crash can leave a seat that is never freed."""
-        if table.header.pool and not join.user_id and len(table.free_seats) > 1:
-            seat = table.header.id, table.last_player_id + 1
-            await self._leases.set({seat: now() + FIRST_WATCH_WITHIN})
-        return join
-
-    async def plan_regrouping(self, table_id: str) -> None:
-        await self._leases.set({(table_id, _WHOLE_TABLE): now() + pairing.REGROUP_AFTER})
-
-    async def _renew_leases(self) -> None:
-        """For those who have watched on this node since the last time."""
-        at, leases = now(), {}
-        for live in self._registry.tables.values():
-            if live.table.header.pool and live.table.status is Status.WAITING:
-                watchers = live.watchers
-                seen = watchers.last_connected | dict.fromkeys(watchers.connected_here, at)
-                for player_id, seen_at in seen.items():
-                    if seen_at >= self._renewed_at:
-                        leases[live.id, player_id] = seen_at + BACK_WITHIN
-        await self._leases.set(leases)
-        self._renewed_at = at
-
-    async def _end_leases(self) -> None:
-        """Free the seats of those who have gone, and regroup."""
-        at, uptime = now(), self._registry.uptime
-        if not uptime.in_service or at - uptime.since < BACK_WITHIN:
-            return  # nobody could watch while no node was serving
-        while True:
-            expired = await self._leases.expired(at)
-            for key in expired:
-                with isolated(key[0]):
-                    await self._end_lease(key)
-            await self._leases.drop(expired, at)
-            if len(expired) < BATCH:
-                return
-
-    async def _end_lease(self, key: LeaseKey) -> None:
-        table_id, player_id = key
-        row = await self._node.store.describe(table_id)
-        if not row or row.status is not Status.WAITING:
-            return
-        live = await self._node.get(table_id)
-        if player_id == _WHOLE_TABLE:
-            await self._regroup(live)
-            return
-        await self._registry.read_presence(live)
-        await self._node.refresh(live)
-
-        def free(table: Table) -> RemovePlayer | None:
-            player = table.player_with(player_id)
-            # The player's node may not have had the time to renew the lease.
-            if not player or player_id in live.watchers.connected:
-                return None
-            return RemovePlayer(player.seat) if table.status is Status.WAITING else None
-
-        update = await self._node.rounds.run(live, free)
-        if update.table.player_with(player_id):
-            await self._leases.set({key: now() + BACK_WITHIN})
-
-    async def _regroup(self, live: LiveTable) -> None:
-        tables = await self.rated(await self.waiting(live.table.header))
-        own = next((table for table in tables if table.table_id == live.id), None)
-        if own is None or own is tables[0]:  # the oldest has nowhere to go, and never will
-            return
-        if pairing.should_regroup(own, tables, now()):
-            await self._node.rounds.run(
-                live,
-                lambda table: AbortTable(REGROUPED) if table.status is Status.WAITING else None,
-            )
-        else:
-            await self._leases.set({(live.id, _WHOLE_TABLE): now() + _REGROUP_EVERY})
-
     async def _ratings_at(self, header: Header, user_ids: list[str]) -> dict[str, float]:
         if not (header.application and header.settings.rated):
             return dict.fromkeys(user_ids, 0.0)
         found = await self._ratings.of(header.application, header.variant, user_ids)
         return {user_id: rating.rating for user_id, rating in found.items()}
+
+    async def _regroup_all(self) -> None:
+        for pool in await self.rows.to_regroup(now()):
+            with isolated(pool), suppress(ConflictError):  # the pool stays due
+                async with self.lock(pool):
+                    while await self._move_one(pool):
+                        pass
+
+    async def _move_one(self, pool: str) -> bool:
+        """Says whether anyone was moved to an older table."""
+        version, _ = await self.rows.read(pool)
+        tables, waiting = await self.waiting(pool)
+        if not (pair := pairing.regrouping(waiting, now())):
+            await self._node.store.transact(advance(pool, version, len(waiting)))
+            return False
+        (source, old), (target, new) = (tables[each.table_id] for each in pair)
+        player = next(player for player in old.players if player.id)
+        guards = [sql.next_version(pool, version, now(), now())]
+        if until := await self._leases.get((source.id, player.id or 0)):
+            guards += sql.set_leases({(target.id, new.last_player_id + 1): until})
+        leave, join = regroup(player, new)
+        jobs = Job(source, if_unchanged(old, leave)), Job(target, if_unchanged(new, join))
+        await self._node.rounds.together(jobs, guards)
+        return True
+
+
+def advance(pool: str, version: int, waiting: int) -> Statement:
+    """`waiting` is how many of its tables may still wait afterwards."""
+    return sql.next_version(pool, version, now(), now() + _REGROUP_EVERY if waiting > 1 else None)

@@ -1062,7 +1062,9 @@ type WatchTableRequest struct {
 	// The language for text, such as `ru`, in place of `accept-language`.
 	Language string `protobuf:"bytes,4,opt,name=language,proto3" json:"language,omitempty"`
 	// Stay open after the game, and go on to the rematch or the match's next game.
-	Follow        bool `protobuf:"varint,5,opt,name=follow,proto3" json:"follow,omitempty"`
+	Follow bool `protobuf:"varint,5,opt,name=follow,proto3" json:"follow,omitempty"`
+	// After the first state, send a `patch` in place of a `state` wherever one will do.
+	Patches       bool `protobuf:"varint,6,opt,name=patches,proto3" json:"patches,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1132,6 +1134,13 @@ func (x *WatchTableRequest) GetFollow() bool {
 	return false
 }
 
+func (x *WatchTableRequest) GetPatches() bool {
+	if x != nil {
+		return x.Patches
+	}
+	return false
+}
+
 // What WatchTable gives.
 type WatchTableResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1140,7 +1149,9 @@ type WatchTableResponse struct {
 	// What happened since the message before.
 	Events []*Event `protobuf:"bytes,2,rep,name=events,proto3" json:"events,omitempty"`
 	// In the first message from another table: the caller's token there, of the kind that he had.
-	Token         string `protobuf:"bytes,6,opt,name=token,proto3" json:"token,omitempty"`
+	Token string `protobuf:"bytes,6,opt,name=token,proto3" json:"token,omitempty"`
+	// In place of `state`, if the watch asked for `patches`.
+	Patch         *Patch `protobuf:"bytes,7,opt,name=patch,proto3" json:"patch,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1194,6 +1205,13 @@ func (x *WatchTableResponse) GetToken() string {
 		return x.Token
 	}
 	return ""
+}
+
+func (x *WatchTableResponse) GetPatch() *Patch {
+	if x != nil {
+		return x.Patch
+	}
+	return nil
 }
 
 // What Play takes.
@@ -3421,7 +3439,9 @@ type Update struct {
 	// Why it ended, unless the game did.
 	Error *Error `protobuf:"bytes,5,opt,name=error,proto3" json:"error,omitempty"`
 	// In the first message from another table: the caller's token there, of the kind that he had.
-	Token         string `protobuf:"bytes,6,opt,name=token,proto3" json:"token,omitempty"`
+	Token string `protobuf:"bytes,6,opt,name=token,proto3" json:"token,omitempty"`
+	// In place of `state`, if the watch asked for `patches`.
+	Patch         *Patch `protobuf:"bytes,7,opt,name=patch,proto3" json:"patch,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -3496,6 +3516,13 @@ func (x *Update) GetToken() string {
 		return x.Token
 	}
 	return ""
+}
+
+func (x *Update) GetPatch() *Patch {
+	if x != nil {
+		return x.Patch
+	}
+	return nil
 }
 
 // A refusal inside a Play stream: what a call's status and `google.rpc.ErrorInfo` would hold.
@@ -5625,19 +5652,21 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"\auser_id\x18\x05 \x01(\tR\x06userId\"e\n" +
 	"\x12ListEventsResponse\x12'\n" +
 	"\x06events\x18\x01 \x03(\v2\x0f.kozyr.v1.EventR\x06events\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xab\x01\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xc5\x01\n" +
 	"\x11WatchTableRequest\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12 \n" +
 	"\tafter_seq\x18\x02 \x01(\rH\x00R\bafterSeq\x88\x01\x01\x12\x17\n" +
 	"\auser_id\x18\x03 \x01(\tR\x06userId\x12\x1a\n" +
 	"\blanguage\x18\x04 \x01(\tR\blanguage\x12\x16\n" +
-	"\x06follow\x18\x05 \x01(\bR\x06followB\f\n" +
+	"\x06follow\x18\x05 \x01(\bR\x06follow\x12\x18\n" +
+	"\apatches\x18\x06 \x01(\bR\apatchesB\f\n" +
 	"\n" +
-	"_after_seq\"z\n" +
+	"_after_seq\"\xa1\x01\n" +
 	"\x12WatchTableResponse\x12%\n" +
 	"\x05state\x18\x01 \x01(\v2\x0f.kozyr.v1.StateR\x05state\x12'\n" +
 	"\x06events\x18\x02 \x03(\v2\x0f.kozyr.v1.EventR\x06events\x12\x14\n" +
-	"\x05token\x18\x06 \x01(\tR\x05token\"g\n" +
+	"\x05token\x18\x06 \x01(\tR\x05token\x12%\n" +
+	"\x05patch\x18\a \x01(\v2\x0f.kozyr.v1.PatchR\x05patch\"g\n" +
 	"\vPlayRequest\x12-\n" +
 	"\bcommands\x18\x01 \x03(\v2\x11.kozyr.v1.CommandR\bcommands\x12)\n" +
 	"\x10small_heartbeats\x18\x02 \x01(\bR\x0fsmallHeartbeats\"\x8d\x01\n" +
@@ -5781,14 +5810,15 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"\x06Answer\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\x12%\n" +
 	"\x05error\x18\x02 \x01(\v2\x0f.kozyr.v1.ErrorR\x05error\x12\x10\n" +
-	"\x03seq\x18\x03 \x01(\rR\x03seq\"\xbb\x01\n" +
+	"\x03seq\x18\x03 \x01(\rR\x03seq\"\xe2\x01\n" +
 	"\x06Update\x12%\n" +
 	"\x05state\x18\x01 \x01(\v2\x0f.kozyr.v1.StateR\x05state\x12'\n" +
 	"\x06events\x18\x02 \x03(\v2\x0f.kozyr.v1.EventR\x06events\x12\x0e\n" +
 	"\x02id\x18\x03 \x01(\rR\x02id\x12\x14\n" +
 	"\x05ended\x18\x04 \x01(\bR\x05ended\x12%\n" +
 	"\x05error\x18\x05 \x01(\v2\x0f.kozyr.v1.ErrorR\x05error\x12\x14\n" +
-	"\x05token\x18\x06 \x01(\tR\x05token\"\x82\x02\n" +
+	"\x05token\x18\x06 \x01(\tR\x05token\x12%\n" +
+	"\x05patch\x18\a \x01(\v2\x0f.kozyr.v1.PatchR\x05patch\"\x82\x02\n" +
 	"\x05Error\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\x05R\x04code\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\x12\x18\n" +
@@ -6123,14 +6153,15 @@ var file_kozyr_v1_game_service_proto_goTypes = []any{
 	(*Event)(nil),                    // 100: kozyr.v1.Event
 	(*Row)(nil),                      // 101: kozyr.v1.Row
 	(*Column)(nil),                   // 102: kozyr.v1.Column
-	(*Table)(nil),                    // 103: kozyr.v1.Table
-	(*Move)(nil),                     // 104: kozyr.v1.Move
-	(TableStatus)(0),                 // 105: kozyr.v1.TableStatus
-	(*TableSummary)(nil),             // 106: kozyr.v1.TableSummary
-	(*durationpb.Duration)(nil),      // 107: google.protobuf.Duration
-	(*OpenTable)(nil),                // 108: kozyr.v1.OpenTable
-	(*Change)(nil),                   // 109: kozyr.v1.Change
-	(*Rating)(nil),                   // 110: kozyr.v1.Rating
+	(*Patch)(nil),                    // 103: kozyr.v1.Patch
+	(*Table)(nil),                    // 104: kozyr.v1.Table
+	(*Move)(nil),                     // 105: kozyr.v1.Move
+	(TableStatus)(0),                 // 106: kozyr.v1.TableStatus
+	(*TableSummary)(nil),             // 107: kozyr.v1.TableSummary
+	(*durationpb.Duration)(nil),      // 108: google.protobuf.Duration
+	(*OpenTable)(nil),                // 109: kozyr.v1.OpenTable
+	(*Change)(nil),                   // 110: kozyr.v1.Change
+	(*Rating)(nil),                   // 111: kozyr.v1.Rating
 }
 var file_kozyr_v1_game_service_proto_depIdxs = []int32{
 	93,  // 0: kozyr.v1.ListVariantsResponse.variants:type_name -> kozyr.v1.Variant
@@ -6152,141 +6183,143 @@ var file_kozyr_v1_game_service_proto_depIdxs = []int32{
 	100, // 16: kozyr.v1.ListEventsResponse.events:type_name -> kozyr.v1.Event
 	99,  // 17: kozyr.v1.WatchTableResponse.state:type_name -> kozyr.v1.State
 	100, // 18: kozyr.v1.WatchTableResponse.events:type_name -> kozyr.v1.Event
-	52,  // 19: kozyr.v1.PlayRequest.commands:type_name -> kozyr.v1.Command
-	53,  // 20: kozyr.v1.PlayResponse.answers:type_name -> kozyr.v1.Answer
-	54,  // 21: kozyr.v1.PlayResponse.updates:type_name -> kozyr.v1.Update
-	55,  // 22: kozyr.v1.PlayResponse.error:type_name -> kozyr.v1.Error
-	103, // 23: kozyr.v1.GetTableResponse.table:type_name -> kozyr.v1.Table
-	104, // 24: kozyr.v1.GetHintResponse.move:type_name -> kozyr.v1.Move
-	99,  // 25: kozyr.v1.ChangeSeatResponse.state:type_name -> kozyr.v1.State
-	99,  // 26: kozyr.v1.ResignResponse.state:type_name -> kozyr.v1.State
-	99,  // 27: kozyr.v1.ReclaimSeatResponse.state:type_name -> kozyr.v1.State
-	99,  // 28: kozyr.v1.AddBotResponse.state:type_name -> kozyr.v1.State
-	99,  // 29: kozyr.v1.RemovePlayerResponse.state:type_name -> kozyr.v1.State
-	99,  // 30: kozyr.v1.StartTableResponse.state:type_name -> kozyr.v1.State
-	99,  // 31: kozyr.v1.AbortTableResponse.state:type_name -> kozyr.v1.State
-	99,  // 32: kozyr.v1.RematchResponse.state:type_name -> kozyr.v1.State
-	105, // 33: kozyr.v1.ListTablesRequest.status:type_name -> kozyr.v1.TableStatus
-	88,  // 34: kozyr.v1.ListTablesRequest.metadata:type_name -> kozyr.v1.ListTablesRequest.MetadataEntry
-	106, // 35: kozyr.v1.ListTablesResponse.tables:type_name -> kozyr.v1.TableSummary
-	107, // 36: kozyr.v1.AdvanceClockRequest.duration:type_name -> google.protobuf.Duration
-	99,  // 37: kozyr.v1.AdvanceClockResponse.state:type_name -> kozyr.v1.State
-	14,  // 38: kozyr.v1.Command.watch:type_name -> kozyr.v1.WatchTableRequest
-	6,   // 39: kozyr.v1.Command.move:type_name -> kozyr.v1.MakeMoveRequest
-	55,  // 40: kozyr.v1.Answer.error:type_name -> kozyr.v1.Error
-	99,  // 41: kozyr.v1.Update.state:type_name -> kozyr.v1.State
-	100, // 42: kozyr.v1.Update.events:type_name -> kozyr.v1.Event
-	55,  // 43: kozyr.v1.Update.error:type_name -> kozyr.v1.Error
-	89,  // 44: kozyr.v1.Error.values:type_name -> kozyr.v1.Error.ValuesEntry
-	104, // 45: kozyr.v1.CheckMoveResponse.move:type_name -> kozyr.v1.Move
-	94,  // 46: kozyr.v1.CheckOptionsRequest.options:type_name -> google.protobuf.Struct
-	94,  // 47: kozyr.v1.CheckOptionsRequest.house_rules:type_name -> google.protobuf.Struct
-	108, // 48: kozyr.v1.GetInviteResponse.table:type_name -> kozyr.v1.OpenTable
-	94,  // 49: kozyr.v1.FindTableRequest.options:type_name -> google.protobuf.Struct
-	96,  // 50: kozyr.v1.FindTableRequest.settings:type_name -> kozyr.v1.TableSettings
-	94,  // 51: kozyr.v1.FindTableRequest.house_rules:type_name -> google.protobuf.Struct
-	97,  // 52: kozyr.v1.FindTableRequest.match:type_name -> kozyr.v1.MatchSettings
-	90,  // 53: kozyr.v1.FindTableRequest.metadata:type_name -> kozyr.v1.FindTableRequest.MetadataEntry
-	107, // 54: kozyr.v1.FindTableRequest.bots_after:type_name -> google.protobuf.Duration
-	95,  // 55: kozyr.v1.FindTableRequest.rig:type_name -> kozyr.v1.Rig
-	98,  // 56: kozyr.v1.FindTableRequest.stake:type_name -> kozyr.v1.Stake
-	99,  // 57: kozyr.v1.FindTableResponse.state:type_name -> kozyr.v1.State
-	108, // 58: kozyr.v1.ListOpenTablesResponse.tables:type_name -> kozyr.v1.OpenTable
-	99,  // 59: kozyr.v1.RenamePlayerResponse.state:type_name -> kozyr.v1.State
-	99,  // 60: kozyr.v1.HandOverSeatResponse.state:type_name -> kozyr.v1.State
-	91,  // 61: kozyr.v1.UpdateMetadataRequest.metadata:type_name -> kozyr.v1.UpdateMetadataRequest.MetadataEntry
-	92,  // 62: kozyr.v1.UpdateMetadataResponse.metadata:type_name -> kozyr.v1.UpdateMetadataResponse.MetadataEntry
-	109, // 63: kozyr.v1.ListChangesResponse.changes:type_name -> kozyr.v1.Change
-	109, // 64: kozyr.v1.WatchChangesResponse.changes:type_name -> kozyr.v1.Change
-	110, // 65: kozyr.v1.ListRatingsResponse.ratings:type_name -> kozyr.v1.Rating
-	110, // 66: kozyr.v1.GetRatingResponse.rating:type_name -> kozyr.v1.Rating
-	0,   // 67: kozyr.v1.GameService.ListVariants:input_type -> kozyr.v1.ListVariantsRequest
-	2,   // 68: kozyr.v1.GameService.CreateTable:input_type -> kozyr.v1.CreateTableRequest
-	4,   // 69: kozyr.v1.GameService.JoinTable:input_type -> kozyr.v1.JoinTableRequest
-	6,   // 70: kozyr.v1.GameService.MakeMove:input_type -> kozyr.v1.MakeMoveRequest
-	8,   // 71: kozyr.v1.GameService.GetState:input_type -> kozyr.v1.GetStateRequest
-	10,  // 72: kozyr.v1.GameService.GetScoreSheet:input_type -> kozyr.v1.GetScoreSheetRequest
-	12,  // 73: kozyr.v1.GameService.ListEvents:input_type -> kozyr.v1.ListEventsRequest
-	14,  // 74: kozyr.v1.GameService.WatchTable:input_type -> kozyr.v1.WatchTableRequest
-	16,  // 75: kozyr.v1.GameService.Play:input_type -> kozyr.v1.PlayRequest
-	18,  // 76: kozyr.v1.GameService.GetTable:input_type -> kozyr.v1.GetTableRequest
-	20,  // 77: kozyr.v1.GameService.GetHint:input_type -> kozyr.v1.GetHintRequest
-	22,  // 78: kozyr.v1.GameService.ChangeSeat:input_type -> kozyr.v1.ChangeSeatRequest
-	24,  // 79: kozyr.v1.GameService.LeaveTable:input_type -> kozyr.v1.LeaveTableRequest
-	26,  // 80: kozyr.v1.GameService.Resign:input_type -> kozyr.v1.ResignRequest
-	28,  // 81: kozyr.v1.GameService.ReclaimSeat:input_type -> kozyr.v1.ReclaimSeatRequest
-	30,  // 82: kozyr.v1.GameService.AddBot:input_type -> kozyr.v1.AddBotRequest
-	32,  // 83: kozyr.v1.GameService.RemovePlayer:input_type -> kozyr.v1.RemovePlayerRequest
-	34,  // 84: kozyr.v1.GameService.StartTable:input_type -> kozyr.v1.StartTableRequest
-	36,  // 85: kozyr.v1.GameService.AbortTable:input_type -> kozyr.v1.AbortTableRequest
-	38,  // 86: kozyr.v1.GameService.DeleteTable:input_type -> kozyr.v1.DeleteTableRequest
-	40,  // 87: kozyr.v1.GameService.Rematch:input_type -> kozyr.v1.RematchRequest
-	42,  // 88: kozyr.v1.GameService.ExportGame:input_type -> kozyr.v1.ExportGameRequest
-	44,  // 89: kozyr.v1.GameService.ListTables:input_type -> kozyr.v1.ListTablesRequest
-	46,  // 90: kozyr.v1.GameService.MintSeatToken:input_type -> kozyr.v1.MintSeatTokenRequest
-	48,  // 91: kozyr.v1.GameService.RevokeSeatTokens:input_type -> kozyr.v1.RevokeSeatTokensRequest
-	50,  // 92: kozyr.v1.GameService.AdvanceClock:input_type -> kozyr.v1.AdvanceClockRequest
-	56,  // 93: kozyr.v1.GameService.CheckMove:input_type -> kozyr.v1.CheckMoveRequest
-	58,  // 94: kozyr.v1.GameService.CheckOptions:input_type -> kozyr.v1.CheckOptionsRequest
-	60,  // 95: kozyr.v1.GameService.GetInvite:input_type -> kozyr.v1.GetInviteRequest
-	62,  // 96: kozyr.v1.GameService.FindTable:input_type -> kozyr.v1.FindTableRequest
-	64,  // 97: kozyr.v1.GameService.ListOpenTables:input_type -> kozyr.v1.ListOpenTablesRequest
-	66,  // 98: kozyr.v1.GameService.RenamePlayer:input_type -> kozyr.v1.RenamePlayerRequest
-	68,  // 99: kozyr.v1.GameService.SendMessage:input_type -> kozyr.v1.SendMessageRequest
-	70,  // 100: kozyr.v1.GameService.HandOverSeat:input_type -> kozyr.v1.HandOverSeatRequest
-	72,  // 101: kozyr.v1.GameService.ForkTable:input_type -> kozyr.v1.ForkTableRequest
-	74,  // 102: kozyr.v1.GameService.UpdateMetadata:input_type -> kozyr.v1.UpdateMetadataRequest
-	76,  // 103: kozyr.v1.GameService.ListChanges:input_type -> kozyr.v1.ListChangesRequest
-	78,  // 104: kozyr.v1.GameService.WatchChanges:input_type -> kozyr.v1.WatchChangesRequest
-	80,  // 105: kozyr.v1.GameService.EraseUser:input_type -> kozyr.v1.EraseUserRequest
-	82,  // 106: kozyr.v1.GameService.ListRatings:input_type -> kozyr.v1.ListRatingsRequest
-	84,  // 107: kozyr.v1.GameService.GetRating:input_type -> kozyr.v1.GetRatingRequest
-	1,   // 108: kozyr.v1.GameService.ListVariants:output_type -> kozyr.v1.ListVariantsResponse
-	3,   // 109: kozyr.v1.GameService.CreateTable:output_type -> kozyr.v1.CreateTableResponse
-	5,   // 110: kozyr.v1.GameService.JoinTable:output_type -> kozyr.v1.JoinTableResponse
-	7,   // 111: kozyr.v1.GameService.MakeMove:output_type -> kozyr.v1.MakeMoveResponse
-	9,   // 112: kozyr.v1.GameService.GetState:output_type -> kozyr.v1.GetStateResponse
-	11,  // 113: kozyr.v1.GameService.GetScoreSheet:output_type -> kozyr.v1.GetScoreSheetResponse
-	13,  // 114: kozyr.v1.GameService.ListEvents:output_type -> kozyr.v1.ListEventsResponse
-	15,  // 115: kozyr.v1.GameService.WatchTable:output_type -> kozyr.v1.WatchTableResponse
-	17,  // 116: kozyr.v1.GameService.Play:output_type -> kozyr.v1.PlayResponse
-	19,  // 117: kozyr.v1.GameService.GetTable:output_type -> kozyr.v1.GetTableResponse
-	21,  // 118: kozyr.v1.GameService.GetHint:output_type -> kozyr.v1.GetHintResponse
-	23,  // 119: kozyr.v1.GameService.ChangeSeat:output_type -> kozyr.v1.ChangeSeatResponse
-	25,  // 120: kozyr.v1.GameService.LeaveTable:output_type -> kozyr.v1.LeaveTableResponse
-	27,  // 121: kozyr.v1.GameService.Resign:output_type -> kozyr.v1.ResignResponse
-	29,  // 122: kozyr.v1.GameService.ReclaimSeat:output_type -> kozyr.v1.ReclaimSeatResponse
-	31,  // 123: kozyr.v1.GameService.AddBot:output_type -> kozyr.v1.AddBotResponse
-	33,  // 124: kozyr.v1.GameService.RemovePlayer:output_type -> kozyr.v1.RemovePlayerResponse
-	35,  // 125: kozyr.v1.GameService.StartTable:output_type -> kozyr.v1.StartTableResponse
-	37,  // 126: kozyr.v1.GameService.AbortTable:output_type -> kozyr.v1.AbortTableResponse
-	39,  // 127: kozyr.v1.GameService.DeleteTable:output_type -> kozyr.v1.DeleteTableResponse
-	41,  // 128: kozyr.v1.GameService.Rematch:output_type -> kozyr.v1.RematchResponse
-	43,  // 129: kozyr.v1.GameService.ExportGame:output_type -> kozyr.v1.ExportGameResponse
-	45,  // 130: kozyr.v1.GameService.ListTables:output_type -> kozyr.v1.ListTablesResponse
-	47,  // 131: kozyr.v1.GameService.MintSeatToken:output_type -> kozyr.v1.MintSeatTokenResponse
-	49,  // 132: kozyr.v1.GameService.RevokeSeatTokens:output_type -> kozyr.v1.RevokeSeatTokensResponse
-	51,  // 133: kozyr.v1.GameService.AdvanceClock:output_type -> kozyr.v1.AdvanceClockResponse
-	57,  // 134: kozyr.v1.GameService.CheckMove:output_type -> kozyr.v1.CheckMoveResponse
-	59,  // 135: kozyr.v1.GameService.CheckOptions:output_type -> kozyr.v1.CheckOptionsResponse
-	61,  // 136: kozyr.v1.GameService.GetInvite:output_type -> kozyr.v1.GetInviteResponse
-	63,  // 137: kozyr.v1.GameService.FindTable:output_type -> kozyr.v1.FindTableResponse
-	65,  // 138: kozyr.v1.GameService.ListOpenTables:output_type -> kozyr.v1.ListOpenTablesResponse
-	67,  // 139: kozyr.v1.GameService.RenamePlayer:output_type -> kozyr.v1.RenamePlayerResponse
-	69,  // 140: kozyr.v1.GameService.SendMessage:output_type -> kozyr.v1.SendMessageResponse
-	71,  // 141: kozyr.v1.GameService.HandOverSeat:output_type -> kozyr.v1.HandOverSeatResponse
-	73,  // 142: kozyr.v1.GameService.ForkTable:output_type -> kozyr.v1.ForkTableResponse
-	75,  // 143: kozyr.v1.GameService.UpdateMetadata:output_type -> kozyr.v1.UpdateMetadataResponse
-	77,  // 144: kozyr.v1.GameService.ListChanges:output_type -> kozyr.v1.ListChangesResponse
-	79,  // 145: kozyr.v1.GameService.WatchChanges:output_type -> kozyr.v1.WatchChangesResponse
-	81,  // 146: kozyr.v1.GameService.EraseUser:output_type -> kozyr.v1.EraseUserResponse
-	83,  // 147: kozyr.v1.GameService.ListRatings:output_type -> kozyr.v1.ListRatingsResponse
-	85,  // 148: kozyr.v1.GameService.GetRating:output_type -> kozyr.v1.GetRatingResponse
-	108, // [108:149] is the sub-list for method output_type
-	67,  // [67:108] is the sub-list for method input_type
-	67,  // [67:67] is the sub-list for extension type_name
-	67,  // [67:67] is the sub-list for extension extendee
-	0,   // [0:67] is the sub-list for field type_name
+	103, // 19: kozyr.v1.WatchTableResponse.patch:type_name -> kozyr.v1.Patch
+	52,  // 20: kozyr.v1.PlayRequest.commands:type_name -> kozyr.v1.Command
+	53,  // 21: kozyr.v1.PlayResponse.answers:type_name -> kozyr.v1.Answer
+	54,  // 22: kozyr.v1.PlayResponse.updates:type_name -> kozyr.v1.Update
+	55,  // 23: kozyr.v1.PlayResponse.error:type_name -> kozyr.v1.Error
+	104, // 24: kozyr.v1.GetTableResponse.table:type_name -> kozyr.v1.Table
+	105, // 25: kozyr.v1.GetHintResponse.move:type_name -> kozyr.v1.Move
+	99,  // 26: kozyr.v1.ChangeSeatResponse.state:type_name -> kozyr.v1.State
+	99,  // 27: kozyr.v1.ResignResponse.state:type_name -> kozyr.v1.State
+	99,  // 28: kozyr.v1.ReclaimSeatResponse.state:type_name -> kozyr.v1.State
+	99,  // 29: kozyr.v1.AddBotResponse.state:type_name -> kozyr.v1.State
+	99,  // 30: kozyr.v1.RemovePlayerResponse.state:type_name -> kozyr.v1.State
+	99,  // 31: kozyr.v1.StartTableResponse.state:type_name -> kozyr.v1.State
+	99,  // 32: kozyr.v1.AbortTableResponse.state:type_name -> kozyr.v1.State
+	99,  // 33: kozyr.v1.RematchResponse.state:type_name -> kozyr.v1.State
+	106, // 34: kozyr.v1.ListTablesRequest.status:type_name -> kozyr.v1.TableStatus
+	88,  // 35: kozyr.v1.ListTablesRequest.metadata:type_name -> kozyr.v1.ListTablesRequest.MetadataEntry
+	107, // 36: kozyr.v1.ListTablesResponse.tables:type_name -> kozyr.v1.TableSummary
+	108, // 37: kozyr.v1.AdvanceClockRequest.duration:type_name -> google.protobuf.Duration
+	99,  // 38: kozyr.v1.AdvanceClockResponse.state:type_name -> kozyr.v1.State
+	14,  // 39: kozyr.v1.Command.watch:type_name -> kozyr.v1.WatchTableRequest
+	6,   // 40: kozyr.v1.Command.move:type_name -> kozyr.v1.MakeMoveRequest
+	55,  // 41: kozyr.v1.Answer.error:type_name -> kozyr.v1.Error
+	99,  // 42: kozyr.v1.Update.state:type_name -> kozyr.v1.State
+	100, // 43: kozyr.v1.Update.events:type_name -> kozyr.v1.Event
+	55,  // 44: kozyr.v1.Update.error:type_name -> kozyr.v1.Error
+	103, // 45: kozyr.v1.Update.patch:type_name -> kozyr.v1.Patch
+	89,  // 46: kozyr.v1.Error.values:type_name -> kozyr.v1.Error.ValuesEntry
+	105, // 47: kozyr.v1.CheckMoveResponse.move:type_name -> kozyr.v1.Move
+	94,  // 48: kozyr.v1.CheckOptionsRequest.options:type_name -> google.protobuf.Struct
+	94,  // 49: kozyr.v1.CheckOptionsRequest.house_rules:type_name -> google.protobuf.Struct
+	109, // 50: kozyr.v1.GetInviteResponse.table:type_name -> kozyr.v1.OpenTable
+	94,  // 51: kozyr.v1.FindTableRequest.options:type_name -> google.protobuf.Struct
+	96,  // 52: kozyr.v1.FindTableRequest.settings:type_name -> kozyr.v1.TableSettings
+	94,  // 53: kozyr.v1.FindTableRequest.house_rules:type_name -> google.protobuf.Struct
+	97,  // 54: kozyr.v1.FindTableRequest.match:type_name -> kozyr.v1.MatchSettings
+	90,  // 55: kozyr.v1.FindTableRequest.metadata:type_name -> kozyr.v1.FindTableRequest.MetadataEntry
+	108, // 56: kozyr.v1.FindTableRequest.bots_after:type_name -> google.protobuf.Duration
+	95,  // 57: kozyr.v1.FindTableRequest.rig:type_name -> kozyr.v1.Rig
+	98,  // 58: kozyr.v1.FindTableRequest.stake:type_name -> kozyr.v1.Stake
+	99,  // 59: kozyr.v1.FindTableResponse.state:type_name -> kozyr.v1.State
+	109, // 60: kozyr.v1.ListOpenTablesResponse.tables:type_name -> kozyr.v1.OpenTable
+	99,  // 61: kozyr.v1.RenamePlayerResponse.state:type_name -> kozyr.v1.State
+	99,  // 62: kozyr.v1.HandOverSeatResponse.state:type_name -> kozyr.v1.State
+	91,  // 63: kozyr.v1.UpdateMetadataRequest.metadata:type_name -> kozyr.v1.UpdateMetadataRequest.MetadataEntry
+	92,  // 64: kozyr.v1.UpdateMetadataResponse.metadata:type_name -> kozyr.v1.UpdateMetadataResponse.MetadataEntry
+	110, // 65: kozyr.v1.ListChangesResponse.changes:type_name -> kozyr.v1.Change
+	110, // 66: kozyr.v1.WatchChangesResponse.changes:type_name -> kozyr.v1.Change
+	111, // 67: kozyr.v1.ListRatingsResponse.ratings:type_name -> kozyr.v1.Rating
+	111, // 68: kozyr.v1.GetRatingResponse.rating:type_name -> kozyr.v1.Rating
+	0,   // 69: kozyr.v1.GameService.ListVariants:input_type -> kozyr.v1.ListVariantsRequest
+	2,   // 70: kozyr.v1.GameService.CreateTable:input_type -> kozyr.v1.CreateTableRequest
+	4,   // 71: kozyr.v1.GameService.JoinTable:input_type -> kozyr.v1.JoinTableRequest
+	6,   // 72: kozyr.v1.GameService.MakeMove:input_type -> kozyr.v1.MakeMoveRequest
+	8,   // 73: kozyr.v1.GameService.GetState:input_type -> kozyr.v1.GetStateRequest
+	10,  // 74: kozyr.v1.GameService.GetScoreSheet:input_type -> kozyr.v1.GetScoreSheetRequest
+	12,  // 75: kozyr.v1.GameService.ListEvents:input_type -> kozyr.v1.ListEventsRequest
+	14,  // 76: kozyr.v1.GameService.WatchTable:input_type -> kozyr.v1.WatchTableRequest
+	16,  // 77: kozyr.v1.GameService.Play:input_type -> kozyr.v1.PlayRequest
+	18,  // 78: kozyr.v1.GameService.GetTable:input_type -> kozyr.v1.GetTableRequest
+	20,  // 79: kozyr.v1.GameService.GetHint:input_type -> kozyr.v1.GetHintRequest
+	22,  // 80: kozyr.v1.GameService.ChangeSeat:input_type -> kozyr.v1.ChangeSeatRequest
+	24,  // 81: kozyr.v1.GameService.LeaveTable:input_type -> kozyr.v1.LeaveTableRequest
+	26,  // 82: kozyr.v1.GameService.Resign:input_type -> kozyr.v1.ResignRequest
+	28,  // 83: kozyr.v1.GameService.ReclaimSeat:input_type -> kozyr.v1.ReclaimSeatRequest
+	30,  // 84: kozyr.v1.GameService.AddBot:input_type -> kozyr.v1.AddBotRequest
+	32,  // 85: kozyr.v1.GameService.RemovePlayer:input_type -> kozyr.v1.RemovePlayerRequest
+	34,  // 86: kozyr.v1.GameService.StartTable:input_type -> kozyr.v1.StartTableRequest
+	36,  // 87: kozyr.v1.GameService.AbortTable:input_type -> kozyr.v1.AbortTableRequest
+	38,  // 88: kozyr.v1.GameService.DeleteTable:input_type -> kozyr.v1.DeleteTableRequest
+	40,  // 89: kozyr.v1.GameService.Rematch:input_type -> kozyr.v1.RematchRequest
+	42,  // 90: kozyr.v1.GameService.ExportGame:input_type -> kozyr.v1.ExportGameRequest
+	44,  // 91: kozyr.v1.GameService.ListTables:input_type -> kozyr.v1.ListTablesRequest
+	46,  // 92: kozyr.v1.GameService.MintSeatToken:input_type -> kozyr.v1.MintSeatTokenRequest
+	48,  // 93: kozyr.v1.GameService.RevokeSeatTokens:input_type -> kozyr.v1.RevokeSeatTokensRequest
+	50,  // 94: kozyr.v1.GameService.AdvanceClock:input_type -> kozyr.v1.AdvanceClockRequest
+	56,  // 95: kozyr.v1.GameService.CheckMove:input_type -> kozyr.v1.CheckMoveRequest
+	58,  // 96: kozyr.v1.GameService.CheckOptions:input_type -> kozyr.v1.CheckOptionsRequest
+	60,  // 97: kozyr.v1.GameService.GetInvite:input_type -> kozyr.v1.GetInviteRequest
+	62,  // 98: kozyr.v1.GameService.FindTable:input_type -> kozyr.v1.FindTableRequest
+	64,  // 99: kozyr.v1.GameService.ListOpenTables:input_type -> kozyr.v1.ListOpenTablesRequest
+	66,  // 100: kozyr.v1.GameService.RenamePlayer:input_type -> kozyr.v1.RenamePlayerRequest
+	68,  // 101: kozyr.v1.GameService.SendMessage:input_type -> kozyr.v1.SendMessageRequest
+	70,  // 102: kozyr.v1.GameService.HandOverSeat:input_type -> kozyr.v1.HandOverSeatRequest
+	72,  // 103: kozyr.v1.GameService.ForkTable:input_type -> kozyr.v1.ForkTableRequest
+	74,  // 104: kozyr.v1.GameService.UpdateMetadata:input_type -> kozyr.v1.UpdateMetadataRequest
+	76,  // 105: kozyr.v1.GameService.ListChanges:input_type -> kozyr.v1.ListChangesRequest
+	78,  // 106: kozyr.v1.GameService.WatchChanges:input_type -> kozyr.v1.WatchChangesRequest
+	80,  // 107: kozyr.v1.GameService.EraseUser:input_type -> kozyr.v1.EraseUserRequest
+	82,  // 108: kozyr.v1.GameService.ListRatings:input_type -> kozyr.v1.ListRatingsRequest
+	84,  // 109: kozyr.v1.GameService.GetRating:input_type -> kozyr.v1.GetRatingRequest
+	1,   // 110: kozyr.v1.GameService.ListVariants:output_type -> kozyr.v1.ListVariantsResponse
+	3,   // 111: kozyr.v1.GameService.CreateTable:output_type -> kozyr.v1.CreateTableResponse
+	5,   // 112: kozyr.v1.GameService.JoinTable:output_type -> kozyr.v1.JoinTableResponse
+	7,   // 113: kozyr.v1.GameService.MakeMove:output_type -> kozyr.v1.MakeMoveResponse
+	9,   // 114: kozyr.v1.GameService.GetState:output_type -> kozyr.v1.GetStateResponse
+	11,  // 115: kozyr.v1.GameService.GetScoreSheet:output_type -> kozyr.v1.GetScoreSheetResponse
+	13,  // 116: kozyr.v1.GameService.ListEvents:output_type -> kozyr.v1.ListEventsResponse
+	15,  // 117: kozyr.v1.GameService.WatchTable:output_type -> kozyr.v1.WatchTableResponse
+	17,  // 118: kozyr.v1.GameService.Play:output_type -> kozyr.v1.PlayResponse
+	19,  // 119: kozyr.v1.GameService.GetTable:output_type -> kozyr.v1.GetTableResponse
+	21,  // 120: kozyr.v1.GameService.GetHint:output_type -> kozyr.v1.GetHintResponse
+	23,  // 121: kozyr.v1.GameService.ChangeSeat:output_type -> kozyr.v1.ChangeSeatResponse
+	25,  // 122: kozyr.v1.GameService.LeaveTable:output_type -> kozyr.v1.LeaveTableResponse
+	27,  // 123: kozyr.v1.GameService.Resign:output_type -> kozyr.v1.ResignResponse
+	29,  // 124: kozyr.v1.GameService.ReclaimSeat:output_type -> kozyr.v1.ReclaimSeatResponse
+	31,  // 125: kozyr.v1.GameService.AddBot:output_type -> kozyr.v1.AddBotResponse
+	33,  // 126: kozyr.v1.GameService.RemovePlayer:output_type -> kozyr.v1.RemovePlayerResponse
+	35,  // 127: kozyr.v1.GameService.StartTable:output_type -> kozyr.v1.StartTableResponse
+	37,  // 128: kozyr.v1.GameService.AbortTable:output_type -> kozyr.v1.AbortTableResponse
+	39,  // 129: kozyr.v1.GameService.DeleteTable:output_type -> kozyr.v1.DeleteTableResponse
+	41,  // 130: kozyr.v1.GameService.Rematch:output_type -> kozyr.v1.RematchResponse
+	43,  // 131: kozyr.v1.GameService.ExportGame:output_type -> kozyr.v1.ExportGameResponse
+	45,  // 132: kozyr.v1.GameService.ListTables:output_type -> kozyr.v1.ListTablesResponse
+	47,  // 133: kozyr.v1.GameService.MintSeatToken:output_type -> kozyr.v1.MintSeatTokenResponse
+	49,  // 134: kozyr.v1.GameService.RevokeSeatTokens:output_type -> kozyr.v1.RevokeSeatTokensResponse
+	51,  // 135: kozyr.v1.GameService.AdvanceClock:output_type -> kozyr.v1.AdvanceClockResponse
+	57,  // 136: kozyr.v1.GameService.CheckMove:output_type -> kozyr.v1.CheckMoveResponse
+	59,  // 137: kozyr.v1.GameService.CheckOptions:output_type -> kozyr.v1.CheckOptionsResponse
+	61,  // 138: kozyr.v1.GameService.GetInvite:output_type -> kozyr.v1.GetInviteResponse
+	63,  // 139: kozyr.v1.GameService.FindTable:output_type -> kozyr.v1.FindTableResponse
+	65,  // 140: kozyr.v1.GameService.ListOpenTables:output_type -> kozyr.v1.ListOpenTablesResponse
+	67,  // 141: kozyr.v1.GameService.RenamePlayer:output_type -> kozyr.v1.RenamePlayerResponse
+	69,  // 142: kozyr.v1.GameService.SendMessage:output_type -> kozyr.v1.SendMessageResponse
+	71,  // 143: kozyr.v1.GameService.HandOverSeat:output_type -> kozyr.v1.HandOverSeatResponse
+	73,  // 144: kozyr.v1.GameService.ForkTable:output_type -> kozyr.v1.ForkTableResponse
+	75,  // 145: kozyr.v1.GameService.UpdateMetadata:output_type -> kozyr.v1.UpdateMetadataResponse
+	77,  // 146: kozyr.v1.GameService.ListChanges:output_type -> kozyr.v1.ListChangesResponse
+	79,  // 147: kozyr.v1.GameService.WatchChanges:output_type -> kozyr.v1.WatchChangesResponse
+	81,  // 148: kozyr.v1.GameService.EraseUser:output_type -> kozyr.v1.EraseUserResponse
+	83,  // 149: kozyr.v1.GameService.ListRatings:output_type -> kozyr.v1.ListRatingsResponse
+	85,  // 150: kozyr.v1.GameService.GetRating:output_type -> kozyr.v1.GetRatingResponse
+	110, // [110:151] is the sub-list for method output_type
+	69,  // [69:110] is the sub-list for method input_type
+	69,  // [69:69] is the sub-list for extension type_name
+	69,  // [69:69] is the sub-list for extension extendee
+	0,   // [0:69] is the sub-list for field type_name
 }
 
 func init() { file_kozyr_v1_game_service_proto_init() }

@@ -2978,7 +2978,7 @@ type OpenTable struct {
 	Players []*Player `protobuf:"bytes,9,rep,name=players,proto3" json:"players,omitempty"`
 	// Where it is in its life.
 	Status TableStatus `protobuf:"varint,10,opt,name=status,proto3,enum=kozyr.v1.TableStatus" json:"status,omitempty"`
-	// Whether no seat can be taken.
+	// Whether every seat is taken, at a table that has not ended.
 	Full bool `protobuf:"varint,11,opt,name=full,proto3" json:"full,omitempty"`
 	// When it was made.
 	CreateTime *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
@@ -3420,6 +3420,178 @@ func (x *Payout) GetSeat() uint32 {
 	return 0
 }
 
+// What has changed since a watch's last state or patch. docs/frontends.md has the merge rule.
+type Patch struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Replaces the state's.
+	Seq uint32 `protobuf:"varint,2,opt,name=seq,proto3" json:"seq,omitempty"`
+	// Zones to take out, by their positions in the state before, from the last to the first.
+	DroppedZones []uint32 `protobuf:"varint,3,rep,packed,name=dropped_zones,json=droppedZones,proto3" json:"dropped_zones,omitempty"`
+	// For each of `zones`, its position in the new state, from the first to the last.
+	ZonePositions []uint32 `protobuf:"varint,4,rep,packed,name=zone_positions,json=zonePositions,proto3" json:"zone_positions,omitempty"`
+	// Each replaces the player who has its seat.
+	Players []*Player `protobuf:"bytes,5,rep,name=players,proto3" json:"players,omitempty"`
+	// Replaces the state's, even if it is empty.
+	WaitingFor []uint32 `protobuf:"varint,6,rep,packed,name=waiting_for,json=waitingFor,proto3" json:"waiting_for,omitempty"`
+	// Replaces the state's, even if it is empty.
+	MayAct []uint32 `protobuf:"varint,7,rep,packed,name=may_act,json=mayAct,proto3" json:"may_act,omitempty"`
+	// Replaces the state's, even if it is empty.
+	LegalMoves []*Move `protobuf:"bytes,8,rep,name=legal_moves,json=legalMoves,proto3" json:"legal_moves,omitempty"`
+	// Zones that are new or have changed. One that has changed is also in `dropped_zones`.
+	Zones []*Zone `protobuf:"bytes,9,rep,name=zones,proto3" json:"zones,omitempty"`
+	// Facts that are new or have changed.
+	Facts map[string]string `protobuf:"bytes,10,rep,name=facts,proto3" json:"facts,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// Replaces the state's, unless it is empty.
+	Scores []int32 `protobuf:"varint,11,rep,packed,name=scores,proto3" json:"scores,omitempty"`
+	// The names of facts that are gone.
+	DroppedFacts []string `protobuf:"bytes,12,rep,name=dropped_facts,json=droppedFacts,proto3" json:"dropped_facts,omitempty"`
+	// Replaces the state's, even if it is absent.
+	Clock *Clock `protobuf:"bytes,15,opt,name=clock,proto3" json:"clock,omitempty"`
+	// Replaces the state's, if it is present.
+	Prompt *string `protobuf:"bytes,21,opt,name=prompt,proto3,oneof" json:"prompt,omitempty"`
+	// Replaces the state's, if it is present.
+	Notice *string `protobuf:"bytes,22,opt,name=notice,proto3,oneof" json:"notice,omitempty"`
+	// Replaces the state's, even if it is empty.
+	BarredMoves   []*BarredMove `protobuf:"bytes,23,rep,name=barred_moves,json=barredMoves,proto3" json:"barred_moves,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Patch) Reset() {
+	*x = Patch{}
+	mi := &file_kozyr_v1_table_proto_msgTypes[32]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Patch) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Patch) ProtoMessage() {}
+
+func (x *Patch) ProtoReflect() protoreflect.Message {
+	mi := &file_kozyr_v1_table_proto_msgTypes[32]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Patch.ProtoReflect.Descriptor instead.
+func (*Patch) Descriptor() ([]byte, []int) {
+	return file_kozyr_v1_table_proto_rawDescGZIP(), []int{32}
+}
+
+func (x *Patch) GetSeq() uint32 {
+	if x != nil {
+		return x.Seq
+	}
+	return 0
+}
+
+func (x *Patch) GetDroppedZones() []uint32 {
+	if x != nil {
+		return x.DroppedZones
+	}
+	return nil
+}
+
+func (x *Patch) GetZonePositions() []uint32 {
+	if x != nil {
+		return x.ZonePositions
+	}
+	return nil
+}
+
+func (x *Patch) GetPlayers() []*Player {
+	if x != nil {
+		return x.Players
+	}
+	return nil
+}
+
+func (x *Patch) GetWaitingFor() []uint32 {
+	if x != nil {
+		return x.WaitingFor
+	}
+	return nil
+}
+
+func (x *Patch) GetMayAct() []uint32 {
+	if x != nil {
+		return x.MayAct
+	}
+	return nil
+}
+
+func (x *Patch) GetLegalMoves() []*Move {
+	if x != nil {
+		return x.LegalMoves
+	}
+	return nil
+}
+
+func (x *Patch) GetZones() []*Zone {
+	if x != nil {
+		return x.Zones
+	}
+	return nil
+}
+
+func (x *Patch) GetFacts() map[string]string {
+	if x != nil {
+		return x.Facts
+	}
+	return nil
+}
+
+func (x *Patch) GetScores() []int32 {
+	if x != nil {
+		return x.Scores
+	}
+	return nil
+}
+
+func (x *Patch) GetDroppedFacts() []string {
+	if x != nil {
+		return x.DroppedFacts
+	}
+	return nil
+}
+
+func (x *Patch) GetClock() *Clock {
+	if x != nil {
+		return x.Clock
+	}
+	return nil
+}
+
+func (x *Patch) GetPrompt() string {
+	if x != nil && x.Prompt != nil {
+		return *x.Prompt
+	}
+	return ""
+}
+
+func (x *Patch) GetNotice() string {
+	if x != nil && x.Notice != nil {
+		return *x.Notice
+	}
+	return ""
+}
+
+func (x *Patch) GetBarredMoves() []*BarredMove {
+	if x != nil {
+		return x.BarredMoves
+	}
+	return nil
+}
+
 var File_kozyr_v1_table_proto protoreflect.FileDescriptor
 
 const file_kozyr_v1_table_proto_rawDesc = "" +
@@ -3787,7 +3959,32 @@ const file_kozyr_v1_table_proto_rawDesc = "" +
 	"\x06Payout\x12\x17\n" +
 	"\auser_id\x18\x01 \x01(\tR\x06userId\x12\x16\n" +
 	"\x06amount\x18\x02 \x01(\x03R\x06amount\x12\x12\n" +
-	"\x04seat\x18\x03 \x01(\rR\x04seat*\xb0\x01\n" +
+	"\x04seat\x18\x03 \x01(\rR\x04seat\"\xfb\x04\n" +
+	"\x05Patch\x12\x10\n" +
+	"\x03seq\x18\x02 \x01(\rR\x03seq\x12#\n" +
+	"\rdropped_zones\x18\x03 \x03(\rR\fdroppedZones\x12%\n" +
+	"\x0ezone_positions\x18\x04 \x03(\rR\rzonePositions\x12*\n" +
+	"\aplayers\x18\x05 \x03(\v2\x10.kozyr.v1.PlayerR\aplayers\x12\x1f\n" +
+	"\vwaiting_for\x18\x06 \x03(\rR\n" +
+	"waitingFor\x12\x17\n" +
+	"\amay_act\x18\a \x03(\rR\x06mayAct\x12/\n" +
+	"\vlegal_moves\x18\b \x03(\v2\x0e.kozyr.v1.MoveR\n" +
+	"legalMoves\x12$\n" +
+	"\x05zones\x18\t \x03(\v2\x0e.kozyr.v1.ZoneR\x05zones\x120\n" +
+	"\x05facts\x18\n" +
+	" \x03(\v2\x1a.kozyr.v1.Patch.FactsEntryR\x05facts\x12\x16\n" +
+	"\x06scores\x18\v \x03(\x05R\x06scores\x12#\n" +
+	"\rdropped_facts\x18\f \x03(\tR\fdroppedFacts\x12%\n" +
+	"\x05clock\x18\x0f \x01(\v2\x0f.kozyr.v1.ClockR\x05clock\x12\x1b\n" +
+	"\x06prompt\x18\x15 \x01(\tH\x00R\x06prompt\x88\x01\x01\x12\x1b\n" +
+	"\x06notice\x18\x16 \x01(\tH\x01R\x06notice\x88\x01\x01\x127\n" +
+	"\fbarred_moves\x18\x17 \x03(\v2\x14.kozyr.v1.BarredMoveR\vbarredMoves\x1a8\n" +
+	"\n" +
+	"FactsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\t\n" +
+	"\a_promptB\t\n" +
+	"\a_notice*\xb0\x01\n" +
 	"\vTableStatus\x12\x1c\n" +
 	"\x18TABLE_STATUS_UNSPECIFIED\x10\x00\x12\x18\n" +
 	"\x14TABLE_STATUS_WAITING\x10\x01\x12\x18\n" +
@@ -3819,7 +4016,7 @@ func file_kozyr_v1_table_proto_rawDescGZIP() []byte {
 }
 
 var file_kozyr_v1_table_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_kozyr_v1_table_proto_msgTypes = make([]protoimpl.MessageInfo, 47)
+var file_kozyr_v1_table_proto_msgTypes = make([]protoimpl.MessageInfo, 49)
 var file_kozyr_v1_table_proto_goTypes = []any{
 	(TableStatus)(0),              // 0: kozyr.v1.TableStatus
 	(Layout)(0),                   // 1: kozyr.v1.Layout
@@ -3855,78 +4052,80 @@ var file_kozyr_v1_table_proto_goTypes = []any{
 	(*Rating)(nil),                // 31: kozyr.v1.Rating
 	(*Stake)(nil),                 // 32: kozyr.v1.Stake
 	(*Payout)(nil),                // 33: kozyr.v1.Payout
-	nil,                           // 34: kozyr.v1.Variant.LabelsEntry
-	nil,                           // 35: kozyr.v1.Variant.BotTitlesEntry
-	nil,                           // 36: kozyr.v1.Labels.TextsEntry
-	nil,                           // 37: kozyr.v1.State.FactsEntry
-	nil,                           // 38: kozyr.v1.Player.FactsEntry
-	nil,                           // 39: kozyr.v1.Zone.FactsEntry
-	nil,                           // 40: kozyr.v1.Event.ValuesEntry
-	nil,                           // 41: kozyr.v1.Result.FactsEntry
-	nil,                           // 42: kozyr.v1.Row.FactsEntry
-	nil,                           // 43: kozyr.v1.Cell.ValuesEntry
-	nil,                           // 44: kozyr.v1.Table.HouseRuleVersionsEntry
-	nil,                           // 45: kozyr.v1.Table.MetadataEntry
-	nil,                           // 46: kozyr.v1.TableSummary.MetadataEntry
-	nil,                           // 47: kozyr.v1.HouseRule.LabelsEntry
-	nil,                           // 48: kozyr.v1.BarredMove.ValuesEntry
-	(*structpb.Struct)(nil),       // 49: google.protobuf.Struct
-	(*timestamppb.Timestamp)(nil), // 50: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),   // 51: google.protobuf.Duration
+	(*Patch)(nil),                 // 34: kozyr.v1.Patch
+	nil,                           // 35: kozyr.v1.Variant.LabelsEntry
+	nil,                           // 36: kozyr.v1.Variant.BotTitlesEntry
+	nil,                           // 37: kozyr.v1.Labels.TextsEntry
+	nil,                           // 38: kozyr.v1.State.FactsEntry
+	nil,                           // 39: kozyr.v1.Player.FactsEntry
+	nil,                           // 40: kozyr.v1.Zone.FactsEntry
+	nil,                           // 41: kozyr.v1.Event.ValuesEntry
+	nil,                           // 42: kozyr.v1.Result.FactsEntry
+	nil,                           // 43: kozyr.v1.Row.FactsEntry
+	nil,                           // 44: kozyr.v1.Cell.ValuesEntry
+	nil,                           // 45: kozyr.v1.Table.HouseRuleVersionsEntry
+	nil,                           // 46: kozyr.v1.Table.MetadataEntry
+	nil,                           // 47: kozyr.v1.TableSummary.MetadataEntry
+	nil,                           // 48: kozyr.v1.HouseRule.LabelsEntry
+	nil,                           // 49: kozyr.v1.BarredMove.ValuesEntry
+	nil,                           // 50: kozyr.v1.Patch.FactsEntry
+	(*structpb.Struct)(nil),       // 51: google.protobuf.Struct
+	(*timestamppb.Timestamp)(nil), // 52: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),   // 53: google.protobuf.Duration
 }
 var file_kozyr_v1_table_proto_depIdxs = []int32{
-	49, // 0: kozyr.v1.Variant.options_schema:type_name -> google.protobuf.Struct
-	34, // 1: kozyr.v1.Variant.labels:type_name -> kozyr.v1.Variant.LabelsEntry
+	51, // 0: kozyr.v1.Variant.options_schema:type_name -> google.protobuf.Struct
+	35, // 1: kozyr.v1.Variant.labels:type_name -> kozyr.v1.Variant.LabelsEntry
 	19, // 2: kozyr.v1.Variant.house_rules:type_name -> kozyr.v1.HouseRule
-	49, // 3: kozyr.v1.Variant.position_schema:type_name -> google.protobuf.Struct
-	35, // 4: kozyr.v1.Variant.bot_titles:type_name -> kozyr.v1.Variant.BotTitlesEntry
-	36, // 5: kozyr.v1.Labels.texts:type_name -> kozyr.v1.Labels.TextsEntry
+	51, // 3: kozyr.v1.Variant.position_schema:type_name -> google.protobuf.Struct
+	36, // 4: kozyr.v1.Variant.bot_titles:type_name -> kozyr.v1.Variant.BotTitlesEntry
+	37, // 5: kozyr.v1.Labels.texts:type_name -> kozyr.v1.Labels.TextsEntry
 	0,  // 6: kozyr.v1.State.status:type_name -> kozyr.v1.TableStatus
 	5,  // 7: kozyr.v1.State.players:type_name -> kozyr.v1.Player
 	6,  // 8: kozyr.v1.State.legal_moves:type_name -> kozyr.v1.Move
 	7,  // 9: kozyr.v1.State.zones:type_name -> kozyr.v1.Zone
-	37, // 10: kozyr.v1.State.facts:type_name -> kozyr.v1.State.FactsEntry
+	38, // 10: kozyr.v1.State.facts:type_name -> kozyr.v1.State.FactsEntry
 	10, // 11: kozyr.v1.State.result:type_name -> kozyr.v1.Result
 	13, // 12: kozyr.v1.State.clock:type_name -> kozyr.v1.Clock
 	25, // 13: kozyr.v1.State.match:type_name -> kozyr.v1.Match
 	20, // 14: kozyr.v1.State.teams:type_name -> kozyr.v1.Team
 	21, // 15: kozyr.v1.State.barred_moves:type_name -> kozyr.v1.BarredMove
 	27, // 16: kozyr.v1.State.fork:type_name -> kozyr.v1.Fork
-	50, // 17: kozyr.v1.State.start_time:type_name -> google.protobuf.Timestamp
-	38, // 18: kozyr.v1.Player.facts:type_name -> kozyr.v1.Player.FactsEntry
-	39, // 19: kozyr.v1.Zone.facts:type_name -> kozyr.v1.Zone.FactsEntry
+	52, // 17: kozyr.v1.State.start_time:type_name -> google.protobuf.Timestamp
+	39, // 18: kozyr.v1.Player.facts:type_name -> kozyr.v1.Player.FactsEntry
+	40, // 19: kozyr.v1.Zone.facts:type_name -> kozyr.v1.Zone.FactsEntry
 	1,  // 20: kozyr.v1.Zone.layout:type_name -> kozyr.v1.Layout
 	8,  // 21: kozyr.v1.Event.source:type_name -> kozyr.v1.Place
 	8,  // 22: kozyr.v1.Event.destination:type_name -> kozyr.v1.Place
-	40, // 23: kozyr.v1.Event.values:type_name -> kozyr.v1.Event.ValuesEntry
-	50, // 24: kozyr.v1.Event.time:type_name -> google.protobuf.Timestamp
-	41, // 25: kozyr.v1.Result.facts:type_name -> kozyr.v1.Result.FactsEntry
+	41, // 23: kozyr.v1.Event.values:type_name -> kozyr.v1.Event.ValuesEntry
+	52, // 24: kozyr.v1.Event.time:type_name -> google.protobuf.Timestamp
+	42, // 25: kozyr.v1.Result.facts:type_name -> kozyr.v1.Result.FactsEntry
 	23, // 26: kozyr.v1.Result.participants:type_name -> kozyr.v1.Participant
 	12, // 27: kozyr.v1.Row.cells:type_name -> kozyr.v1.Cell
-	42, // 28: kozyr.v1.Row.facts:type_name -> kozyr.v1.Row.FactsEntry
-	43, // 29: kozyr.v1.Cell.values:type_name -> kozyr.v1.Cell.ValuesEntry
-	50, // 30: kozyr.v1.Clock.deadline:type_name -> google.protobuf.Timestamp
-	50, // 31: kozyr.v1.Clock.server_time:type_name -> google.protobuf.Timestamp
-	51, // 32: kozyr.v1.TableSettings.move_time:type_name -> google.protobuf.Duration
-	51, // 33: kozyr.v1.TableSettings.bot_delay:type_name -> google.protobuf.Duration
+	43, // 28: kozyr.v1.Row.facts:type_name -> kozyr.v1.Row.FactsEntry
+	44, // 29: kozyr.v1.Cell.values:type_name -> kozyr.v1.Cell.ValuesEntry
+	52, // 30: kozyr.v1.Clock.deadline:type_name -> google.protobuf.Timestamp
+	52, // 31: kozyr.v1.Clock.server_time:type_name -> google.protobuf.Timestamp
+	53, // 32: kozyr.v1.TableSettings.move_time:type_name -> google.protobuf.Duration
+	53, // 33: kozyr.v1.TableSettings.bot_delay:type_name -> google.protobuf.Duration
 	16, // 34: kozyr.v1.Rig.deals:type_name -> kozyr.v1.RiggedDeal
 	28, // 35: kozyr.v1.Rig.moves:type_name -> kozyr.v1.RiggedMove
-	49, // 36: kozyr.v1.Rig.position:type_name -> google.protobuf.Struct
-	49, // 37: kozyr.v1.Rig.carry:type_name -> google.protobuf.Struct
-	49, // 38: kozyr.v1.Table.options:type_name -> google.protobuf.Struct
+	51, // 36: kozyr.v1.Rig.position:type_name -> google.protobuf.Struct
+	51, // 37: kozyr.v1.Rig.carry:type_name -> google.protobuf.Struct
+	51, // 38: kozyr.v1.Table.options:type_name -> google.protobuf.Struct
 	14, // 39: kozyr.v1.Table.settings:type_name -> kozyr.v1.TableSettings
-	50, // 40: kozyr.v1.Table.create_time:type_name -> google.protobuf.Timestamp
-	49, // 41: kozyr.v1.Table.house_rules:type_name -> google.protobuf.Struct
-	44, // 42: kozyr.v1.Table.house_rule_versions:type_name -> kozyr.v1.Table.HouseRuleVersionsEntry
+	52, // 40: kozyr.v1.Table.create_time:type_name -> google.protobuf.Timestamp
+	51, // 41: kozyr.v1.Table.house_rules:type_name -> google.protobuf.Struct
+	45, // 42: kozyr.v1.Table.house_rule_versions:type_name -> kozyr.v1.Table.HouseRuleVersionsEntry
 	24, // 43: kozyr.v1.Table.match:type_name -> kozyr.v1.MatchSettings
-	45, // 44: kozyr.v1.Table.metadata:type_name -> kozyr.v1.Table.MetadataEntry
+	46, // 44: kozyr.v1.Table.metadata:type_name -> kozyr.v1.Table.MetadataEntry
 	32, // 45: kozyr.v1.Table.stake:type_name -> kozyr.v1.Stake
 	0,  // 46: kozyr.v1.TableSummary.status:type_name -> kozyr.v1.TableStatus
-	50, // 47: kozyr.v1.TableSummary.create_time:type_name -> google.protobuf.Timestamp
-	50, // 48: kozyr.v1.TableSummary.update_time:type_name -> google.protobuf.Timestamp
+	52, // 47: kozyr.v1.TableSummary.create_time:type_name -> google.protobuf.Timestamp
+	52, // 48: kozyr.v1.TableSummary.update_time:type_name -> google.protobuf.Timestamp
 	5,  // 49: kozyr.v1.TableSummary.players:type_name -> kozyr.v1.Player
-	46, // 50: kozyr.v1.TableSummary.metadata:type_name -> kozyr.v1.TableSummary.MetadataEntry
-	50, // 51: kozyr.v1.TableSummary.deadline:type_name -> google.protobuf.Timestamp
+	47, // 50: kozyr.v1.TableSummary.metadata:type_name -> kozyr.v1.TableSummary.MetadataEntry
+	52, // 51: kozyr.v1.TableSummary.deadline:type_name -> google.protobuf.Timestamp
 	25, // 52: kozyr.v1.TableSummary.match:type_name -> kozyr.v1.Match
 	10, // 53: kozyr.v1.TableSummary.result:type_name -> kozyr.v1.Result
 	27, // 54: kozyr.v1.TableSummary.fork:type_name -> kozyr.v1.Fork
@@ -3934,33 +4133,39 @@ var file_kozyr_v1_table_proto_depIdxs = []int32{
 	14, // 56: kozyr.v1.TableSummary.settings:type_name -> kozyr.v1.TableSettings
 	32, // 57: kozyr.v1.TableSummary.stake:type_name -> kozyr.v1.Stake
 	33, // 58: kozyr.v1.TableSummary.payouts:type_name -> kozyr.v1.Payout
-	49, // 59: kozyr.v1.HouseRule.options_schema:type_name -> google.protobuf.Struct
-	47, // 60: kozyr.v1.HouseRule.labels:type_name -> kozyr.v1.HouseRule.LabelsEntry
+	51, // 59: kozyr.v1.HouseRule.options_schema:type_name -> google.protobuf.Struct
+	48, // 60: kozyr.v1.HouseRule.labels:type_name -> kozyr.v1.HouseRule.LabelsEntry
 	6,  // 61: kozyr.v1.BarredMove.move:type_name -> kozyr.v1.Move
-	48, // 62: kozyr.v1.BarredMove.values:type_name -> kozyr.v1.BarredMove.ValuesEntry
-	51, // 63: kozyr.v1.MatchSettings.auto_advance:type_name -> google.protobuf.Duration
+	49, // 62: kozyr.v1.BarredMove.values:type_name -> kozyr.v1.BarredMove.ValuesEntry
+	53, // 63: kozyr.v1.MatchSettings.auto_advance:type_name -> google.protobuf.Duration
 	26, // 64: kozyr.v1.Match.standings:type_name -> kozyr.v1.Standing
-	50, // 65: kozyr.v1.Match.next_game_time:type_name -> google.protobuf.Timestamp
+	52, // 65: kozyr.v1.Match.next_game_time:type_name -> google.protobuf.Timestamp
 	23, // 66: kozyr.v1.Match.participants:type_name -> kozyr.v1.Participant
-	50, // 67: kozyr.v1.Match.deadline:type_name -> google.protobuf.Timestamp
-	49, // 68: kozyr.v1.OpenTable.options:type_name -> google.protobuf.Struct
-	49, // 69: kozyr.v1.OpenTable.house_rules:type_name -> google.protobuf.Struct
+	52, // 67: kozyr.v1.Match.deadline:type_name -> google.protobuf.Timestamp
+	51, // 68: kozyr.v1.OpenTable.options:type_name -> google.protobuf.Struct
+	51, // 69: kozyr.v1.OpenTable.house_rules:type_name -> google.protobuf.Struct
 	14, // 70: kozyr.v1.OpenTable.settings:type_name -> kozyr.v1.TableSettings
 	24, // 71: kozyr.v1.OpenTable.match:type_name -> kozyr.v1.MatchSettings
 	5,  // 72: kozyr.v1.OpenTable.players:type_name -> kozyr.v1.Player
 	0,  // 73: kozyr.v1.OpenTable.status:type_name -> kozyr.v1.TableStatus
-	50, // 74: kozyr.v1.OpenTable.create_time:type_name -> google.protobuf.Timestamp
+	52, // 74: kozyr.v1.OpenTable.create_time:type_name -> google.protobuf.Timestamp
 	32, // 75: kozyr.v1.OpenTable.stake:type_name -> kozyr.v1.Stake
-	50, // 76: kozyr.v1.Change.time:type_name -> google.protobuf.Timestamp
+	52, // 76: kozyr.v1.Change.time:type_name -> google.protobuf.Timestamp
 	18, // 77: kozyr.v1.Change.table:type_name -> kozyr.v1.TableSummary
 	33, // 78: kozyr.v1.Change.payouts:type_name -> kozyr.v1.Payout
-	3,  // 79: kozyr.v1.Variant.LabelsEntry.value:type_name -> kozyr.v1.Labels
-	3,  // 80: kozyr.v1.HouseRule.LabelsEntry.value:type_name -> kozyr.v1.Labels
-	81, // [81:81] is the sub-list for method output_type
-	81, // [81:81] is the sub-list for method input_type
-	81, // [81:81] is the sub-list for extension type_name
-	81, // [81:81] is the sub-list for extension extendee
-	0,  // [0:81] is the sub-list for field type_name
+	5,  // 79: kozyr.v1.Patch.players:type_name -> kozyr.v1.Player
+	6,  // 80: kozyr.v1.Patch.legal_moves:type_name -> kozyr.v1.Move
+	7,  // 81: kozyr.v1.Patch.zones:type_name -> kozyr.v1.Zone
+	50, // 82: kozyr.v1.Patch.facts:type_name -> kozyr.v1.Patch.FactsEntry
+	13, // 83: kozyr.v1.Patch.clock:type_name -> kozyr.v1.Clock
+	21, // 84: kozyr.v1.Patch.barred_moves:type_name -> kozyr.v1.BarredMove
+	3,  // 85: kozyr.v1.Variant.LabelsEntry.value:type_name -> kozyr.v1.Labels
+	3,  // 86: kozyr.v1.HouseRule.LabelsEntry.value:type_name -> kozyr.v1.Labels
+	87, // [87:87] is the sub-list for method output_type
+	87, // [87:87] is the sub-list for method input_type
+	87, // [87:87] is the sub-list for extension type_name
+	87, // [87:87] is the sub-list for extension extendee
+	0,  // [0:87] is the sub-list for field type_name
 }
 
 func init() { file_kozyr_v1_table_proto_init() }
@@ -3975,13 +4180,14 @@ func file_kozyr_v1_table_proto_init() {
 	file_kozyr_v1_table_proto_msgTypes[10].OneofWrappers = []any{}
 	file_kozyr_v1_table_proto_msgTypes[12].OneofWrappers = []any{}
 	file_kozyr_v1_table_proto_msgTypes[26].OneofWrappers = []any{}
+	file_kozyr_v1_table_proto_msgTypes[32].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_kozyr_v1_table_proto_rawDesc), len(file_kozyr_v1_table_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   47,
+			NumMessages:   49,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -82,7 +82,7 @@ public enum Reason {
   MISSING_TOKEN,
   /** This server did not issue the token or key. */
   INVALID_TOKEN,
-  /** The token or key was revoked, or its player has left. */
+  /** The token or key was revoked, or its seat was lost, by the `cause` `removed`, `left`, `away` or `handed_over`. */
   TOKEN_REVOKED,
   /** Making this table needs a live application key. */
   KEY_REQUIRED,
