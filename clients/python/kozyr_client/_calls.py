@@ -17,6 +17,7 @@ from kozyr.v1.table_pb2 import (
     OpenTable,
     Rig,
     Row,
+    Stake,
     State,
     Table,
     TableSettings,
@@ -32,6 +33,7 @@ class TableKeywords(TypedDict, total=False):
 
     house_rules: Mapping[str, Any] | None
     match: MatchSettings | Mapping[str, Any] | None
+    stake: Stake | Mapping[str, Any] | None
     metadata: Mapping[str, str] | None
     end_on_forfeit: bool
     key_only: bool
@@ -49,6 +51,12 @@ class FindKeywords(TableKeywords, total=False):
     bot_delay: float | None
     hints: bool
     rig: Rig | Mapping[str, Any] | None
+
+
+class Erasure(int):
+    """How many tables named the user, and the id that now stands for him."""
+
+    replacement_id: str
 
 
 class Calls(Core):
@@ -408,10 +416,13 @@ class Calls(Core):
         return self._ask(pb.GetRatingResponse, request)
 
     @call
-    def erase_user(self, user_id: str) -> Plan[int]:
-        """Remove a user from all that the application has. It gives how many tables named him."""
-        request = pb.EraseUserRequest(user_id=user_id)
-        return (yield from self._ask(pb.EraseUserResponse, request)).table_count
+    def erase_user(self, user_id: str, *, replacement_id: str = "") -> Plan[Erasure]:
+        """Remove a user from all that the application has. `replacement_id` then stands for him."""
+        request = pb.EraseUserRequest(user_id=user_id, replacement_id=replacement_id)
+        answer = yield from self._ask(pb.EraseUserResponse, request)
+        erasure = Erasure(answer.table_count)
+        erasure.replacement_id = answer.replacement_id
+        return erasure
 
     @call
     def mint_seat_token(self, table_id: str, user_id: str) -> Plan[str]:
@@ -454,6 +465,7 @@ def _table_fields(
     rig: Rig | Mapping[str, Any] | None = None,
     house_rules: Mapping[str, Any] | None = None,
     match: MatchSettings | Mapping[str, Any] | None = None,
+    stake: Stake | Mapping[str, Any] | None = None,
     metadata: Mapping[str, str] | None = None,
     **settings: Any,
 ) -> dict[str, Any]:
@@ -466,6 +478,7 @@ def _table_fields(
         "house_rules": _struct(house_rules),
         "settings": TableSettings(**settings),
         "match": match,
+        "stake": stake,
         "metadata": metadata,
         "rig": rig,
     }

@@ -189,7 +189,7 @@ def test_an_application_finds_rates_and_erases_its_users(guarded, connect):
     client = connect(**guarded)
     cursor = client.list_changes("now").next_cursor
     winner, loser = f"winner {cursor}", f"loser {cursor}"
-    kind = {"pool": cursor, "rated": True, "end_on_forfeit": True, "metadata": {"a": cursor}}
+    kind = {"pool": cursor, "rated": True, "stake": {"amount": 5}, "metadata": {"a": cursor}}
     seats = [client.find_table("durak", user_id=user, **kind) for user in (winner, loser)]
     table_id = seats[0].table_id
     assert client.update_metadata(table_id, {"b": "2"}) == {"a": cursor, "b": "2"}
@@ -199,7 +199,10 @@ def test_an_application_finds_rates_and_erases_its_users(guarded, connect):
 
     eventually(lambda: loser in [r.user_id for r in client.list_ratings("durak").ratings])
     assert client.get_rating("durak", winner).rating.wins == 1
-    assert client.erase_user(loser) == 1
+    erased = client.erase_user(loser, replacement_id=f"gone {cursor}")
+    assert (erased, erased.replacement_id) == (1, f"gone {cursor}")
+    payouts = next(client.watch_changes(cursor, kinds=["settled"])).payouts
+    assert {each.user_id: each.amount for each in payouts} == {winner: 5, f"gone {cursor}": -5}
     public = client.create_table("durak", public=True)
     assert client.list_open_tables("durak").tables[0].table_id == public.table_id
 
