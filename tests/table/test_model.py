@@ -12,10 +12,13 @@ from kozyr.errors import KozyrError, Reason
 from kozyr.storage.interface import Status
 from kozyr.table import clock, history, listing, lobby, log, midgame, outcomes, users
 from kozyr.table.commands import Successor, User
+from kozyr.table.export import export_game
 from kozyr.table.header import NO_MATCH, MatchSettings, Stake
 from kozyr.table.matches import AcceptSeat
 from kozyr.table.moves import MakeMove
 from kozyr.table.summary import read_summary, summary_of, write_summary
+from kozyr.testing.scenarios.reading import parse_scenario
+from kozyr.testing.scenarios.verifying import verify_export
 from tests.table.room import HOUR, SECOND, USERS, Room, catalogue
 
 GAMES = [
@@ -68,7 +71,11 @@ class Replayed(Room):
 
     def do(self, command):
         self.copy = self.copy or history.beginning(self.table.header, catalogue())
+        had_finished = self.table.result
         super().do(command)
+        if (result := self.table.result) and not had_finished:
+            export = parse_scenario(export_game(self.table, self.log).encode())
+            assert verify_export(export, catalogue()).result == result
         stored = [log.write(entry) for entry in self.log[self.copy.seq :]]
         self.copy = history.replay(self.copy, log.read_entries(stored))
         assert comparable(self.copy) == comparable(self.table)

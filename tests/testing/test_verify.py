@@ -3,6 +3,7 @@
 import json
 import re
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from msgspec.structs import replace
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 from kozyr.game import Game, Seed, read_cards, write_cards
 from kozyr.game.seed import commitment_to
 from kozyr.plugins import load_catalogue
+from kozyr.table.export import export_game
 from kozyr.testing.scenarios import ScenarioError, run_scenario, write_scenario
 from kozyr.testing.scenarios.reading import parse_scenario
 from kozyr.testing.scenarios.remote import run_on_server
@@ -17,6 +19,7 @@ from kozyr.testing.scenarios.verifying import verify_export
 from kozyr.v1 import game_service_pb2 as service
 from tests.support.party import Party
 from tests.support.server import run_kozyr
+from tests.table.room import SECOND, Room
 
 CATALOGUE = load_catalogue()
 THREE_DEALS = {"schedule": [[{"cards": 2}, {"cards": 3, "kind": "dark"}, {"cards": 1}]]}
@@ -82,14 +85,61 @@ def test_an_export_has_the_house_rules_and_the_carry(server, tmp_path):
         )
 
 
-def test_a_game_that_a_forfeit_ended_verifies_as_far_as_it_went(server):
-    party = Party(server, options={"first_attacker": 0}, settings={"end_on_forfeit": True})
+def test_a_game_that_a_resignation_ended_verifies_to_its_outcome(server, tmp_path):
+    party = Party(server, options={"first_attacker": 0})
     party.move(0, party.state(0).legal_moves[0].text)
-    party.ask("Resign", 1)
+    party.ask("Resign", 0)
     export = exported(party)
-    verdict = verify_export(export, CATALOGUE)
-    assert (export.proof.forfeited, verdict.moves, verdict.result) == ([1], 1, None)
+    move, resignation, last = export.steps
+    assert (resignation.seat, resignation.event) == (0, "resigned")
     run_scenario(export, CATALOGUE)
+    run_on_server(export, server.channel)
+    (tmp_path / "game.json").write_text(write_scenario(export))
+    printed = run_kozyr("verify", tmp_path / "game.json").stdout
+    assert "Places by seat: 2 1\nSeats that forfeited, taken on trust: 0\n" in printed
+
+    with pytest.raises(ScenarioError, match="expected the game to be over"):
+        verify_export(replace(export, steps=[move, last]), CATALOGUE)
+    with pytest.raises(ScenarioError, match=r"seats \[1\] forfeited, and its steps \[0\]"):
+        verify_export(replace(export, proof=replace(export.proof, forfeited=[1])), CATALOGUE)
+
+
+def export_of(room, table=None):
+    return parse_scenario(export_game(table or room.table, room.log).encode())
+
+
+def test_an_export_says_who_made_each_move_and_fails_without_the_resignation():
+    room = Room.open(3, options={"deck": 24, "first_attacker": 0}, settings={"move_time": SECOND})
+    room.wait(SECOND)
+    room.resign(1)
+    room.play_out()
+    export = export_of(room)
+    assert [(step.seat, step.by, step.event) for step in export.steps[:3]] == [
+        (0, "clock", None),
+        (1, None, "resigned"),
+        (1, "bot", None),
+    ]
+    assert verify_export(export, CATALOGUE).result.places[1] == 3
+    with pytest.raises(ScenarioError, match="no bot holds seat 1"):
+        verify_export(replace(export, steps=[s for s in export.steps if not s.event]), CATALOGUE)
+
+
+def test_a_forfeit_stored_with_no_outcomes_exports_as_its_moves_and_is_taken_on_trust():
+    room = Room.open(options={"first_attacker": 0}, settings={"end_on_forfeit": True})
+    room.move(0)
+    table = room.resign(1)
+    export = export_of(room, replace(table, ending=replace(table.ending, outcomes=())))
+    verdict = verify_export(export, CATALOGUE)
+    assert (len(export.steps), verdict.forfeited, verdict.result) == (2, [1], None)
+
+
+def test_a_game_that_played_on_after_a_resignation_until_an_upgrade_verifies():
+    room = Room.open(options={"first_attacker": 0})
+    with patch("kozyr.table.endings.ending_of", return_value=None):  # as 1.1 did
+        room.resign(0)
+        room.wait()
+    room.move(1)
+    assert verify_export(export_of(room), CATALOGUE).result.places == (2, 1)
 
 
 def test_a_game_from_a_position_replays_but_proves_no_shuffle(server):

@@ -51,8 +51,9 @@ def verify(
         say("Entropy: none, so the server alone chose the cards")
     say(f"Deals: {verdict.deals}, each as the seed gives it")
     say(f"Moves: {verdict.moves}, each legal")
-    if verdict.result:
-        say(f"Places by seat: {' '.join(map(str, verdict.result.places))}")
-    elif export.proof:
-        seats = " ".join(map(str, export.proof.forfeited))
-        say(f"Ended early. Seats that forfeited, taken on trust: {seats}")
+    if result := verdict.result:
+        say(f"Places by seat: {' '.join(map(str, result.places))}")
+        if result.settlement:
+            say(f"Settlement by seat: {' '.join(map(str, result.settlement))}")
+    if seats := " ".join(map(str, verdict.forfeited)):
+        say(f"{'' if result else 'Ended early. '}Seats that forfeited, taken on trust: {seats}")

@@ -1,7 +1,7 @@
 """The scenario format. Its docstrings are the descriptions in docs/scenario.schema.json."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType, field
 
@@ -18,6 +18,7 @@ ExpectedFacts = Annotated[
 ]
 ByRule = Annotated[dict[str, dict[str, Any]], Meta(description="An object for each house rule.")]
 Column = Annotated[Sequence[int | None], Meta(description="By seat. Null is a blank.")]
+SeatEvent = Literal["resigned", "removed", "away", "back", "handed_over", "handed_back"]
 
 
 class ScenarioError(Exception):
@@ -57,11 +58,13 @@ class Rig(Part, frozen=True):
 
 
 class Proof(Part, frozen=True):
-    """What an export adds: the seed's commitment, entropy by seat, and who ended it by forfeit."""
+    """What an export adds: the commitment, entropy by seat, and the seats of forfeits and bots."""
 
     commitment: str
     entropy: Sequence[str] = ()
     forfeited: Sequence[Seat] = ()
+    bots: Sequence[Seat] = ()
+    end_on_forfeit: bool = False
 
 
 class ExpectedZone(Part, frozen=True, kw_only=True):
@@ -125,10 +128,12 @@ class Expect(Part, frozen=True, kw_only=True):
 
 
 class Step(Part, frozen=True, kw_only=True):
-    """A seat's move, what to expect, or both. `refused` names the reason or the rule broken."""
+    """A seat's move or event, what to expect, or both. `refused` names a reason or a rule."""
 
     seat: Seat | None = None
     move: str | None = None
+    by: Literal["bot", "clock"] | None = None
+    event: SeatEvent | None = None
     missed: Count = 0
     refused: Text | None = None
     says: Text | None = None
@@ -136,11 +141,17 @@ class Step(Part, frozen=True, kw_only=True):
     expect: Expect | None = None
 
     def __post_init__(self) -> None:
-        if (self.seat is None) != (self.move is None):
+        if self.event and self.seat is None:
+            raise ValueError("An `event` needs a `seat`")
+        if not self.event and (self.seat is None) != (self.move is None):
             raise ValueError("`seat` and `move` go together")
+        if self.by and self.move is None:
+            raise ValueError("`by` needs a `move`")
+        if self.event and self.move is not None and (self.event, self.by) != ("away", "clock"):
+            raise ValueError("The only `event` with a `move` is `away`, with one `by` the `clock`")
         if self.move is None and (self.missed or self.refused):
             raise ValueError("`missed` and `refused` need a `move`")
-        if self.move is None and self.expect is None and not self.note:
+        if self.seat is None and self.expect is None and not self.note:
             raise ValueError("A step needs a `move` or an `expect`")
         _check_says(self)
 

@@ -30,7 +30,7 @@ def game_after(file, variant):
     catalogue.add(variant, "the test")
     table = LocalTable(scenario := read_scenario(file), catalogue)
     for step in scenario.steps:
-        table.move(step.seat, step.move, 0)
+        table.take(step.seat, step)
     return table.game
 
 

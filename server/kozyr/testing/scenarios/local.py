@@ -15,11 +15,14 @@ from kozyr.game import (
     read_deal,
     read_move,
 )
-from kozyr.game.scenario import RiggedMove, Scenario, ScenarioError
+from kozyr.game.scenario import RiggedMove, Scenario, ScenarioError, Step
 from kozyr.game.views import view_event
 from kozyr.plugins import Catalogue
 from kozyr.plugins.watchdog import TimeLimit
+from kozyr.table.endings import with_finished_seats
+from kozyr.table.model import Ending
 from kozyr.testing.scenarios.runner import run
+from kozyr.testing.scenarios.seats import first_seats, forfeit_ending, seats_after
 from kozyr.testing.scenarios.table import View
 
 
@@ -29,7 +32,7 @@ def run_scenario(scenario: Scenario, catalogue: Catalogue) -> None:
 
 
 class LocalTable:
-    """A game with what a server adds to it: rigged moves, and the refusal of stale ones."""
+    """A game with what a server adds to it: rigged moves, forfeits and stale moves."""
 
     def __init__(self, scenario: Scenario, catalogue: Catalogue) -> None:
         rig = scenario.rig
@@ -44,6 +47,9 @@ class LocalTable:
                 carry=rig.carry,
                 position=rig.position,
             )
+        self.seats = with_finished_seats(first_seats(scenario), self.game)
+        self.forfeit: Ending | None = None  # the ending, if someone's forfeit had a part in it
+        self._is_export = scenario.proof is not None
         self.deals = list(self.game.step.chance.deals)  # every one so far
         self._turn_events: list[Sequence[Event] | None] = []  # by move; None if it took no turn
         events = list(self.game.events)
@@ -52,7 +58,18 @@ class LocalTable:
             events += self.game.events
         self._latest: Sequence[Event] = events
 
-    def move(self, seat: int, text: str, missed: int) -> None:
+    def take(self, seat: int, step: Step) -> None:
+        # A game that began under 1.1 may have gone on after a forfeit that left one side.
+        if (self.forfeit and not self._is_export) or (self.game.result and step.move is None):
+            raise KozyrError(Reason.GAME_OVER, "The game is over.")
+        seats = seats_after(self.seats, seat, step)
+        if step.move is not None:
+            self._move(seat, step.move, step.missed)
+        self.seats = with_finished_seats(seats, self.game)
+        with TimeLimit():
+            self.forfeit = forfeit_ending(self.seats, self.game)
+
+    def _move(self, seat: int, text: str, missed: int) -> None:
         move = read_move(text)
         with TimeLimit():
             if self._is_stale(seat, move, missed):
@@ -65,7 +82,7 @@ class LocalTable:
     def _play_rigged(self, rigged: RiggedMove, number: int) -> None:
         seat = next(iter(self.game.waiting_for), 0) if rigged.seat is None else rigged.seat
         try:
-            self.move(seat, rigged.move, 0)
+            self.take(seat, Step(seat=seat, move=rigged.move))
         except KozyrError as error:
             message = f"Move {number} of the rig, {quoted(rigged.move)}, cannot be played."
             raise RigError(f"{message} {error.message}") from None
@@ -81,6 +98,8 @@ class LocalTable:
     def view(self, viewer: int | None) -> View:
         game = self.game
         with TimeLimit():
+            if self.forfeit:
+                return View(game.view(viewer), (), (), (), self.forfeit.result)
             moves = [] if viewer is None else [move.text for move in game.legal_moves(viewer)]
             return View(game.view(viewer), game.waiting_for, game.may_act, moves, game.result)
 

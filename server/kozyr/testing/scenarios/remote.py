@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
+from datetime import timedelta
 from typing import Any
 
 import grpc
@@ -10,7 +11,7 @@ from grpc_status import rpc_status
 
 from kozyr.errors import KozyrError, Reason
 from kozyr.game import Card, Cell, EventView, Layout, Result, Row, SceneView, ZoneView
-from kozyr.game.scenario import Scenario, ScenarioError
+from kozyr.game.scenario import Scenario, ScenarioError, Step
 from kozyr.testing.scenarios.runner import run
 from kozyr.testing.scenarios.table import View
 from kozyr.v1 import game_service_pb2 as service
@@ -45,10 +46,17 @@ class RemoteTable:
             joined = _call(self._stub.JoinTable, request)
             self._tokens[seat] = joined.seat_token
         self._seqs = [0, joined.state.seq]  # before the start, after it, and after each move
+        self._resigned: set[int] = set()
 
-    def move(self, seat: int, text: str, missed: int) -> None:
-        seen_seq = self._seqs[-1 - missed] if missed else None
-        request = service.MakeMoveRequest(table_id=self._id, move=text, seen_seq=seen_seq)
+    def take(self, seat: int, step: Step) -> None:
+        if step.event == "resigned":
+            self._ask(self._stub.Resign, service.ResignRequest(table_id=self._id), seat)
+            self._resigned.add(seat)
+            return
+        if step.event or (step.by and seat in self._resigned):
+            raise ScenarioError("a server cannot be told what its bots do, so run this in process")
+        seen_seq = self._seqs[-1 - step.missed] if step.missed else None
+        request = service.MakeMoveRequest(table_id=self._id, move=step.move, seen_seq=seen_seq)
         self._seqs.append(self._ask(self._stub.MakeMove, request, seat).state.seq)
 
     def view(self, viewer: int | None) -> View:
@@ -107,6 +115,7 @@ def _creation(scenario: Scenario) -> service.CreateTableRequest:
         options=scenario.options,
         house_rules=scenario.house_rules or None,
         rig=rig,
+        settings=wire.TableSettings(bot_delay=timedelta(days=1)),  # only the scenario moves
     )
 
 

@@ -20,11 +20,11 @@ def run(scenario: Scenario, create_table: Callable[[], Table]) -> None:
 
 
 def take_step(table: Table, step: Step, number: int) -> None:
-    move = "" if step.move is None else f" (seat {step.seat}: {quoted(step.move, 60)})"
-    with at(f"At step {number}{move}"):
-        if step.seat is not None and step.move is not None:
-            with _outcome(step, "the move"):
-                table.move(step.seat, step.move, step.missed)
+    deed = step.event if step.move is None else quoted(step.move, 60)
+    with at(f"At step {number}" + (f" (seat {step.seat}: {deed})" if deed else "")):
+        if step.seat is not None:
+            with _outcome(step, "the move" if step.move else "the event"):
+                table.take(step.seat, step)
         if step.expect and (found := list(differences(step.expect, table))):
             raise ScenarioError("\n".join(found))
 

@@ -6,6 +6,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from kozyr.game import EventView, Result, Row, SceneView
+from kozyr.game.scenario import Step
 
 
 class View(Struct, frozen=True):
@@ -19,8 +20,8 @@ class View(Struct, frozen=True):
 
 
 class Table(Protocol):
-    def move(self, seat: int, text: str, missed: int) -> None:
-        """Play a move chosen before the last `missed` moves, or raise `KozyrError`."""
+    def take(self, seat: int, step: Step) -> None:
+        """Play the step's move or event, or raise `KozyrError`."""
 
     def view(self, viewer: int | None) -> View:
         """A spectator is None."""

@@ -11,6 +11,7 @@ from kozyr.game import Deal, Result, read_deal, write_cards
 from kozyr.game.scenario import RiggedDeal, Scenario, ScenarioError
 from kozyr.game.seed import commitment_to
 from kozyr.plugins import Catalogue
+from kozyr.table.export import forfeited_seats
 from kozyr.testing.scenarios.local import LocalTable
 from kozyr.testing.scenarios.runner import at, take_step
 
@@ -21,7 +22,8 @@ class Verdict(Struct, frozen=True):
     commitment: str
     deals: int
     moves: int
-    result: Result | None  # None if a forfeit ended the game
+    result: Result | None  # None if a forfeit ended the game under 1.0 or 1.1
+    forfeited: Sequence[int]
 
 
 def verify_export(export: Scenario, catalogue: Catalogue, seen: str | None = None) -> Verdict:
@@ -38,11 +40,16 @@ def verify_export(export: Scenario, catalogue: Catalogue, seen: str | None = Non
         take_step(table, step, number)
         checked = _check_deals(export.rig.deals, table.deals, checked)
 
-    result, forfeited = table.game.result, export.proof and export.proof.forfeited
+    assert export.proof
+    result = table.forfeit.result if table.forfeit else table.game.result
+    forfeited = sorted(export.proof.forfeited)
     if not (result or forfeited):
         raise ScenarioError("The moves stop before the game is over.")
-    if result and forfeited:
-        raise ScenarioError("The file says that a forfeit ended the game, and the moves finish it.")
+    found = forfeited_seats(table.seats, table.forfeit) if table.forfeit else []
+    if (result or any(step.event for step in export.steps)) and found != forfeited:
+        raise ScenarioError(
+            f"The file says that seats {forfeited} forfeited, and its steps {found}."
+        )
     if checked < len(export.rig.deals):
         raise ScenarioError(f"The file has {len(export.rig.deals)} deals, and the game {checked}.")
     last = export.steps[-1].expect if export.steps else None
@@ -51,7 +58,7 @@ def verify_export(export: Scenario, catalogue: Catalogue, seen: str | None = Non
     moves = len(export.rig.moves) + sum(
         step.move is not None and not step.refused for step in export.steps
     )
-    return Verdict(commitment, checked, moves, result)
+    return Verdict(commitment, checked, moves, result, forfeited)
 
 
 def _check_commitment(export: Scenario, seen: str | None) -> str:
