@@ -64,5 +64,6 @@ def _action(table: Table, seat: int, step: Step) -> actions.Action:
             if not held_as:
                 raise ScenarioError(f"nobody has given seat {seat} up")
             return actions.HandOver(seat, "", new_id, held_as=held_as)
-    kinds = {"bot": actions.BotMove, "clock": actions.Timeout, None: actions.PlayerMove}
-    return kinds[step.by](seat, move)
+    if step.by == "clock":
+        return actions.Timeout(seat, move)
+    return actions.BotMove(seat, move) if step.by else actions.PlayerMove(seat, move)
