@@ -25,6 +25,7 @@ RULES = {
     "EraseUser": ANY_KEY,
     "ListRatings": ANY_KEY,
     "GetRating": ANY_KEY,
+    "GetKey": ANY_KEY,
     "ForkTable": VIEWERS - {"watch"},  # at an application's table
     "CheckMove": PLAYERS,
     "RenamePlayer": PLAYERS,

@@ -416,6 +416,11 @@ class Calls(Core):
         return self._ask(pb.GetRatingResponse, request)
 
     @call
+    def get_key(self) -> Plan[pb.GetKeyResponse]:
+        """Whose the client's key is, and whether it is read-only."""
+        return self._ask(pb.GetKeyResponse, pb.GetKeyRequest())
+
+    @call
     def erase_user(self, user_id: str, *, replacement_id: str = "") -> Plan[Erasure]:
         """Remove a user from all that the application has. `replacement_id` then stands for him."""
         request = pb.EraseUserRequest(user_id=user_id, replacement_id=replacement_id)

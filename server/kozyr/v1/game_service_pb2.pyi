@@ -2,6 +2,7 @@ import datetime
 
 from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import struct_pb2 as _struct_pb2
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from kozyr.v1 import table_pb2 as _table_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
@@ -172,18 +173,20 @@ class GetScoreSheetResponse(_message.Message):
     def __init__(self, rows: _Optional[_Iterable[_Union[_table_pb2.Row, _Mapping]]] = ..., columns: _Optional[_Iterable[_Union[_table_pb2.Column, _Mapping]]] = ..., low_scores_win: _Optional[bool] = ...) -> None: ...
 
 class ListEventsRequest(_message.Message):
-    __slots__ = ("table_id", "after_seq", "page_size", "page_token", "user_id")
+    __slots__ = ("table_id", "after_seq", "page_size", "page_token", "user_id", "reveal")
     TABLE_ID_FIELD_NUMBER: _ClassVar[int]
     AFTER_SEQ_FIELD_NUMBER: _ClassVar[int]
     PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
     PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
     USER_ID_FIELD_NUMBER: _ClassVar[int]
+    REVEAL_FIELD_NUMBER: _ClassVar[int]
     table_id: str
     after_seq: int
     page_size: int
     page_token: str
     user_id: str
-    def __init__(self, table_id: _Optional[str] = ..., after_seq: _Optional[int] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., user_id: _Optional[str] = ...) -> None: ...
+    reveal: bool
+    def __init__(self, table_id: _Optional[str] = ..., after_seq: _Optional[int] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., user_id: _Optional[str] = ..., reveal: _Optional[bool] = ...) -> None: ...
 
 class ListEventsResponse(_message.Message):
     __slots__ = ("events", "next_page_token")
@@ -354,16 +357,18 @@ class AddBotResponse(_message.Message):
     def __init__(self, seat: _Optional[int] = ..., state: _Optional[_Union[_table_pb2.State, _Mapping]] = ...) -> None: ...
 
 class RemovePlayerRequest(_message.Message):
-    __slots__ = ("table_id", "seat", "request_id", "seen_seq")
+    __slots__ = ("table_id", "seat", "request_id", "seen_seq", "user_id")
     TABLE_ID_FIELD_NUMBER: _ClassVar[int]
     SEAT_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     SEEN_SEQ_FIELD_NUMBER: _ClassVar[int]
+    USER_ID_FIELD_NUMBER: _ClassVar[int]
     table_id: str
     seat: int
     request_id: str
     seen_seq: int
-    def __init__(self, table_id: _Optional[str] = ..., seat: _Optional[int] = ..., request_id: _Optional[str] = ..., seen_seq: _Optional[int] = ...) -> None: ...
+    user_id: str
+    def __init__(self, table_id: _Optional[str] = ..., seat: _Optional[int] = ..., request_id: _Optional[str] = ..., seen_seq: _Optional[int] = ..., user_id: _Optional[str] = ...) -> None: ...
 
 class RemovePlayerResponse(_message.Message):
     __slots__ = ("state",)
@@ -448,7 +453,7 @@ class ExportGameResponse(_message.Message):
     def __init__(self, scenario: _Optional[str] = ...) -> None: ...
 
 class ListTablesRequest(_message.Message):
-    __slots__ = ("user_id", "status", "page_size", "page_token", "variant", "metadata", "has_free_seat", "waiting_for_user")
+    __slots__ = ("user_id", "status", "page_size", "page_token", "variant", "metadata", "has_free_seat", "waiting_for_user", "other_user_id", "start_time", "end_time")
     class MetadataEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -464,6 +469,9 @@ class ListTablesRequest(_message.Message):
     METADATA_FIELD_NUMBER: _ClassVar[int]
     HAS_FREE_SEAT_FIELD_NUMBER: _ClassVar[int]
     WAITING_FOR_USER_FIELD_NUMBER: _ClassVar[int]
+    OTHER_USER_ID_FIELD_NUMBER: _ClassVar[int]
+    START_TIME_FIELD_NUMBER: _ClassVar[int]
+    END_TIME_FIELD_NUMBER: _ClassVar[int]
     user_id: str
     status: _table_pb2.TableStatus
     page_size: int
@@ -472,7 +480,10 @@ class ListTablesRequest(_message.Message):
     metadata: _containers.ScalarMap[str, str]
     has_free_seat: bool
     waiting_for_user: str
-    def __init__(self, user_id: _Optional[str] = ..., status: _Optional[_Union[_table_pb2.TableStatus, str]] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., variant: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ..., has_free_seat: _Optional[bool] = ..., waiting_for_user: _Optional[str] = ...) -> None: ...
+    other_user_id: str
+    start_time: _timestamp_pb2.Timestamp
+    end_time: _timestamp_pb2.Timestamp
+    def __init__(self, user_id: _Optional[str] = ..., status: _Optional[_Union[_table_pb2.TableStatus, str]] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., variant: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ..., has_free_seat: _Optional[bool] = ..., waiting_for_user: _Optional[str] = ..., other_user_id: _Optional[str] = ..., start_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., end_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
 
 class ListTablesResponse(_message.Message):
     __slots__ = ("tables", "next_page_token")
@@ -759,18 +770,20 @@ class SendMessageResponse(_message.Message):
     def __init__(self, seq: _Optional[int] = ...) -> None: ...
 
 class HandOverSeatRequest(_message.Message):
-    __slots__ = ("table_id", "seat", "name", "request_id", "user_id")
+    __slots__ = ("table_id", "seat", "name", "request_id", "user_id", "replaced_user_id")
     TABLE_ID_FIELD_NUMBER: _ClassVar[int]
     SEAT_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     USER_ID_FIELD_NUMBER: _ClassVar[int]
+    REPLACED_USER_ID_FIELD_NUMBER: _ClassVar[int]
     table_id: str
     seat: int
     name: str
     request_id: str
     user_id: str
-    def __init__(self, table_id: _Optional[str] = ..., seat: _Optional[int] = ..., name: _Optional[str] = ..., request_id: _Optional[str] = ..., user_id: _Optional[str] = ...) -> None: ...
+    replaced_user_id: str
+    def __init__(self, table_id: _Optional[str] = ..., seat: _Optional[int] = ..., name: _Optional[str] = ..., request_id: _Optional[str] = ..., user_id: _Optional[str] = ..., replaced_user_id: _Optional[str] = ...) -> None: ...
 
 class HandOverSeatResponse(_message.Message):
     __slots__ = ("seat_token", "state")
@@ -899,6 +912,20 @@ class ListRatingsResponse(_message.Message):
     ratings: _containers.RepeatedCompositeFieldContainer[_table_pb2.Rating]
     next_page_token: str
     def __init__(self, ratings: _Optional[_Iterable[_Union[_table_pb2.Rating, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class GetKeyRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class GetKeyResponse(_message.Message):
+    __slots__ = ("application", "key_id", "read_only")
+    APPLICATION_FIELD_NUMBER: _ClassVar[int]
+    KEY_ID_FIELD_NUMBER: _ClassVar[int]
+    READ_ONLY_FIELD_NUMBER: _ClassVar[int]
+    application: str
+    key_id: str
+    read_only: bool
+    def __init__(self, application: _Optional[str] = ..., key_id: _Optional[str] = ..., read_only: _Optional[bool] = ...) -> None: ...
 
 class GetRatingRequest(_message.Message):
     __slots__ = ("variant", "user_id")

@@ -247,6 +247,11 @@ class GameServiceStub:
                 request_serializer=kozyr_dot_v1_dot_game__service__pb2.GetRatingRequest.SerializeToString,
                 response_deserializer=kozyr_dot_v1_dot_game__service__pb2.GetRatingResponse.FromString,
                 _registered_method=True)
+        self.GetKey = channel.unary_unary(
+                '/kozyr.v1.GameService/GetKey',
+                request_serializer=kozyr_dot_v1_dot_game__service__pb2.GetKeyRequest.SerializeToString,
+                response_deserializer=kozyr_dot_v1_dot_game__service__pb2.GetKeyResponse.FromString,
+                _registered_method=True)
 
 
 class GameServiceServicer:
@@ -411,7 +416,8 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ExportGame(self, request, context):
-        """A finished game with its seed, as a file for `kozyr verify`. It shows every card.
+        """A finished game with its seed, as a file for `kozyr verify`. It shows every card. An
+        application's key can also export a game that was aborted.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -549,6 +555,13 @@ class GameServiceServicer:
 
     def GetRating(self, request, context):
         """One user's rating. Needs the application's key.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetKey(self, request, context):
+        """Whose the caller's key is, and whether it is read-only. Needs a key.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -761,6 +774,11 @@ def add_GameServiceServicer_to_server(servicer, server):
                     servicer.GetRating,
                     request_deserializer=kozyr_dot_v1_dot_game__service__pb2.GetRatingRequest.FromString,
                     response_serializer=kozyr_dot_v1_dot_game__service__pb2.GetRatingResponse.SerializeToString,
+            ),
+            'GetKey': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetKey,
+                    request_deserializer=kozyr_dot_v1_dot_game__service__pb2.GetKeyRequest.FromString,
+                    response_serializer=kozyr_dot_v1_dot_game__service__pb2.GetKeyResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -1878,6 +1896,33 @@ class GameService:
             '/kozyr.v1.GameService/GetRating',
             kozyr_dot_v1_dot_game__service__pb2.GetRatingRequest.SerializeToString,
             kozyr_dot_v1_dot_game__service__pb2.GetRatingResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetKey(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/kozyr.v1.GameService/GetKey',
+            kozyr_dot_v1_dot_game__service__pb2.GetKeyRequest.SerializeToString,
+            kozyr_dot_v1_dot_game__service__pb2.GetKeyResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -11,6 +11,10 @@ from kozyr.table.users import EraseUser, RevokeSeatTokens
 from kozyr.v1 import game_service_pb2 as pb
 
 
+async def get_key(call: Call, request: pb.GetKeyRequest) -> pb.GetKeyResponse:
+    return pb.GetKeyResponse(application=call.application, key_id=call.credential.key_id)
+
+
 async def mint_seat_token(call: Call, request: pb.MintSeatTokenRequest) -> pb.MintSeatTokenResponse:
     live = await call.read(request.table_id)
     player = call.who(request.user_id).at(live.table)

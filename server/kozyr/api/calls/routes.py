@@ -77,6 +77,7 @@ _UNARY: dict[str, tuple[Access, Callable[[Call, Any], Awaitable[Answer]]]] = {
     "EraseUser": (APPLICATIONS, applications.erase_user),
     "ListRatings": (APPLICATIONS, ratings.list_ratings),
     "GetRating": (APPLICATIONS, ratings.get_rating),
+    "GetKey": (APPLICATIONS, applications.get_key),
     "UpdateMetadata": (APPLICATIONS, applications.update_metadata),
     "MintSeatToken": (APPLICATIONS, applications.mint_seat_token),
     "RevokeSeatTokens": (APPLICATIONS, applications.revoke_seat_tokens),

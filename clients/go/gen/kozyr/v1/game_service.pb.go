@@ -11,6 +11,7 @@ import (
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	durationpb "google.golang.org/protobuf/types/known/durationpb"
 	structpb "google.golang.org/protobuf/types/known/structpb"
+	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
@@ -656,7 +657,7 @@ type GetStateRequest struct {
 	UserId string `protobuf:"bytes,2,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
 	// The entry after which to show the table. The last if absent.
 	AtSeq *uint32 `protobuf:"varint,3,opt,name=at_seq,json=atSeq,proto3,oneof" json:"at_seq,omitempty"`
-	// Whether to show every card. Only for a game that has finished.
+	// Whether to show every card. For a game that has finished or, with a key, was aborted.
 	Reveal bool `protobuf:"varint,4,opt,name=reveal,proto3" json:"reveal,omitempty"`
 	// Whether to add `text` and `faces`. It asks for English if the caller asked for no language.
 	AsText        bool `protobuf:"varint,5,opt,name=as_text,json=asText,proto3" json:"as_text,omitempty"`
@@ -925,7 +926,9 @@ type ListEventsRequest struct {
 	// From the page before.
 	PageToken string `protobuf:"bytes,4,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	// With an application's key: the user to act for.
-	UserId        string `protobuf:"bytes,5,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
+	UserId string `protobuf:"bytes,5,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
+	// Whether to show every card. For a game that has finished or, with a key, was aborted.
+	Reveal        bool `protobuf:"varint,6,opt,name=reveal,proto3" json:"reveal,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -993,6 +996,13 @@ func (x *ListEventsRequest) GetUserId() string {
 		return x.UserId
 	}
 	return ""
+}
+
+func (x *ListEventsRequest) GetReveal() bool {
+	if x != nil {
+		return x.Reveal
+	}
+	return false
 }
 
 // What ListEvents gives.
@@ -2122,7 +2132,9 @@ type RemovePlayerRequest struct {
 	// Makes a retry safe: a repeat gets the first answer and acts once. Up to 128 bytes.
 	RequestId string `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	// The `seq` of the state that the host saw. Refused if someone else has the seat by now.
-	SeenSeq       *uint32 `protobuf:"varint,4,opt,name=seen_seq,json=seenSeq,proto3,oneof" json:"seen_seq,omitempty"`
+	SeenSeq *uint32 `protobuf:"varint,4,opt,name=seen_seq,json=seenSeq,proto3,oneof" json:"seen_seq,omitempty"`
+	// With an application's key: the user to remove, in place of `seat`.
+	UserId        string `protobuf:"bytes,5,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2183,6 +2195,13 @@ func (x *RemovePlayerRequest) GetSeenSeq() uint32 {
 		return *x.SeenSeq
 	}
 	return 0
+}
+
+func (x *RemovePlayerRequest) GetUserId() string {
+	if x != nil {
+		return x.UserId
+	}
+	return ""
 }
 
 // What RemovePlayer gives.
@@ -2766,7 +2785,7 @@ func (x *ExportGameResponse) GetScenario() string {
 // What ListTables takes.
 type ListTablesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Only those where this user has a seat.
+	// Only those where this user has a seat, or lost one after the start.
 	UserId string `protobuf:"bytes,1,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
 	// Only those with this stored status.
 	Status TableStatus `protobuf:"varint,2,opt,name=status,proto3,enum=kozyr.v1.TableStatus" json:"status,omitempty"`
@@ -2782,8 +2801,14 @@ type ListTablesRequest struct {
 	HasFreeSeat bool `protobuf:"varint,7,opt,name=has_free_seat,json=hasFreeSeat,proto3" json:"has_free_seat,omitempty"`
 	// Only those that are waiting for this user's move.
 	WaitingForUser string `protobuf:"bytes,8,opt,name=waiting_for_user,json=waitingForUser,proto3" json:"waiting_for_user,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// The same as `user_id`, for a second user: only the tables that the two shared.
+	OtherUserId string `protobuf:"bytes,9,opt,name=other_user_id,json=otherUserId,proto3" json:"other_user_id,omitempty"`
+	// Only those made at this time or later.
+	StartTime *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=start_time,json=startTime,proto3" json:"start_time,omitempty"`
+	// Only those made before this time.
+	EndTime       *timestamppb.Timestamp `protobuf:"bytes,11,opt,name=end_time,json=endTime,proto3" json:"end_time,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListTablesRequest) Reset() {
@@ -2870,6 +2895,27 @@ func (x *ListTablesRequest) GetWaitingForUser() string {
 		return x.WaitingForUser
 	}
 	return ""
+}
+
+func (x *ListTablesRequest) GetOtherUserId() string {
+	if x != nil {
+		return x.OtherUserId
+	}
+	return ""
+}
+
+func (x *ListTablesRequest) GetStartTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.StartTime
+	}
+	return nil
+}
+
+func (x *ListTablesRequest) GetEndTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.EndTime
+	}
+	return nil
 }
 
 // What ListTables gives.
@@ -4616,9 +4662,11 @@ type HandOverSeatRequest struct {
 	// Makes a retry safe: a repeat gets the first answer and acts once. Up to 128 bytes.
 	RequestId string `protobuf:"bytes,4,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	// With an application's key: its own id for the player.
-	UserId        string `protobuf:"bytes,5,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	UserId string `protobuf:"bytes,5,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
+	// With an application's key: the user who resigned or was removed, in place of `seat`.
+	ReplacedUserId string `protobuf:"bytes,6,opt,name=replaced_user_id,json=replacedUserId,proto3" json:"replaced_user_id,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *HandOverSeatRequest) Reset() {
@@ -4682,6 +4730,13 @@ func (x *HandOverSeatRequest) GetRequestId() string {
 func (x *HandOverSeatRequest) GetUserId() string {
 	if x != nil {
 		return x.UserId
+	}
+	return ""
+}
+
+func (x *HandOverSeatRequest) GetReplacedUserId() string {
+	if x != nil {
+		return x.ReplacedUserId
 	}
 	return ""
 }
@@ -5447,6 +5502,107 @@ func (x *ListRatingsResponse) GetNextPageToken() string {
 	return ""
 }
 
+// What GetKey takes.
+type GetKeyRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetKeyRequest) Reset() {
+	*x = GetKeyRequest{}
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[84]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetKeyRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetKeyRequest) ProtoMessage() {}
+
+func (x *GetKeyRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[84]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetKeyRequest.ProtoReflect.Descriptor instead.
+func (*GetKeyRequest) Descriptor() ([]byte, []int) {
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{84}
+}
+
+// What GetKey gives.
+type GetKeyResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The application's name.
+	Application string `protobuf:"bytes,1,opt,name=application,proto3" json:"application,omitempty"`
+	// The id that `kozyr keys list` and the logs show.
+	KeyId string `protobuf:"bytes,2,opt,name=key_id,json=keyId,proto3" json:"key_id,omitempty"`
+	// Whether the key can only list, read and replay.
+	ReadOnly      bool `protobuf:"varint,3,opt,name=read_only,json=readOnly,proto3" json:"read_only,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetKeyResponse) Reset() {
+	*x = GetKeyResponse{}
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[85]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetKeyResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetKeyResponse) ProtoMessage() {}
+
+func (x *GetKeyResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[85]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetKeyResponse.ProtoReflect.Descriptor instead.
+func (*GetKeyResponse) Descriptor() ([]byte, []int) {
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{85}
+}
+
+func (x *GetKeyResponse) GetApplication() string {
+	if x != nil {
+		return x.Application
+	}
+	return ""
+}
+
+func (x *GetKeyResponse) GetKeyId() string {
+	if x != nil {
+		return x.KeyId
+	}
+	return ""
+}
+
+func (x *GetKeyResponse) GetReadOnly() bool {
+	if x != nil {
+		return x.ReadOnly
+	}
+	return false
+}
+
 // What GetRating takes.
 type GetRatingRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -5460,7 +5616,7 @@ type GetRatingRequest struct {
 
 func (x *GetRatingRequest) Reset() {
 	*x = GetRatingRequest{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[84]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[86]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -5472,7 +5628,7 @@ func (x *GetRatingRequest) String() string {
 func (*GetRatingRequest) ProtoMessage() {}
 
 func (x *GetRatingRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[84]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[86]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -5485,7 +5641,7 @@ func (x *GetRatingRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRatingRequest.ProtoReflect.Descriptor instead.
 func (*GetRatingRequest) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{84}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{86}
 }
 
 func (x *GetRatingRequest) GetVariant() string {
@@ -5515,7 +5671,7 @@ type GetRatingResponse struct {
 
 func (x *GetRatingResponse) Reset() {
 	*x = GetRatingResponse{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[85]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[87]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -5527,7 +5683,7 @@ func (x *GetRatingResponse) String() string {
 func (*GetRatingResponse) ProtoMessage() {}
 
 func (x *GetRatingResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[85]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[87]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -5540,7 +5696,7 @@ func (x *GetRatingResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRatingResponse.ProtoReflect.Descriptor instead.
 func (*GetRatingResponse) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{85}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{87}
 }
 
 func (x *GetRatingResponse) GetRating() *Rating {
@@ -5561,7 +5717,7 @@ var File_kozyr_v1_game_service_proto protoreflect.FileDescriptor
 
 const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1bkozyr/v1/game_service.proto\x12\bkozyr.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a\x14kozyr/v1/table.proto\"\x15\n" +
+	"\x1bkozyr/v1/game_service.proto\x12\bkozyr.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x14kozyr/v1/table.proto\"\x15\n" +
 	"\x13ListVariantsRequest\"E\n" +
 	"\x14ListVariantsResponse\x12-\n" +
 	"\bvariants\x18\x01 \x03(\v2\x11.kozyr.v1.VariantR\bvariants\"\x81\x04\n" +
@@ -5642,14 +5798,15 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"\x15GetScoreSheetResponse\x12!\n" +
 	"\x04rows\x18\x01 \x03(\v2\r.kozyr.v1.RowR\x04rows\x12*\n" +
 	"\acolumns\x18\x02 \x03(\v2\x10.kozyr.v1.ColumnR\acolumns\x12$\n" +
-	"\x0elow_scores_win\x18\x03 \x01(\bR\flowScoresWin\"\xa0\x01\n" +
+	"\x0elow_scores_win\x18\x03 \x01(\bR\flowScoresWin\"\xb8\x01\n" +
 	"\x11ListEventsRequest\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x1b\n" +
 	"\tafter_seq\x18\x02 \x01(\rR\bafterSeq\x12\x1b\n" +
 	"\tpage_size\x18\x03 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
 	"page_token\x18\x04 \x01(\tR\tpageToken\x12\x17\n" +
-	"\auser_id\x18\x05 \x01(\tR\x06userId\"e\n" +
+	"\auser_id\x18\x05 \x01(\tR\x06userId\x12\x16\n" +
+	"\x06reveal\x18\x06 \x01(\bR\x06reveal\"e\n" +
 	"\x12ListEventsResponse\x12'\n" +
 	"\x06events\x18\x01 \x03(\v2\x0f.kozyr.v1.EventR\x06events\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xc5\x01\n" +
@@ -5722,13 +5879,14 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"\x05_seat\"K\n" +
 	"\x0eAddBotResponse\x12\x12\n" +
 	"\x04seat\x18\x01 \x01(\rR\x04seat\x12%\n" +
-	"\x05state\x18\x02 \x01(\v2\x0f.kozyr.v1.StateR\x05state\"\x90\x01\n" +
+	"\x05state\x18\x02 \x01(\v2\x0f.kozyr.v1.StateR\x05state\"\xa9\x01\n" +
 	"\x13RemovePlayerRequest\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x12\n" +
 	"\x04seat\x18\x02 \x01(\rR\x04seat\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x03 \x01(\tR\trequestId\x12\x1e\n" +
-	"\bseen_seq\x18\x04 \x01(\rH\x00R\aseenSeq\x88\x01\x01B\v\n" +
+	"\bseen_seq\x18\x04 \x01(\rH\x00R\aseenSeq\x88\x01\x01\x12\x17\n" +
+	"\auser_id\x18\x05 \x01(\tR\x06userIdB\v\n" +
 	"\t_seen_seq\"=\n" +
 	"\x14RemovePlayerResponse\x12%\n" +
 	"\x05state\x18\x01 \x01(\v2\x0f.kozyr.v1.StateR\x05state\"M\n" +
@@ -5764,7 +5922,7 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"\x11ExportGameRequest\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\"0\n" +
 	"\x12ExportGameResponse\x12\x1a\n" +
-	"\bscenario\x18\x01 \x01(\tR\bscenario\"\x83\x03\n" +
+	"\bscenario\x18\x01 \x01(\tR\bscenario\"\x99\x04\n" +
 	"\x11ListTablesRequest\x12\x17\n" +
 	"\auser_id\x18\x01 \x01(\tR\x06userId\x12-\n" +
 	"\x06status\x18\x02 \x01(\x0e2\x15.kozyr.v1.TableStatusR\x06status\x12\x1b\n" +
@@ -5774,7 +5932,12 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"\avariant\x18\x05 \x01(\tR\avariant\x12E\n" +
 	"\bmetadata\x18\x06 \x03(\v2).kozyr.v1.ListTablesRequest.MetadataEntryR\bmetadata\x12\"\n" +
 	"\rhas_free_seat\x18\a \x01(\bR\vhasFreeSeat\x12(\n" +
-	"\x10waiting_for_user\x18\b \x01(\tR\x0ewaitingForUser\x1a;\n" +
+	"\x10waiting_for_user\x18\b \x01(\tR\x0ewaitingForUser\x12\"\n" +
+	"\rother_user_id\x18\t \x01(\tR\votherUserId\x129\n" +
+	"\n" +
+	"start_time\x18\n" +
+	" \x01(\v2\x1a.google.protobuf.TimestampR\tstartTime\x125\n" +
+	"\bend_time\x18\v \x01(\v2\x1a.google.protobuf.TimestampR\aendTime\x1a;\n" +
 	"\rMetadataEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"l\n" +
@@ -5910,14 +6073,15 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"request_id\x18\x03 \x01(\tR\trequestId\x12\x17\n" +
 	"\auser_id\x18\x04 \x01(\tR\x06userId\"'\n" +
 	"\x13SendMessageResponse\x12\x10\n" +
-	"\x03seq\x18\x01 \x01(\rR\x03seq\"\x90\x01\n" +
+	"\x03seq\x18\x01 \x01(\rR\x03seq\"\xba\x01\n" +
 	"\x13HandOverSeatRequest\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x12\n" +
 	"\x04seat\x18\x02 \x01(\rR\x04seat\x12\x12\n" +
 	"\x04name\x18\x03 \x01(\tR\x04name\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x04 \x01(\tR\trequestId\x12\x17\n" +
-	"\auser_id\x18\x05 \x01(\tR\x06userId\"\\\n" +
+	"\auser_id\x18\x05 \x01(\tR\x06userId\x12(\n" +
+	"\x10replaced_user_id\x18\x06 \x01(\tR\x0ereplacedUserId\"\\\n" +
 	"\x14HandOverSeatResponse\x12\x1d\n" +
 	"\n" +
 	"seat_token\x18\x01 \x01(\tR\tseatToken\x12%\n" +
@@ -5977,13 +6141,18 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"page_token\x18\x03 \x01(\tR\tpageToken\"i\n" +
 	"\x13ListRatingsResponse\x12*\n" +
 	"\aratings\x18\x01 \x03(\v2\x10.kozyr.v1.RatingR\aratings\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"E\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x0f\n" +
+	"\rGetKeyRequest\"f\n" +
+	"\x0eGetKeyResponse\x12 \n" +
+	"\vapplication\x18\x01 \x01(\tR\vapplication\x12\x15\n" +
+	"\x06key_id\x18\x02 \x01(\tR\x05keyId\x12\x1b\n" +
+	"\tread_only\x18\x03 \x01(\bR\breadOnly\"E\n" +
 	"\x10GetRatingRequest\x12\x18\n" +
 	"\avariant\x18\x01 \x01(\tR\avariant\x12\x17\n" +
 	"\auser_id\x18\x02 \x01(\tR\x06userId\"Q\n" +
 	"\x11GetRatingResponse\x12(\n" +
 	"\x06rating\x18\x01 \x01(\v2\x10.kozyr.v1.RatingR\x06rating\x12\x12\n" +
-	"\x04rank\x18\x02 \x01(\rR\x04rank2\xdb\x17\n" +
+	"\x04rank\x18\x02 \x01(\rR\x04rank2\x98\x18\n" +
 	"\vGameService\x12M\n" +
 	"\fListVariants\x12\x1d.kozyr.v1.ListVariantsRequest\x1a\x1e.kozyr.v1.ListVariantsResponse\x12J\n" +
 	"\vCreateTable\x12\x1c.kozyr.v1.CreateTableRequest\x1a\x1d.kozyr.v1.CreateTableResponse\x12D\n" +
@@ -6033,7 +6202,8 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"\fWatchChanges\x12\x1d.kozyr.v1.WatchChangesRequest\x1a\x1e.kozyr.v1.WatchChangesResponse0\x01\x12D\n" +
 	"\tEraseUser\x12\x1a.kozyr.v1.EraseUserRequest\x1a\x1b.kozyr.v1.EraseUserResponse\x12J\n" +
 	"\vListRatings\x12\x1c.kozyr.v1.ListRatingsRequest\x1a\x1d.kozyr.v1.ListRatingsResponse\x12D\n" +
-	"\tGetRating\x12\x1a.kozyr.v1.GetRatingRequest\x1a\x1b.kozyr.v1.GetRatingResponseB:\n" +
+	"\tGetRating\x12\x1a.kozyr.v1.GetRatingRequest\x1a\x1b.kozyr.v1.GetRatingResponse\x12;\n" +
+	"\x06GetKey\x12\x17.kozyr.v1.GetKeyRequest\x1a\x18.kozyr.v1.GetKeyResponseB:\n" +
 	"\bkozyr.v1B\x10GameServiceProtoP\x01Z\x1akozyr/gen/kozyr/v1;kozyrv1b\x06proto3"
 
 var (
@@ -6048,7 +6218,7 @@ func file_kozyr_v1_game_service_proto_rawDescGZIP() []byte {
 	return file_kozyr_v1_game_service_proto_rawDescData
 }
 
-var file_kozyr_v1_game_service_proto_msgTypes = make([]protoimpl.MessageInfo, 93)
+var file_kozyr_v1_game_service_proto_msgTypes = make([]protoimpl.MessageInfo, 95)
 var file_kozyr_v1_game_service_proto_goTypes = []any{
 	(*ListVariantsRequest)(nil),      // 0: kozyr.v1.ListVariantsRequest
 	(*ListVariantsResponse)(nil),     // 1: kozyr.v1.ListVariantsResponse
@@ -6134,192 +6304,199 @@ var file_kozyr_v1_game_service_proto_goTypes = []any{
 	(*EraseUserResponse)(nil),        // 81: kozyr.v1.EraseUserResponse
 	(*ListRatingsRequest)(nil),       // 82: kozyr.v1.ListRatingsRequest
 	(*ListRatingsResponse)(nil),      // 83: kozyr.v1.ListRatingsResponse
-	(*GetRatingRequest)(nil),         // 84: kozyr.v1.GetRatingRequest
-	(*GetRatingResponse)(nil),        // 85: kozyr.v1.GetRatingResponse
-	nil,                              // 86: kozyr.v1.CreateTableRequest.MetadataEntry
-	nil,                              // 87: kozyr.v1.GetStateResponse.FacesEntry
-	nil,                              // 88: kozyr.v1.ListTablesRequest.MetadataEntry
-	nil,                              // 89: kozyr.v1.Error.ValuesEntry
-	nil,                              // 90: kozyr.v1.FindTableRequest.MetadataEntry
-	nil,                              // 91: kozyr.v1.UpdateMetadataRequest.MetadataEntry
-	nil,                              // 92: kozyr.v1.UpdateMetadataResponse.MetadataEntry
-	(*Variant)(nil),                  // 93: kozyr.v1.Variant
-	(*structpb.Struct)(nil),          // 94: google.protobuf.Struct
-	(*Rig)(nil),                      // 95: kozyr.v1.Rig
-	(*TableSettings)(nil),            // 96: kozyr.v1.TableSettings
-	(*MatchSettings)(nil),            // 97: kozyr.v1.MatchSettings
-	(*Stake)(nil),                    // 98: kozyr.v1.Stake
-	(*State)(nil),                    // 99: kozyr.v1.State
-	(*Event)(nil),                    // 100: kozyr.v1.Event
-	(*Row)(nil),                      // 101: kozyr.v1.Row
-	(*Column)(nil),                   // 102: kozyr.v1.Column
-	(*Patch)(nil),                    // 103: kozyr.v1.Patch
-	(*Table)(nil),                    // 104: kozyr.v1.Table
-	(*Move)(nil),                     // 105: kozyr.v1.Move
-	(TableStatus)(0),                 // 106: kozyr.v1.TableStatus
-	(*TableSummary)(nil),             // 107: kozyr.v1.TableSummary
-	(*durationpb.Duration)(nil),      // 108: google.protobuf.Duration
-	(*OpenTable)(nil),                // 109: kozyr.v1.OpenTable
-	(*Change)(nil),                   // 110: kozyr.v1.Change
-	(*Rating)(nil),                   // 111: kozyr.v1.Rating
+	(*GetKeyRequest)(nil),            // 84: kozyr.v1.GetKeyRequest
+	(*GetKeyResponse)(nil),           // 85: kozyr.v1.GetKeyResponse
+	(*GetRatingRequest)(nil),         // 86: kozyr.v1.GetRatingRequest
+	(*GetRatingResponse)(nil),        // 87: kozyr.v1.GetRatingResponse
+	nil,                              // 88: kozyr.v1.CreateTableRequest.MetadataEntry
+	nil,                              // 89: kozyr.v1.GetStateResponse.FacesEntry
+	nil,                              // 90: kozyr.v1.ListTablesRequest.MetadataEntry
+	nil,                              // 91: kozyr.v1.Error.ValuesEntry
+	nil,                              // 92: kozyr.v1.FindTableRequest.MetadataEntry
+	nil,                              // 93: kozyr.v1.UpdateMetadataRequest.MetadataEntry
+	nil,                              // 94: kozyr.v1.UpdateMetadataResponse.MetadataEntry
+	(*Variant)(nil),                  // 95: kozyr.v1.Variant
+	(*structpb.Struct)(nil),          // 96: google.protobuf.Struct
+	(*Rig)(nil),                      // 97: kozyr.v1.Rig
+	(*TableSettings)(nil),            // 98: kozyr.v1.TableSettings
+	(*MatchSettings)(nil),            // 99: kozyr.v1.MatchSettings
+	(*Stake)(nil),                    // 100: kozyr.v1.Stake
+	(*State)(nil),                    // 101: kozyr.v1.State
+	(*Event)(nil),                    // 102: kozyr.v1.Event
+	(*Row)(nil),                      // 103: kozyr.v1.Row
+	(*Column)(nil),                   // 104: kozyr.v1.Column
+	(*Patch)(nil),                    // 105: kozyr.v1.Patch
+	(*Table)(nil),                    // 106: kozyr.v1.Table
+	(*Move)(nil),                     // 107: kozyr.v1.Move
+	(TableStatus)(0),                 // 108: kozyr.v1.TableStatus
+	(*timestamppb.Timestamp)(nil),    // 109: google.protobuf.Timestamp
+	(*TableSummary)(nil),             // 110: kozyr.v1.TableSummary
+	(*durationpb.Duration)(nil),      // 111: google.protobuf.Duration
+	(*OpenTable)(nil),                // 112: kozyr.v1.OpenTable
+	(*Change)(nil),                   // 113: kozyr.v1.Change
+	(*Rating)(nil),                   // 114: kozyr.v1.Rating
 }
 var file_kozyr_v1_game_service_proto_depIdxs = []int32{
-	93,  // 0: kozyr.v1.ListVariantsResponse.variants:type_name -> kozyr.v1.Variant
-	94,  // 1: kozyr.v1.CreateTableRequest.options:type_name -> google.protobuf.Struct
-	95,  // 2: kozyr.v1.CreateTableRequest.rig:type_name -> kozyr.v1.Rig
-	96,  // 3: kozyr.v1.CreateTableRequest.settings:type_name -> kozyr.v1.TableSettings
-	94,  // 4: kozyr.v1.CreateTableRequest.house_rules:type_name -> google.protobuf.Struct
-	97,  // 5: kozyr.v1.CreateTableRequest.match:type_name -> kozyr.v1.MatchSettings
-	86,  // 6: kozyr.v1.CreateTableRequest.metadata:type_name -> kozyr.v1.CreateTableRequest.MetadataEntry
-	98,  // 7: kozyr.v1.CreateTableRequest.stake:type_name -> kozyr.v1.Stake
-	99,  // 8: kozyr.v1.JoinTableResponse.state:type_name -> kozyr.v1.State
-	99,  // 9: kozyr.v1.MakeMoveResponse.state:type_name -> kozyr.v1.State
-	100, // 10: kozyr.v1.MakeMoveResponse.events:type_name -> kozyr.v1.Event
-	99,  // 11: kozyr.v1.GetStateResponse.state:type_name -> kozyr.v1.State
-	100, // 12: kozyr.v1.GetStateResponse.events:type_name -> kozyr.v1.Event
-	87,  // 13: kozyr.v1.GetStateResponse.faces:type_name -> kozyr.v1.GetStateResponse.FacesEntry
-	101, // 14: kozyr.v1.GetScoreSheetResponse.rows:type_name -> kozyr.v1.Row
-	102, // 15: kozyr.v1.GetScoreSheetResponse.columns:type_name -> kozyr.v1.Column
-	100, // 16: kozyr.v1.ListEventsResponse.events:type_name -> kozyr.v1.Event
-	99,  // 17: kozyr.v1.WatchTableResponse.state:type_name -> kozyr.v1.State
-	100, // 18: kozyr.v1.WatchTableResponse.events:type_name -> kozyr.v1.Event
-	103, // 19: kozyr.v1.WatchTableResponse.patch:type_name -> kozyr.v1.Patch
+	95,  // 0: kozyr.v1.ListVariantsResponse.variants:type_name -> kozyr.v1.Variant
+	96,  // 1: kozyr.v1.CreateTableRequest.options:type_name -> google.protobuf.Struct
+	97,  // 2: kozyr.v1.CreateTableRequest.rig:type_name -> kozyr.v1.Rig
+	98,  // 3: kozyr.v1.CreateTableRequest.settings:type_name -> kozyr.v1.TableSettings
+	96,  // 4: kozyr.v1.CreateTableRequest.house_rules:type_name -> google.protobuf.Struct
+	99,  // 5: kozyr.v1.CreateTableRequest.match:type_name -> kozyr.v1.MatchSettings
+	88,  // 6: kozyr.v1.CreateTableRequest.metadata:type_name -> kozyr.v1.CreateTableRequest.MetadataEntry
+	100, // 7: kozyr.v1.CreateTableRequest.stake:type_name -> kozyr.v1.Stake
+	101, // 8: kozyr.v1.JoinTableResponse.state:type_name -> kozyr.v1.State
+	101, // 9: kozyr.v1.MakeMoveResponse.state:type_name -> kozyr.v1.State
+	102, // 10: kozyr.v1.MakeMoveResponse.events:type_name -> kozyr.v1.Event
+	101, // 11: kozyr.v1.GetStateResponse.state:type_name -> kozyr.v1.State
+	102, // 12: kozyr.v1.GetStateResponse.events:type_name -> kozyr.v1.Event
+	89,  // 13: kozyr.v1.GetStateResponse.faces:type_name -> kozyr.v1.GetStateResponse.FacesEntry
+	103, // 14: kozyr.v1.GetScoreSheetResponse.rows:type_name -> kozyr.v1.Row
+	104, // 15: kozyr.v1.GetScoreSheetResponse.columns:type_name -> kozyr.v1.Column
+	102, // 16: kozyr.v1.ListEventsResponse.events:type_name -> kozyr.v1.Event
+	101, // 17: kozyr.v1.WatchTableResponse.state:type_name -> kozyr.v1.State
+	102, // 18: kozyr.v1.WatchTableResponse.events:type_name -> kozyr.v1.Event
+	105, // 19: kozyr.v1.WatchTableResponse.patch:type_name -> kozyr.v1.Patch
 	52,  // 20: kozyr.v1.PlayRequest.commands:type_name -> kozyr.v1.Command
 	53,  // 21: kozyr.v1.PlayResponse.answers:type_name -> kozyr.v1.Answer
 	54,  // 22: kozyr.v1.PlayResponse.updates:type_name -> kozyr.v1.Update
 	55,  // 23: kozyr.v1.PlayResponse.error:type_name -> kozyr.v1.Error
-	104, // 24: kozyr.v1.GetTableResponse.table:type_name -> kozyr.v1.Table
-	105, // 25: kozyr.v1.GetHintResponse.move:type_name -> kozyr.v1.Move
-	99,  // 26: kozyr.v1.ChangeSeatResponse.state:type_name -> kozyr.v1.State
-	99,  // 27: kozyr.v1.ResignResponse.state:type_name -> kozyr.v1.State
-	99,  // 28: kozyr.v1.ReclaimSeatResponse.state:type_name -> kozyr.v1.State
-	99,  // 29: kozyr.v1.AddBotResponse.state:type_name -> kozyr.v1.State
-	99,  // 30: kozyr.v1.RemovePlayerResponse.state:type_name -> kozyr.v1.State
-	99,  // 31: kozyr.v1.StartTableResponse.state:type_name -> kozyr.v1.State
-	99,  // 32: kozyr.v1.AbortTableResponse.state:type_name -> kozyr.v1.State
-	99,  // 33: kozyr.v1.RematchResponse.state:type_name -> kozyr.v1.State
-	106, // 34: kozyr.v1.ListTablesRequest.status:type_name -> kozyr.v1.TableStatus
-	88,  // 35: kozyr.v1.ListTablesRequest.metadata:type_name -> kozyr.v1.ListTablesRequest.MetadataEntry
-	107, // 36: kozyr.v1.ListTablesResponse.tables:type_name -> kozyr.v1.TableSummary
-	108, // 37: kozyr.v1.AdvanceClockRequest.duration:type_name -> google.protobuf.Duration
-	99,  // 38: kozyr.v1.AdvanceClockResponse.state:type_name -> kozyr.v1.State
-	14,  // 39: kozyr.v1.Command.watch:type_name -> kozyr.v1.WatchTableRequest
-	6,   // 40: kozyr.v1.Command.move:type_name -> kozyr.v1.MakeMoveRequest
-	55,  // 41: kozyr.v1.Answer.error:type_name -> kozyr.v1.Error
-	99,  // 42: kozyr.v1.Update.state:type_name -> kozyr.v1.State
-	100, // 43: kozyr.v1.Update.events:type_name -> kozyr.v1.Event
-	55,  // 44: kozyr.v1.Update.error:type_name -> kozyr.v1.Error
-	103, // 45: kozyr.v1.Update.patch:type_name -> kozyr.v1.Patch
-	89,  // 46: kozyr.v1.Error.values:type_name -> kozyr.v1.Error.ValuesEntry
-	105, // 47: kozyr.v1.CheckMoveResponse.move:type_name -> kozyr.v1.Move
-	94,  // 48: kozyr.v1.CheckOptionsRequest.options:type_name -> google.protobuf.Struct
-	94,  // 49: kozyr.v1.CheckOptionsRequest.house_rules:type_name -> google.protobuf.Struct
-	109, // 50: kozyr.v1.GetInviteResponse.table:type_name -> kozyr.v1.OpenTable
-	94,  // 51: kozyr.v1.FindTableRequest.options:type_name -> google.protobuf.Struct
-	96,  // 52: kozyr.v1.FindTableRequest.settings:type_name -> kozyr.v1.TableSettings
-	94,  // 53: kozyr.v1.FindTableRequest.house_rules:type_name -> google.protobuf.Struct
-	97,  // 54: kozyr.v1.FindTableRequest.match:type_name -> kozyr.v1.MatchSettings
-	90,  // 55: kozyr.v1.FindTableRequest.metadata:type_name -> kozyr.v1.FindTableRequest.MetadataEntry
-	108, // 56: kozyr.v1.FindTableRequest.bots_after:type_name -> google.protobuf.Duration
-	95,  // 57: kozyr.v1.FindTableRequest.rig:type_name -> kozyr.v1.Rig
-	98,  // 58: kozyr.v1.FindTableRequest.stake:type_name -> kozyr.v1.Stake
-	99,  // 59: kozyr.v1.FindTableResponse.state:type_name -> kozyr.v1.State
-	109, // 60: kozyr.v1.ListOpenTablesResponse.tables:type_name -> kozyr.v1.OpenTable
-	99,  // 61: kozyr.v1.RenamePlayerResponse.state:type_name -> kozyr.v1.State
-	99,  // 62: kozyr.v1.HandOverSeatResponse.state:type_name -> kozyr.v1.State
-	91,  // 63: kozyr.v1.UpdateMetadataRequest.metadata:type_name -> kozyr.v1.UpdateMetadataRequest.MetadataEntry
-	92,  // 64: kozyr.v1.UpdateMetadataResponse.metadata:type_name -> kozyr.v1.UpdateMetadataResponse.MetadataEntry
-	110, // 65: kozyr.v1.ListChangesResponse.changes:type_name -> kozyr.v1.Change
-	110, // 66: kozyr.v1.WatchChangesResponse.changes:type_name -> kozyr.v1.Change
-	111, // 67: kozyr.v1.ListRatingsResponse.ratings:type_name -> kozyr.v1.Rating
-	111, // 68: kozyr.v1.GetRatingResponse.rating:type_name -> kozyr.v1.Rating
-	0,   // 69: kozyr.v1.GameService.ListVariants:input_type -> kozyr.v1.ListVariantsRequest
-	2,   // 70: kozyr.v1.GameService.CreateTable:input_type -> kozyr.v1.CreateTableRequest
-	4,   // 71: kozyr.v1.GameService.JoinTable:input_type -> kozyr.v1.JoinTableRequest
-	6,   // 72: kozyr.v1.GameService.MakeMove:input_type -> kozyr.v1.MakeMoveRequest
-	8,   // 73: kozyr.v1.GameService.GetState:input_type -> kozyr.v1.GetStateRequest
-	10,  // 74: kozyr.v1.GameService.GetScoreSheet:input_type -> kozyr.v1.GetScoreSheetRequest
-	12,  // 75: kozyr.v1.GameService.ListEvents:input_type -> kozyr.v1.ListEventsRequest
-	14,  // 76: kozyr.v1.GameService.WatchTable:input_type -> kozyr.v1.WatchTableRequest
-	16,  // 77: kozyr.v1.GameService.Play:input_type -> kozyr.v1.PlayRequest
-	18,  // 78: kozyr.v1.GameService.GetTable:input_type -> kozyr.v1.GetTableRequest
-	20,  // 79: kozyr.v1.GameService.GetHint:input_type -> kozyr.v1.GetHintRequest
-	22,  // 80: kozyr.v1.GameService.ChangeSeat:input_type -> kozyr.v1.ChangeSeatRequest
-	24,  // 81: kozyr.v1.GameService.LeaveTable:input_type -> kozyr.v1.LeaveTableRequest
-	26,  // 82: kozyr.v1.GameService.Resign:input_type -> kozyr.v1.ResignRequest
-	28,  // 83: kozyr.v1.GameService.ReclaimSeat:input_type -> kozyr.v1.ReclaimSeatRequest
-	30,  // 84: kozyr.v1.GameService.AddBot:input_type -> kozyr.v1.AddBotRequest
-	32,  // 85: kozyr.v1.GameService.RemovePlayer:input_type -> kozyr.v1.RemovePlayerRequest
-	34,  // 86: kozyr.v1.GameService.StartTable:input_type -> kozyr.v1.StartTableRequest
-	36,  // 87: kozyr.v1.GameService.AbortTable:input_type -> kozyr.v1.AbortTableRequest
-	38,  // 88: kozyr.v1.GameService.DeleteTable:input_type -> kozyr.v1.DeleteTableRequest
-	40,  // 89: kozyr.v1.GameService.Rematch:input_type -> kozyr.v1.RematchRequest
-	42,  // 90: kozyr.v1.GameService.ExportGame:input_type -> kozyr.v1.ExportGameRequest
-	44,  // 91: kozyr.v1.GameService.ListTables:input_type -> kozyr.v1.ListTablesRequest
-	46,  // 92: kozyr.v1.GameService.MintSeatToken:input_type -> kozyr.v1.MintSeatTokenRequest
-	48,  // 93: kozyr.v1.GameService.RevokeSeatTokens:input_type -> kozyr.v1.RevokeSeatTokensRequest
-	50,  // 94: kozyr.v1.GameService.AdvanceClock:input_type -> kozyr.v1.AdvanceClockRequest
-	56,  // 95: kozyr.v1.GameService.CheckMove:input_type -> kozyr.v1.CheckMoveRequest
-	58,  // 96: kozyr.v1.GameService.CheckOptions:input_type -> kozyr.v1.CheckOptionsRequest
-	60,  // 97: kozyr.v1.GameService.GetInvite:input_type -> kozyr.v1.GetInviteRequest
-	62,  // 98: kozyr.v1.GameService.FindTable:input_type -> kozyr.v1.FindTableRequest
-	64,  // 99: kozyr.v1.GameService.ListOpenTables:input_type -> kozyr.v1.ListOpenTablesRequest
-	66,  // 100: kozyr.v1.GameService.RenamePlayer:input_type -> kozyr.v1.RenamePlayerRequest
-	68,  // 101: kozyr.v1.GameService.SendMessage:input_type -> kozyr.v1.SendMessageRequest
-	70,  // 102: kozyr.v1.GameService.HandOverSeat:input_type -> kozyr.v1.HandOverSeatRequest
-	72,  // 103: kozyr.v1.GameService.ForkTable:input_type -> kozyr.v1.ForkTableRequest
-	74,  // 104: kozyr.v1.GameService.UpdateMetadata:input_type -> kozyr.v1.UpdateMetadataRequest
-	76,  // 105: kozyr.v1.GameService.ListChanges:input_type -> kozyr.v1.ListChangesRequest
-	78,  // 106: kozyr.v1.GameService.WatchChanges:input_type -> kozyr.v1.WatchChangesRequest
-	80,  // 107: kozyr.v1.GameService.EraseUser:input_type -> kozyr.v1.EraseUserRequest
-	82,  // 108: kozyr.v1.GameService.ListRatings:input_type -> kozyr.v1.ListRatingsRequest
-	84,  // 109: kozyr.v1.GameService.GetRating:input_type -> kozyr.v1.GetRatingRequest
-	1,   // 110: kozyr.v1.GameService.ListVariants:output_type -> kozyr.v1.ListVariantsResponse
-	3,   // 111: kozyr.v1.GameService.CreateTable:output_type -> kozyr.v1.CreateTableResponse
-	5,   // 112: kozyr.v1.GameService.JoinTable:output_type -> kozyr.v1.JoinTableResponse
-	7,   // 113: kozyr.v1.GameService.MakeMove:output_type -> kozyr.v1.MakeMoveResponse
-	9,   // 114: kozyr.v1.GameService.GetState:output_type -> kozyr.v1.GetStateResponse
-	11,  // 115: kozyr.v1.GameService.GetScoreSheet:output_type -> kozyr.v1.GetScoreSheetResponse
-	13,  // 116: kozyr.v1.GameService.ListEvents:output_type -> kozyr.v1.ListEventsResponse
-	15,  // 117: kozyr.v1.GameService.WatchTable:output_type -> kozyr.v1.WatchTableResponse
-	17,  // 118: kozyr.v1.GameService.Play:output_type -> kozyr.v1.PlayResponse
-	19,  // 119: kozyr.v1.GameService.GetTable:output_type -> kozyr.v1.GetTableResponse
-	21,  // 120: kozyr.v1.GameService.GetHint:output_type -> kozyr.v1.GetHintResponse
-	23,  // 121: kozyr.v1.GameService.ChangeSeat:output_type -> kozyr.v1.ChangeSeatResponse
-	25,  // 122: kozyr.v1.GameService.LeaveTable:output_type -> kozyr.v1.LeaveTableResponse
-	27,  // 123: kozyr.v1.GameService.Resign:output_type -> kozyr.v1.ResignResponse
-	29,  // 124: kozyr.v1.GameService.ReclaimSeat:output_type -> kozyr.v1.ReclaimSeatResponse
-	31,  // 125: kozyr.v1.GameService.AddBot:output_type -> kozyr.v1.AddBotResponse
-	33,  // 126: kozyr.v1.GameService.RemovePlayer:output_type -> kozyr.v1.RemovePlayerResponse
-	35,  // 127: kozyr.v1.GameService.StartTable:output_type -> kozyr.v1.StartTableResponse
-	37,  // 128: kozyr.v1.GameService.AbortTable:output_type -> kozyr.v1.AbortTableResponse
-	39,  // 129: kozyr.v1.GameService.DeleteTable:output_type -> kozyr.v1.DeleteTableResponse
-	41,  // 130: kozyr.v1.GameService.Rematch:output_type -> kozyr.v1.RematchResponse
-	43,  // 131: kozyr.v1.GameService.ExportGame:output_type -> kozyr.v1.ExportGameResponse
-	45,  // 132: kozyr.v1.GameService.ListTables:output_type -> kozyr.v1.ListTablesResponse
-	47,  // 133: kozyr.v1.GameService.MintSeatToken:output_type -> kozyr.v1.MintSeatTokenResponse
-	49,  // 134: kozyr.v1.GameService.RevokeSeatTokens:output_type -> kozyr.v1.RevokeSeatTokensResponse
-	51,  // 135: kozyr.v1.GameService.AdvanceClock:output_type -> kozyr.v1.AdvanceClockResponse
-	57,  // 136: kozyr.v1.GameService.CheckMove:output_type -> kozyr.v1.CheckMoveResponse
-	59,  // 137: kozyr.v1.GameService.CheckOptions:output_type -> kozyr.v1.CheckOptionsResponse
-	61,  // 138: kozyr.v1.GameService.GetInvite:output_type -> kozyr.v1.GetInviteResponse
-	63,  // 139: kozyr.v1.GameService.FindTable:output_type -> kozyr.v1.FindTableResponse
-	65,  // 140: kozyr.v1.GameService.ListOpenTables:output_type -> kozyr.v1.ListOpenTablesResponse
-	67,  // 141: kozyr.v1.GameService.RenamePlayer:output_type -> kozyr.v1.RenamePlayerResponse
-	69,  // 142: kozyr.v1.GameService.SendMessage:output_type -> kozyr.v1.SendMessageResponse
-	71,  // 143: kozyr.v1.GameService.HandOverSeat:output_type -> kozyr.v1.HandOverSeatResponse
-	73,  // 144: kozyr.v1.GameService.ForkTable:output_type -> kozyr.v1.ForkTableResponse
-	75,  // 145: kozyr.v1.GameService.UpdateMetadata:output_type -> kozyr.v1.UpdateMetadataResponse
-	77,  // 146: kozyr.v1.GameService.ListChanges:output_type -> kozyr.v1.ListChangesResponse
-	79,  // 147: kozyr.v1.GameService.WatchChanges:output_type -> kozyr.v1.WatchChangesResponse
-	81,  // 148: kozyr.v1.GameService.EraseUser:output_type -> kozyr.v1.EraseUserResponse
-	83,  // 149: kozyr.v1.GameService.ListRatings:output_type -> kozyr.v1.ListRatingsResponse
-	85,  // 150: kozyr.v1.GameService.GetRating:output_type -> kozyr.v1.GetRatingResponse
-	110, // [110:151] is the sub-list for method output_type
-	69,  // [69:110] is the sub-list for method input_type
-	69,  // [69:69] is the sub-list for extension type_name
-	69,  // [69:69] is the sub-list for extension extendee
-	0,   // [0:69] is the sub-list for field type_name
+	106, // 24: kozyr.v1.GetTableResponse.table:type_name -> kozyr.v1.Table
+	107, // 25: kozyr.v1.GetHintResponse.move:type_name -> kozyr.v1.Move
+	101, // 26: kozyr.v1.ChangeSeatResponse.state:type_name -> kozyr.v1.State
+	101, // 27: kozyr.v1.ResignResponse.state:type_name -> kozyr.v1.State
+	101, // 28: kozyr.v1.ReclaimSeatResponse.state:type_name -> kozyr.v1.State
+	101, // 29: kozyr.v1.AddBotResponse.state:type_name -> kozyr.v1.State
+	101, // 30: kozyr.v1.RemovePlayerResponse.state:type_name -> kozyr.v1.State
+	101, // 31: kozyr.v1.StartTableResponse.state:type_name -> kozyr.v1.State
+	101, // 32: kozyr.v1.AbortTableResponse.state:type_name -> kozyr.v1.State
+	101, // 33: kozyr.v1.RematchResponse.state:type_name -> kozyr.v1.State
+	108, // 34: kozyr.v1.ListTablesRequest.status:type_name -> kozyr.v1.TableStatus
+	90,  // 35: kozyr.v1.ListTablesRequest.metadata:type_name -> kozyr.v1.ListTablesRequest.MetadataEntry
+	109, // 36: kozyr.v1.ListTablesRequest.start_time:type_name -> google.protobuf.Timestamp
+	109, // 37: kozyr.v1.ListTablesRequest.end_time:type_name -> google.protobuf.Timestamp
+	110, // 38: kozyr.v1.ListTablesResponse.tables:type_name -> kozyr.v1.TableSummary
+	111, // 39: kozyr.v1.AdvanceClockRequest.duration:type_name -> google.protobuf.Duration
+	101, // 40: kozyr.v1.AdvanceClockResponse.state:type_name -> kozyr.v1.State
+	14,  // 41: kozyr.v1.Command.watch:type_name -> kozyr.v1.WatchTableRequest
+	6,   // 42: kozyr.v1.Command.move:type_name -> kozyr.v1.MakeMoveRequest
+	55,  // 43: kozyr.v1.Answer.error:type_name -> kozyr.v1.Error
+	101, // 44: kozyr.v1.Update.state:type_name -> kozyr.v1.State
+	102, // 45: kozyr.v1.Update.events:type_name -> kozyr.v1.Event
+	55,  // 46: kozyr.v1.Update.error:type_name -> kozyr.v1.Error
+	105, // 47: kozyr.v1.Update.patch:type_name -> kozyr.v1.Patch
+	91,  // 48: kozyr.v1.Error.values:type_name -> kozyr.v1.Error.ValuesEntry
+	107, // 49: kozyr.v1.CheckMoveResponse.move:type_name -> kozyr.v1.Move
+	96,  // 50: kozyr.v1.CheckOptionsRequest.options:type_name -> google.protobuf.Struct
+	96,  // 51: kozyr.v1.CheckOptionsRequest.house_rules:type_name -> google.protobuf.Struct
+	112, // 52: kozyr.v1.GetInviteResponse.table:type_name -> kozyr.v1.OpenTable
+	96,  // 53: kozyr.v1.FindTableRequest.options:type_name -> google.protobuf.Struct
+	98,  // 54: kozyr.v1.FindTableRequest.settings:type_name -> kozyr.v1.TableSettings
+	96,  // 55: kozyr.v1.FindTableRequest.house_rules:type_name -> google.protobuf.Struct
+	99,  // 56: kozyr.v1.FindTableRequest.match:type_name -> kozyr.v1.MatchSettings
+	92,  // 57: kozyr.v1.FindTableRequest.metadata:type_name -> kozyr.v1.FindTableRequest.MetadataEntry
+	111, // 58: kozyr.v1.FindTableRequest.bots_after:type_name -> google.protobuf.Duration
+	97,  // 59: kozyr.v1.FindTableRequest.rig:type_name -> kozyr.v1.Rig
+	100, // 60: kozyr.v1.FindTableRequest.stake:type_name -> kozyr.v1.Stake
+	101, // 61: kozyr.v1.FindTableResponse.state:type_name -> kozyr.v1.State
+	112, // 62: kozyr.v1.ListOpenTablesResponse.tables:type_name -> kozyr.v1.OpenTable
+	101, // 63: kozyr.v1.RenamePlayerResponse.state:type_name -> kozyr.v1.State
+	101, // 64: kozyr.v1.HandOverSeatResponse.state:type_name -> kozyr.v1.State
+	93,  // 65: kozyr.v1.UpdateMetadataRequest.metadata:type_name -> kozyr.v1.UpdateMetadataRequest.MetadataEntry
+	94,  // 66: kozyr.v1.UpdateMetadataResponse.metadata:type_name -> kozyr.v1.UpdateMetadataResponse.MetadataEntry
+	113, // 67: kozyr.v1.ListChangesResponse.changes:type_name -> kozyr.v1.Change
+	113, // 68: kozyr.v1.WatchChangesResponse.changes:type_name -> kozyr.v1.Change
+	114, // 69: kozyr.v1.ListRatingsResponse.ratings:type_name -> kozyr.v1.Rating
+	114, // 70: kozyr.v1.GetRatingResponse.rating:type_name -> kozyr.v1.Rating
+	0,   // 71: kozyr.v1.GameService.ListVariants:input_type -> kozyr.v1.ListVariantsRequest
+	2,   // 72: kozyr.v1.GameService.CreateTable:input_type -> kozyr.v1.CreateTableRequest
+	4,   // 73: kozyr.v1.GameService.JoinTable:input_type -> kozyr.v1.JoinTableRequest
+	6,   // 74: kozyr.v1.GameService.MakeMove:input_type -> kozyr.v1.MakeMoveRequest
+	8,   // 75: kozyr.v1.GameService.GetState:input_type -> kozyr.v1.GetStateRequest
+	10,  // 76: kozyr.v1.GameService.GetScoreSheet:input_type -> kozyr.v1.GetScoreSheetRequest
+	12,  // 77: kozyr.v1.GameService.ListEvents:input_type -> kozyr.v1.ListEventsRequest
+	14,  // 78: kozyr.v1.GameService.WatchTable:input_type -> kozyr.v1.WatchTableRequest
+	16,  // 79: kozyr.v1.GameService.Play:input_type -> kozyr.v1.PlayRequest
+	18,  // 80: kozyr.v1.GameService.GetTable:input_type -> kozyr.v1.GetTableRequest
+	20,  // 81: kozyr.v1.GameService.GetHint:input_type -> kozyr.v1.GetHintRequest
+	22,  // 82: kozyr.v1.GameService.ChangeSeat:input_type -> kozyr.v1.ChangeSeatRequest
+	24,  // 83: kozyr.v1.GameService.LeaveTable:input_type -> kozyr.v1.LeaveTableRequest
+	26,  // 84: kozyr.v1.GameService.Resign:input_type -> kozyr.v1.ResignRequest
+	28,  // 85: kozyr.v1.GameService.ReclaimSeat:input_type -> kozyr.v1.ReclaimSeatRequest
+	30,  // 86: kozyr.v1.GameService.AddBot:input_type -> kozyr.v1.AddBotRequest
+	32,  // 87: kozyr.v1.GameService.RemovePlayer:input_type -> kozyr.v1.RemovePlayerRequest
+	34,  // 88: kozyr.v1.GameService.StartTable:input_type -> kozyr.v1.StartTableRequest
+	36,  // 89: kozyr.v1.GameService.AbortTable:input_type -> kozyr.v1.AbortTableRequest
+	38,  // 90: kozyr.v1.GameService.DeleteTable:input_type -> kozyr.v1.DeleteTableRequest
+	40,  // 91: kozyr.v1.GameService.Rematch:input_type -> kozyr.v1.RematchRequest
+	42,  // 92: kozyr.v1.GameService.ExportGame:input_type -> kozyr.v1.ExportGameRequest
+	44,  // 93: kozyr.v1.GameService.ListTables:input_type -> kozyr.v1.ListTablesRequest
+	46,  // 94: kozyr.v1.GameService.MintSeatToken:input_type -> kozyr.v1.MintSeatTokenRequest
+	48,  // 95: kozyr.v1.GameService.RevokeSeatTokens:input_type -> kozyr.v1.RevokeSeatTokensRequest
+	50,  // 96: kozyr.v1.GameService.AdvanceClock:input_type -> kozyr.v1.AdvanceClockRequest
+	56,  // 97: kozyr.v1.GameService.CheckMove:input_type -> kozyr.v1.CheckMoveRequest
+	58,  // 98: kozyr.v1.GameService.CheckOptions:input_type -> kozyr.v1.CheckOptionsRequest
+	60,  // 99: kozyr.v1.GameService.GetInvite:input_type -> kozyr.v1.GetInviteRequest
+	62,  // 100: kozyr.v1.GameService.FindTable:input_type -> kozyr.v1.FindTableRequest
+	64,  // 101: kozyr.v1.GameService.ListOpenTables:input_type -> kozyr.v1.ListOpenTablesRequest
+	66,  // 102: kozyr.v1.GameService.RenamePlayer:input_type -> kozyr.v1.RenamePlayerRequest
+	68,  // 103: kozyr.v1.GameService.SendMessage:input_type -> kozyr.v1.SendMessageRequest
+	70,  // 104: kozyr.v1.GameService.HandOverSeat:input_type -> kozyr.v1.HandOverSeatRequest
+	72,  // 105: kozyr.v1.GameService.ForkTable:input_type -> kozyr.v1.ForkTableRequest
+	74,  // 106: kozyr.v1.GameService.UpdateMetadata:input_type -> kozyr.v1.UpdateMetadataRequest
+	76,  // 107: kozyr.v1.GameService.ListChanges:input_type -> kozyr.v1.ListChangesRequest
+	78,  // 108: kozyr.v1.GameService.WatchChanges:input_type -> kozyr.v1.WatchChangesRequest
+	80,  // 109: kozyr.v1.GameService.EraseUser:input_type -> kozyr.v1.EraseUserRequest
+	82,  // 110: kozyr.v1.GameService.ListRatings:input_type -> kozyr.v1.ListRatingsRequest
+	86,  // 111: kozyr.v1.GameService.GetRating:input_type -> kozyr.v1.GetRatingRequest
+	84,  // 112: kozyr.v1.GameService.GetKey:input_type -> kozyr.v1.GetKeyRequest
+	1,   // 113: kozyr.v1.GameService.ListVariants:output_type -> kozyr.v1.ListVariantsResponse
+	3,   // 114: kozyr.v1.GameService.CreateTable:output_type -> kozyr.v1.CreateTableResponse
+	5,   // 115: kozyr.v1.GameService.JoinTable:output_type -> kozyr.v1.JoinTableResponse
+	7,   // 116: kozyr.v1.GameService.MakeMove:output_type -> kozyr.v1.MakeMoveResponse
+	9,   // 117: kozyr.v1.GameService.GetState:output_type -> kozyr.v1.GetStateResponse
+	11,  // 118: kozyr.v1.GameService.GetScoreSheet:output_type -> kozyr.v1.GetScoreSheetResponse
+	13,  // 119: kozyr.v1.GameService.ListEvents:output_type -> kozyr.v1.ListEventsResponse
+	15,  // 120: kozyr.v1.GameService.WatchTable:output_type -> kozyr.v1.WatchTableResponse
+	17,  // 121: kozyr.v1.GameService.Play:output_type -> kozyr.v1.PlayResponse
+	19,  // 122: kozyr.v1.GameService.GetTable:output_type -> kozyr.v1.GetTableResponse
+	21,  // 123: kozyr.v1.GameService.GetHint:output_type -> kozyr.v1.GetHintResponse
+	23,  // 124: kozyr.v1.GameService.ChangeSeat:output_type -> kozyr.v1.ChangeSeatResponse
+	25,  // 125: kozyr.v1.GameService.LeaveTable:output_type -> kozyr.v1.LeaveTableResponse
+	27,  // 126: kozyr.v1.GameService.Resign:output_type -> kozyr.v1.ResignResponse
+	29,  // 127: kozyr.v1.GameService.ReclaimSeat:output_type -> kozyr.v1.ReclaimSeatResponse
+	31,  // 128: kozyr.v1.GameService.AddBot:output_type -> kozyr.v1.AddBotResponse
+	33,  // 129: kozyr.v1.GameService.RemovePlayer:output_type -> kozyr.v1.RemovePlayerResponse
+	35,  // 130: kozyr.v1.GameService.StartTable:output_type -> kozyr.v1.StartTableResponse
+	37,  // 131: kozyr.v1.GameService.AbortTable:output_type -> kozyr.v1.AbortTableResponse
+	39,  // 132: kozyr.v1.GameService.DeleteTable:output_type -> kozyr.v1.DeleteTableResponse
+	41,  // 133: kozyr.v1.GameService.Rematch:output_type -> kozyr.v1.RematchResponse
+	43,  // 134: kozyr.v1.GameService.ExportGame:output_type -> kozyr.v1.ExportGameResponse
+	45,  // 135: kozyr.v1.GameService.ListTables:output_type -> kozyr.v1.ListTablesResponse
+	47,  // 136: kozyr.v1.GameService.MintSeatToken:output_type -> kozyr.v1.MintSeatTokenResponse
+	49,  // 137: kozyr.v1.GameService.RevokeSeatTokens:output_type -> kozyr.v1.RevokeSeatTokensResponse
+	51,  // 138: kozyr.v1.GameService.AdvanceClock:output_type -> kozyr.v1.AdvanceClockResponse
+	57,  // 139: kozyr.v1.GameService.CheckMove:output_type -> kozyr.v1.CheckMoveResponse
+	59,  // 140: kozyr.v1.GameService.CheckOptions:output_type -> kozyr.v1.CheckOptionsResponse
+	61,  // 141: kozyr.v1.GameService.GetInvite:output_type -> kozyr.v1.GetInviteResponse
+	63,  // 142: kozyr.v1.GameService.FindTable:output_type -> kozyr.v1.FindTableResponse
+	65,  // 143: kozyr.v1.GameService.ListOpenTables:output_type -> kozyr.v1.ListOpenTablesResponse
+	67,  // 144: kozyr.v1.GameService.RenamePlayer:output_type -> kozyr.v1.RenamePlayerResponse
+	69,  // 145: kozyr.v1.GameService.SendMessage:output_type -> kozyr.v1.SendMessageResponse
+	71,  // 146: kozyr.v1.GameService.HandOverSeat:output_type -> kozyr.v1.HandOverSeatResponse
+	73,  // 147: kozyr.v1.GameService.ForkTable:output_type -> kozyr.v1.ForkTableResponse
+	75,  // 148: kozyr.v1.GameService.UpdateMetadata:output_type -> kozyr.v1.UpdateMetadataResponse
+	77,  // 149: kozyr.v1.GameService.ListChanges:output_type -> kozyr.v1.ListChangesResponse
+	79,  // 150: kozyr.v1.GameService.WatchChanges:output_type -> kozyr.v1.WatchChangesResponse
+	81,  // 151: kozyr.v1.GameService.EraseUser:output_type -> kozyr.v1.EraseUserResponse
+	83,  // 152: kozyr.v1.GameService.ListRatings:output_type -> kozyr.v1.ListRatingsResponse
+	87,  // 153: kozyr.v1.GameService.GetRating:output_type -> kozyr.v1.GetRatingResponse
+	85,  // 154: kozyr.v1.GameService.GetKey:output_type -> kozyr.v1.GetKeyResponse
+	113, // [113:155] is the sub-list for method output_type
+	71,  // [71:113] is the sub-list for method input_type
+	71,  // [71:71] is the sub-list for extension type_name
+	71,  // [71:71] is the sub-list for extension extendee
+	0,   // [0:71] is the sub-list for field type_name
 }
 
 func init() { file_kozyr_v1_game_service_proto_init() }
@@ -6346,7 +6523,7 @@ func file_kozyr_v1_game_service_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_kozyr_v1_game_service_proto_rawDesc), len(file_kozyr_v1_game_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   93,
+			NumMessages:   95,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -60,6 +60,7 @@ const (
 	GameService_EraseUser_FullMethodName        = "/kozyr.v1.GameService/EraseUser"
 	GameService_ListRatings_FullMethodName      = "/kozyr.v1.GameService/ListRatings"
 	GameService_GetRating_FullMethodName        = "/kozyr.v1.GameService/GetRating"
+	GameService_GetKey_FullMethodName           = "/kozyr.v1.GameService/GetKey"
 )
 
 // GameServiceClient is the client API for GameService service.
@@ -120,7 +121,8 @@ type GameServiceClient interface {
 	// Makes the next table after a game has ended, or finds it, and exchanges the caller's token.
 	// It has the same seats and options, and starts when every player has called this.
 	Rematch(ctx context.Context, in *RematchRequest, opts ...grpc.CallOption) (*RematchResponse, error)
-	// A finished game with its seed, as a file for `kozyr verify`. It shows every card.
+	// A finished game with its seed, as a file for `kozyr verify`. It shows every card. An
+	// application's key can also export a game that was aborted.
 	ExportGame(ctx context.Context, in *ExportGameRequest, opts ...grpc.CallOption) (*ExportGameResponse, error)
 	// An application's tables, newest first. Needs its key.
 	ListTables(ctx context.Context, in *ListTablesRequest, opts ...grpc.CallOption) (*ListTablesResponse, error)
@@ -164,6 +166,8 @@ type GameServiceClient interface {
 	ListRatings(ctx context.Context, in *ListRatingsRequest, opts ...grpc.CallOption) (*ListRatingsResponse, error)
 	// One user's rating. Needs the application's key.
 	GetRating(ctx context.Context, in *GetRatingRequest, opts ...grpc.CallOption) (*GetRatingResponse, error)
+	// Whose the caller's key is, and whether it is read-only. Needs a key.
+	GetKey(ctx context.Context, in *GetKeyRequest, opts ...grpc.CallOption) (*GetKeyResponse, error)
 }
 
 type gameServiceClient struct {
@@ -605,6 +609,16 @@ func (c *gameServiceClient) GetRating(ctx context.Context, in *GetRatingRequest,
 	return out, nil
 }
 
+func (c *gameServiceClient) GetKey(ctx context.Context, in *GetKeyRequest, opts ...grpc.CallOption) (*GetKeyResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetKeyResponse)
+	err := c.cc.Invoke(ctx, GameService_GetKey_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // GameServiceServer is the server API for GameService service.
 // All implementations must embed UnimplementedGameServiceServer
 // for forward compatibility.
@@ -663,7 +677,8 @@ type GameServiceServer interface {
 	// Makes the next table after a game has ended, or finds it, and exchanges the caller's token.
 	// It has the same seats and options, and starts when every player has called this.
 	Rematch(context.Context, *RematchRequest) (*RematchResponse, error)
-	// A finished game with its seed, as a file for `kozyr verify`. It shows every card.
+	// A finished game with its seed, as a file for `kozyr verify`. It shows every card. An
+	// application's key can also export a game that was aborted.
 	ExportGame(context.Context, *ExportGameRequest) (*ExportGameResponse, error)
 	// An application's tables, newest first. Needs its key.
 	ListTables(context.Context, *ListTablesRequest) (*ListTablesResponse, error)
@@ -707,6 +722,8 @@ type GameServiceServer interface {
 	ListRatings(context.Context, *ListRatingsRequest) (*ListRatingsResponse, error)
 	// One user's rating. Needs the application's key.
 	GetRating(context.Context, *GetRatingRequest) (*GetRatingResponse, error)
+	// Whose the caller's key is, and whether it is read-only. Needs a key.
+	GetKey(context.Context, *GetKeyRequest) (*GetKeyResponse, error)
 	mustEmbedUnimplementedGameServiceServer()
 }
 
@@ -839,6 +856,9 @@ func (UnimplementedGameServiceServer) ListRatings(context.Context, *ListRatingsR
 }
 func (UnimplementedGameServiceServer) GetRating(context.Context, *GetRatingRequest) (*GetRatingResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetRating not implemented")
+}
+func (UnimplementedGameServiceServer) GetKey(context.Context, *GetKeyRequest) (*GetKeyResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetKey not implemented")
 }
 func (UnimplementedGameServiceServer) mustEmbedUnimplementedGameServiceServer() {}
 func (UnimplementedGameServiceServer) testEmbeddedByValue()                     {}
@@ -1574,6 +1594,24 @@ func _GameService_GetRating_Handler(srv interface{}, ctx context.Context, dec fu
 	return interceptor(ctx, in, info, handler)
 }
 
+func _GameService_GetKey_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetKeyRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GameServiceServer).GetKey(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GameService_GetKey_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GameServiceServer).GetKey(ctx, req.(*GetKeyRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // GameService_ServiceDesc is the grpc.ServiceDesc for GameService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -1732,6 +1770,10 @@ var GameService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "GetRating",
 			Handler:    _GameService_GetRating_Handler,
+		},
+		{
+			MethodName: "GetKey",
+			Handler:    _GameService_GetKey_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{

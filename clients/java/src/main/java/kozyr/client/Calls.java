@@ -165,4 +165,8 @@ public abstract class Calls {
   public GetRatingResponse getRating(GetRatingRequestOrBuilder request) {
     return call(GameServiceGrpc.getGetRatingMethod(), request);
   }
+
+  public GetKeyResponse getKey(GetKeyRequestOrBuilder request) {
+    return call(GameServiceGrpc.getGetKeyMethod(), request);
+  }
 }
