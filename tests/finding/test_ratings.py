@@ -1,23 +1,29 @@
 """Ratings over the wire. Expected numbers come from calling openskill directly."""
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import partial
 
 import pytest
-from openskill.models import PlackettLuce
+from openskill.models import BradleyTerryFull
 
 from tests.support.party import FINISHED, at_once, eventually, refused
 
-MODEL = PlackettLuce()
+MODEL = BradleyTerryFull()
 
 
 def expected(games):
     """Each user's `(rating, uncertainty)` after these `(winner, loser)` games, in order."""
-    ratings = defaultdict(MODEL.rating)
-    for winner, loser in games:
-        [[ratings[winner]], [ratings[loser]]] = MODEL.rate([[ratings[winner]], [ratings[loser]]])
-    return {user: (rating.mu, rating.sigma) for user, rating in ratings.items()}
+    ratings, met = defaultdict(MODEL.rating), Counter()
+    for game in games:
+        weight = 0.5 ** met[frozenset(game)]
+        met[frozenset(game)] += 1
+        before = [(ratings[user].mu, ratings[user].sigma) for user in game]
+        after = MODEL.rate([[ratings[user]] for user in game])
+        for user, (mu, sigma), [new] in zip(game, before, after, strict=True):
+            moved = mu + weight * (new.mu - mu), sigma + weight * (new.sigma - sigma)
+            ratings[user] = MODEL.rating(*moved)
+    return {user: pytest.approx((each.mu, each.sigma)) for user, each in ratings.items()}
 
 
 def numbers(site):
@@ -109,6 +115,18 @@ def test_erasing_a_user_removes_his_ratings_and_leaves_the_others_theirs(site):
     assert [each.user_id for each in site.ratings("transfer-durak")] == ["vera"]
 
 
+def test_repeated_games_count_for_less_and_erasure_forgets_who_met(site):
+    anna, boris, vera = (f"{name} {site.pool}" for name in ("anna", "boris", "vera"))
+    games = [(anna, boris)] * 3 + [(boris, anna), (vera, boris), (anna, vera)]
+    for game in games:
+        site.play(*game)
+    assert numbers(site) == expected(games)
+
+    site.call("EraseUser", site.key, user_id=boris)
+    pairs = site.on_store(lambda store: store.fetch("SELECT user_id, rival_id FROM meetings"))
+    assert [tuple(pair) for pair in pairs if site.pool in str(tuple(pair))] == [(anna, vera)]
+
+
 def test_kills_and_nodes_make_no_difference(site):
     rng = random.Random("kills")
     games = [tuple(rng.sample("abcdefgh", 2)) for _ in range(60)]
@@ -120,7 +138,9 @@ def test_kills_and_nodes_make_no_difference(site):
 
     # The same again from the feed alone, with every node reading it at once.
     site.on_store(
-        lambda store: store.transact(("DELETE FROM ratings",), ("DELETE FROM rating_cursors",))
+        lambda store: store.transact(
+            *[(f"DELETE FROM {name}",) for name in ("ratings", "meetings", "rating_cursors")]
+        )
     )
     assert at_once(*[partial(numbers, site)] * 4) == [expected(games)] * 4
     assert sum(games for games, _, _ in records(site).values()) == 120

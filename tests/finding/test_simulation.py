@@ -19,7 +19,7 @@ def play(rng, strength, ratings, one, other):
         Participant(0, one, user_id=one, place=1, won=True),
         Participant(1, other, user_id=other, place=2, lost=True),
     ]
-    ratings.update({new.user_id: new for new in after_game(participants, (), ratings)})
+    ratings.update({new.user_id: new for new in after_game(participants, (), ratings, {})})
 
 
 def simulate(seed):
@@ -67,5 +67,5 @@ def test_a_forfeiter_loses_rating_though_his_partner_wins():
         Participant(3, "", user_id="right", place=2, lost=True),
     ]
     before = {each.user_id: first_rating(each.user_id, "durak") for each in people}
-    after = {new.user_id: new.rating for new in after_game(people, [[0, 2], [1, 3]], before)}
+    after = {new.user_id: new.rating for new in after_game(people, [[0, 2], [1, 3]], before, {})}
     assert after["quitter"] < 25 < after["partner"]

@@ -145,6 +145,12 @@ MIGRATIONS: list[list[str]] = [
             FROM ({_WAITING_TERMS}) AS waiting,
                 (VALUES (-1), (1), (2), (3), (4), (5), (6), (7)) AS ids
             WHERE term = ' open ' ON CONFLICT DO NOTHING""",
+        # How often two users have played each other lately, for discounting repeated games.
+        """CREATE TABLE meetings (
+            application {text} NOT NULL, variant {text} NOT NULL, user_id {text} NOT NULL,
+            rival_id {text} NOT NULL, since BIGINT NOT NULL, games BIGINT NOT NULL,
+            PRIMARY KEY (application, variant, user_id, rival_id)) {clustered}""",
+        "CREATE INDEX meetings_by_time ON meetings (application, since)",
     ],
 ]
 
@@ -173,6 +179,7 @@ CONTENTS = {
         *("application", "user_id", "variant"),
         *("rating", "uncertainty", "games", "wins", "losses"),
     ),
+    "meetings": ("application", "variant", "user_id", "rival_id", "since", "games"),
     "rating_cursors": ("application", "position", "version"),
 }
 """What a copy takes along: everything but the traces of running nodes."""

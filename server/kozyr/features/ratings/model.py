@@ -1,13 +1,18 @@
-"""What one game does to its players' ratings, by openskill's Plackett-Luce model."""
+"""What one game does to its players' ratings, by openskill's full Bradley-Terry model.
+
+Its Plackett-Luce model divides a gain by the size of a tie, so a worse place can gain more.
+"""
 
 from collections.abc import Mapping, Sequence
+from statistics import fmean
 
-from openskill.models import PlackettLuce
+from openskill.models import BradleyTerryFull, BradleyTerryFullRating
 
+from kozyr.features.ratings.repeats import Pair, pair_of
 from kozyr.features.ratings.sql import Rating
 from kozyr.table.outcomes import Participant
 
-_MODEL = PlackettLuce()
+_MODEL = BradleyTerryFull()
 
 
 def first_rating(user_id: str, variant: str) -> Rating:
@@ -18,6 +23,7 @@ def after_game(
     participants: Sequence[Participant],
     teams: Sequence[Sequence[int]],
     before: Mapping[str, Rating],
+    discounts: Mapping[Pair, float],
 ) -> list[Rating]:
     """The new rating of each participant who has a user id. `before` has one for each id, even "".
 
@@ -33,13 +39,28 @@ def after_game(
         ranks = [float(place) for place in places]
         if own.forfeited:
             ranks[side] = max(places) + 1
-        seated = {seat: before[each.user_id] for seat, each in (holders | {own.seat: own}).items()}
-        lineup = [
-            [_MODEL.rating(seated[seat].rating, seated[seat].uncertainty) for seat in seats]
-            for seats in sides
-        ]
-        new, old = _MODEL.rate(lineup, ranks)[side][sides[side].index(own.seat)], seated[own.seat]
+        seated = holders | {own.seat: own}
+        users = [[seated[seat].user_id for seat in seats] for seats in sides]
+
+        def against(*rivals: int) -> BradleyTerryFullRating:
+            lineup = [[_in_model(before[user]) for user in users[n]] for n in (side, *rivals)]
+            rated = _MODEL.rate(lineup, [ranks[n] for n in (side, *rivals)])
+            return rated[0][sides[side].index(own.seat)]
+
+        off = {
+            rival: fmean(discounts.get(pair_of(own.user_id, user), 0) for user in users[rival])
+            for rival in range(len(sides))
+            if rival != side
+        }
+        old, new = before[own.user_id], against(*off)
+        # The model's change is a sum over the rivals, so each one's part can be discounted alone.
+        excess = sum(part * (against(n).mu - old.rating) for n, part in off.items() if part)
+        uncertainty = new.sigma + fmean(off.values()) * (old.uncertainty - new.sigma)
         record = old.games + 1, old.wins + own.won, old.losses + own.lost
-        return Rating(old.user_id, old.variant, new.mu, new.sigma, *record)
+        return Rating(old.user_id, old.variant, new.mu - excess, uncertainty, *record)
 
     return [rate(participant) for participant in participants if participant.user_id]
+
+
+def _in_model(rating: Rating) -> BradleyTerryFullRating:
+    return _MODEL.rating(rating.rating, rating.uncertainty)

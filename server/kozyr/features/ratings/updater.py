@@ -11,7 +11,8 @@ from msgspec.structs import replace
 
 from kozyr.features.feed.changes import ChangeFeed, CursorExpiredError, Page
 from kozyr.features.ratings.model import after_game, first_rating
-from kozyr.features.ratings.sql import Rating, RatingRows
+from kozyr.features.ratings.repeats import discount, rivals_in, with_game
+from kozyr.features.ratings.sql import Meetings, Rating, RatingRows
 from kozyr.node.lock import FailFastLock
 from kozyr.node.node import Node
 from kozyr.node.periodic import Periodic
@@ -77,14 +78,20 @@ class Ratings:
                 games[game.variant].append(_without_erased_users(game))
 
         changed: list[Rating] = []
+        met: list[Meetings] = []
         for variant, played in games.items():
             users = {each.user_id for game in played for each in game.participants}
             ratings = await self.of(application, variant, users)
+            meetings = {(m.user_id, m.rival_id): m for m in await rows.meetings(variant, users)}
             for game in played:
-                for rating in after_game(game.participants, game.teams, ratings):
+                now = {p: with_game(meetings.get(p), p, game) for p in rivals_in(game)}
+                meetings |= now
+                met += now.values()
+                discounts = {pair: discount(each) for pair, each in now.items()}
+                for rating in after_game(game.participants, game.teams, ratings, discounts):
                     ratings[rating.user_id] = rating
             changed += [rating for rating in ratings.values() if rating.user_id]
-        saved = await rows.save(changed, cursor, page.position)
+        saved = await rows.save(changed, met, cursor, page.position)
         return not saved or len(page.changes) == _GAMES_AT_ONCE
 
     async def _read(self, application: str, after: int) -> Page:
