@@ -11,6 +11,7 @@ from tests.support.history import ROOT, kozyr_at
 
 ROWS = {
     "websocket": {"mode": "websocket"},
+    "patches": {"mode": "patches"},
     "batched": {"mode": "batched"},
     "stream": {"mode": "stream"},
     "unary": {"mode": "unary"},

@@ -73,6 +73,7 @@ class LiveTable:
         self.log.extend(update.entries)
         if any(isinstance(entry.action, Erase) for entry in update.entries):
             self._checkpoints = [self._beginning]
+            self._render_cache.clear()
         self.watchers.publish(update)
 
     async def watch(self, watch: Watch, after_seq: int | None, most: int) -> None:

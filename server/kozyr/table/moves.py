@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 
 from kozyr.errors import KozyrError, Reason, invalid
-from kozyr.game import Game, Move, read_move
+from kozyr.game import Game, Move, SceneView, read_move
 from kozyr.game.views import view_event, view_scene
 from kozyr.plugins.gateway import PluginCall
 from kozyr.table.actions import OWN_EVENTS, PlayerMove
@@ -59,11 +59,13 @@ def check_seq(table: Table, seq: int, field: str) -> None:
         raise invalid(field, f"{field} is {seq}, but the table has only reached {table.seq}.")
 
 
-def table_text(table: Table, wording: Wording) -> TableText:
+def table_text(table: Table, wording: Wording, view: SceneView | None = None) -> TableText:
+    """`view` is a spectator's, if that is at hand."""
     names = {player.seat: player.display_name for player in table.players}
     waiting_for = table.game.waiting_for if table.game else ()
-    with PluginCall(table.header.variant, table.header.id):
-        view = view_scene(table.scene, None)
+    if view is None:
+        with PluginCall(table.header.variant, table.header.id):
+            view = view_scene(table.scene, None)
     return TableText(wording, names, view, table.options, waiting_for, table.house_rules)
 
 

@@ -89,7 +89,7 @@ class TableText:
         """For `finished`, `aborted` or `suspended`, or a viewer who is `away` or has `resigned`."""
         return self.wording.say(f"status.{status}")
 
-    @cached_property
+    @property
     def notice(self) -> str:
         """What is special just now, or nothing."""
         return sentences(self.wording.say_all("notice.", self.values, self.names))

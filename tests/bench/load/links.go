@@ -38,7 +38,7 @@ func linker(shared *playStream) func() link {
 		return func() link { return &unaryLink{client: dial()} }
 	case "stream":
 		return func() link { return &playLink{stream: overGRPC(dial())} }
-	case "websocket", "web":
+	case "websocket", "patches", "web":
 		return func() link { return &playLink{stream: openPlay(dialWebSocket(*mode == "web"))} }
 	case "batched":
 		return batched(shared)
@@ -92,7 +92,8 @@ type playLink struct {
 func (l *playLink) watch(tableID, token string, updates chan<- *pb.State) {
 	l.id = l.stream.ids.Add(1)
 	l.stream.watches.Store(l.id, updates)
-	action := &pb.Command_Watch{Watch: &pb.WatchTableRequest{TableId: tableID, Language: l.stream.language}}
+	action := &pb.Command_Watch{Watch: &pb.WatchTableRequest{TableId: tableID, Language: l.stream.language,
+		Patches: *mode == "patches" || *mode == "web"}}
 	l.stream.commands <- &pb.Command{Id: l.id, Token: token, Action: action}
 }
 
@@ -142,6 +143,7 @@ func (s *playStream) send(stream transport) {
 }
 
 func (s *playStream) receive(stream transport) {
+	seats := map[uint32]*uint32{} // by watch
 	for {
 		batch := must(stream.Recv())
 		for _, answer := range batch.Answers {
@@ -153,6 +155,12 @@ func (s *playStream) receive(stream transport) {
 			if update.Error != nil {
 				log.Fatal(update.Error)
 			}
+			if patch := update.Patch; patch != nil { // only what the next move needs
+				update.State = &pb.State{
+					Seq: patch.Seq, Seat: seats[update.Id], WaitingFor: patch.WaitingFor, LegalMoves: patch.LegalMoves,
+				}
+			}
+			seats[update.Id] = update.State.Seat
 			if updates, ok := s.watches.Load(update.Id); ok {
 				updates.(chan<- *pb.State) <- update.State
 			}

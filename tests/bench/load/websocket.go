@@ -44,9 +44,13 @@ func dialWebSocket(likeWebTable bool) (transport, string) {
 	options := &websocket.DialOptions{HTTPClient: countingClient, Subprotocols: []string{"proto"}}
 	language := ""
 	if likeWebTable {
-		socket = &webSocket{nil, websocket.MessageText, protojson.Marshal, protojson.Unmarshal}
-		options.Subprotocols = []string{"json"}
-		options.CompressionMode = websocket.CompressionContextTakeover
+		if *jsonWeb {
+			socket = &webSocket{nil, websocket.MessageText, protojson.Marshal, protojson.Unmarshal}
+			options.Subprotocols = []string{"json"}
+		}
+		if *deflate {
+			options.CompressionMode = websocket.CompressionContextTakeover
+		}
 		language = "ru"
 	}
 	address := fmt.Sprintf("ws://127.0.0.1:%d/kozyr.v1.GameService/Play", *httpPort)

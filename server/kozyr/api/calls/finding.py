@@ -97,6 +97,8 @@ async def list_open_tables(
         with isolated(row.table_id):
             live = await node.as_listed(row)
             if live.table.free_seats and not live.table.suspension:
-                answer.tables.append(messages.open_table(live.table, user_ids=call.by_application))
+                answer.tables.append(
+                    messages.open_table(live.table, call.wording, user_ids=call.by_application)
+                )
     answer.next_page_token = page_token(rows[size - 1]) if len(rows) > size else ""
     return answer

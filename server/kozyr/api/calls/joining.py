@@ -20,7 +20,9 @@ from kozyr.v1 import game_service_pb2 as pb
 
 async def get_invite(call: Call, request: pb.GetInviteRequest) -> pb.GetInviteResponse:
     table = await call.node.refresh(await _invited(call, request.invite_code))
-    return pb.GetInviteResponse(table=messages.open_table(table, user_ids=call.by_application))
+    return pb.GetInviteResponse(
+        table=messages.open_table(table, call.wording, user_ids=call.by_application)
+    )
 
 
 async def join_table(call: Call, request: pb.JoinTableRequest) -> pb.JoinTableResponse:

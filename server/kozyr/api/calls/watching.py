@@ -6,6 +6,8 @@ from collections.abc import AsyncGenerator
 from kozyr.api.access.credentials import Who
 from kozyr.api.calls import reporting
 from kozyr.api.calls.call import Call
+from kozyr.api.render.parts import Parts
+from kozyr.api.render.states import render
 from kozyr.errors import KozyrError, Reason
 from kozyr.node.live_table import LiveTable
 from kozyr.node.rounds import Job
@@ -15,6 +17,7 @@ from kozyr.table.commands import Command, MovedError, Successor, TokenHolder
 from kozyr.table.matches import AcceptSeat
 from kozyr.table.model import Player, Table
 from kozyr.table.moves import check_seq
+from kozyr.text import Wording
 from kozyr.v1 import game_service_pb2 as pb
 
 _MOST_COPIES = 32  # of a table's updates for one stream or person, since each slows every move
@@ -44,7 +47,16 @@ async def watch_table(call: Call, request: pb.WatchTableRequest) -> AsyncGenerat
 
 
 class TableWatch(Watch):
-    __slots__ = ("_follows", "_live", "_new_token", "_user_id", "call")
+    __slots__ = (
+        "_follows",
+        "_live",
+        "_new_token",
+        "_patches",
+        "_sent",
+        "_user_id",
+        "_wording",
+        "call",
+    )
 
     def __init__(
         self, call: Call, request: pb.WatchTableRequest, stream: StreamQueue, id: int
@@ -54,6 +66,9 @@ class TableWatch(Watch):
         self._user_id, self._follows = request.user_id, request.follow
         self._live: LiveTable | None = None  # None on the way to another table
         self._new_token = b""
+        self._patches = request.patches
+        self._sent: Parts | None = None  # of the last state, if the next may be a patch
+        self._wording: Wording | None = None
 
     async def start(self, request: pb.WatchTableRequest) -> None:
         await self._open(
@@ -72,7 +87,13 @@ class TableWatch(Watch):
             return b""
         if update.is_heartbeat and not repeats:
             return b""
-        shown = call.state_and_events(update, player.seat if player else None)
+        rendering, seat = render(update), player.seat if player else None
+        if self._sent:
+            shown = rendering.patch_and_events(self._sent, seat, call.by_application, self._wording)
+        else:
+            shown = rendering.state_and_events(seat, call.by_application, self._wording)
+        if self._patches:
+            self._sent = rendering.parts
         if self._new_token:
             shown, self._new_token = shown + self._new_token, b""
         if not table.game or (player and player.expected):
@@ -105,7 +126,7 @@ class TableWatch(Watch):
             message = f"One stream can have at most {_MOST_COPIES} watches of one table."
             raise KozyrError(Reason.TOO_MANY_STREAMS, message, limit=_MOST_COPIES)
         most, is_one_person = call.service.limits.streams, player or call.credential.who is Who.HOST
-        self._live = live
+        self._live, self._sent, self._wording = live, None, call.wording
         await live.watch(self, after_seq, min(most, _MOST_COPIES) if is_one_person else most)
 
     def _notice(self, live: LiveTable, table: Table, player: Player | None) -> None:

@@ -7,12 +7,14 @@ from google.protobuf.struct_pb2 import Struct
 from google.protobuf.timestamp_pb2 import Timestamp
 from msgspec.structs import asdict
 
+from kozyr.api.render import names
 from kozyr.game import Facts, Move, Row
 from kozyr.game.scene import write_facts
 from kozyr.storage.interface import Status
 from kozyr.table.header import Header, MatchSettings, Settings, Stake
 from kozyr.table.model import Player, Table
 from kozyr.table.outcomes import Participant
+from kozyr.text import Wording
 from kozyr.v1 import table_pb2 as pb
 
 STATUSES = {
@@ -104,8 +106,11 @@ def stake(stake: Stake | None) -> pb.Stake | None:
     return pb.Stake(**asdict(stake)) if stake else None
 
 
-def open_table(table: Table, *, user_ids: bool) -> pb.OpenTable:
+def open_table(table: Table, wording: Wording | None, *, user_ids: bool) -> pb.OpenTable:
     header = table.header
+    players = [player(each, user_ids=user_ids) for each in table.players]
+    if wording:
+        names.translate(players, wording)
     return pb.OpenTable(
         table_id=header.id,
         invite_code=header.invite_code,
@@ -116,7 +121,7 @@ def open_table(table: Table, *, user_ids: bool) -> pb.OpenTable:
         match=match_settings(header.match),
         stake=stake(header.stake),
         seats=table.seats,
-        players=[player(each, user_ids=user_ids) for each in table.players],
+        players=players,
         status=status(table),
         full=not (table.free_seats or table.ending),
         create_time=timestamp(header.created),

@@ -9,10 +9,13 @@ from functools import lru_cache
 from kozyr.api.render import messages
 from kozyr.game import Card, Cards, EventView, Layout, Move, Place, ZoneView
 from kozyr.table.log import Entry
+from kozyr.table.model import Player
 from kozyr.v1 import game_service_pb2 as service
 from kozyr.v1 import table_pb2 as pb
 
 Items = tuple[tuple[str, str], ...]
+
+NO_NOTICE = pb.Patch(notice="").SerializeToString()
 
 _CACHED = 8192
 _LAYOUTS = {
@@ -24,7 +27,7 @@ _LAYOUTS = {
 
 
 def field(number: int, message: bytes) -> bytes:
-    """A serialised message or string as a field, numbered below 16, of another."""
+    """A serialised message or string as a field of another."""
     return _field_start(number, len(message)) + message
 
 
@@ -62,6 +65,45 @@ def in_state(state: bytes) -> bytes:
     return field(service.WatchTableResponse.STATE_FIELD_NUMBER, state)
 
 
+def in_patch(patch: bytes) -> bytes:
+    return field(service.WatchTableResponse.PATCH_FIELD_NUMBER, patch)
+
+
+def player(seated: Player, facts: dict[str, str], connected: bool, user_ids: bool) -> bytes:
+    """As a field of a State. A Patch numbers its fields alike, here and below."""
+    message = messages.player(seated, facts, connected=connected, user_ids=user_ids)
+    return field(pb.State.PLAYERS_FIELD_NUMBER, message.SerializeToString())
+
+
+def facts(view: dict[str, str]) -> bytes:
+    return b"".join(map(_fact, view.items()))
+
+
+@lru_cache(maxsize=_CACHED)
+def seq(seq: int) -> bytes:
+    return pb.State(seq=seq).SerializeToString()
+
+
+@lru_cache(maxsize=_CACHED)
+def turn(waiting_for: tuple[int, ...], may_act: tuple[int, ...]) -> bytes:
+    return pb.State(waiting_for=waiting_for, may_act=may_act).SerializeToString()
+
+
+@lru_cache(maxsize=_CACHED)
+def scores(scores: tuple[int, ...]) -> bytes:
+    return pb.State(scores=scores).SerializeToString()
+
+
+def clock(deadline: int, now: int) -> bytes:
+    times = pb.Clock(deadline=messages.timestamp(deadline), server_time=messages.timestamp(now))
+    return field(pb.State.CLOCK_FIELD_NUMBER, times.SerializeToString())
+
+
+@lru_cache(maxsize=_CACHED)
+def _fact(fact: tuple[str, str]) -> bytes:
+    return pb.State(facts=dict([fact])).SerializeToString()
+
+
 @lru_cache(maxsize=_CACHED)
 def legal_move(move: Move, label: str = "") -> bytes:
     return pb.State(legal_moves=[messages.move(move, label)]).SerializeToString()
@@ -74,11 +116,13 @@ def seat(seat: int) -> bytes:
 
 @lru_cache(maxsize=_CACHED)
 def _field_start(number: int, size: int) -> bytes:
-    start = bytearray([number << 3 | 2])
-    while size > 0x7F:
-        start.append(size & 0x7F | 0x80)
-        size >>= 7
-    return bytes([*start, size])
+    start = bytearray()
+    for value in number << 3 | 2, size:
+        while value > 0x7F:
+            start.append(value & 0x7F | 0x80)
+            value >>= 7
+        start.append(value)
+    return bytes(start)
 
 
 def _cards(number: int, cards: Cards) -> bytes:

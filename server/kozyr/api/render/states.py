@@ -1,102 +1,119 @@
-"""An update as each viewer's bytes, put together from pieces.
+"""An update as each viewer's bytes: a whole state, or a patch to the one that he has."""
 
-A piece that viewers share is made once, and one that has not changed is kept from the table's
-update before.
-"""
-
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
-from kozyr.api.render import messages, pieces, summaries
+from kozyr.api.render import names, pieces
+from kozyr.api.render.parts import SPECTATOR, Copies, Parts, copies_of
+from kozyr.api.render.patches import Difference
 from kozyr.api.render.texts import Texts
-from kozyr.game import Event, Facts, Zone
-from kozyr.game.views import (
-    fact_insiders,
-    insiders,
-    revealed,
-    view_event,
-    view_facts,
-    view_scene,
-    view_zone,
-)
+from kozyr.game import SceneView
+from kozyr.game.views import revealed, view_event, view_scene
 from kozyr.node.streams import Update
 from kozyr.plugins.gateway import PluginCall
-from kozyr.table import outcomes
+from kozyr.table.actions import Rewind
 from kozyr.table.log import Entry
-from kozyr.table.model import Player, Table
-from kozyr.table.summary import match_of
 from kozyr.text import Wording
-from kozyr.v1 import table_pb2 as pb
-
-T = TypeVar("T")
-Holder = TypeVar("Holder", Zone, Event)
-
-Copies = tuple[bytes, ...]
-"""One piece as each seat gets it, and last as a spectator does."""
-
-Cache = dict[object, tuple[object, Any]]
-"""A table's last pieces by name, each with what it was made from."""
-
-_SPECTATOR = -1
 
 
 class Rendering:
     """What needs no language is made at once, so that a plugin's fault shows before the commit."""
 
-    def __init__(self, update: Update, cache: Cache, *, reveal: bool = False) -> None:
+    __slots__ = (
+        *("_cache", "_difference", "_entries", "_events", "_heading"),
+        *("_moves", "_scene", "_table", "_worded", "parts"),
+    )
+
+    def __init__(self, update: Update, cache: dict[object, Any], *, reveal: bool = False) -> None:
         self._table, self._entries = table, entries = update.table, update.entries
-        scene, game, seats = table.scene, table.game, table.seats
+        scene, game = table.scene, table.game
         if reveal:
             scene = revealed(scene)
             self._entries = [replace(e, events=tuple(map(revealed, e.events))) for e in entries]
-        self._scene = scene
-        self._heading = _heading(update)
-        self._facts = _cached(cache, "facts", _exact(scene.facts), _facts, scene.facts, seats)
-        self._people = _people(update, scene.players, None, cache)
-        self._insiders_people: dict[int | None, Copies] = {
-            seat: _people(update, scene.players, seat, {}) for seat in fact_insiders(*scene.players)
-        }
-        self._zones = _joined(_zones(cache, scene.zones, seats), seats + 1)
-        self._events = _events(self._entries, seats, None)
-        self._moves = {
-            seat: b"".join(map(pieces.legal_move, game.legal_moves(seat)))
-            for seat in (game.waiting_for + game.may_act if game else ())
-            if game and not table.players[seat].resigned
-        }
+        self._scene, self._cache = scene, cache
+        self.parts = cache[Parts] = Parts(update, scene, cache.get(Parts))
+        self._heading, self._moves = pieces.seq(table.seq), {}
+        if game:
+            self._heading += pieces.turn(game.waiting_for, game.may_act)
+            if table.deadline is not None:
+                self._heading += pieces.clock(table.deadline, table.frozen_time or update.now)
+            for seat in game.waiting_for + game.may_act:
+                if not table.players[seat].resigned:
+                    self._moves[seat] = b"".join(map(pieces.legal_move, game.legal_moves(seat)))
+        self._events = _events(self._entries, table.seats, None)
         self._worded: dict[Wording, tuple[Texts, Copies]] = {}
+        self._difference: Difference | None = None
 
     def state(self, seat: int | None, user_ids: bool, wording: Wording | None) -> bytes:
         """`user_ids` is for an application's key."""
-        people = self._insiders_people.get(seat, self._people)[user_ids]
-        state = self._heading + self._facts[_SPECTATOR if seat is None else seat] + people
-        if wording:
-            state += self._in(wording)[0].state(seat).SerializeToString()
-        if seat is None:
-            return state + self._zones[_SPECTATOR]
-        moves = self._moves.get(seat, b"")
-        if moves and wording:
-            label, legal = self._in(wording)[0].label, self._table.game_in_play().legal_moves(seat)
-            moves = b"".join([pieces.legal_move(move, label(move)) for move in legal])
-        return b"".join((state, self._zones[seat], pieces.seat(seat), moves))
+        parts, viewer = self.parts, SPECTATOR if seat is None else seat
+        people = [part.copies[user_ids][viewer] for part in parts.players.values()]
+        people.append(parts.rest[user_ids])
+        state = [part[2][viewer] for part in parts.zones.values()]
+        state += self._heading, pieces.scores(parts.scores), parts.facts.copies[viewer]
+        if seat is not None:
+            state.append(pieces.seat(seat))
+        if not wording:
+            return b"".join([*state, *people, self._moves.get(viewer, b"")])
+        texts = self._in(wording)[0]
+        state += [names.in_language(each, wording, self._cache) for each in people]
+        parts.notices[wording] = texts.notice()
+        return b"".join([*state, texts.outcome(), parts.notices[wording], texts.own(seat)])
 
     def state_and_events(self, seat: int | None, user_ids: bool, wording: Wording | None) -> bytes:
         events = self._in(wording)[1] if wording else self._events
         state = pieces.in_state(self.state(seat, user_ids, wording))
-        return state + events[_SPECTATOR if seat is None else seat]
+        return state + events[SPECTATOR if seat is None else seat]
+
+    def patch_and_events(
+        self, before: Parts, seat: int | None, user_ids: bool, wording: Wording | None
+    ) -> bytes:
+        """For a viewer whose last state was made from `before`. It may be a whole state."""
+        parts, difference, viewer = (
+            self.parts,
+            self._difference,
+            SPECTATOR if seat is None else seat,
+        )
+        # Seats change only outside a game, and a game's start and end change `rest`.
+        if not self._table.game or before.rest[user_ids] != parts.rest[user_ids]:
+            return self.state_and_events(seat, user_ids, wording)
+        if not difference or difference.before is not before:
+            difference = self._difference = Difference(before, parts)
+            difference.fits &= not any(type(entry.action) is Rewind for entry in self._entries)
+        if not difference.fits:
+            return self.state_and_events(seat, user_ids, wording)
+
+        patch = self._heading + difference.scene(viewer)
+        for was, part in difference.players:
+            if (player := part.copies[user_ids][viewer]) != was.copies[user_ids][viewer]:
+                patch += names.in_language(player, wording, self._cache) if wording else player
+        if not wording:
+            return pieces.in_patch(patch + self._moves.get(viewer, b"")) + self._events[viewer]
+        texts, events = self._in(wording)
+        notice = parts.notices[wording] = texts.notice()
+        if notice != before.notices.get(wording):
+            patch += notice or pieces.NO_NOTICE
+        return pieces.in_patch(patch + texts.own(seat)) + events[viewer]
 
     def as_text(self, seat: int | None, wording: Wording) -> bytes:
         with PluginCall(self._table.header.variant, self._table.header.id):
             view = view_scene(self._scene, seat)
-            return Texts(self._table, wording).board(view).SerializeToString()
+            return self._in(wording)[0].board(view).SerializeToString()
 
     def _in(self, wording: Wording) -> tuple[Texts, Copies]:
-        if wording not in self._worded:
-            texts = Texts(self._table, wording)
-            self._worded[wording] = texts, _events(self._entries, self._table.seats, texts)
-        return self._worded[wording]
+        if not (worded := self._worded.get(wording)):
+            parts, table = self.parts, self._table
+            public = SceneView(
+                tuple([part[3] for part in parts.zones.values()]),
+                parts.facts.views[SPECTATOR],
+                tuple([part.public for part in parts.players.values() if self._scene.players]),
+                parts.scores,
+            )
+            texts = Texts(table, wording, public)
+            worded = self._worded[wording] = texts, _events(self._entries, table.seats, texts)
+        return worded
 
 
 def render(update: Update) -> Rendering:
@@ -114,127 +131,17 @@ def render_revealed(update: Update) -> Rendering:
         return Rendering(update, {}, reveal=True)
 
 
-def _cached(cache: Cache, name: object, source: object, make: Callable[..., T], *values: Any) -> T:
-    last = cache.get(name)
-    if last is None or last[0] != source:
-        last = cache[name] = source, make(*values)
-    made: T = last[1]
-    return made
-
-
-def _exact(facts: Facts | None) -> object:
-    """Equal only for facts that are sent alike. As plain values, True equals 1."""
-    return facts and (*facts.items(), *map(type, facts.values()))
-
-
-def _joined(parts: Sequence[Copies], viewers: int) -> Copies:
-    return tuple(map(b"".join, zip(*parts, strict=True))) if parts else (b"",) * viewers
-
-
-def _heading(update: Update) -> bytes:
-    table = update.table
-    state = pb.State(seq=table.seq, scores=table.scene.scores)
-    if game := table.game:
-        state.waiting_for.extend(game.waiting_for)
-        state.may_act.extend(game.may_act)
-        if table.deadline is not None:
-            state.clock.deadline.FromMilliseconds(table.deadline)
-            state.clock.server_time.FromMilliseconds(table.frozen_time or update.now)
-    return state.SerializeToString()
-
-
-def _facts(facts: Facts, seats: int) -> Copies:
-    copies = [pb.State(facts=view_facts(facts, None)).SerializeToString()] * (seats + 1)
-    for seat in fact_insiders(facts):
-        if 0 <= seat < seats:
-            copies[seat] = pb.State(facts=view_facts(facts, seat)).SerializeToString()
-    return tuple(copies)
-
-
-def _people(update: Update, facts: Sequence[Facts], viewer: int | None, cache: Cache) -> Copies:
-    """The players and all that seldom changes: for those with a token, then for the key."""
-    table = update.table
-    parts = []
-    for player in table.players:
-        own, connected = facts[player.seat] if facts else {}, player.id in update.connected
-        source = player, _exact(own), connected
-        parts.append(_cached(cache, player.seat, source, _player, player, own, viewer, connected))
-    people = table.players, table.former
-    waiting = None if table.game else (table.deadline, table.match_cut_short)
-    stage = table.status, table.suspension, table.start_time, table.next_game_time, table.rematch_id
-    return _joined(
-        [*parts, _cached(cache, "table", (people, stage, waiting), _seldom_changed, table)], 2
-    )
-
-
-def _player(player: Player, facts: Facts, viewer: int | None, connected: bool) -> Copies:
-    message = messages.player(player, view_facts(facts, viewer), connected=connected)
-    public = pieces.field(pb.State.PLAYERS_FIELD_NUMBER, message.SerializeToString())
-    if not player.user_id:
-        return public, public
-    message.user_id = player.user_id
-    return public, pieces.field(pb.State.PLAYERS_FIELD_NUMBER, message.SerializeToString())
-
-
-def _seldom_changed(table: Table) -> Copies:
-    header, participants, match = table.header, outcomes.participants(table), match_of(table)
-    return tuple(
-        pb.State(
-            table_id=header.id,
-            status=messages.status(table),
-            variant=header.variant,
-            seats=table.seats,
-            teams=messages.teams(table),
-            rigged=header.rig is not None,
-            fork=messages.fork(header),
-            start_time=messages.timestamp(table.start_time) if table.start_time else None,
-            suspension=table.suspension,
-            abort_reason=table.abort_reason,
-            result=summaries.result(table.result, participants, user_ids=user_ids),
-            match=summaries.match(match, user_ids=user_ids),
-            rematch_table_id=table.rematch_id,
-        ).SerializeToString()
-        for user_ids in (False, True)
-    )
-
-
-def _zones(cache: Cache, zones: Sequence[Zone], seats: int) -> list[Copies]:
-    parts = []
-    for zone in zones:  # `_cached` written out, since this runs for every zone of every move
-        place, source = (
-            (zone.name, zone.seat, zone.index),
-            (zone, zone.facts and _exact(zone.facts)),
-        )
-        last = cache.get(place)
-        if last is None or last[0] != source:
-            last = cache[place] = source, _copies(zone, seats, _zone)
-        parts.append(last[1])
-    return parts
-
-
-def _zone(zone: Zone, viewer: int | None) -> bytes:
-    return pieces.zone(view_zone(zone, viewer))
-
-
 def _events(entries: Sequence[Entry], seats: int, texts: Texts | None) -> Copies:
-    parts = [
-        _copies(event, seats, partial(_event, entry, texts))
-        for entry in entries
-        for event in entry.events
-    ]
-    return _joined(parts, seats + 1)
+    parts = []
+    for entry in entries:
+        for event in entry.events:
 
+            def write(viewer: int | None, entry: Entry = entry, event: Any = event) -> bytes:
+                view = view_event(event, viewer)
+                text = texts.event(entry.seq, view) if texts else ""
+                return pieces.in_events(pieces.event(entry, view, text))
 
-def _event(entry: Entry, texts: Texts | None, event: Event, viewer: int | None) -> bytes:
-    view = view_event(event, viewer)
-    return pieces.in_events(
-        pieces.event(entry, view, texts.event(entry.seq, view) if texts else "")
-    )
-
-
-def _copies(holder: Holder, seats: int, write: Callable[[Holder, int | None], bytes]) -> Copies:
-    copies = [write(holder, None)] * (seats + 1)
-    for seat in insiders(holder):
-        if 0 <= seat < seats:
-            copies[seat] = write(holder, seat)
-    return tuple(copies)
+            parts.append(copies_of(event, seats, write(None), write))
+    if len(parts) == 1:
+        return parts[0]
+    return list(map(b"".join, zip(*parts, strict=True))) if parts else [b""] * (seats + 1)
