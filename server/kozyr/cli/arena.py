@@ -1,6 +1,5 @@
 """`kozyr arena`: bots against bots."""
 
-import os
 from collections.abc import Sequence
 from math import inf
 from typing import Annotated
@@ -15,7 +14,8 @@ from rich.table import Table
 from kozyr.bots.arena import Match, Outcome, PluginHungError, catalogue_of, check, play_match
 from kozyr.bots.standings import Standing, Standings, standings
 from kozyr.bots.strong import PLAYOUTS, THINK_MS, Budget
-from kozyr.cli.common import PluginFiles, fail, new_command
+from kozyr.cli.common import PluginFiles, cores, fail, new_command
+from kozyr.cli.selection import choose_game
 from kozyr.cli.table_flags import OptionFlags, RuleFlags, RuleTimeoutFlag, read_options, read_rules
 from kozyr.cli.variants import require_files, warn_of_failures
 from kozyr.game.seed import new_secret
@@ -26,10 +26,13 @@ app = new_command()
 
 @app.command()
 def arena(
-    variant: Annotated[str, typer.Argument(metavar="VARIANT", help="Such as durak.")],
     bots: Annotated[
         str, typer.Option(metavar="NAME,NAME,...", help="A bot for each seat, as strong,basic.")
     ],
+    variant: Annotated[
+        str | None,
+        typer.Argument(metavar="[VARIANT]", help="If unsaid, what --plugin registers, or durak."),
+    ] = None,
     games: Annotated[
         int, typer.Option(min=1, max=1_000_000, help="Best a multiple of the number of seats.")
     ] = 120,
@@ -55,12 +58,13 @@ def arena(
     """Play bots against each other on duplicate deals, and see who wins and from which seat."""
     if seed is not None and not seed.isprintable():
         fail("--seed must be printable text.")
+    variant, rules = choose_game(variant, read_rules(rule), plugin)
     match = Match(
         variant=variant,
         bots=tuple(name.strip() for name in bots.split(",")),
         seed=new_secret()[:8] if seed is None else seed,
         options=read_options(option),
-        house_rules=read_rules(rule),
+        house_rules=rules,
         rule_seconds=rule_timeout,
         plugin_files=tuple(plugin or ()),
         budget=Budget(playouts, think_ms / 1000 or inf),
@@ -69,7 +73,7 @@ def arena(
     require_files(catalogue, match.plugin_files)
     warn_of_failures(catalogue)
     try:
-        outcomes = _play(match, games, jobs or _cores())
+        outcomes = _play(match, games, jobs or cores())
     except PluginHungError as error:
         fail(str(error))
     report = standings(outcomes)
@@ -88,12 +92,6 @@ def _play(match: Match, games: int, jobs: int) -> list[Outcome]:
         notes.print(f"kozyr: with --games a multiple of {seats}, every bot gets every hand.")
     played, hidden = play_match(match, games, jobs), not notes.is_terminal
     return list(track(played, "Playing", games, console=notes, transient=True, disable=hidden))
-
-
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def _thinking(outcomes: Sequence[Outcome]) -> dict[str, float]:

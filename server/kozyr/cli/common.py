@@ -1,5 +1,6 @@
 """Flags and habits that several commands share."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated, NoReturn
@@ -29,6 +30,12 @@ PluginFiles = Annotated[
 
 def new_command() -> typer.Typer:
     return typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+
+def cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def fail(message: str) -> NoReturn:

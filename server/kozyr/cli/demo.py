@@ -11,6 +11,8 @@ from rich.console import Console
 from rich.text import Text
 
 from kozyr.cli.common import PluginFiles, fail, new_command
+from kozyr.cli.plugin_faults import reporting_faults
+from kozyr.cli.selection import choose_game
 from kozyr.cli.table_flags import OptionFlags, RuleFlags, read_options, read_rules
 from kozyr.cli.terminal import flags
 from kozyr.cli.terminal.display import Display
@@ -38,11 +40,12 @@ def demo(
 ) -> None:
     """Play a whole game on a private server, and show it."""
     console, chosen = new_console(), read_options(options)
-    rules, language = read_rules(rule), flags.choose_language(language)
-    variant, seed = flags.choose_variant(variant, plugins), seed or secrets.token_hex(4)
+    language, seed = flags.choose_language(language), seed or secrets.token_hex(4)
+    variant, rules = choose_game(variant, read_rules(rule), plugins)
     with (
         flags.plain_failures(),
         private_server("--bot-workers=0", *flags.plugin_flags(plugins)) as server,
+        reporting_faults(server, plugins or ()),
         Client(server.address, language=language) as client,
     ):
         table = client.create_table(variant, seats, chosen, house_rules=rules, rig={"seed": seed})

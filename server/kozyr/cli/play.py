@@ -6,24 +6,28 @@ import secrets
 import socket
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
+from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich.console import Console
 
 from kozyr.cli.common import PluginFiles, fail, new_command
+from kozyr.cli.plugin_faults import reporting_faults, stopping_at_faults
+from kozyr.cli.selection import choose_game
 from kozyr.cli.server_flags import Key, Tls, TlsAuthority
 from kozyr.cli.table_flags import OptionFlags, RuleFlags, read_options, read_rules
+from kozyr.cli.takeover import take_over
 from kozyr.cli.terminal import flags
 from kozyr.cli.terminal.display import Display
 from kozyr.cli.terminal.line_mode import play_by_lines
 from kozyr.cli.terminal.saved_seats import SavedSeat, find_seat
 from kozyr.cli.terminal.score_sheet import print_ending
 from kozyr.cli.terminal.session import Session
-from kozyr.cli.terminal.text import new_console
+from kozyr.cli.terminal.text import inert, new_console
 from kozyr.v1.table_pb2 import Variant
-from kozyr_client import Access, CallError, Client, private_server
+from kozyr_client import Access, CallError, Client, PrivateServer, private_server
 
 app = new_command()
 
@@ -55,6 +59,13 @@ def play(
     resume: Annotated[
         str, typer.Option(metavar="ID", help="Come back to a seat: its id, or `last`.")
     ] = "",
+    scenario: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="FILE", help="Take over a scenario where it fails or ends."),
+    ] = None,
+    step: Annotated[
+        int | None, typer.Option(min=0, help="With --from: take over after this step.")
+    ] = None,
     server: flags.Server = None,
     key: Key = "",
     tls: Tls = False,
@@ -64,15 +75,24 @@ def play(
     language: flags.LanguageFlag = None,
 ) -> None:
     """Play in the terminal, against bots or with friends."""
-    if sum(map(bool, (join, link, resume, variant or seats or options or rule or friends))) > 1:
-        fail("Give one of --join, --link and --resume, or else a new table's variant and options.")
+    is_new = variant or seats or options or rule or friends
+    if sum(map(bool, (join, link, resume, scenario, is_new))) > 1:
+        fail("Give one of --join, --link, --resume and --from, or else a new table's variant.")
+    if step is not None and not scenario:
+        fail("--step needs --from.")
     if (join or link) and not server:
         fail("Say which server the table is on, with --server HOST:PORT.")
     if server and (plugins or listen):
         fail("--plugin and --listen are for a private server, so they cannot go with --server.")
-    chosen, rules = read_options(options), read_rules(rule)
-    language = flags.choose_language(language)
-    variant = flags.choose_variant(variant, plugins)
+    chosen, language = read_options(options), flags.choose_language(language)
+    rig, my_seat = None, 0
+    if scenario:
+        taken = take_over(scenario, plugins or (), step)
+        rig, my_seat, given = taken.rig, taken.seat, taken.scenario
+        variant, seats, chosen, rules = given.variant, given.seats, given.options, given.house_rules
+        new_console().print(inert(taken.note), soft_wrap=True, end="\n" if taken.note else "")
+    else:
+        variant, rules = choose_game(variant, read_rules(rule), plugins)
     name = _login() if name is None else name
     trust = str(authority.resolve()) if authority else tls
     saved = (
@@ -80,7 +100,7 @@ def play(
     )
     saved.flags += flags.plugin_flags(plugins)
 
-    with flags.plain_failures(), _client_for(saved, key, sharing=bool(friends)) as client:
+    with flags.plain_failures(), _client_for(saved, key, sharing=bool(friends)) as (client, own):
         if link:
             saved.seat = _read_link(link)
         elif join:
@@ -98,22 +118,26 @@ def play(
                 move_time=move_time,
                 bot_delay=bot_delay,
                 hints=hints,
+                rig=rig,
             )
-            for seat in range(friends + 1, seats):
-                client.add_bot(table, bot, seat=seat)
+            for seat in range(seats):
+                if not my_seat <= seat <= my_seat + friends:
+                    client.add_bot(table, bot, seat=seat)
             saved.host = Access(table.table_id, table.host_token)
             saved.seat = _sit(client, table.invite_code, name)
-        while saved.seat and _play_table(client, saved, language, plain):
+        while saved.seat and _play_table(client, own, saved, language, plain):
             pass
 
 
 @contextmanager
-def _client_for(saved: SavedSeat, key: str, sharing: bool) -> Iterator[Client]:
-    """A client for the seat's server. The seat is forgotten afterwards unless it is still held."""
+def _client_for(
+    saved: SavedSeat, key: str, sharing: bool
+) -> Iterator[tuple[Client, PrivateServer | None]]:
+    """A client, and the server if it is private. A seat that is no longer held is forgotten."""
     try:
         with ExitStack() as stack:
             if saved.server:
-                yield stack.enter_context(flags.connect(saved.server, saved.tls, key))
+                yield stack.enter_context(flags.connect(saved.server, saved.tls, key)), None
                 return
             saved.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             words = [f"--db={saved.folder / 'kozyr.db'}", *saved.flags]
@@ -122,13 +146,16 @@ def _client_for(saved: SavedSeat, key: str, sharing: bool) -> Iterator[Client]:
             server = stack.enter_context(private_server(*words, testing=not saved.listen))
             if sharing:  # so that friends find it again after a resume
                 saved.flags.append(f"--port={server.address.rpartition(':')[2]}")
-            yield stack.enter_context(Client(server.address))
+            stack.enter_context(reporting_faults(server, flags.plugin_files(saved.flags)))
+            yield stack.enter_context(Client(server.address)), server
     finally:
         if saved.seat is None:
             saved.forget()
 
 
-def _play_table(client: Client, saved: SavedSeat, language: str, plain: bool) -> bool:
+def _play_table(
+    client: Client, private: PrivateServer | None, saved: SavedSeat, language: str, plain: bool
+) -> bool:
     """Sit at the saved table until the player leaves it, and say whether for a rematch."""
     assert saved.seat
     console, client = new_console(), client.with_language(language)
@@ -140,7 +167,9 @@ def _play_table(client: Client, saved: SavedSeat, language: str, plain: bool) ->
         display = Display(variant, console, language, table.house_rule_versions)
         invitation = _invitation(client.address, table.invite_code, bool(saved.tls))
         session = Session(client, saved.seat, saved.host, display, invitation)
-        _run(console, session, plain)
+        session.stops_at_faults = private is not None
+        with stopping_at_faults(private) if private else nullcontext():
+            _run(console, session, plain)
     except CallError as error:
         if error.reason in ("TABLE_NOT_FOUND", "TOKEN_REVOKED"):
             saved.seat = None

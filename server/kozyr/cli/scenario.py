@@ -16,6 +16,7 @@ from kozyr.cli.table_flags import RuleTimeoutFlag
 from kozyr.cli.variants import catalogue_with
 from kozyr.plugins.watchdog import DEFAULT_SECONDS, set_time_limit
 from kozyr.testing.scenarios import Scenario, ScenarioError, read_scenario, run_scenario
+from kozyr.testing.scenarios.showing import show_scenario
 
 app = new_command()
 
@@ -28,6 +29,9 @@ def scenario(
         list[Path],
         typer.Argument(metavar="FILE_OR_FOLDER...", help="A folder gives its .json files."),
     ],
+    show: Annotated[
+        bool, typer.Option("--show", help="Draw the table after each step, with its cards face up.")
+    ] = False,
     server: Annotated[
         str | None,
         typer.Option(metavar="HOST:PORT", help="Run them on this `kozyr serve --testing`."),
@@ -43,9 +47,14 @@ def scenario(
     files = [file for path in paths for file in _files_in(path)]
     if server is None and (tls or tls_ca):
         fail("--tls and --tls-ca need --server.")
+    if server is not None and show:
+        fail("--show runs in this process, so it cannot go with --server.")
     if server is not None and plugin:
         say("kozyr: --plugin has no effect with --server. Give it to `kozyr serve`.", err=True)
-    runner = _in_process(plugin or []) if server is None else _on_server(server, key, tls_ca or tls)
+    if server is None:
+        runner = _in_process(plugin or [], show)
+    else:
+        runner = _on_server(server, key, tls_ca or tls)
     with runner as run:
         failed = sum(not _passes(file, run) for file in files)
     say(f"{len(files) - failed} passed, {failed} failed")
@@ -68,8 +77,9 @@ def _files_in(path: Path) -> list[Path]:
 
 
 @contextmanager
-def _in_process(plugins: list[Path]) -> Iterator[Runner]:
-    yield partial(run_scenario, catalogue=catalogue_with(plugins))
+def _in_process(plugins: list[Path], show: bool) -> Iterator[Runner]:
+    run = partial(show_scenario, say=say) if show else run_scenario
+    yield partial(run, catalogue=catalogue_with(plugins))
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from kozyr.cli.common import PluginFiles, fail, new_command
+from kozyr.cli.selection import choose_game
 from kozyr.cli.server_flags import Key, Tls, TlsAuthority
 from kozyr.cli.table_flags import OptionFlags, RuleFlags, read_options, read_rules
 from kozyr.cli.terminal import flags
@@ -67,12 +68,13 @@ def shootout(
         fail("--plugin is for a private server, so it cannot go with --server.")
     console = new_console()
     state = state or file.with_suffix(".shootout.json")
+    variant, rules = choose_game(variant, read_rules(rule), plugins, usual="raspisnoy")
     format = Format(
-        variant=flags.choose_variant(variant, plugins, usual="raspisnoy"),
+        variant=variant,
         table_size=table_size,
         advance=advance,
         options=read_options(options),
-        house_rules=read_rules(rule),
+        house_rules=rules,
         move_time=move_time,
         bot_delay=bot_delay,
         filler=filler,

@@ -31,6 +31,10 @@ def load_catalogue(files: Iterable[Path] = (), offer: Collection[str] = ()) -> C
     return catalogue
 
 
+def is_built_in(origin: str) -> bool:
+    return origin.startswith("kozyr (")
+
+
 def _load(catalogue: Catalogue, origin: str, import_plugin: Callable[[], object]) -> None:
     try:
         registered = _registered_by(import_plugin())

@@ -134,14 +134,24 @@ def test_a_wide_sheet_keeps_its_totals():
     assert all(f"3/2 {1000 + seat}" in shown for seat in range(6))
 
 
-def test_a_sheet_shows_its_own_columns():
+def test_a_sheets_own_columns_stand_apart_in_the_games_order():
     terminal = Terminal()
+    cells = [
+        {"total": 7, "tricks": 0, "values": {"contract": "misère", "pool": "10"}},
+        {"total": -3, "values": {"pool": "2"}},
+    ]
+    names = {"contract": "Game", "tricks": "Tricks", "pool": "Pool", "total": "Total"}
     sheet = GetScoreSheetResponse(
-        rows=[{"cells": [{"total": 7, "values": {"contract": "misère"}}]}],
-        columns=[{"name": "total", "title": "Total"}, {"name": "contract", "title": "Game"}],
+        rows=[{"cells": cells, "facts": {"deal": "1"}}],
+        columns=[{"name": name, "title": title} for name, title in names.items()],
     )
     shown = terminal.show(draw_sheet(terminal.display, sheet, 80))
-    assert "7 misère" in shown and "Total, Game" in shown
+    lines = [line.split("│")[1:-1] for line in shown.splitlines() if "│" in line]
+    assert [[cell.strip() for cell in line] for line in lines] == [
+        ["deal", "Player", "Game", "Tricks", "Pool", "Total"],
+        ["1", "Seat 1", "misère", "0", "10", "7"],
+        ["", "Seat 2", "", "", "2", "-3"],
+    ]
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,7 @@ import typer
 
 from kozyr.cli.common import fail
 from kozyr.cli.terminal.text import escaped
-from kozyr.cli.variants import require_files
 from kozyr.errors import quoted
-from kozyr.plugins import load_catalogue
 from kozyr_client import CallError, Client, ServerStartError, UnavailableError
 from kozyr_client.shootout import ShootoutError
 
@@ -21,7 +19,7 @@ _FIRST_CONTACT = 5  # seconds: a mistyped address should fail quickly
 
 VariantId = Annotated[
     str | None,
-    typer.Argument(metavar="[VARIANT]", help="The game: durak, or the one in --plugin, if unsaid."),
+    typer.Argument(metavar="[VARIANT]", help="If unsaid, what --plugin registers, or durak."),
 ]
 Seats = Annotated[
     int, typer.Option(min=0, max=100, show_default="the variant's fewest", help="How many seats.")
@@ -50,18 +48,12 @@ def choose_language(asked: str | None) -> str:
     return "-".join(filter(None, [found[1].lower(), found[2]])) if found else "en"
 
 
-def choose_variant(asked: str | None, plugins: Sequence[Path] | None, usual: str = "durak") -> str:
-    """Loads the plugin files here too, since a private server only logs their failures."""
-    if not plugins:
-        return asked or usual
-    catalogue, files = load_catalogue(plugins), set(map(str, plugins))
-    require_files(catalogue, plugins)
-    listings = catalogue.listings.values()
-    return asked or next(listing.variant.id for listing in listings if listing.origin in files)
-
-
 def plugin_flags(plugins: Sequence[Path] | None) -> list[str]:
     return [f"--plugin={file.resolve()}" for file in plugins or ()]
+
+
+def plugin_files(flags: Sequence[str]) -> list[Path]:
+    return [Path(flag.partition("=")[2]) for flag in flags if flag.startswith("--plugin=")]
 
 
 def connect(address: str, tls: bool | str, key: str = "") -> Client:

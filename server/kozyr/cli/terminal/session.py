@@ -52,6 +52,7 @@ class Session:
         self.done_with = -1  # the last seq that the player need not be asked about
         self.leaving = False
         self.gave_up_seat = False
+        self.stops_at_faults = False  # a private server's log says more than its error
         self.rematch: Access | None = None
         self._host = host
         self._invitation = invitation
@@ -107,6 +108,8 @@ class Session:
         except UnavailableError:
             raise
         except CallError as error:
+            if error.reason == "PLUGIN_FAILED" and self.stops_at_faults:
+                raise
             if error.reason in ("STALE_MOVE", "NOT_YOUR_TURN", "GAME_OVER"):
                 self.done_with = seen.seq
             return self.display.sentence(error.localized_message or error.message)
