@@ -108,3 +108,21 @@ def test_a_damaged_table_is_named_and_holds_up_no_other(start_server):
     site("DeleteTable", table_id=damaged)
     site("EraseUser", user_id=ZINA)
     assert "zina" not in stored_text(site)
+
+
+def test_entropy_is_erased_unless_it_dealt_cards(site):
+    left, waiting, played = (site.table(seats=2) for _ in range(3))
+    for table, entropy in (left, "unused-1"), (waiting, "unused-2"), (played, "in-the-shuffle"):
+        site("JoinTable", table_id=table, user_id=ZINA, entropy=entropy)
+    site("LeaveTable", table_id=left, user_id=ZINA)
+    for table, user in (left, "bob"), (left, "cleo"), (played, "bob"):
+        site("JoinTable", table_id=table, user_id=user)
+    site.play_out(played)
+    site("Rematch", table_id=played, user_id="bob")
+    site("Rematch", table_id=played, user_id=ZINA, decline=True, entropy="unused-3")
+
+    site("EraseUser", user_id=ZINA)
+
+    assert "unused-" not in stored_text(site)
+    assert "in-the-shuffle" in str(site.elsewhere("ExportGame", table_id=played))
+    assert site.elsewhere("GetState", table_id=left).state.waiting_for

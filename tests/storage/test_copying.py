@@ -1,4 +1,6 @@
 import asyncio
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -141,3 +143,16 @@ async def test_a_backup_that_cannot_be_good_is_refused(source, tmp_path, monkeyp
     with pytest.raises(CannotOpenError, match="no database at"):
         await copying.copy("typo.db", "new.db")
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+async def test_a_backup_has_no_scraps_of_rows_that_are_gone(source, tmp_path):
+    await source.close()
+    with closing(sqlite3.connect(source.name, isolation_level=None)) as db:
+        db.execute("PRAGMA secure_delete = OFF")  # a page split leaves such scraps even with it on
+        db.execute("INSERT INTO visits VALUES ('t', 'erased-user', 'app')")
+        db.execute("DELETE FROM visits WHERE user_id = 'erased-user'")
+    assert b"erased-user" in (tmp_path / "source.db").read_bytes()
+
+    copying.back_up(source.name, tmp_path / "backup.db")
+
+    assert b"erased-user" not in (tmp_path / "backup.db").read_bytes()

@@ -44,7 +44,7 @@ def back_up(location: str, target: Path) -> None:
             _snapshot(old, source, draft)
             draft.rename(target)
         _sync_folder(target.parent)
-    except (OSError, sqlite3.OperationalError) as error:
+    except (OSError, sqlite3.DatabaseError) as error:
         cause = getattr(error, "strerror", None) or error
         raise CannotOpenError(f"{target} could not be written: {cause}.") from error
 
@@ -77,11 +77,14 @@ async def copy(source_location: str, target_location: str) -> Copied:
 
 
 def _snapshot(old: sqlite3.Connection, source: Path, draft: Path) -> None:
-    with closing(sqlite_file.connect(draft)) as new:
-        old.backup(new)  # in one step, which is one read transaction and stops no writer
-        with sqlite_file.explained(source):
-            new.execute("PRAGMA journal_mode = DELETE")
-            sqlite_file.check_pages(new, source)
+    """Rebuilt from the rows, since a copy of the pages would keep scraps of erased ones."""
+    with sqlite_file.explained(source):
+        sqlite_file.check_pages(old, source)
+    old.execute("VACUUM INTO ?", (str(draft),))  # one read transaction, which stops no writer
+    with draft.open("r+b") as file:
+        os.fsync(file.fileno())
+    with sqlite_file.explained(source), closing(sqlite_file.connect(draft)) as new:
+        sqlite_file.check_pages(new, source)
 
 
 def _sync_folder(folder: Path) -> None:

@@ -15,8 +15,7 @@ from kozyr.features.erasure import sql
 from kozyr.node.node import Node
 from kozyr.storage.interface import Store
 from kozyr.table import history, log
-from kozyr.table.actions import HandOver, Join, Rename, Say
-from kozyr.table.header import Header
+from kozyr.table.actions import Arrive, HandOver, Join, Rename, Say
 from kozyr.table.log import Entry
 from kozyr.table.model import Table
 from kozyr.table.names import default_name
@@ -73,7 +72,7 @@ async def _erase_from_log(node: Node, table_id: str, erase: EraseUser) -> None:
     table = (await node.rounds.run(live, erase)).table
     entries = await live.log.read(0, table.seq)
     ids = set(_player_ids(entries, erase.user_id))
-    blanked = _blanked_entries(table.header, entries, ids, erase.replacement_id)
+    blanked = _blanked_entries(table, entries, ids, erase.replacement_id)
     await sql.replace_entries(node.store, table_id, {e.seq: log.write(e) for e in blanked})
 
 
@@ -85,15 +84,23 @@ def _player_ids(entries: Sequence[Entry], user_id: str) -> Iterator[int]:
 
 
 def _blanked_entries(
-    header: Header, entries: Sequence[Entry], ids: Collection[int], replacement_id: str
+    erased: Table, entries: Sequence[Entry], ids: Collection[int], replacement_id: str
 ) -> Iterator[Entry]:
     """The entries that name or quote these players, as they are to be stored."""
-    table = Table.new(header)
+    was_dealt = any(event.kind == "table_started" for entry in entries for event in entry.events)
+    # The game cannot be replayed or verified without the entropy that went into its shuffle.
+    needed = erased.entropy if was_dealt and not erased.header.fork else ()
+    table = Table.new(erased.header)
     for entry in entries:
         action, table = entry.action, history.replay_part(table, [entry], with_rules=False)
-        if not isinstance(action, Join | HandOver | Rename | Say):
+        if not isinstance(action, Join | Arrive | HandOver | Rename | Say):
             continue
         if not (player := table.player_at(action.seat)) or player.id not in ids:
+            continue
+        if isinstance(action, Join | Arrive) and action.entropy not in needed:
+            action = replace(action, entropy="")
+        if isinstance(action, Arrive):
+            yield replace(entry, action=action)
             continue
         values = {"text": ""} if isinstance(action, Say) else {"name": default_name(action.seat)}
         action = replace(action, **values)
