@@ -4,13 +4,14 @@ import argparse
 import inspect
 import json
 
-from tests.bench import applications, fairness, finding, growth, paired, playouts, speed
+from tests.bench import applications, fairness, finding, growth, hostile, paired, playouts, speed
 
 BENCHMARKS = {
     "speed": speed.measure,
     "paired": paired.measure,
     "memory": growth.measure_memory,
     "bots": fairness.measure_bots,
+    "hostile": hostile.measure,
     "restart": fairness.measure_restart,
     "growth": growth.measure_growth,
     "applications": applications.measure,
@@ -26,7 +27,9 @@ def main():
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--against", metavar="COMMIT", help="for paired (default: HEAD)")
     parser.add_argument(
-        "--rows", type=lambda text: text.split(","), help="for paired and memory, as websocket,web"
+        "--rows",
+        type=lambda text: text.split(","),
+        help="for some benchmarks, as websocket,web",
     )
     flags = {name: value for name, value in vars(parser.parse_args()).items() if value is not None}
     name = flags.pop("benchmark")

@@ -33,8 +33,8 @@ def raw_socket(server, subprotocol, forwarded_for="", source="127.0.0.1"):
 def deflated_frame(message):
     deflater = zlib.compressobj(9, wbits=-15)
     data = (deflater.compress(message) + deflater.flush(zlib.Z_SYNC_FLUSH))[:-4]
-    assert 126 <= len(data) < 65_536
-    return b"\xc2\xfe" + len(data).to_bytes(2) + bytes(4) + data  # binary, with a mask of zeros
+    length = bytes([0x80 | len(data)]) if len(data) < 126 else b"\xfe" + len(data).to_bytes(2)
+    return b"\xc2" + length + bytes(4) + data  # binary, with a mask of zeros
 
 
 class PlaySocket(PlayStream):

@@ -2,12 +2,13 @@
 
 import asyncio
 import sqlite3
+import time
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Collection, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from operator import methodcaller
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import msgspec
 
@@ -36,6 +37,8 @@ from kozyr.storage.sqlite_statements import READ_LOG, SEPARATOR, WRITE_BATCH, WR
 
 T = TypeVar("T")
 
+_OVERDUE = 0.004  # seconds
+
 
 class Worker:
     """A connection, and the one thread that uses it."""
@@ -48,20 +51,32 @@ class Worker:
     async def run(self, job: Callable[[sqlite3.Connection], T]) -> T:
         if self._db is None:
             raise UnavailableError(f"{self._name} is closed")
+        loop = asyncio.get_running_loop()
+        running = self._thread.submit(job, self._db)
+        overdue = loop.call_later(_OVERDUE, _make_way, running)
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._thread, job, self._db)
+            return await asyncio.wrap_future(running)
         except sqlite3.IntegrityError as error:
             raise ConflictError from error
         except (sqlite3.DataError, sqlite3.ProgrammingError):
             raise  # the caller's fault, not the database's
         except sqlite3.Error as error:
             raise UnavailableError(f"{self._name}: {error}") from error
+        finally:
+            overdue.cancel()
 
     async def close(self) -> None:
         if self._db is not None:
             db, self._db = self._db, None
             await asyncio.get_running_loop().run_in_executor(self._thread, db.close)
             self._thread.shutdown()
+
+
+def _make_way(job: Future[Any]) -> None:
+    """A loop that is never idle takes the GIL back before a thread on the same core can get it."""
+    if not job.done():
+        time.sleep(0.0001)
+        asyncio.get_running_loop().call_later(_OVERDUE, _make_way, job)
 
 
 class SqliteStore(SqlStore):

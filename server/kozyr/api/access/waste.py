@@ -56,14 +56,16 @@ class Pacer:
         self._regained_at = self._paused_until = 0.0
         self.is_paused = False
 
-    def charge(self, units: float) -> None:
-        """Within its allowance a stream never waits, even beside a wasteful one at its address."""
+    def charge(self, units: float) -> float:
+        """Gives the seconds to wait: none within its allowance, whatever its address wastes."""
         now = time.monotonic()
         used = max(self._regained_at - now, 0) + units
         self._regained_at = now + min(used, 2 * _STREAM_ALLOWANCE)
         self._throttle.charge(self._origin.address, units)
-        if used > _STREAM_ALLOWANCE:
-            self.pause(_wait(self._throttle, self._origin, _LONGEST_PAUSE))
+        if used <= _STREAM_ALLOWANCE:
+            return 0
+        self.pause(seconds := _wait(self._throttle, self._origin, _LONGEST_PAUSE))
+        return seconds
 
     def pause(self, seconds: float = 0) -> None:
         """With no time, until the others have been served."""

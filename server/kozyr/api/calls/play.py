@@ -216,10 +216,11 @@ class PlayStream:
             self._start(table_id, call, command)
             return
         id, error = command.id, outcome if isinstance(outcome, Exception) else None
+        wait = 0.0
         if refusal := reporting.report(call, error, time.perf_counter() - started):
             answer = pb.Answer(id=id, error=reporting.as_message(refusal, call))
             if refusal.reason in waste.REFUSALS:
-                self.pacer.charge(waste.COMMAND * call.cost)
+                wait = self.pacer.charge(waste.COMMAND * call.cost)
         else:
             answer = pb.Answer(id=id, seq=outcome.table.seq if isinstance(outcome, Update) else 0)
         self._opening.pop(id, None)
@@ -227,10 +228,12 @@ class PlayStream:
             field(pb.PlayResponse.ANSWERS_FIELD_NUMBER, answer.SerializeToString())
         )
         self._wake()
-        if behind := self._waiting[table_id]:
-            self._start(table_id, *behind.pop(0))
-        else:
+        if not (behind := self._waiting[table_id]) or (wait and self.queue.closed):
             del self._waiting[table_id]
+        elif wait:
+            asyncio.get_running_loop().call_later(wait, self._start, table_id, *behind.pop(0))
+        else:
+            self._start(table_id, *behind.pop(0))
 
     async def _watch(self, call: Call, command: pb.Command) -> None:
         queue = self.queue

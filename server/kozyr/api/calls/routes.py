@@ -136,11 +136,11 @@ async def _admit_and_read(call: Call, access: Access, body: bytes, decode: Decod
         return request
     try:
         await call.admit(access)
+        with call.metered():
+            return _read(call, body, decode)
     except KozyrError:
-        call.service.waste.charge(call.origin.address, len(body) * waste.BYTE)
+        call.service.waste.charge(call.origin.address, len(body) * waste.BYTE * call.cost)
         raise
-    with call.metered():
-        return _read(call, body, decode)
 
 
 async def _hold_if_wasted(call: Call, error: KozyrError) -> None:

@@ -31,10 +31,11 @@ def from_json(kind: type[M], data: bytes, most_values: int) -> M:
         raise KozyrError(Reason.TOO_LARGE, message, field="", limit=most_values)
     try:
         text = data.decode("utf-8-sig") or "{}"
-        _require_objects(json.loads(text), kind.DESCRIPTOR, "It")
+        _require_objects(json.loads(text, parse_constant=_refuse_constant), kind.DESCRIPTOR, "It")
+        # protobuf-py's parser is faster, but deep nesting overflows its stack and ends the process.
         return json_format.Parse(text, kind())
     except (json_format.ParseError, ValueError, RecursionError) as error:
-        cause = ascii(" ".join(str(error).split()))[1:-1]
+        cause = ascii(" ".join(str(error)[:1000].split()))[1:-1]
         raise invalid("", f"The request is not a valid {kind.__name__}. {cause}") from None
 
 
@@ -63,6 +64,10 @@ def _count_values(data: bytes) -> int:
     marks = b"0".join(unescaped.split(b'"')[::2]).translate(None, b" \t\r\n")
     opened = marks.count(b"{") + marks.count(b"[") - marks.count(b"{}") - marks.count(b"[]")
     return 1 + marks.count(b",") + opened
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(f"{name} is not JSON.")
 
 
 def _require_objects(value: object, descriptor: Any, name: str) -> None:
