@@ -35,7 +35,7 @@ _STREAM_ALLOWANCE = 5  # units, of which a stream regains one each second
 
 
 def new_throttle(calls_per_second: float) -> Throttle:
-    rate = min(calls_per_second, _MOST_PER_SECOND)
+    rate = _MOST_PER_SECOND if calls_per_second else 0
     return Throttle(rate, burst_seconds=2, what="refused calls", longest_wait=10)
 
 

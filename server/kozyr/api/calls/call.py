@@ -135,10 +135,10 @@ class Call:
         try:
             self.credential = credential = self.service.credentials.read(self.token)
         except KozyrError:
-            self.service.waste.check(self.origin.address)
+            self._limit_bad_credentials()
             raise
         if credential.who not in access:
-            self.service.waste.check(self.origin.address)
+            self._limit_bad_credentials()
             needs = f"This call needs {_NEEDS[access]}"
             if credential is ANONYMOUS:
                 raise KozyrError(
@@ -146,6 +146,11 @@ class Call:
                 )
             raise KozyrError(Reason.NOT_ALLOWED, f"{needs}.")
         self.service.calls.take(self._payer, self.cost)
+
+    def _limit_bad_credentials(self) -> None:
+        """Apart from the address's other calls, so that they cannot lock its neighbours out."""
+        self.service.waste.check(self.origin.address)
+        self.service.calls.take(("refused", self.origin.address))
 
     def charge_for(self, entries: int) -> None:
         """Reading or replaying ten entries costs the server about as much as a call does."""
