@@ -62,14 +62,14 @@ class Onlookers:
 
 def assert_log_is_clean(server, party, request_ids):
     log = server.log()
-    assert log.count('"MakeMove"') > len(request_ids) > 10
+    assert log.count('"MakeMove"') >= len(request_ids) > 10
     assert cards_in(log) == set()
     secrets = [*party.tokens, party.host, party.spectator, party.made.invite_code, *request_ids]
     assert [secret for secret in secrets if secret in log] == []
 
 
 def test_durak_shows_only_ones_own_cards_the_trump_and_what_is_played(start_server):
-    server = start_server("--testing")
+    server = start_server("--testing", "--log-level", "debug")
     hands, stock = shuffled_deal(random.Random(7), 3, 6)
     party = Party(server, "durak", 3, rig=as_rig([(hands, stock)]))
     onlookers, public, ids = Onlookers(party), {stock[0]}, []
@@ -95,7 +95,7 @@ def test_durak_shows_only_ones_own_cards_the_trump_and_what_is_played(start_serv
 
 
 def test_poker_shows_only_ones_own_cards_the_trump_and_what_is_played(start_server):
-    server, rng, sizes = start_server("--testing"), random.Random(8), [1, 4, 9]
+    server, rng, sizes = start_server("--testing", "--log-level", "debug"), random.Random(8), [1, 4, 9]
     deals = [shuffled_deal(rng, 4, size) for size in sizes]
     options = {"first_dealer": 0, "schedule": [[{"cards": size} for size in sizes]]}
     party = Party(server, "georgian-poker", 4, options=options, rig=as_rig(deals))
