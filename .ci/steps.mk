@@ -12,10 +12,11 @@ debian:
 lint-typescript: $(NODE_READY)
 	cd clients/typescript && npm run --silent lint
 
-# The benchmark's harness for boardgame.io shares the web table's linter.
+# The benchmark's harnesses for the peers share the web table's linter.
 lint-web:
 	cd clients/web && npm ci --no-audit --no-fund --silent && npm run --silent check
 	cd tests/bench/boardgame-io && ../../../clients/web/node_modules/.bin/biome ci --error-on-warnings
+	cd tests/bench/colyseus && ../../../clients/web/node_modules/.bin/biome ci --error-on-warnings
 
 lint-go:
 	cd clients/go && go vet ./...

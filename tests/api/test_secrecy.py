@@ -95,7 +95,11 @@ def test_durak_shows_only_ones_own_cards_the_trump_and_what_is_played(start_serv
 
 
 def test_poker_shows_only_ones_own_cards_the_trump_and_what_is_played(start_server):
-    server, rng, sizes = start_server("--testing", "--log-level", "debug"), random.Random(8), [1, 4, 9]
+    server, rng, sizes = (
+        start_server("--testing", "--log-level", "debug"),
+        random.Random(8),
+        [1, 4, 9],
+    )
     deals = [shuffled_deal(rng, 4, size) for size in sizes]
     options = {"first_dealer": 0, "schedule": [[{"cards": size} for size in sizes]]}
     party = Party(server, "georgian-poker", 4, options=options, rig=as_rig(deals))

@@ -5,7 +5,7 @@ from statistics import median
 
 COLUMNS = (
     *("moves_per_s", "p50_ms", "p99_ms", "server_cpu_us_per_move"),
-    *("server_busy", "driver_busy", "server_peak_mib", "start_s", "websocket_bytes_per_update"),
+    *("server_busy", "driver_busy", "server_peak_mib", "start_s", "bytes_per_update"),
 )
 
 

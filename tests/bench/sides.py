@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 from contextlib import contextmanager
@@ -13,7 +14,7 @@ from tests.support.postgres import throwaway_postgres
 from tests.support.server import Server
 
 HERE = Path(__file__).parent
-LOAD, PEER = HERE / "load", HERE / "boardgame-io"
+LOAD = HERE / "load"
 SERVER_CORE, LOAD_CORE = 0, 1
 NO_LIMITS = "--tables-per-second", "0", "--calls-per-second", "0"
 
@@ -72,10 +73,19 @@ def kozyr(db=None, env=None, **flags):
 
 
 def boardgame_io(**flags):
+    return _peer(HERE / "boardgame-io", flags)
+
+
+def colyseus(**flags):
+    return _peer(HERE / "colyseus", flags)
+
+
+def _peer(folder, flags):
     """Its harness pins both processes itself."""
-    _install_peer()
+    if not (folder / "node_modules").exists():
+        _install(folder)
     arguments = [f"--{name}={value}" for name, value in flags.items()]
-    return _last_line(["node", PEER / "bench.js", *arguments])
+    return _last_line(["node", folder / "bench.js", *arguments])
 
 
 @cache
@@ -84,11 +94,15 @@ def _built_load():
     return LOAD / "load"
 
 
-@cache
-def _install_peer():
-    if not (PEER / "node_modules").exists():
-        install = ["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--silent"]
-        subprocess.run(install, cwd=PEER, check=True)
+def _install(folder):
+    install = ["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--silent"]
+    subprocess.run(install, cwd=folder, check=True)
+    if (folder / "node_modules" / "better-sqlite3").exists():
+        # Compiled against Node's own headers, so that nothing else is downloaded.
+        node = Path(shutil.which("node")).resolve().parents[1]
+        env = {**os.environ, "npm_config_nodedir": str(node)}
+        build = ["npm", "run", "--silent", "build-release"]
+        subprocess.run(build, cwd=folder / "node_modules" / "better-sqlite3", env=env, check=True)
 
 
 def _last_line(command):

@@ -24,7 +24,7 @@ from kozyr.game.seed import Seed
 from kozyr.game.side_moves import all_moves, apply_move, has_turn, may_act, sensible_side_moves
 from kozyr.game.step import Step
 from kozyr.game.variant import ByRule, Variant
-from kozyr.game.views import SceneView, view_scene
+from kozyr.game.views import SceneView, view_scene, visible_cards
 
 
 class Setup(Struct, frozen=True):
@@ -224,7 +224,7 @@ class Game:
         return NOT_LISTED.as_error() if hidden else error
 
     def _cards_seen(self, seat: int) -> set[Card]:
-        return {card for zone in self.view(seat).zones for card in zone.cards}
+        return {card for zone in self.scene.zones for card in visible_cards(zone, seat)}
 
 
 def _as_fault(error: KozyrError, *, rigged: bool) -> Exception:

@@ -1,6 +1,6 @@
 """A viewer's copy of a scene or an event.
 
-Every card that leaves the engine passes `_visible`, and every secret value `view_facts`.
+Every card that leaves the engine passes `visible_cards`, and every secret value `view_facts`.
 """
 
 from typing import TypeVar
@@ -69,7 +69,7 @@ def view_zone(zone: Zone, viewer: int | None) -> ZoneView:
         zone.seat,
         zone.index,
         len(zone.cards),
-        _visible(zone, viewer),
+        visible_cards(zone, viewer),
         view_facts(zone.facts, viewer),
         zone.layout,
         zone.mirror,
@@ -81,7 +81,7 @@ def view_event(event: Event, viewer: int | None) -> EventView:
         event.kind,
         event.seat,
         len(event.cards),
-        _visible(event, viewer),
+        visible_cards(event, viewer),
         event.source,
         event.destination,
         event.values | view_facts(event.secrets, viewer) if event.secrets else event.values,
@@ -139,7 +139,7 @@ def _told(facts: Facts | None) -> Facts:
     }
 
 
-def _visible(holder: Zone | Event, viewer: int | None) -> Cards:
+def visible_cards(holder: Zone | Event, viewer: int | None) -> Cards:
     usual, shown = holder.seen_by, holder.shown
     if not shown:
         return holder.cards if usual.includes(viewer) else ()

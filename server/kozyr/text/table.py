@@ -1,14 +1,14 @@
 """The text of a table at one moment."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
-from kozyr.game import EventView, Move, Result, SceneView, Suit, write_cards
+from kozyr.game import Cards, EventView, Move, Place, Result, SceneView, Suit, write_cards
 from kozyr.game.cards import Card
 from kozyr.game.scene import write_facts
 from kozyr.text.templates import Template
-from kozyr.text.wording import Names, Value, Values, Verbatim, Wording, sentences
+from kozyr.text.wording import MARKS, Names, Value, Values, Verbatim, Wording, sentences
 
 _NO_VIEW = SceneView((), {}, (), ())
 _SUITS = frozenset(Suit)
@@ -35,18 +35,31 @@ class TableText:
         self._view = view
         self._options = {**_by_name(house_rules), **options} if house_rules else options
         self._waiting_for = tuple(waiting_for)
+        self._values: Values | None = None  # not cached_property, which takes a lock on 3.11
 
-    @cached_property
+    @property
     def values(self) -> Values:
         """What prompts and notices may mention. This calls the variant's `text_values`."""
+        if self._values is not None:
+            return self._values
         hook = self.wording.variant.text_values if self.wording.variant else None
         extra = hook(self._view, self._options) if hook and self._view.zones else {}
         waiting = {"waiting": self._waiting_for} if self._waiting_for else {}
         mentioned = self.wording.mentioned("")
-        options = {name: value for name, value in self._options.items() if name in mentioned}
-        return {**_written(options), **self._view.facts, **waiting, **_written(extra)}
+        options = {name: self._options[name] for name in mentioned.intersection(self._options)}
+        self._values = {**_written(options), **self._view.facts, **waiting, **_written(extra)}
+        return self._values
 
     def event(self, event: EventView) -> str:
+        if event.kind.startswith("table_"):
+            return self._event(event)
+        place, items = event.destination, event.values.items()
+        marked = _event(
+            self.wording, event.kind, event.seat, event.count, event.cards, place, *items
+        )
+        return self.wording.with_names(marked, self.names)
+
+    def _event(self, event: EventView) -> str:
         wording, key = self.wording, f"event.{event.kind}"
         values = self._event_values(event)
         template = wording.find(key, values) or _unfitted(wording, key)
@@ -60,23 +73,28 @@ class TableText:
         return text
 
     def move(self, move: Move) -> str:
-        facts, mentioned = self._view.facts, self.wording.mentioned(f"verb.{move.verb}")
-        relevant = tuple([(name, facts[name]) for name in mentioned if name in facts])
-        seats = self.wording.seat_values.intersection(mentioned)
-        return _label(self.wording, move, relevant, tuple(self.names.items()) if seats else ())
+        wording = self.wording
+        facts = map(self._view.facts.get, wording.mentioned(f"verb.{move.verb}"))
+        return wording.with_names(_label(wording, move, *facts), self.names)
 
     def prompt(self, seat: int | None, legal: Sequence[Move], own: SceneView | None = None) -> str:
         """What is wanted of a viewer, or a spectator as None. `own` is a view with his secrets."""
+        recall = self.wording.recall
+        waiting = (
+            []
+            if legal and seat in self._waiting_for
+            else recall("waiting", self.values, self.names)
+        )
         if not legal:
-            return self._waiting
+            return sentences(waiting)
         values = {**self.values, **{f"can.{move.verb}": "true" for move in legal}}
         if own:
             values = {**own.facts, **values}
         if seat is not None and seat < len(players := (own or self._view).players):
             values |= {f"my_{name}": fact for name, fact in players[seat].items()}
-        if seat not in self._waiting_for:
-            return sentences([self._waiting, self.wording.say("prompt", values, self.names)])
-        return self.wording.say("prompt", values | {"waited": "true"}, self.names)
+        if seat in self._waiting_for:
+            values["waited"] = "true"
+        return sentences(waiting + recall("prompt", values, self.names))
 
     def lobby_prompt(self, free_seats: int, expected: Sequence[int] = ()) -> str:
         """What a table that has not started waits for: players, or those `expected` back."""
@@ -92,7 +110,7 @@ class TableText:
     @property
     def notice(self) -> str:
         """What is special just now, or nothing."""
-        return sentences(self.wording.say_all("notice.", self.values, self.names))
+        return sentences(self.wording.recall("notice.", self.values, self.names))
 
     def result(
         self, result: Result, forfeited: Collection[int] = (), places: Sequence[int] = ()
@@ -120,7 +138,7 @@ class TableText:
         names_nobody = not template or template.names.isdisjoint(("winners", "losers"))
         if names_nobody and (not template or "winners" in values or "losers" in values):
             texts.append(wording.say("standing", values, self.names))
-        return sentences([*texts, *wording.say_all("outcome.", values, self.names)])
+        return sentences([*texts, *wording.recall("outcome.", values, self.names)])
 
     def match_result(self, outcomes: Sequence[tuple[bool, bool]]) -> str:
         """For each of `names`, whether he won and whether he forfeited. Empty for a void match."""
@@ -132,10 +150,6 @@ class TableText:
         values: dict[str, Value] = {name: group for name, group in groups.items() if group}
         keys = ["match_result", "match_forfeit"] if groups["forfeited"] else ["match_result"]
         return sentences([self.wording.say(key, values, self.names) for key in keys])
-
-    @cached_property
-    def _waiting(self) -> str:
-        return self.wording.say("waiting", self.values, self.names)
 
     def _event_values(self, event: EventView) -> dict[str, Value]:
         values: dict[str, Value] = {"count": str(event.count), "cards": self._cards(event)}
@@ -186,16 +200,28 @@ def _unfitted(wording: Wording, key: str) -> Template | None:
 
 
 @lru_cache(maxsize=16_384)
-def _label(
+def _event(
     wording: Wording,
-    move: Move,
-    facts: tuple[tuple[str, str], ...],
-    names: tuple[tuple[int, str], ...],
+    kind: str,
+    seat: int | None,
+    count: int,
+    cards: Cards,
+    destination: Place | None,
+    *values: tuple[str, str],
 ) -> str:
-    key, values = f"verb.{move.verb}", dict(facts) | _move_values(move)
+    event = EventView(kind, seat, count, cards, None, destination, dict(values))
+    return TableText(wording, MARKS)._event(event)
+
+
+@lru_cache(maxsize=16_384)
+def _label(wording: Wording, move: Move, *facts: str | None) -> str:
+    """`facts` are the values of those that the verb's labels mention."""
+    key = f"verb.{move.verb}"
+    named = zip(wording.mentioned(key), facts, strict=True)
+    values = {name: fact for name, fact in named if fact is not None} | _move_values(move)
     template = wording.find(key, values)
     if template and (template.conditions or template.slots):
-        return wording.fill(template, values, dict(names))
+        return wording.fill(template, values, MARKS)
     parts = [template.text if template else wording.label(key).capitalize()]
     parts.append(wording.cards(write_cards(move.cards)))
     parts.append(wording.say("on_target", values) if move.target else "")

@@ -31,6 +31,10 @@ Values = Mapping[str, Value]
 Names = Mapping[int, str]
 """The players' display names, by seat."""
 
+MARKS: Names = {}
+"""Gives a mark in place of each name, so that tables share a sentence and no cache holds a name."""
+_MARK = re.compile("\ufdd0(-?[0-9]+)\ufdd1")  # noncharacters
+
 GIVEN_NAME = re.compile(r"(Player|Bot) ([0-9]+)((?: \([0-9]+\))?)")
 
 
@@ -61,6 +65,7 @@ class Wording:
         self.keys_under = lru_cache(maxsize=None)(self._keys_under)
         self.mentioned = lru_cache(maxsize=None)(self._mentioned)
         self._write = lru_cache(maxsize=4096)(self._write_value)
+        self._marked = lru_cache(maxsize=4096, typed=True)(self._say_with_marks)
 
     def find(self, key: str, values: Values) -> Template | None:
         for template in self._templates.get(key, ()):
@@ -73,9 +78,15 @@ class Wording:
         template = self.find(key, values)
         return self.fill(template, values, names) if template else ""
 
-    def say_all(self, prefix: str, values: Values, names: Names) -> list[str]:
-        """Every fitting label whose key begins so."""
-        return [text for key in self.keys_under(prefix) if (text := self.say(key, values, names))]
+    def recall(self, key: str, values: Values, names: Names) -> list[str]:
+        """As `say`, for each label under a `key` that ends in a dot. Not for users' own text."""
+        marked = self._marked(key, *map(values.get, self.mentioned(key)))
+        return [self.with_names(text, names) for text in marked]
+
+    def with_names(self, marked: str, names: Names) -> str:
+        if "\ufdd0" not in marked:
+            return marked
+        return _MARK.sub(lambda mark: self.name(int(mark[1]), names), marked)
 
     def label(self, key: str) -> str:
         """A label that has no values, or else the end of its key made readable."""
@@ -104,6 +115,8 @@ class Wording:
         return self._write(name, value, form)
 
     def name(self, seat: int, names: Names) -> str:
+        if names is MARKS:
+            return f"\ufdd0{seat}\ufdd1"
         shown = self.display_name(one_line(names.get(seat, "")))
         return shown or self.say("unnamed", {"seat": str(seat)})
 
@@ -123,6 +136,12 @@ class Wording:
             return "".join(items)
         first = Verbatim(", ".join(items[:-1]))
         return self.say(f"list.{last}", {"first": first, "last": Verbatim(items[-1])})
+
+    def _say_with_marks(self, key: str, *given: Value | None) -> list[str]:
+        named = zip(self.mentioned(key), given, strict=True)
+        values = {name: value for name, value in named if value is not None}
+        keys = self.keys_under(key) if key.endswith(".") else [key]
+        return [text for each in keys if (text := self.say(each, values, MARKS))]
 
     def _keys_under(self, prefix: str) -> list[str]:
         return [key for key in self._templates if key.startswith(prefix)]
@@ -169,7 +188,9 @@ class Wording:
 
 def sentences(texts: Iterable[str]) -> str:
     """Texts joined, with a full stop after each but the last."""
-    *first, last = [text for text in texts if text] or [""]
+    *first, last = [*filter(None, texts)] or [""]
+    if not first:
+        return last
     return " ".join([*[text if text[-1] in ".!?…" else f"{text}." for text in first], last])
 
 

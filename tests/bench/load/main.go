@@ -28,8 +28,6 @@ var (
 	httpPort = flag.Int("http-port", 8080, "its HTTP port")
 	pid      = flag.Int("pid", 0, "the server's process, for its CPU time and memory")
 	mode     = flag.String("mode", "unary", "unary, stream, batched, websocket, patches, or web as the web table")
-	jsonWeb  = flag.Bool("json", true, "with web, JSON in place of protobuf")
-	deflate  = flag.Bool("deflate", true, "with web, compression")
 	tables   = flag.Int("tables", 50, "how many play at once")
 	maxAge   = flag.Int("max-age", movesInAGame, "tables start with up to this many moves made")
 	warmup   = flag.Duration("warmup", 3*time.Second, "before measuring")
@@ -128,14 +126,14 @@ func report(counted *tally, during func()) {
 	slices.Sort(waits)
 	moves := float64(len(waits))
 	must(0, json.NewEncoder(os.Stdout).Encode(map[string]float64{
-		"moves_per_s":                moves / took,
-		"p50_ms":                     waits[len(waits)/2].Seconds() * 1e3,
-		"p99_ms":                     waits[len(waits)*99/100].Seconds() * 1e3,
-		"server_cpu_us_per_move":     server / moves * 1e6,
-		"server_busy":                server / took,
-		"driver_busy":                own / took,
-		"server_peak_mib":            serverPeakMiB(),
-		"websocket_bytes_per_update": float64(received.Load()) / moves / seats,
+		"moves_per_s":            moves / took,
+		"p50_ms":                 waits[len(waits)/2].Seconds() * 1e3,
+		"p99_ms":                 waits[len(waits)*99/100].Seconds() * 1e3,
+		"server_cpu_us_per_move": server / moves * 1e6,
+		"server_busy":            server / took,
+		"driver_busy":            own / took,
+		"server_peak_mib":        serverPeakMiB(),
+		"bytes_per_update":       float64(received.Load()) / moves / seats,
 	}))
 }
 

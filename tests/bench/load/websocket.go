@@ -8,7 +8,6 @@ import (
 	"sync/atomic"
 
 	"github.com/coder/websocket"
-	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
 	pb "kozyr/gen/kozyr/v1"
@@ -31,41 +30,27 @@ var countingClient = &http.Client{Transport: &http.Transport{
 	},
 }}
 
-type webSocket struct {
-	conn      *websocket.Conn
-	frame     websocket.MessageType
-	marshal   func(proto.Message) ([]byte, error)
-	unmarshal func([]byte, proto.Message) error
-}
+type webSocket struct{ conn *websocket.Conn }
 
-// dialWebSocket also gives the language to ask for. The web table's is compressed JSON in Russian.
+// dialWebSocket also gives the language to ask for. The web table's is compressed, and in Russian.
 func dialWebSocket(likeWebTable bool) (transport, string) {
-	socket := &webSocket{nil, websocket.MessageBinary, proto.Marshal, proto.Unmarshal}
 	options := &websocket.DialOptions{HTTPClient: countingClient, Subprotocols: []string{"proto"}}
 	language := ""
 	if likeWebTable {
-		if *jsonWeb {
-			socket = &webSocket{nil, websocket.MessageText, protojson.Marshal, protojson.Unmarshal}
-			options.Subprotocols = []string{"json"}
-		}
-		if *deflate {
-			options.CompressionMode = websocket.CompressionContextTakeover
-		}
-		language = "ru"
+		options.CompressionMode, language = websocket.CompressionContextTakeover, "ru"
 	}
 	address := fmt.Sprintf("ws://127.0.0.1:%d/kozyr.v1.GameService/Play", *httpPort)
 	conn, _, err := websocket.Dial(context.Background(), address, options)
-	socket.conn = must(conn, err)
-	conn.SetReadLimit(-1)
-	return socket, language
+	must(conn, err).SetReadLimit(-1)
+	return &webSocket{conn}, language
 }
 
 func (s *webSocket) Send(request *pb.PlayRequest) error {
-	return s.conn.Write(context.Background(), s.frame, must(s.marshal(request)))
+	return s.conn.Write(context.Background(), websocket.MessageBinary, must(proto.Marshal(request)))
 }
 
 func (s *webSocket) Recv() (*pb.PlayResponse, error) {
 	_, data, err := s.conn.Read(context.Background())
 	response := &pb.PlayResponse{}
-	return response, s.unmarshal(must(data, err), response)
+	return response, proto.Unmarshal(must(data, err), response)
 }

@@ -61,7 +61,7 @@ async def list_events(call: Call, request: pb.ListEventsRequest) -> pb.ListEvent
             break
         for view in [view_event(event, seat) for event in entry.events]:
             text = texts.event(entry.seq, view) if texts else ""
-            events.append(Event.FromString(pieces.event(entry, view, text)))
+            events.append(Event.FromString(pieces.event(entry, view) + pieces.text(text)))
         last = entry.seq
     call.charge_for(len(events))
     token = f"{live.id}.{last}" if last < head else ""

@@ -44,37 +44,15 @@ class PlayerPart(NamedTuple):
     public: dict[str, str]
 
 
-class Parts:
-    __slots__ = ("_stage", "facts", "notices", "players", "rest", "scores", "zones")
+class SceneParts:
+    __slots__ = ("facts", "scores", "zones")
 
     facts: FactsPart
-    rest: tuple[bytes, bytes]  # all that seldom changes: for a token, then for the key
 
-    def __init__(self, update: Update, scene: Scene, before: "Parts | None") -> None:
-        table = update.table
-        seats, connected = table.seats, update.connected
-        self._stage = stage = (
-            *(table.players, table.former, table.status, table.suspension, table.rematch_id, seats),
-            None if table.game else (table.start_time, table.next_game_time, table.deadline),
-            table.match_cut_short,
-        )
-        if before and before._stage[5] != seats:
-            before = None
-        self.rest = before.rest if before and before._stage == stage else _rest(table)
+    def __init__(self, scene: Scene, seats: int, before: "SceneParts | None") -> None:
         self.scores = scene.scores
-        self.notices: dict[object, bytes] = {}  # by wording, once a viewer has had one
-
         is_same = before and _alike(before.facts.source, scene.facts)
         self.facts = before.facts if before and is_same else _facts(scene.facts, seats)
-
-        self.players: dict[int, PlayerPart] = {}
-        for player in table.players:
-            seat, source = player.seat, (player, player.id in connected)
-            facts = scene.players[seat] if scene.players else {}
-            part = before.players.get(seat) if before else None
-            if not part or part.source != source or not _alike(part.facts, facts):
-                part = _player(source, facts, seats)
-            self.players[seat] = part
 
         self.zones: dict[object, ZonePart] = {}
         zones, known = self.zones, before.zones if before else {}
@@ -90,6 +68,35 @@ class Parts:
             elif was[1] != position:
                 was = ZonePart(zone, position, was[2], was[3])
             zones[position if place in zones else place] = was  # a plugin may repeat a place
+
+
+class Parts(SceneParts):
+    __slots__ = ("_stage", "notices", "players", "rest")
+
+    rest: tuple[bytes, bytes]  # all that seldom changes: for a token, then for the key
+
+    def __init__(self, update: Update, scene: Scene, before: "Parts | None") -> None:
+        table = update.table
+        seats, connected = table.seats, update.connected
+        self._stage = stage = (
+            *(seats, table.players, table.former, table.status, table.suspension, table.rematch_id),
+            None if table.game else (table.start_time, table.next_game_time, table.deadline),
+            table.match_cut_short,
+        )
+        if before and before._stage[0] != seats:
+            before = None
+        SceneParts.__init__(self, scene, seats, before)
+        self.rest = before.rest if before and before._stage == stage else _rest(table)
+        self.notices: dict[object, bytes] = {}  # by wording, once a viewer has had one
+
+        self.players: dict[int, PlayerPart] = {}
+        for player in table.players:
+            seat, source = player.seat, (player, player.id in connected)
+            facts = scene.players[seat] if scene.players else {}
+            part = before.players.get(seat) if before else None
+            if not part or part.source != source or not _alike(part.facts, facts):
+                part = _player(source, facts, seats)
+            self.players[seat] = part
 
 
 def copies_of(holder: Zone | Event, seats: int, public: T, write: Callable[[int], T]) -> list[T]:

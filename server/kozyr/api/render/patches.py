@@ -5,7 +5,8 @@ content nor its size tells him of a change that he cannot see.
 """
 
 from kozyr.api.render import pieces
-from kozyr.api.render.parts import Copies, Parts
+from kozyr.api.render.parts import SPECTATOR, Copies, SceneParts
+from kozyr.game import Scene
 from kozyr.v1.table_pb2 import Patch
 
 _MOST_ZONES = 128  # so that a position is one byte
@@ -14,17 +15,12 @@ _MOST_ZONES = 128  # so that a position is one byte
 class Difference:
     """Between two sets of parts. It is worked out once, for all the viewers who had the first."""
 
-    __slots__ = ("_added", "_dropped", "_facts", "_scores", "before", "fits", "players")
+    __slots__ = ("_added", "_dropped", "_facts", "_scores", "before", "fits")
 
-    def __init__(self, before: Parts, after: Parts) -> None:
+    def __init__(self, before: SceneParts, after: SceneParts) -> None:
         self.before = before
         self._scores = b"" if before.scores == after.scores else pieces.scores(after.scores)
         self._facts = None if before.facts is after.facts else (before.facts, after.facts)
-        self.players = [
-            (was, part)
-            for was, part in zip(before.players.values(), after.players.values(), strict=False)
-            if was is not part
-        ]
         # Each zone's position, its copies, and its copies on the other side if it is there too.
         self._added: list[tuple[int, Copies, Copies | None]] = []
         self._dropped: list[tuple[int, Copies, Copies | None]] = []
@@ -71,3 +67,11 @@ class Difference:
                 if name not in now:
                     patch += pieces.field(Patch.DROPPED_FACTS_FIELD_NUMBER, name.encode())
         return patch
+
+
+def patch_between(before: Scene, after: Scene, seats: int, viewer: int | None) -> Patch | None:
+    """For the secrecy check. None if the viewer would get a whole state."""
+    had = SceneParts(before, seats, None)
+    difference = Difference(had, SceneParts(after, seats, had))
+    patch = difference.scene(SPECTATOR if viewer is None else viewer)
+    return Patch.FromString(patch) if difference.fits else None

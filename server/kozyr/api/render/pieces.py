@@ -40,8 +40,8 @@ def zone(view: ZoneView) -> bytes:
     )
 
 
-def event(entry: Entry, view: EventView, text: str = "") -> bytes:
-    """A whole Event."""
+def event(entry: Entry, view: EventView) -> bytes:
+    """An Event, less its text."""
     values = tuple(view.values.items())
     # What players wrote must not outlive its table in a cache.
     write = _event.__wrapped__ if "name" in view.values or "text" in view.values else _event
@@ -51,9 +51,13 @@ def event(entry: Entry, view: EventView, text: str = "") -> bytes:
             _cards(pb.Event.CARDS_FIELD_NUMBER, view.cards),
             _seq(entry.seq),
             _time(entry.time),
-            field(pb.Event.TEXT_FIELD_NUMBER, text.encode()) if text else b"",
         )
     )
+
+
+def text(sentence: str) -> bytes:
+    """As a field of an Event."""
+    return field(pb.Event.TEXT_FIELD_NUMBER, sentence.encode()) if sentence else b""
 
 
 def in_events(event: bytes) -> bytes:

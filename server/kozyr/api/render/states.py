@@ -1,6 +1,5 @@
 """An update as each viewer's bytes: a whole state, or a patch to the one that he has."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,7 +8,7 @@ from kozyr.api.render import names, pieces
 from kozyr.api.render.parts import SPECTATOR, Copies, Parts, copies_of
 from kozyr.api.render.patches import Difference
 from kozyr.api.render.texts import Texts
-from kozyr.game import SceneView
+from kozyr.game import Event, EventView, SceneView
 from kozyr.game.views import revealed, view_event, view_scene
 from kozyr.node.streams import Update
 from kozyr.plugins.gateway import PluginCall
@@ -17,12 +16,22 @@ from kozyr.table.actions import Rewind
 from kozyr.table.log import Entry
 from kozyr.text import Wording
 
+_EventCopy = tuple[int, EventView, bytes]  # with its entry's seq
+
 
 class Rendering:
     """What needs no language is made at once, so that a plugin's fault shows before the commit."""
 
     __slots__ = (
-        *("_cache", "_difference", "_entries", "_events", "_heading"),
+        *(
+            "_cache",
+            "_changed_players",
+            "_copies",
+            "_difference",
+            "_entries",
+            "_events",
+            "_heading",
+        ),
         *("_moves", "_scene", "_table", "_worded", "parts"),
     )
 
@@ -42,7 +51,8 @@ class Rendering:
             for seat in game.waiting_for + game.may_act:
                 if not table.players[seat].resigned:
                     self._moves[seat] = b"".join(map(pieces.legal_move, game.legal_moves(seat)))
-        self._events = _events(self._entries, table.seats, None)
+        self._copies = [_copies(e, event, table.seats) for e in self._entries for event in e.events]
+        self._events: Copies | None = None
         self._worded: dict[Wording, tuple[Texts, Copies]] = {}
         self._difference: Difference | None = None
 
@@ -63,7 +73,7 @@ class Rendering:
         return b"".join([*state, texts.outcome(), parts.notices[wording], texts.own(seat)])
 
     def state_and_events(self, seat: int | None, user_ids: bool, wording: Wording | None) -> bytes:
-        events = self._in(wording)[1] if wording else self._events
+        events = self._in(wording)[1] if wording else self._plain_events()
         state = pieces.in_state(self.state(seat, user_ids, wording))
         return state + events[SPECTATOR if seat is None else seat]
 
@@ -71,26 +81,26 @@ class Rendering:
         self, before: Parts, seat: int | None, user_ids: bool, wording: Wording | None
     ) -> bytes:
         """For a viewer whose last state was made from `before`. It may be a whole state."""
-        parts, difference, viewer = (
-            self.parts,
-            self._difference,
-            SPECTATOR if seat is None else seat,
-        )
+        parts, difference = self.parts, self._difference
+        viewer = SPECTATOR if seat is None else seat
         # Seats change only outside a game, and a game's start and end change `rest`.
         if not self._table.game or before.rest[user_ids] != parts.rest[user_ids]:
             return self.state_and_events(seat, user_ids, wording)
         if not difference or difference.before is not before:
             difference = self._difference = Difference(before, parts)
             difference.fits &= not any(type(entry.action) is Rewind for entry in self._entries)
+            pairs = zip(before.players.values(), parts.players.values(), strict=False)
+            self._changed_players = [(was, part) for was, part in pairs if was is not part]
         if not difference.fits:
             return self.state_and_events(seat, user_ids, wording)
 
         patch = self._heading + difference.scene(viewer)
-        for was, part in difference.players:
+        for was, part in self._changed_players:
             if (player := part.copies[user_ids][viewer]) != was.copies[user_ids][viewer]:
                 patch += names.in_language(player, wording, self._cache) if wording else player
         if not wording:
-            return pieces.in_patch(patch + self._moves.get(viewer, b"")) + self._events[viewer]
+            patch += self._moves.get(viewer, b"")
+            return pieces.in_patch(patch) + self._plain_events()[viewer]
         texts, events = self._in(wording)
         notice = parts.notices[wording] = texts.notice()
         if notice != before.notices.get(wording):
@@ -102,6 +112,10 @@ class Rendering:
             view = view_scene(self._scene, seat)
             return self._in(wording)[0].board(view).SerializeToString()
 
+    def _plain_events(self) -> Copies:
+        self._events = self._events or _joined(self._copies, self._table.seats, None)
+        return self._events
+
     def _in(self, wording: Wording) -> tuple[Texts, Copies]:
         if not (worded := self._worded.get(wording)):
             parts, table = self.parts, self._table
@@ -112,7 +126,7 @@ class Rendering:
                 parts.scores,
             )
             texts = Texts(table, wording, public)
-            worded = self._worded[wording] = texts, _events(self._entries, table.seats, texts)
+            worded = self._worded[wording] = texts, _joined(self._copies, table.seats, texts)
         return worded
 
 
@@ -131,17 +145,21 @@ def render_revealed(update: Update) -> Rendering:
         return Rendering(update, {}, reveal=True)
 
 
-def _events(entries: Sequence[Entry], seats: int, texts: Texts | None) -> Copies:
-    parts = []
-    for entry in entries:
-        for event in entry.events:
+def _copies(entry: Entry, event: Event, seats: int) -> list[_EventCopy]:
+    def copy(viewer: int | None) -> _EventCopy:
+        view = view_event(event, viewer)
+        return entry.seq, view, pieces.event(entry, view)
 
-            def write(viewer: int | None, entry: Entry = entry, event: Any = event) -> bytes:
-                view = view_event(event, viewer)
-                text = texts.event(entry.seq, view) if texts else ""
-                return pieces.in_events(pieces.event(entry, view, text))
+    return copies_of(event, seats, copy(None), copy)
 
-            parts.append(copies_of(event, seats, write(None), write))
-    if len(parts) == 1:
-        return parts[0]
-    return list(map(b"".join, zip(*parts, strict=True))) if parts else [b""] * (seats + 1)
+
+def _joined(events: list[list[_EventCopy]], seats: int, texts: Texts | None) -> Copies:
+    def write(seq: int, view: EventView, event: bytes) -> bytes:
+        return pieces.in_events(event + pieces.text(texts.event(seq, view)) if texts else event)
+
+    joined = [b""] * (seats + 1)
+    for copies in events:
+        public = write(*(shared := copies[SPECTATOR]))
+        for viewer, copy in enumerate(copies):
+            joined[viewer] += public if copy is shared else write(*copy)
+    return joined
