@@ -11,6 +11,10 @@ def people(count):
     return [Entrant(f"P{number}") for number in range(count)]
 
 
+def result_of(places, **more):
+    return Result(participants=[{"seat": s, "place": p} for s, p in enumerate(places)], **more)
+
+
 def played_out(count, **format):
     """Fillers win every table, and otherwise the entrant with the lower number does."""
     bracket = Bracket(Format(variant="any", **format), people(count), secret="fixed")
@@ -20,7 +24,7 @@ def played_out(count, **format):
         for heat in bracket.rounds[-1]:
             if not heat.is_bye:
                 places = [1 if entrant is None else entrant + 2 for entrant in heat.seats]
-                decide(heat, Result(places=places))
+                decide(heat, result_of(places))
     return bracket
 
 
@@ -64,9 +68,9 @@ def test_prizes_add_up(share, prizes):
 
 def test_ties_go_by_score_and_then_by_seat_and_forfeits_come_last():
     heat = Heat([4, 3, 2, 1, 0], advance=1)
-    result = Result(places=[1, 2, 2, 2, 5], scores=[90, 10, 20, 10, 0])
-    result.participants.add(seat=0, forfeited=True)
-    result.participants.add(seat=4, bot="basic")
+    result = result_of([5, 1, 1, 1, 4], scores=[90, 10, 20, 10, 0])
+    result.participants[0].forfeited = True
+    result.participants.add(seat=0, place=1, bot="basic")
     decide(heat, result)
     assert (heat.ranking, heat.forfeits) == ([2, 3, 1, 0, 4], [4])
 

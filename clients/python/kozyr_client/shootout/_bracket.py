@@ -148,15 +148,17 @@ def draw_round(bracket: Bracket) -> list[Heat]:
 
 
 def decide(heat: Heat, result: Result) -> None:
-    """Rank a finished table: forfeits last, then by place, by score, and by the seat drawn."""
+    """Rank a finished table: by place, by score, and by the seat drawn."""
     seats = {entrant: seat for seat, entrant in enumerate(heat.seats) if entrant is not None}
     forfeited = {each.seat for each in result.participants if each.forfeited}
     heat.forfeits = [entrant for entrant, seat in seats.items() if seat in forfeited]
     heat.scores = list(result.scores)
+    # A bot that took a seat over has a place too, and its entrant's is the lower.
+    places = {each.seat: each.place for each in sorted(result.participants, key=lambda p: p.place)}
 
-    def merit(entrant: int) -> tuple[bool, int, int, int]:
+    def merit(entrant: int) -> tuple[int, int, int]:
         seat = seats[entrant]
         score = result.scores[seat] if result.scores else 0
-        return entrant in heat.forfeits, result.places[seat], -score, seat
+        return places[seat], -score, seat
 
     heat.ranking = sorted(seats, key=merit)
