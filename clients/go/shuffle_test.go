@@ -51,7 +51,7 @@ func TestTheDocumentedVectors(t *testing.T) {
 
 func TestAnExportedDealFollowsFromTheSeed(t *testing.T) {
 	const seats, dealer, handSize = 3, 1, 6
-	entropy := []string{"first", "", "козырь"}
+	entropy := []string{"first", "second", "козырь"}
 	options, err := structpb.NewStruct(object{"first_dealer": dealer})
 	check(t, err)
 	table, err := layTable(t.Context(), kozyrtest.Start(t).Client, &pb.CreateTableRequest{Variant: "durak", Seats: seats, Options: options}, entropy...)

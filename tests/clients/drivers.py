@@ -4,6 +4,7 @@ A driver reads orders from standard input, one JSON object a line, and carries t
 side by side. An order has an `id`, what to `do` (a call's name, `Play.watch` or `Play.move`), the
 `request` in protobuf's JSON, the server's `address` and `url`, a `token` and a `language`. For each
 order it prints a line with the `id` and each `value`, then a line with an `error` or with neither.
+After printing a watch's state it spoils it, as a caller may.
 It uses TLS if the `url` does, and trusts the authority in the file that $AUTHORITY names.
 """
 

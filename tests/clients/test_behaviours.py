@@ -4,13 +4,14 @@ import json
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from itertools import islice
+from types import SimpleNamespace
 
 import grpc
 import pytest
 import trustme
 
 from kozyr.v1 import game_service_pb2 as pb
-from kozyr_client import CallError, Client
+from kozyr_client import Access, CallError, Client
 from tests.clients.drivers import LIBRARIES, RefusedError, start_driver
 from tests.clients.python.games import attacks, durak_for_two, eventually, make_moves
 from tests.clients.toolchains import BUILDS
@@ -27,19 +28,45 @@ each_watch = pytest.mark.parametrize("watch", WATCHES)
 class Network:
     """The way to both of a server's ports, which a test can break."""
 
-    def __init__(self, server, stack):
-        self._cables = [stack.enter_context(Cable(p)) for p in (server.port, server.http_port)]
-        self.address = f"127.0.0.1:{self._cables[0].port}"
-        self.http_url = f"http://127.0.0.1:{self._cables[1].port}"
+    def __init__(self, server, stack, kind):
+        self.cables = [stack.enter_context(kind(p)) for p in (server.port, server.http_port)]
+        self.address = f"127.0.0.1:{self.cables[0].port}"
+        self.http_url = f"http://127.0.0.1:{self.cables[1].port}"
 
     def cut(self):
-        for cable in self._cables:
+        for cable in self.cables:
             cable.cut()
 
     @contextmanager
     def fault(self, fault):
-        with fault(self._cables[0]), fault(self._cables[1]):
+        with fault(self.cables[0]), fault(self.cables[1]):
             yield
+
+
+class TappedCable(Cable):
+    """Keeps all that the server says, and lets no WebSocket compress it."""
+
+    heard = b""
+
+    def answers(self, server):
+        for piece in super().answers(server):
+            self.heard += piece
+            yield piece
+
+    def _pass(self, pieces, to):
+        super()._pass((piece.replace(b"-deflate", b"-nothing") for piece in pieces), to)
+
+
+class FailingCable(Cable):
+    """Once it is down it hangs up on everyone, but keeps its port from other servers."""
+
+    is_down = False
+
+    def _relay(self, client):
+        if self.is_down:
+            client.close()
+        else:
+            super()._relay(client)
 
 
 class Library:
@@ -106,14 +133,20 @@ def strict(authority):
 
 
 @pytest.fixture(scope="module")
-def libraries(site, authority, tmp_path_factory):
+def new_network(site):
+    """Each outlasts the libraries, which would otherwise go on calling its ports."""
+    with ExitStack() as stack:
+        yield lambda kind=Cable: Network(site, stack, kind)
+
+
+@pytest.fixture(scope="module")
+def libraries(new_network, authority, tmp_path_factory):
     with ExitStack() as stack:
 
         @cache
         def library(name):
-            network = Network(site, stack)
             driver = start_driver(name, tmp_path_factory.mktemp(name), authority)
-            return Library(stack.enter_context(driver), network)
+            return Library(stack.enter_context(driver), new_network())
 
         yield library
 
@@ -222,9 +255,17 @@ def test_entropy_is_added_unless_it_would_change_a_rig(library, site, direct):
         request = {"variant": "durak", "seats": 2, "options": {"deck": 24}, **more}
         return [library.start("FindTable", site.key, user_id=u, **request).result() for u in "ab"]
 
+    def join(**more):
+        code = direct.create_table("durak", 2, {"deck": 24}, **more).invite_code
+        # With the caller's own id, each repeat has other entropy and is still the same request.
+        seats = [{"invite_code": code, "request_id": f"{code} {seat}" * 2} for seat in (0, 1, 1)]
+        *players, again = [library.start("JoinTable", "", **seat).result() for seat in seats]
+        assert again.seat_token == players[1].seat_token
+        return players
+
     rigged = find(rig={"seed": "fixed"})
-    assert not any(entropy_of(rigged))
-    for players in find(), [library.start("Rematch", each).result() for each in rigged]:
+    assert not any(entropy_of(rigged) + entropy_of(join(rig={"seed": "fixed"})))
+    for players in find(), join(), [library.start("Rematch", each).result() for each in rigged]:
         first, second = entropy_of(players)
         assert first != second and min(len(first), len(second)) >= 26
 
@@ -263,7 +304,6 @@ def test_a_watch_that_is_cut_again_and_again_has_no_gap_or_repeat(library, direc
         library.network.cut()
         events += events_until(updates, make_moves(direct, players, most=2).seq)
     direct.resign(players[0])
-    direct.resign(players[1])
     *before, last = updates
     assert last.state.HasField("result")
     events += [event for update in (*before, last) for event in update.events]
@@ -319,6 +359,91 @@ def test_a_watch_lasts_until_a_match_names_its_next_table(library, direct, watch
         direct.add_bot(host, "random")
     *_, last = updates
     assert last.state.rematch_table_id
+
+
+@each_watch
+@pytest.mark.parametrize("by_key", [False, True])
+def test_a_watch_that_follows_resumes_at_the_next_table(library, site, direct, watch, by_key):
+    host = direct.create_table("durak", 2, chat=True)
+    anna, boris = (direct.join_table(table_id=host.table_id, user_id=user) for user in "ab")
+    as_user = {"table_id": host.table_id, "user_id": "a"} if by_key else {}
+    updates = library.start(watch, site.key if by_key else anna, follow=True, **as_user)
+    next(updates)
+    direct.resign(boris)
+    assert next(update for update in updates if update.events).state.HasField("result")
+
+    boris = direct.rematch(boris)
+    moved = next(update for update in updates if update.token)
+    anna = Access.after(anna, moved)
+    assert (anna.table_id, direct.get_state(anna).seat) == (boris.table_id, 0)
+    library.network.cut()
+    direct.rematch(anna)
+    events = [*moved.events, *events_until(updates, direct.send_message(boris, "again"))]
+    assert events == direct.list_events(anna)
+    direct.delete_table(Access(anna.table_id))
+
+
+@each_watch
+@pytest.mark.parametrize(
+    ("variant", "options"),
+    [("durak", {"deck": 24}), ("raspisnoy", {"schedule": [[{"cards": 2}, {"cards": 3}]]})],
+)
+def test_patches_are_asked_for_and_whole_states_given(
+    library, new_network, direct, watch, variant, options
+):
+    def comparable(state):
+        if state.HasField("clock"):
+            state.clock.ClearField("server_time")
+        return state
+
+    host = direct.create_table(variant, 3, options, move_time=600, rig={"seed": "patches"})
+    players = [direct.join_table(host.invite_code) for _ in range(3)]
+    network = new_network(TappedCable)
+    # It follows, so that the player is still connected when the last states are compared.
+    updates = Library(library.driver, network).start(watch, players[0], language="ru", follow=True)
+    state, count = next(updates).state, 0
+    while not state.HasField("result"):
+        seq = make_moves(direct, players, most=1).seq
+        state = next(update.state for update in updates if update.state.seq == seq)
+        assert comparable(state) == comparable(direct.with_language("ru").get_state(players[0]))
+        count += 1
+    whole_states = sum(cable.heard.count(host.table_id.encode()) for cable in network.cables)
+    assert 0 < whole_states < count / 2
+    direct.delete_table(host)
+
+
+@pytest.mark.parametrize(
+    ("watch", "move"), [("WatchTable", "MakeMove"), ("Play.watch", "Play.move")]
+)
+def test_it_moves_on_to_the_next_address_when_one_fails(library, new_network, direct, watch, move):
+    def fail(node):
+        for cable in node.cables:
+            cable.is_down = True
+        node.cut()
+
+    host, (anna, _) = durak_for_two(direct)
+    nodes = [new_network(FailingCable) for _ in range(3)]
+    several = SimpleNamespace(
+        address=",".join(node.address for node in nodes),
+        http_url=", ".join(node.http_url for node in nodes),
+    )
+    library = Library(library.driver, several)
+    fail(nodes[0])
+    updates = library.start(watch, anna)
+    seq = next(updates).state.seq
+    fail(nodes[1])
+    library.start(move, anna, move="attack 7S").result()
+    assert [event.kind for event in events_until(updates, seq + 1)] == ["attacked"]
+    direct.delete_table(host)
+
+
+def test_a_stake_is_searched_for_and_paid(library, site, direct):
+    cursor, stake = direct.list_changes("now").next_cursor, {"amount": 10**12}
+    search = {"variant": "durak", "seats": 2, "stake": stake}
+    _, loser = (library.start("FindTable", site.key, user_id=u, **search).result() for u in "wl")
+    library.start("Resign", loser).result()
+    settled = next(library.start("WatchChanges", site.key, cursor=cursor, kinds=["settled"]))
+    assert {each.user_id: each.amount for each in settled.payouts} == {"w": 10**12, "l": -(10**12)}
 
 
 def test_a_rate_limit_is_waited_out_over_tls(library, strict, authority):

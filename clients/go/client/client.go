@@ -36,7 +36,8 @@ type Client struct {
 	conn connection
 }
 
-// Dial makes a client for the gRPC port at HOST:PORT. It connects when first used.
+// Dial makes a client for the gRPC port at HOST:PORT. It connects when first used. Several
+// nodes' addresses, with commas between, are tried in turn.
 func Dial(address string, options Options) (*Client, error) {
 	options.Timeout = cmp.Or(options.Timeout, 10*time.Second)
 	options.Patience = cmp.Or(options.Patience, time.Minute)
@@ -44,7 +45,7 @@ func Dial(address string, options Options) (*Client, error) {
 	if options.TLS != nil {
 		security = credentials.NewTLS(options.TLS)
 	}
-	conn, err := grpc.NewClient(address,
+	nodes, err := dialNodes(address,
 		grpc.WithTransportCredentials(security),
 		grpc.WithConnectParams(grpc.ConnectParams{
 			Backoff:           backoff.Config{BaseDelay: firstPause, Multiplier: 2, Jitter: 0.2, MaxDelay: longestPause},
@@ -56,7 +57,7 @@ func Dial(address string, options Options) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return connection{conn, options, &seenStates{offered: map[string]offer{}}}.client(), nil
+	return connection{nodes, options, &seenStates{offered: map[string]offer{}}}.client(), nil
 }
 
 // As gives this client with another token or key, on the same connection.
@@ -75,12 +76,12 @@ func (c *Client) WithLanguage(language string) *Client {
 
 // Close hangs up this client and all those made from it.
 func (c *Client) Close() error {
-	return c.conn.Close()
+	return c.conn.nodes.close()
 }
 
 // connection lies under the generated client, and adds headers and retries to its calls.
 type connection struct {
-	*grpc.ClientConn
+	nodes *nodes
 	Options
 	seen *seenStates
 }
@@ -100,7 +101,7 @@ func (c connection) Invoke(ctx context.Context, method string, request, answer a
 	return c.repeat(ctx, doneIf[method], func() error {
 		ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 		defer cancel()
-		err := c.ClientConn.Invoke(ctx, method, request, answer, options...)
+		err := c.nodes.inUse().Invoke(ctx, method, request, answer, options...)
 		if err == nil {
 			c.seen.rememberAnswer(c.Token, request, answer)
 		}
@@ -113,7 +114,7 @@ func (c connection) NewStream(ctx context.Context, kind *grpc.StreamDesc, method
 	if err != nil {
 		return nil, err
 	}
-	return c.ClientConn.NewStream(ctx, kind, method, options...)
+	return c.nodes.inUse().NewStream(ctx, kind, method, options...)
 }
 
 func (c connection) withHeaders(ctx context.Context) (context.Context, error) {

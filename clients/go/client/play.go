@@ -39,11 +39,10 @@ func (p *Play) Close() {
 
 // WatchTable is like [Client.WatchTable], without the heartbeats.
 func (p *Play) WatchTable(ctx context.Context, token string, request *pb.WatchTableRequest) iter.Seq2[*pb.WatchTableResponse, error] {
-	open := func(ctx context.Context, request *pb.WatchTableRequest) (stream[pb.WatchTableResponse], error) {
+	return watchTable(ctx, p.as(token), request, func(ctx context.Context, token string, request *pb.WatchTableRequest) (stream[pb.WatchTableResponse], error) {
 		replies, err := p.send(ctx, token, &pb.Command{Action: &pb.Command_Watch{Watch: request}})
 		return &playWatch{next: replies}, err
-	}
-	return resuming(ctx, p.client.conn, request, open, p.as(token).advanceTable)
+	})
 }
 
 // MakeMove plays a move, and gives its entry's seq. The state that follows comes by a watch.
@@ -106,7 +105,7 @@ func (w *playWatch) Recv() (*pb.WatchTableResponse, error) {
 		}
 		if update, ok := next.(*pb.Update); ok {
 			w.ended = update.Ended
-			return &pb.WatchTableResponse{State: update.State, Events: update.Events}, nil
+			return &pb.WatchTableResponse{State: update.State, Patch: update.Patch, Events: update.Events, Token: update.Token}, nil
 		}
 	}
 	return nil, io.EOF

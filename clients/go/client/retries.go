@@ -32,7 +32,7 @@ var doneIf = map[string][]Reason{
 }
 
 // repeatable gives a copy of the request with a request id, seen_seq and entropy where it takes
-// them. One with the caller's own id gains nothing, since a repeat must be the same.
+// them. A move with the caller's own id gains no seen_seq, since a repeat must be the same.
 func repeatable[M proto.Message](c connection, request M) (M, error) {
 	// gRPC would report text that is not UTF-8 as it does a broken connection.
 	if _, err := proto.Marshal(request); err != nil {
@@ -40,20 +40,20 @@ func repeatable[M proto.Message](c connection, request M) (M, error) {
 	}
 	message := request.ProtoReflect().New()
 	proto.Merge(message.Interface(), request)
-	if id := message.Descriptor().Fields().ByName("request_id"); id != nil {
-		if message.Has(id) {
-			return message.Interface().(M), nil
-		}
+	id := message.Descriptor().Fields().ByName("request_id")
+	needsID := id != nil && !message.Has(id)
+	if needsID {
 		message.Set(id, protoreflect.ValueOfString(crypto.Text()))
 	}
-	// Entropy would change a rig's cards, and a caller of JoinTable cannot tell if there is one.
 	switch request := message.Interface().(type) {
 	case *pb.MakeMoveRequest:
-		c.seen.addSeq(c.Token, request)
-	case *pb.FindTableRequest:
-		if request.Rig == nil {
-			request.Entropy = cmp.Or(request.Entropy, crypto.Text())
+		if needsID {
+			c.seen.addSeq(c.Token, request)
 		}
+	case *pb.JoinTableRequest:
+		request.DefaultEntropy = cmp.Or(request.DefaultEntropy, crypto.Text())
+	case *pb.FindTableRequest:
+		request.DefaultEntropy = cmp.Or(request.DefaultEntropy, crypto.Text())
 	case *pb.RematchRequest:
 		request.Entropy = cmp.Or(request.Entropy, crypto.Text())
 	}
@@ -64,11 +64,12 @@ func repeatable[M proto.Message](c connection, request M) (M, error) {
 func (c connection) repeat(ctx context.Context, done []Reason, attempt func() error) error {
 	var run retries
 	for {
+		turn := c.nodes.turn.Load()
 		err := attempt()
 		if err == nil || run.mayHaveActed && slices.Contains(done, readError(err).Reason) {
 			return nil
 		}
-		if err := run.wait(ctx, c, readError(err)); err != nil {
+		if err := run.wait(ctx, c, turn, readError(err)); err != nil {
 			return err
 		}
 	}
@@ -82,7 +83,7 @@ type retries struct {
 }
 
 // wait pauses before the next attempt, or gives the error to return if there should be none.
-func (r *retries) wait(ctx context.Context, c connection, failure *Error) error {
+func (r *retries) wait(ctx context.Context, c connection, turn uint64, failure *Error) error {
 	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) <= 0 {
 		<-ctx.Done() // gRPC can notice a deadline before the context does
 	}
@@ -97,7 +98,10 @@ func (r *retries) wait(ctx context.Context, c connection, failure *Error) error 
 	r.pause = min(2*r.pause, longestPause)
 
 	unknown := failure.Code == codes.Unavailable || failure.Reason == "" && slices.Contains(noAnswer, failure.Code)
-	closed := failure == errClosed || c.GetState() == connectivity.Shutdown
+	closed := failure == errClosed || c.nodes.inUse().GetState() == connectivity.Shutdown
+	if unknown && !closed {
+		c.nodes.moveOn(turn)
+	}
 	if closed || !unknown && failure.Reason != ErrRateLimited || pause > time.Until(r.giveUpAt) {
 		return failure
 	}

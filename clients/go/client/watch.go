@@ -12,12 +12,12 @@ import (
 )
 
 // WatchTable gives the table now, then every change until the game ends, with no gap or repeat.
-// An update with no events is a heartbeat, or a change in who is connected.
+// An update with no events is a heartbeat, or a change in who is connected. With Follow it goes
+// on to each next table, whose first update has the caller's Token there.
 func (c *Client) WatchTable(ctx context.Context, request *pb.WatchTableRequest) iter.Seq2[*pb.WatchTableResponse, error] {
-	open := func(ctx context.Context, request *pb.WatchTableRequest) (stream[pb.WatchTableResponse], error) {
-		return c.GameServiceClient.WatchTable(ctx, request)
-	}
-	return resuming(ctx, c.conn, request, open, c.conn.advanceTable)
+	return watchTable(ctx, c.conn, request, func(ctx context.Context, token string, request *pb.WatchTableRequest) (stream[pb.WatchTableResponse], error) {
+		return c.As(token).GameServiceClient.WatchTable(ctx, request)
+	})
 }
 
 // WatchChanges gives the application's changes after the cursor, each once, while they are read.
@@ -29,10 +29,37 @@ func (c *Client) WatchChanges(ctx context.Context, request *pb.WatchChangesReque
 	return resuming(ctx, c.conn, request, open, advanceFeed)
 }
 
-func (c connection) advanceTable(request *pb.WatchTableRequest, update *pb.WatchTableResponse) []*pb.WatchTableResponse {
-	request.AfterSeq = new(update.GetState().GetSeq())
-	c.seen.remember(c.Token, request.UserId, update.GetState())
-	return []*pb.WatchTableResponse{update}
+// watchTable asks for patches, gives whole states, and resumes at whichever table it has reached.
+func watchTable(
+	ctx context.Context, c connection, request *pb.WatchTableRequest,
+	open func(context.Context, string, *pb.WatchTableRequest) (stream[pb.WatchTableResponse], error),
+) iter.Seq2[*pb.WatchTableResponse, error] {
+	return func(yield func(*pb.WatchTableResponse, error) bool) {
+		token := c.Token
+		last := &pb.State{} // never handed out, since a caller may change what he is given
+		reopen := func(ctx context.Context, request *pb.WatchTableRequest) (stream[pb.WatchTableResponse], error) {
+			request.Patches = true
+			return open(ctx, token, request)
+		}
+		advance := func(request *pb.WatchTableRequest, update *pb.WatchTableResponse) []*pb.WatchTableResponse {
+			if update.Patch != nil {
+				merge(last, update.Patch)
+			} else {
+				last = update.State
+			}
+			update.State, update.Patch = proto.CloneOf(last), nil
+			request.TableId, request.AfterSeq = last.GetTableId(), new(last.GetSeq())
+			if update.Token != "" && request.UserId == "" { // a key goes on acting for its user
+				token = update.Token
+			}
+			c.seen.remember(token, request.UserId, last)
+			if token != c.Token { // a regrouped player may move with either
+				c.seen.remember(c.Token, request.UserId, last)
+			}
+			return []*pb.WatchTableResponse{update}
+		}
+		resuming(ctx, c, request, reopen, advance)(yield)
+	}
 }
 
 func advanceFeed(request *pb.WatchChangesRequest, batch *pb.WatchChangesResponse) []*pb.Change {
@@ -85,10 +112,11 @@ func resuming[R proto.Message, M, Item any](
 			}
 		}
 		for err == nil {
+			turn := c.nodes.turn.Load()
 			if err = read(); err == io.EOF {
 				return
 			}
-			err = run.wait(ctx, c, readError(err))
+			err = run.wait(ctx, c, turn, readError(err))
 		}
 		yield(nil, err)
 	}

@@ -28,6 +28,13 @@ class Access:
                 return cls(table_id, token)
         raise ValueError("A table's link ends with #table=TABLE_ID&token=TOKEN.")
 
+    @classmethod
+    def after(cls, who: "Who", update: pb.WatchTableResponse | pb.Update) -> "Access":
+        """The caller at the table of a watch's update: `me = Access.after(me, update)`."""
+        old = access_of(who)
+        token = old.token if old.user_id else update.token or old.token
+        return cls(update.state.table_id or old.table_id, token, old.user_id)
+
 
 Who = (
     Access

@@ -43,10 +43,15 @@ class AsyncClient(Calls):
         await self._hang_up()
 
     def watch_table(
-        self, who: Who, after_seq: int | None = None
+        self, who: Who, after_seq: int | None = None, *, follow: bool = False
     ) -> AsyncGenerator[WatchTableResponse, None]:
-        """The table now, then every change until the game ends, with no gap or repeat."""
-        return self._follow(TableCursor(access_of(who), after_seq, self._retries, self._seen), who)
+        """The table now, then every change until the game ends, with no gap or repeat.
+
+        With `follow` it goes on to each next table, and never ends. See `Access.after`.
+        """
+        return self._follow(
+            TableCursor(access_of(who), after_seq, follow, self._retries, self._seen)
+        )
 
     def watch_changes(
         self, cursor: str = "", *, kinds: Sequence[str] = ()
@@ -58,10 +63,10 @@ class AsyncClient(Calls):
         self, requests: Requests, who: Who | None = None
     ) -> AsyncGenerator[PlayResponse, None]:
         """The batched two-way stream. After a break its watches resume, and its moves act once."""
-        cursor = PlayCursor(self._retries, self._seen, self._token(who))
+        cursor = PlayCursor(self._retries, self._seen, who, self._token(who))
         adding = asyncio.create_task(_add_all(requests, cursor))
         try:
-            async with aclosing(self._follow(cursor, who)) as responses:
+            async with aclosing(self._follow(cursor)) as responses:
                 async for response in responses:
                     yield response
         finally:
@@ -70,12 +75,13 @@ class AsyncClient(Calls):
         if cursor.input_error:
             raise cursor.input_error
 
-    async def _follow(self, cursor: Cursor[T], who: Who | None = None) -> AsyncGenerator[T, None]:
+    async def _follow(self, cursor: Cursor[T]) -> AsyncGenerator[T, None]:
         while not cursor.at_end:
             request = _sender(cursor) if isinstance(cursor, PlayCursor) else cursor.request
+            turn = self._connection.turn
             try:
                 with self._stub() as stub:
-                    stream = getattr(stub, cursor.rpc)(request, metadata=self._metadata(who))
+                    stream = getattr(stub, cursor.rpc)(request, metadata=self._metadata(cursor.who))
                 try:
                     while not cursor.at_end and (message := await self._read(stream)) is not None:
                         for item in cursor.advance(message):
@@ -85,7 +91,7 @@ class AsyncClient(Calls):
                 cursor.stream_ended()
             except CallError as error:
                 self._check_open()
-                await self._drop_if_dead(error, self._silence)
+                await self._drop_if_dead(turn, error, self._silence)
                 await asyncio.sleep(cursor.pause_after(error))
 
     async def _run(self, call: Callable[..., Plan[T]], /, *args: Any, **kwargs: Any) -> T:
@@ -93,10 +99,11 @@ class AsyncClient(Calls):
         try:
             step = next(plan)
             while True:
+                turn = self._connection.turn
                 try:
                     answer = await self._take(step)
                 except CallError as error:
-                    await self._drop_if_dead(error, self._timeout)
+                    await self._drop_if_dead(turn, error, self._timeout)
                     step = plan.throw(error)
                 else:
                     step = plan.send(answer)
@@ -130,12 +137,12 @@ class AsyncClient(Calls):
         with _call_errors():
             yield self._connect(aio)
 
-    async def _drop_if_dead(self, error: CallError, waited: float) -> None:
+    async def _drop_if_dead(self, turn: int, error: CallError, waited: float) -> None:
         if self._seems_dead(error, waited):
-            await self._hang_up()
+            await self._hang_up(turn)
 
-    async def _hang_up(self) -> None:
-        if channel := self._release_channel():
+    async def _hang_up(self, turn: int | None = None) -> None:
+        if channel := self._release_channel(turn):
             await channel.close(None)
 
 

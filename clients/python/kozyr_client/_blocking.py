@@ -34,10 +34,15 @@ class Client(Calls):
         self._hang_up()
 
     def watch_table(
-        self, who: Who, after_seq: int | None = None
+        self, who: Who, after_seq: int | None = None, *, follow: bool = False
     ) -> Generator[WatchTableResponse, None, None]:
-        """The table now, then every change until the game ends, with no gap or repeat."""
-        return self._follow(TableCursor(access_of(who), after_seq, self._retries, self._seen), who)
+        """The table now, then every change until the game ends, with no gap or repeat.
+
+        With `follow` it goes on to each next table, and never ends. See `Access.after`.
+        """
+        return self._follow(
+            TableCursor(access_of(who), after_seq, follow, self._retries, self._seen)
+        )
 
     def watch_changes(
         self, cursor: str = "", *, kinds: Sequence[str] = ()
@@ -49,21 +54,22 @@ class Client(Calls):
         self, requests: Iterable[PlayRequest], who: Who | None = None
     ) -> Generator[PlayResponse, None, None]:
         """The batched two-way stream. After a break its watches resume, and its moves act once."""
-        cursor = PlayCursor(self._retries, self._seen, self._token(who))
+        cursor = PlayCursor(self._retries, self._seen, who, self._token(who))
         threading.Thread(target=_add_all, args=(requests, cursor), daemon=True).start()
         try:
-            yield from self._follow(cursor, who)
+            yield from self._follow(cursor)
         finally:
             cursor.abandon()
         if cursor.input_error:
             raise cursor.input_error
 
-    def _follow(self, cursor: Cursor[T], who: Who | None = None) -> Generator[T, None, None]:
+    def _follow(self, cursor: Cursor[T]) -> Generator[T, None, None]:
         while not cursor.at_end:
             request = _sender(cursor) if isinstance(cursor, PlayCursor) else cursor.request
+            turn = self._connection.turn
             try:
                 with self._stub() as stub:
-                    stream = getattr(stub, cursor.rpc)(request, metadata=self._metadata(who))
+                    stream = getattr(stub, cursor.rpc)(request, metadata=self._metadata(cursor.who))
                     with closing(_Watchdog(stream, self._silence).messages()) as messages:
                         for message in messages:
                             self._heard()
@@ -73,7 +79,7 @@ class Client(Calls):
                 cursor.stream_ended()
             except CallError as error:
                 self._check_open()
-                self._drop_if_dead(error, self._silence)
+                self._drop_if_dead(turn, error, self._silence)
                 time.sleep(cursor.pause_after(error))
 
     def _run(self, call: Callable[..., Plan[T]], /, *args: Any, **kwargs: Any) -> T:
@@ -81,10 +87,11 @@ class Client(Calls):
         try:
             step = next(plan)
             while True:
+                turn = self._connection.turn
                 try:
                     answer = self._take(step)
                 except CallError as error:
-                    self._drop_if_dead(error, self._timeout)
+                    self._drop_if_dead(turn, error, self._timeout)
                     step = plan.throw(error)
                 else:
                     step = plan.send(answer)
@@ -115,12 +122,12 @@ class Client(Calls):
             # This is how gRPC refuses a call on a channel that another thread has just closed.
             raise CallError("The connection was closed.", grpc.StatusCode.CANCELLED) from None
 
-    def _drop_if_dead(self, error: CallError, waited: float) -> None:
+    def _drop_if_dead(self, turn: int, error: CallError, waited: float) -> None:
         if self._seems_dead(error, waited):
-            self._hang_up()
+            self._hang_up(turn)
 
-    def _hang_up(self) -> None:
-        if channel := self._release_channel():
+    def _hang_up(self, turn: int | None = None) -> None:
+        if channel := self._release_channel(turn):
             channel.close()
 
 

@@ -112,11 +112,16 @@ class Calls(Core):
         user_id: str = "",
         pool: str = "",
         bots_after: float | None = None,
+        another_game: bool = False,
+        avoid_user_ids: Sequence[str] = (),
+        player_key: str = "",
         entropy: str = "",
         request_id: str = "",
         **more: Unpack[FindKeywords],
     ) -> Plan[pb.FindTableResponse]:
         """Sit at a waiting table of this kind, or a new one. The answer stands for the player."""
+        if isinstance(avoid_user_ids, str):  # protobuf would take each letter for an id
+            raise TypeError("avoid_user_ids takes a list of ids, not one.")
         request = pb.FindTableRequest(
             variant=variant,
             seats=seats,
@@ -124,6 +129,9 @@ class Calls(Core):
             user_id=user_id,
             pool=pool,
             bots_after=_duration(bots_after),
+            another_game=another_game,
+            avoid_user_ids=avoid_user_ids,
+            player_key=player_key,
             entropy=entropy,
             request_id=request_id,
             **_table_fields(options, **more),
@@ -341,9 +349,12 @@ class Calls(Core):
         yield from self._ask(pb.DeleteTableResponse, request, host)
 
     @call
-    def rematch(self, who: Who, *, entropy: str = "") -> Plan[pb.RematchResponse]:
-        """Make or find the next table. The answer stands for `who` at that table."""
-        return self._ask(pb.RematchResponse, pb.RematchRequest(**_user(who), entropy=entropy), who)
+    def rematch(
+        self, who: Who, *, entropy: str = "", decline: bool = False
+    ) -> Plan[pb.RematchResponse]:
+        """Offer, accept or `decline` the next table. The answer stands for `who` at that table."""
+        request = pb.RematchRequest(**_user(who), entropy=entropy, decline=decline)
+        return self._ask(pb.RematchResponse, request, who)
 
     @call
     def fork_table(self, who: Who, seq: int, *, request_id: str = "") -> Plan[pb.ForkTableResponse]:

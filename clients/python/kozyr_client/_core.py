@@ -8,7 +8,7 @@ import copy
 import math
 import threading
 import time
-from collections.abc import Callable, Coroutine, Generator
+from collections.abc import Callable, Coroutine, Generator, Sequence
 from contextlib import AbstractAsyncContextManager, AbstractContextManager
 from dataclasses import dataclass, field
 from functools import partial, update_wrapper
@@ -24,7 +24,7 @@ from kozyr.v1 import game_service_pb2 as pb
 from kozyr.v1.game_service_pb2_grpc import GameServiceStub
 from kozyr_client._access import Who, access_of
 from kozyr_client._defaults import SeenStates, add_defaults
-from kozyr_client._errors import CallError
+from kozyr_client._errors import BrokenStreamError, CallError
 from kozyr_client._retries import Retries
 
 P = ParamSpec("P")
@@ -55,6 +55,7 @@ class Connection:
 
     channel: Any = None
     stub: Any = None
+    turn: int = 0  # how many channels were given up, each for one to the next address
     closed: bool = False
     heard_at: float = -math.inf
     lock: threading.Lock = field(default_factory=threading.Lock)
@@ -63,7 +64,7 @@ class Connection:
 class Core:
     def __init__(
         self,
-        address: str = "127.0.0.1:50051",
+        address: str | Sequence[str] = "127.0.0.1:50051",
         *,
         key: str = "",
         tls: bool | str | PathLike[str] | grpc.ChannelCredentials = False,
@@ -74,12 +75,13 @@ class Core:
     ) -> None:
         """A client for the server at `address`, which is `HOST:PORT`. It connects when first used.
 
+        Several nodes' addresses, as a list or with commas between, are tried in turn.
         `key` is an application's key. `tls` is True for public authorities, the path of a PEM
         file for your own, or gRPC credentials. One try gets `timeout` seconds, and retries go on
         for `patience`. A stream that says nothing for `silence` is opened again. With a
         `language`, such as `ru`, answers and refusals carry finished text.
         """
-        self.address = address
+        self._addresses = _addresses(address)
         self._key = key
         self._credentials = _credentials(tls)
         self._timeout = timeout
@@ -88,6 +90,11 @@ class Core:
         self._language = _language_header(language)
         self._connection = Connection()
         self._seen = SeenStates()
+
+    @property
+    def address(self) -> str:
+        """The address in use."""
+        return self._addresses[self._connection.turn % len(self._addresses)]
 
     def with_language(self, language: str) -> Self:
         """This client in another language. Both use one connection, and close together."""
@@ -119,7 +126,7 @@ class Core:
                 return response
 
     def _retries(self, request_id: str = "") -> Retries:
-        return Retries(self.address, self._patience, request_id)
+        return Retries(", ".join(self._addresses), self._patience, request_id)
 
     def _token(self, who: Who | None) -> str:
         return ((access_of(who).token if who is not None else "") or self._key).strip()
@@ -139,7 +146,10 @@ class Core:
         self._connection.heard_at = time.monotonic()
 
     def _seems_dead(self, error: CallError, waited: float) -> bool:
-        """Whether the whole connection went quiet. gRPC would keep using it for many minutes."""
+        """Whether to give the channel up. gRPC would keep using a quiet one for many minutes."""
+        unavailable = error.code is grpc.StatusCode.UNAVAILABLE and error.reason != "SLOW_READER"
+        if len(self._addresses) > 1 and (unavailable or isinstance(error, BrokenStreamError)):
+            return True
         quiet_for = time.monotonic() - self._connection.heard_at
         return error.code is grpc.StatusCode.DEADLINE_EXCEEDED and quiet_for >= waited
 
@@ -157,10 +167,17 @@ class Core:
                 connection.stub = GameServiceStub(connection.channel)  # type: ignore[no-untyped-call]
             return connection.stub
 
-    def _release_channel(self) -> Any:
-        """The channel in use, if any, for the caller to close. The next call makes another."""
+    def _release_channel(self, turn: int | None) -> Any:
+        """The channel in use, if any, for the caller to close. The next call makes another.
+
+        Many calls fail together, so only the first that names a `turn` ends it.
+        """
         connection = self._connection
         with connection.lock:
+            if turn is not None:
+                if turn != connection.turn:
+                    return None
+                connection.turn += 1
             channel, connection.channel, connection.stub = connection.channel, None, None
         return channel
 
@@ -196,6 +213,13 @@ class call(Generic[P, T]):
             return self
         plan = self._plan.__get__(client)
         return update_wrapper(partial(client._run, plan), plan)
+
+
+def _addresses(given: str | Sequence[str]) -> list[str]:
+    addresses = [each.strip() for each in (given.split(",") if isinstance(given, str) else given)]
+    if not (addresses and all(addresses)):
+        raise ValueError(f"Give one HOST:PORT, or several with commas between, not {given!r}.")
+    return addresses
 
 
 def _asks_for_past(request: Message) -> bool:

@@ -8,10 +8,11 @@ from grpc import StatusCode
 
 from kozyr.v1 import game_service_pb2 as pb
 from kozyr.v1.table_pb2 import TABLE_STATUS_ABORTED, TABLE_STATUS_FINISHED, Change, State
-from kozyr_client._access import Access
+from kozyr_client._access import Access, Who
 from kozyr_client._defaults import SeenStates
 from kozyr_client._errors import CallError
 from kozyr_client._retries import Retries
+from kozyr_client._watching import Watching
 
 Item = TypeVar("Item")
 
@@ -21,6 +22,7 @@ class Cursor(ABC, Generic[Item]):
 
     rpc: str
     request: Any
+    who: Who | None = None
 
     def __init__(self, new_retries: Callable[..., Retries]) -> None:
         self._new_retries = new_retries
@@ -55,31 +57,33 @@ class TableCursor(Cursor[pb.WatchTableResponse]):
         self,
         access: Access,
         after_seq: int | None,
+        follow: bool,
         new_retries: Callable[..., Retries],
         seen: SeenStates,
     ) -> None:
         super().__init__(new_retries)
-        self._access, self._seen = access, seen
+        self.who = access
         self.request = pb.WatchTableRequest(
-            table_id=access.table_id, user_id=access.user_id, after_seq=after_seq
+            table_id=access.table_id, user_id=access.user_id, after_seq=after_seq, follow=follow
         )
+        self._watching = Watching(self.request, access.token, seen)
         self._last = State()
 
     def _read(self, message: pb.WatchTableResponse) -> Iterable[pb.WatchTableResponse]:
-        self.request.after_seq = message.state.seq
+        self._watching.advance(message)
+        self.who = Access(self.request.table_id, self._watching.token, self.request.user_id)
         state = State()
         state.CopyFrom(message.state)
         if state.HasField("clock"):
             state.clock.ClearField("server_time")
         is_heartbeat = not message.events and state == self._last
         self._last = state
-        if is_heartbeat:
-            return ()
-        self._seen.remember(self._access.token, self._access.user_id, state)
-        return (message,)
+        return () if is_heartbeat else (message,)
 
     @property
     def at_end(self) -> bool:
+        if self.request.follow:
+            return False
         next_game_is_due = self._last.match.HasField("next_game_time")
         return self._game_ended and (bool(self._last.rematch_table_id) or not next_game_is_due)
 

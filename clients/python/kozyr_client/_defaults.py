@@ -1,10 +1,9 @@
 """What a request gains unless its caller says otherwise: an id, `seen_seq` and entropy.
 
 A repeat must be the same request, and a caller may repeat one by the id in an UnavailableError.
-So both other values follow from the id, and a request with the caller's own id gains neither.
+So `seen_seq` follows from the id, and a move with the caller's own id does not gain it.
 """
 
-import hashlib
 import re
 import secrets
 import threading
@@ -46,19 +45,13 @@ def add_defaults(request: Any, token: str, seen: SeenStates) -> None:
         id = f"kozyr-{secrets.token_hex(16)}" + ("" if seq is None else f"-{seq}")
     if hasattr(request, "request_id"):
         request.request_id = id
-    if ours := _OUR_ID.fullmatch(id):
-        if is_move and ours["seen_seq"] and not request.HasField("seen_seq"):
-            request.seen_seq = int(ours["seen_seq"])
-        if _is_surely_unrigged(request) and not request.entropy:
-            # A digest, since exports show entropy, and the id can fetch a seat's token.
-            request.entropy = hashlib.sha256(id.encode()).hexdigest()
-
-
-def _is_surely_unrigged(request: object) -> bool:
-    """Entropy would change a rig's cards, and a caller of JoinTable cannot tell if there is one."""
-    if isinstance(request, pb.FindTableRequest):
-        return not request.HasField("rig")
-    return isinstance(request, pb.RematchRequest)
+    ours = _OUR_ID.fullmatch(id)
+    if is_move and ours and ours["seen_seq"] and not request.HasField("seen_seq"):
+        request.seen_seq = int(ours["seen_seq"])
+    if isinstance(request, pb.JoinTableRequest | pb.FindTableRequest):
+        request.default_entropy = request.default_entropy or secrets.token_hex(16)
+    elif isinstance(request, pb.RematchRequest):
+        request.entropy = request.entropy or secrets.token_hex(16)
 
 
 def _player(token: str, table_id: str, user_id: str) -> tuple[str, ...]:

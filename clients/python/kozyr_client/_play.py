@@ -9,10 +9,12 @@ from copy import copy
 from dataclasses import dataclass
 
 from kozyr.v1 import game_service_pb2 as pb
+from kozyr_client._access import Who
 from kozyr_client._cursors import Cursor
 from kozyr_client._defaults import SeenStates, add_defaults
 from kozyr_client._errors import CallError
 from kozyr_client._retries import Retries
+from kozyr_client._watching import Watching
 
 _BATCH = 50  # commands in a request, which keeps it far below the server's limit on size
 
@@ -23,6 +25,7 @@ class _Pending:
 
     caller_id: int
     command: pb.Command  # renumbered, since a caller's ids may repeat
+    watching: Watching | None
     answered: bool = False
     retries: Retries | None = None
 
@@ -32,10 +35,12 @@ class PlayCursor(Cursor[pb.PlayResponse]):
 
     rpc = "Play"
 
-    def __init__(self, new_retries: Callable[..., Retries], seen: SeenStates, token: str) -> None:
-        """`token` stands for the commands that have none."""
+    def __init__(
+        self, new_retries: Callable[..., Retries], seen: SeenStates, who: Who | None, token: str
+    ) -> None:
+        """`token` is that of `who`, and stands for the commands that have none."""
         super().__init__(new_retries)
-        self._seen, self._token = seen, token
+        self._seen, self.who, self._token = seen, who, token
         self._lock = threading.Lock()
         self._ids = itertools.count(1)
         self._pending: dict[int, _Pending] = {}
@@ -54,14 +59,16 @@ class PlayCursor(Cursor[pb.PlayResponse]):
             for given in request.commands:
                 command = copy(given)
                 command.id = next(self._ids)
+                token, watching = command.token or self._token, None
                 match command.WhichOneof("action"):
                     case "move":
-                        add_defaults(command.move, command.token or self._token, self._seen)
+                        add_defaults(command.move, token, self._seen)
                     case "watch":
                         self._watch_ids[given.id] = command.id
+                        watching = Watching(command.watch, token, self._seen)
                     case "unwatch":
                         command.unwatch = self._watch_ids.pop(given.unwatch, 0)
-                self._pending[command.id] = _Pending(given.id, command)
+                self._pending[command.id] = _Pending(given.id, command, watching)
                 heapq.heappush(self._due, (0, command.id))
             self._wake()
 
@@ -117,17 +124,16 @@ class PlayCursor(Cursor[pb.PlayResponse]):
         elif refused:  # a watch that could not be resumed
             out.updates.add(id=pending.caller_id, ended=True, error=answer.error)
         pending.answered = True
-        if refused or not pending.command.HasField("watch"):
+        if refused or not pending.watching:
             self._forget(pending.command.id)
             self._forget(pending.command.unwatch)
 
     def _read_update(self, pending: _Pending, update: pb.Update, out: pb.PlayResponse) -> None:
         if not pending.answered:  # an update can overtake its watch's answer
             self._read_answer(pending, pb.Answer(), out)
-        if not update.HasField("error"):
-            pending.command.watch.after_seq, pending.retries = update.state.seq, None
-            token, user_id = pending.command.token or self._token, pending.command.watch.user_id
-            self._seen.remember(token, user_id, update.state)
+        if pending.watching and not update.HasField("error"):
+            pending.watching.advance(update)
+            pending.command.token, pending.retries = pending.watching.token, None
         elif self._send_again(pending, update.error):
             return
         update.id = pending.caller_id

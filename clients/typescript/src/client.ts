@@ -8,6 +8,7 @@ import {
   type JoinTableRequestSchema,
 } from "./gen/kozyr/v1/game_service_pb.js";
 import type { Change, Move, State } from "./gen/kozyr/v1/table_pb.js";
+import { Nodes } from "./nodes.js";
 import { Play } from "./play.js";
 import { retrying } from "./retry.js";
 import { SeenStates } from "./seen.js";
@@ -17,6 +18,7 @@ import {
   SILENCE_MS,
   type StreamOptions,
   type TableUpdate,
+  type WatchFrom,
   type WatchOptions,
 } from "./watch.js";
 
@@ -38,26 +40,29 @@ export type Rpc = Omit<Client<typeof GameService>, "play" | "watchTable" | "watc
 /** A server, as seen with one credential or none. */
 export class Kozyr {
   readonly rpc: Rpc;
-  readonly #url: string;
   readonly #options: KozyrOptions & { timeoutMs: number; patienceMs: number };
   readonly #client: Client<typeof GameService>;
-  #seen = new SeenStates();
+  #shared: { nodes: Nodes; seen: SeenStates }; // with its copies
 
-  /** `url` is the server's HTTP port, such as `http://127.0.0.1:8080`. */
-  constructor(url: string, options: KozyrOptions = {}) {
-    if (!/^(https?:\/)?\//i.test(url)) throw new TypeError(`${url} is not an http or https URL.`);
+  /** `url` is the HTTP port, such as `http://127.0.0.1:8080`. Several nodes' are tried in turn. */
+  constructor(url: string | readonly string[], options: KozyrOptions = {}) {
+    this.#shared = { nodes: new Nodes(url), seen: new SeenStates() };
     const { token, language, timeoutMs = 10_000, patienceMs = 30_000, fetch: send } = options;
     const transport = createConnectTransport({
-      baseUrl: url,
+      baseUrl: "/",
       useBinaryFormat: true,
       defaultTimeoutMs: timeoutMs,
       interceptors: [withHeaders(token, language)],
       // With Connect's `redirect: "error"`, Node ignores an abort after a garbage collection.
-      fetch: (input, init) => (send ?? fetch)(input, { ...init, redirect: "manual" }),
+      fetch: (path, init) =>
+        (send ?? fetch)(this.#shared.nodes.url(`${path}`), { ...init, redirect: "manual" }),
     });
-    const calls = withDefaults(retrying(transport, patienceMs), () => this.#seen, token);
+    const calls = withDefaults(
+      retrying(transport, () => this.#policy),
+      () => this.#shared.seen,
+      token,
+    );
     this.rpc = this.#client = createClient(GameService, calls);
-    this.#url = url;
     this.#options = { ...options, timeoutMs, patienceMs };
   }
 
@@ -93,11 +98,9 @@ export class Kozyr {
     request: { tableId: string; userId?: string },
     options: WatchOptions = {},
   ): AsyncGenerator<TableUpdate, void> {
-    const open = (afterSeq: number | undefined, signal: AbortSignal) =>
-      this.#client.watchTable({ ...request, afterSeq }, { signal, timeoutMs: 0 });
-    const player = { ...request, token: this.#options.token };
-    const remember = (state: State) => this.#seen.remember(player, state);
-    return followTable(open, remember, this.#options.patienceMs, options);
+    const open = ({ token, ...from }: WatchFrom, signal: AbortSignal) =>
+      this.#copy({ token }).#client.watchTable(from, { signal, timeoutMs: 0 });
+    return followTable(open, { ...request, token: this.#options.token }, this.#policy, options);
   }
 
   /** The application's changes after `cursor`, each once, for as long as they are read. */
@@ -107,17 +110,21 @@ export class Kozyr {
   ): AsyncGenerator<Change, void> {
     const open = (cursor: string | undefined, signal: AbortSignal) =>
       this.#client.watchChanges({ ...request, cursor }, { signal, timeoutMs: 0 });
-    return followChanges(open, request.cursor, this.#options.patienceMs, options);
+    return followChanges(open, request.cursor, this.#policy, options);
   }
 
   /** Watches and moves at any number of tables over one WebSocket. Close it when done. */
   play({ silenceMs = SILENCE_MS }: { silenceMs?: number } = {}): Play {
-    return new Play(this.#url, { ...this.#options, silenceMs, seen: this.#seen });
+    return new Play({ ...this.#policy, silenceMs });
+  }
+
+  get #policy() {
+    return { ...this.#options, ...this.#shared };
   }
 
   #copy(changes: KozyrOptions): Kozyr {
-    const copy = new Kozyr(this.#url, { ...this.#options, ...changes });
-    copy.#seen = this.#seen;
+    const copy = new Kozyr("/", { ...this.#options, ...changes });
+    copy.#shared = this.#shared;
     return copy;
   }
 }
@@ -149,6 +156,11 @@ export class TableClient {
 
   watch(options?: WatchOptions): AsyncGenerator<TableUpdate, void> {
     return this.#server.watch({ tableId: this.tableId }, options);
+  }
+
+  /** The caller at the table of a watch's update: `me = me.after(update)`. */
+  after({ state, token }: TableUpdate): TableClient {
+    return token ? this.#server.table(state.tableId, token) : this;
   }
 }
 

@@ -2,6 +2,7 @@ import { clone, create, isMessage, type Message } from "@bufbuild/protobuf";
 import type { Transport } from "@connectrpc/connect";
 import {
   FindTableRequestSchema,
+  JoinTableRequestSchema,
   MakeMoveRequestSchema,
   RematchRequestSchema,
 } from "./gen/kozyr/v1/game_service_pb.js";
@@ -20,18 +21,20 @@ export function withDefaults(transport: Transport, seen: () => SeenStates, token
       const message = clone(method.input, create(method.input, input));
       const request: Request = message;
       const { userId, atSeq } = request;
-      // A request with the caller's own id is sent as it is, since a repeat must be the same.
+      // A move with the caller's own id gains no `seenSeq`, since a repeat must be the same.
       if (!request.requestId) {
         if (method.input.field.requestId) request.requestId = randomText();
         if (isMessage(request, MakeMoveRequestSchema)) {
           request.seenSeq ??= seen().seqFor({ ...request, token }, request.move);
         }
-        // Entropy would change a rig's cards, and a caller of JoinTable cannot tell if there is one.
-        if (isMessage(request, FindTableRequestSchema) && !request.rig) {
-          request.entropy ||= randomText();
-        }
-        if (isMessage(request, RematchRequestSchema)) request.entropy ||= randomText();
       }
+      if (
+        isMessage(request, JoinTableRequestSchema) ||
+        isMessage(request, FindTableRequestSchema)
+      ) {
+        request.defaultEntropy ||= randomText();
+      }
+      if (isMessage(request, RematchRequestSchema)) request.entropy ||= randomText();
       const response = await transport.unary(method, signal, timeoutMs, headers, message, context);
       const { state, seatToken = token }: Answer = response.message;
       if (state && atSeq === undefined) {

@@ -2,11 +2,11 @@ import { create, toBinary } from "@bufbuild/protobuf";
 import { Code, ConnectError } from "@connectrpc/connect";
 import { randomText } from "./defaults.js";
 import { GameService, MakeMoveRequestSchema } from "./gen/kozyr/v1/game_service_pb.js";
-import type { Move, State } from "./gen/kozyr/v1/table_pb.js";
-import { repeating } from "./retry.js";
+import type { Move } from "./gen/kozyr/v1/table_pb.js";
+import { type RetryPolicy, repeating } from "./retry.js";
 import type { SeenStates } from "./seen.js";
 import { Socket } from "./socket.js";
-import { followTable, type TableUpdate, type WatchOptions } from "./watch.js";
+import { followTable, type TableUpdate, type WatchFrom, type WatchOptions } from "./watch.js";
 
 /** A table, and who is calling. A `TableClient` will do. */
 export interface Who {
@@ -24,26 +24,21 @@ export interface PlayMoveOptions {
   signal?: AbortSignal;
 }
 
-interface Settings {
+interface Settings extends RetryPolicy {
   token?: string;
   language?: string;
   timeoutMs: number;
-  patienceMs: number;
   silenceMs: number;
   seen: SeenStates;
 }
 
 /** Watches and moves over one WebSocket, which is opened when needed and again after a break. */
 export class Play {
-  readonly #url: URL;
   readonly #settings: Settings;
   #socket: Socket | undefined;
   #closed: ConnectError | undefined;
 
-  constructor(url: string, settings: Settings) {
-    const path = `${url.replace(/\/+$/, "")}/${GameService.typeName}/Play`;
-    this.#url = new URL(path, globalThis.location?.href);
-    this.#url.protocol = this.#url.protocol.replace("http", "ws");
+  constructor(settings: Settings) {
     this.#settings = settings;
   }
 
@@ -52,12 +47,12 @@ export class Play {
     who: Who,
     options: Omit<WatchOptions, "silenceMs"> = {},
   ): AsyncGenerator<TableUpdate, void> {
-    const open = (afterSeq: number | undefined, stop: AbortSignal) =>
-      this.#updates(who, afterSeq, stop);
-    const { seen, patienceMs } = this.#settings;
-    const remember = (state: State) => seen.remember(this.#caller(who), state);
+    const open = (from: WatchFrom, stop: AbortSignal) => this.#updates(from, stop);
     // A quiet table says nothing here: the heartbeats are the socket's.
-    return followTable(open, remember, patienceMs, { ...options, silenceMs: Infinity });
+    return followTable(open, this.#caller(who), this.#settings, {
+      ...options,
+      silenceMs: Infinity,
+    });
   }
 
   /** Plays a move, and gives its entry's `seq`. The state that follows comes by a watch. */
@@ -82,7 +77,7 @@ export class Play {
       for await (const reply of replies) if ("seq" in reply) return reply.seq;
       throw new TypeError("The move has no answer.");
     };
-    return repeating(attempt, this.#settings.patienceMs, signal);
+    return repeating(attempt, this.#settings, signal);
   }
 
   /** Hangs up. Watches and unanswered moves throw a `KozyrError` whose code is Canceled. */
@@ -91,9 +86,8 @@ export class Play {
     this.#socket?.fail(this.#closed);
   }
 
-  async *#updates(who: Who, afterSeq: number | undefined, stop: AbortSignal) {
-    const { token, ...caller } = this.#caller(who);
-    const action = { case: "watch", value: { ...caller, afterSeq } } as const;
+  async *#updates({ token, ...value }: WatchFrom, stop: AbortSignal) {
+    const action = { case: "watch", value } as const;
     for await (const reply of this.#open().replies({ token, action }, stop)) {
       if (!("ended" in reply)) continue;
       yield reply;
@@ -109,7 +103,10 @@ export class Play {
   #open(): Socket {
     if (this.#closed) throw this.#closed;
     if (!this.#socket || this.#socket.failure) {
-      this.#socket = new Socket(this.#url, this.#settings.timeoutMs, this.#settings.silenceMs);
+      const { nodes, timeoutMs, silenceMs } = this.#settings;
+      const url = new URL(nodes.url(`/${GameService.typeName}/Play`), globalThis.location?.href);
+      url.protocol = url.protocol.replace("http", "ws");
+      this.#socket = new Socket(url, timeoutMs, silenceMs);
     }
     return this.#socket;
   }

@@ -1,6 +1,7 @@
 import { create } from "@bufbuild/protobuf";
 import { Code, type Transport } from "@connectrpc/connect";
 import { KozyrError } from "./errors.js";
+import type { Nodes } from "./nodes.js";
 import type { Reason } from "./reasons.js";
 
 const FIRST_PAUSE_MS = 100;
@@ -12,17 +13,25 @@ const DONE_IF: Record<string, Reason[]> = {
   DeleteTable: ["TABLE_NOT_FOUND"],
 };
 
+export interface RetryPolicy {
+  nodes: Nodes;
+  patienceMs: number;
+}
+
 /** Paces the attempts at one call, and gives up when they have failed for too long. */
 export class Backoff {
   #pauseMs = FIRST_PAUSE_MS;
   readonly #giveUpAt: number;
+  readonly #nodes: Nodes;
 
-  constructor(patienceMs: number) {
+  constructor({ nodes, patienceMs }: RetryPolicy) {
+    this.#nodes = nodes;
     this.#giveUpAt = performance.now() + patienceMs;
   }
 
-  /** Waits for the next attempt, or throws if there should be none. */
-  async after(error: KozyrError, signal?: AbortSignal): Promise<void> {
+  /** Waits for the next attempt, or throws if there should be none. `turn` is the last one's. */
+  async after(error: KozyrError, turn: number, signal?: AbortSignal): Promise<void> {
+    if (mayPass(error) && error.reason !== "RATE_LIMITED") this.#nodes.moveOn(turn);
     const asked = Number(error.values.retry_after_ms ?? 0);
     const pauseMs = asked + this.#pauseMs * (0.5 + Math.random() / 2);
     if (!mayPass(error) || performance.now() + pauseMs > this.#giveUpAt) throw error;
@@ -34,13 +43,14 @@ export class Backoff {
 /** Repeats an attempt whose outcome is unknown. `doneIf` may take a repeat's refusal for success. */
 export async function repeating<T>(
   attempt: () => Promise<T>,
-  patienceMs: number,
+  policy: RetryPolicy,
   signal?: AbortSignal,
   doneIf?: (error: KozyrError) => T | undefined,
 ): Promise<T> {
   let backoff: Backoff | undefined;
   let mayHaveActed = false;
   for (;;) {
+    const { turn } = policy.nodes;
     try {
       return await attempt();
     } catch (cause) {
@@ -49,19 +59,19 @@ export async function repeating<T>(
       const done = mayHaveActed && doneIf?.(error);
       if (done) return done;
       mayHaveActed ||= error.reason !== "RATE_LIMITED";
-      backoff ??= new Backoff(patienceMs);
-      await backoff.after(error, signal);
+      backoff ??= new Backoff(policy);
+      await backoff.after(error, turn, signal);
     }
   }
 }
 
 /** Repeats unary calls. Each must have its request id already. */
-export function retrying(transport: Transport, patienceMs: number): Transport {
+export function retrying(transport: Transport, policy: () => RetryPolicy): Transport {
   return {
     stream: transport.stream,
     async unary(method, signal, timeoutMs, headers, input, context) {
       const attempt = () => transport.unary(method, signal, timeoutMs, headers, input, context);
-      return repeating(attempt, patienceMs, signal, ({ reason }) => {
+      return repeating(attempt, policy(), signal, ({ reason }) => {
         if (!reason || !DONE_IF[method.name]?.includes(reason)) return undefined;
         const [header, trailer] = [new Headers(), new Headers()];
         const message = create(method.output);

@@ -1,8 +1,15 @@
+import { clone } from "@bufbuild/protobuf";
 import { Code, ConnectError } from "@connectrpc/connect";
 import { KozyrError } from "./errors.js";
-import type { WatchChangesResponse } from "./gen/kozyr/v1/game_service_pb.js";
-import type { Change, Event, State } from "./gen/kozyr/v1/table_pb.js";
-import { Backoff } from "./retry.js";
+import type {
+  Update,
+  WatchChangesResponse,
+  WatchTableResponse,
+} from "./gen/kozyr/v1/game_service_pb.js";
+import { type Change, type Event, type State, StateSchema } from "./gen/kozyr/v1/table_pb.js";
+import { merge } from "./patch.js";
+import { Backoff, type RetryPolicy } from "./retry.js";
+import type { SeenStates } from "./seen.js";
 
 export const SILENCE_MS = 60_000;
 
@@ -10,6 +17,8 @@ export interface TableUpdate {
   state: State;
   /** Empty for a heartbeat, or when only who is connected has changed. */
   events: Event[];
+  /** In the first update from another table: the caller's token there. */
+  token?: string;
 }
 
 export interface StreamOptions {
@@ -22,36 +31,53 @@ export interface StreamOptions {
 export interface WatchOptions extends StreamOptions {
   /** Begin with the events after this entry. 0 gives the whole history. */
   afterSeq?: number;
+  /** Stay open after the game, and go on to the rematch or the match's next game. */
+  follow?: boolean;
 }
 
-type Open<From, Message> = (from: From | undefined, stop: AbortSignal) => AsyncIterable<Message>;
+interface Watcher {
+  tableId: string;
+  token?: string;
+  userId?: string;
+}
+
+/** A watch's request, and its credential. */
+export type WatchFrom = Watcher & { afterSeq?: number; follow?: boolean; patches: true };
+
+type Open<From, Message> = (from: From, stop: AbortSignal) => AsyncIterable<Message>;
 
 export async function* followTable(
-  open: Open<number, Partial<TableUpdate>>,
-  remember: (state: State) => void,
-  patienceMs: number,
-  { afterSeq, ...options }: WatchOptions,
+  open: Open<WatchFrom, WatchTableResponse | Update>,
+  who: Watcher,
+  policy: RetryPolicy & { seen: SeenStates },
+  { afterSeq, follow, ...options }: WatchOptions,
 ): AsyncGenerator<TableUpdate, void> {
-  const messages = resuming((stop) => open(afterSeq, stop), patienceMs, options);
-  for await (const { state, events = [] } of messages) {
-    if (!state) continue;
-    afterSeq = state.seq;
-    remember(state);
-    yield { state, events };
+  const from: WatchFrom = { ...who, afterSeq, follow, patches: true };
+  let last: State | undefined; // never handed out, since a caller may change what he is given
+  const messages = resuming((stop) => open(from, stop), policy, options);
+  for await (const { state, patch, events, token } of messages) {
+    last = patch && last ? merge(last, patch) : state;
+    if (!last) continue;
+    from.tableId = last.tableId;
+    from.afterSeq = last.seq;
+    if (token && !who.userId) from.token = token; // a key goes on acting for its user
+    // A regrouped player may move with either token.
+    for (const player of [who, from]) policy.seen.remember(player, last);
+    yield { state: clone(StateSchema, last), events, ...(token && { token }) };
   }
 }
 
 export async function* followChanges(
-  open: Open<string, WatchChangesResponse>,
+  open: Open<string | undefined, WatchChangesResponse>,
   cursor: string | undefined,
-  patienceMs: number,
+  policy: RetryPolicy,
   options: StreamOptions,
 ): AsyncGenerator<Change, void> {
   async function* endless(stop: AbortSignal) {
     yield* open(cursor, stop);
     throw new ConnectError("The feed ended.", Code.Unavailable);
   }
-  for await (const { changes, nextCursor } of resuming(endless, patienceMs, options)) {
+  for await (const { changes, nextCursor } of resuming(endless, policy, options)) {
     cursor = nextCursor;
     yield* changes;
   }
@@ -60,11 +86,12 @@ export async function* followChanges(
 /** One run of messages, over as many streams as it takes. */
 async function* resuming<Message>(
   open: (stop: AbortSignal) => AsyncIterable<Message>,
-  patienceMs: number,
+  policy: RetryPolicy,
   { signal, silenceMs = SILENCE_MS }: StreamOptions,
 ): AsyncGenerator<Message, void> {
   let backoff: Backoff | undefined;
   for (;;) {
+    const { turn } = policy.nodes;
     const hangUp = new AbortController();
     const stop = signal ? AbortSignal.any([signal, hangUp.signal]) : hangUp.signal;
     const onSilence = () =>
@@ -82,8 +109,8 @@ async function* resuming<Message>(
       return;
     } catch (cause) {
       signal?.throwIfAborted();
-      backoff ??= new Backoff(patienceMs);
-      await backoff.after(new KozyrError(hangUp.signal.reason ?? cause), signal);
+      backoff ??= new Backoff(policy);
+      await backoff.after(new KozyrError(hangUp.signal.reason ?? cause), turn, signal);
     } finally {
       clearTimeout(timer);
       hangUp.abort();

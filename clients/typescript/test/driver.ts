@@ -26,13 +26,14 @@ async function* carryOut({ url, token, language, request, ...order }: Order) {
     const changes = kozyr.watchChanges(fromJson(pb.WatchChangesRequestSchema, request));
     for await (const change of changes) yield toJson(pb.ChangeSchema, change);
   } else if (order.do === "WatchTable" || order.do === "Play.watch") {
-    const { tableId, userId, afterSeq } = fromJson(pb.WatchTableRequestSchema, request);
+    const { tableId, userId, afterSeq, follow } = fromJson(pb.WatchTableRequestSchema, request);
     const updates =
       order.do === "WatchTable"
-        ? kozyr.watch({ tableId, userId }, { afterSeq, silenceMs: 10_000 })
-        : play.watch({ tableId, userId, token }, { afterSeq });
+        ? kozyr.watch({ tableId, userId }, { afterSeq, follow, silenceMs: 10_000 })
+        : play.watch({ tableId, userId, token }, { afterSeq, follow });
     for await (const update of updates) {
       yield toJson(pb.WatchTableResponseSchema, create(pb.WatchTableResponseSchema, update));
+      for (const zone of update.state.zones) zone.cards.length = 0;
     }
   } else if (order.do === "Play.move") {
     const { move, seenSeq, requestId, ...who } = fromJson(pb.MakeMoveRequestSchema, request);

@@ -38,7 +38,10 @@ class SharedPlay:
                 yield reply
                 return
             if isinstance(reply, pb.Update):
-                yield pb.WatchTableResponse(state=reply.state, events=reply.events)
+                yield pb.WatchTableResponse(
+                    state=reply.state, events=reply.events, token=reply.token
+                )
+                reply.state.Clear()
                 if reply.ended:
                     return
 
@@ -63,13 +66,14 @@ def python_driver(kind, authority, receive):
             return plays[address, language].replies(command)
         who = Access(request.get("table_id", ""), token, request.get("user_id", ""))
         if do == "WatchTable":
-            return client.watch_table(who, request.get("after_seq"))
+            return client.watch_table(who, request.get("after_seq"), follow="follow" in request)
         return (client.send(ParseDict(request, getattr(pb, f"{do}Request")()), who) for _ in [1])
 
     def report(id, values):
         try:
             for value in values:
                 receive({"id": id, "value": MessageToDict(value)})
+                value.Clear()
             receive({"id": id})
         except CallError as error:
             reason = "" if error.reason == error.code.name else error.reason

@@ -1,9 +1,11 @@
 import inspect
 import json
 import re
+import secrets
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import grpc
@@ -19,7 +21,15 @@ from tests.clients.python.games import durak_for_two, eventually, make_moves
 from tests.support.server import Server, run_kozyr
 
 # What a method fills in by itself, or takes under another name.
-NOT_KEYWORDS = {"table_id", "user_id", "seen_seq", "settings", "duration"}
+NOT_KEYWORDS = {
+    "table_id",
+    "user_id",
+    "seen_seq",
+    "settings",
+    "duration",
+    "default_entropy",
+    "patches",
+}
 
 
 @pytest.mark.parametrize("kind", [Client, AsyncClient])
@@ -48,9 +58,26 @@ def test_a_game_from_start_to_rematch(server, connect):
     assert client.get_score_sheet(host) == []
     assert json.loads(client.export_game(host))["variant"] == "durak"
 
+    client.rematch(players[0])
+    assert client.rematch(players[1], decline=True).state.players[1].declined
     again = [client.rematch(player) for player in players]
     assert client.get_state(again[1]).seat == 1
     assert client.get_state(again[1]).status == table_pb2.TABLE_STATUS_PLAYING
+
+
+def test_a_search_gives_a_seat_back_unless_it_is_for_another_game(server, connect):
+    client = connect(server.address)
+    me = {"pool": secrets.token_hex(8), "player_key": secrets.token_hex(16)}
+    first, again = (client.find_table("durak", **me) for _ in range(2))
+    assert first.seat_token == again.seat_token
+    assert client.find_table("durak", another_game=True, **me).table_id != first.table_id
+
+
+def test_users_who_are_avoided_do_not_meet(guarded, connect):
+    find = partial(connect(**guarded).find_table, "durak", pool=secrets.token_hex(8))
+    assert find(user_id="al").table_id != find(user_id="bo", avoid_user_ids=["al"]).table_id
+    with pytest.raises(TypeError, match="list of ids"):
+        find(user_id="cy", avoid_user_ids="al")
 
 
 def test_the_lobby_and_the_clock(server, connect):
@@ -66,7 +93,7 @@ def test_the_lobby_and_the_clock(server, connect):
     assert client.advance_clock(host, 601).players[waited_for].away
     assert not client.reclaim_seat(late).players[waited_for].away
     assert client.resign(late).players[waited_for].resigned
-    assert client.abort_table(host).status == table_pb2.TABLE_STATUS_ABORTED
+    assert client.abort_table(client.rematch(host)).status == table_pb2.TABLE_STATUS_ABORTED
     client.delete_table(host)
     with pytest.raises(CallError) as gone:
         client.delete_table(host)
@@ -244,7 +271,7 @@ def test_a_link_holds_a_seat_and_a_repr_does_not():
     [
         (
             "python-client",
-            r"Places: \[\d, \d\]\nILLEGAL_MOVE not_held You do not.*Table 2 .*table_finished",
+            r"Places: \[\d, \d\]\nBy place.*ILLEGAL_MOVE not_held You do.*Table 2 .*table_finished",
         ),
         ("shootouts", r"1 Bot . 700\n2 Bot . 300\n3 Bot . 0\n3 Bot . 0\n5 Bot . 0\n"),
     ],

@@ -69,7 +69,7 @@ def test_a_heartbeat_is_not_news_but_a_player_connecting_is():
             state={"seq": 4, "clock": clock, "players": [{"connected": connected}]}
         )
 
-    cursor = TableCursor(Access("table"), None, Retries, SeenStates())
+    cursor = TableCursor(Access("table"), None, False, Retries, SeenStates())
     updates = [update(1, False), update(16, False), update(17, True)]
     assert [len(cursor.advance(update)) for update in updates] == [1, 0, 1]
     assert cursor.request.after_seq == 4

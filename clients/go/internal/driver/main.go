@@ -97,6 +97,11 @@ func giveAll[M proto.Message](o order, items iter.Seq2[M, error]) error {
 		if o.give(item, err) != nil {
 			return err
 		}
+		if update, ok := any(item).(*pb.WatchTableResponse); ok {
+			for _, zone := range update.State.Zones {
+				zone.Cards = nil
+			}
+		}
 	}
 	return nil
 }

@@ -6,9 +6,7 @@ import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ChannelCredentials;
 import io.grpc.ClientInterceptors;
-import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
-import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.StatusException;
@@ -17,10 +15,8 @@ import io.grpc.stub.MetadataUtils;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.UUID;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import kozyr.v1.Change;
-import kozyr.v1.FindTableRequest;
 import kozyr.v1.GameServiceGrpc;
 import kozyr.v1.MakeMoveRequest;
 import kozyr.v1.RematchRequest;
@@ -34,7 +30,7 @@ import kozyr.v1.WatchTableResponse;
  * resumes streams. Threads may share it, and its copies share its connection.
  */
 public final class Kozyr extends Calls implements AutoCloseable {
-  private final ManagedChannel channel;
+  private final Nodes nodes;
   private final SeenStates seen;
   private final String token;
   private final String language;
@@ -42,13 +38,13 @@ public final class Kozyr extends Calls implements AutoCloseable {
   private final Duration patience;
 
   private Kozyr(
-      ManagedChannel channel,
+      Nodes nodes,
       SeenStates seen,
       String token,
       String language,
       Duration timeout,
       Duration patience) {
-    this.channel = channel;
+    this.nodes = nodes;
     this.seen = seen;
     this.token = token;
     this.language = language;
@@ -56,51 +52,56 @@ public final class Kozyr extends Calls implements AutoCloseable {
     this.patience = patience;
   }
 
-  /** A client for the gRPC port at HOST:PORT, without TLS. It connects when first used. */
+  /**
+   * A client for the gRPC port at HOST:PORT, without TLS. It connects when first used. Several
+   * nodes' addresses, with commas between, are tried in turn.
+   */
   public static Kozyr connect(String address) {
     return connect(address, InsecureChannelCredentials.create());
   }
 
   /** The same, with credentials such as {@code TlsChannelCredentials.create()}. */
   public static Kozyr connect(String address, ChannelCredentials security) {
-    var channel =
-        Grpc.newChannelBuilder(address, security)
-            // Pings end a connection that has gone silent, and its streams then resume on another.
-            .keepAliveTime(10, TimeUnit.SECONDS)
-            .keepAliveTimeout(10, TimeUnit.SECONDS)
-            .maxInboundMessageSize(64 << 20) // a long history is one message
-            .build();
     return new Kozyr(
-        channel, new SeenStates(), "", "", Duration.ofSeconds(10), Duration.ofMinutes(1));
+        new Nodes(address, security),
+        new SeenStates(),
+        "",
+        "",
+        Duration.ofSeconds(10),
+        Duration.ofMinutes(1));
   }
 
   /** A copy with a seat, host or watch token, or an application's key. */
   public Kozyr as(String token) {
-    return new Kozyr(channel, seen, header("token", token), language, timeout, patience);
+    return new Kozyr(nodes, seen, header("token", token), language, timeout, patience);
   }
 
   /** A copy that asks for text in a language, such as {@code ru}. */
   public Kozyr withLanguage(String language) {
-    return new Kozyr(channel, seen, token, header("language", language), timeout, patience);
+    return new Kozyr(nodes, seen, token, header("language", language), timeout, patience);
   }
 
   /** A copy with this time for one attempt, in place of 10 seconds. */
   public Kozyr withTimeout(Duration timeout) {
-    return new Kozyr(channel, seen, token, language, timeout, patience);
+    return new Kozyr(nodes, seen, token, language, timeout, patience);
   }
 
   /** A copy with this time for the retries after a failure, in place of a minute. */
   public Kozyr withPatience(Duration patience) {
-    return new Kozyr(channel, seen, token, language, timeout, patience);
+    return new Kozyr(nodes, seen, token, language, timeout, patience);
   }
 
   /**
    * The table now, then every change until the game ends, with no gap or repeat. An update with no
-   * events is a heartbeat, or a change in who is connected.
+   * events is a heartbeat, or a change in who is connected. With {@code follow} it goes on to each
+   * next table, whose first update has the caller's token there.
    */
   public Watch<WatchTableResponse> watchTable(WatchTableRequestOrBuilder request) {
     return Watch.ofTable(
-        this, "", request, from -> open(GameServiceGrpc.getWatchTableMethod(), from));
+        this,
+        token,
+        request,
+        (latest, from) -> as(latest).open(GameServiceGrpc.getWatchTableMethod(), from));
   }
 
   /** The application's changes after the cursor, each once, for as long as they are read. */
@@ -117,7 +118,7 @@ public final class Kozyr extends Calls implements AutoCloseable {
   /** Hangs up this client and all its copies. */
   @Override
   public void close() {
-    channel.shutdownNow();
+    nodes.close();
   }
 
   @Override
@@ -142,29 +143,23 @@ public final class Kozyr extends Calls implements AutoCloseable {
   }
 
   /**
-   * The request as a message, with a request id, seen_seq and entropy where it takes them. One with
-   * the caller's own id gains nothing, since a repeat must be the same.
+   * The request as a message, with a request id, seen_seq and entropy where it takes them. A move
+   * with the caller's own id gains no seen_seq, since a repeat must be the same.
    */
   @SuppressWarnings("unchecked") // each OrBuilder interface belongs to one message class
   <Q extends Message> Q repeatable(String token, MessageOrBuilder request) {
     var message = request instanceof Message.Builder builder ? builder.build() : (Message) request;
     var copy = message.toBuilder();
     var id = message.getDescriptorForType().findFieldByName("request_id");
-    if (id != null) {
-      if (message.hasField(id)) {
-        return (Q) message;
-      }
+    if (id != null && !message.hasField(id)) {
       copy.setField(id, UUID.randomUUID().toString());
+      if (copy instanceof MakeMoveRequest.Builder move) {
+        seen.addSeq(orOwn(token), move);
+      }
     }
-    if (copy instanceof MakeMoveRequest.Builder move) {
-      seen.addSeq(orOwn(token), move);
-    }
-    // Entropy would change a rig's cards, and a caller of JoinTable cannot tell if there is one.
-    var isUnrigged =
-        message instanceof RematchRequest
-            || message instanceof FindTableRequest find && !find.hasRig();
-    var entropy = message.getDescriptorForType().findFieldByName("entropy");
-    if (isUnrigged && !message.hasField(entropy)) {
+    var name = message instanceof RematchRequest ? "entropy" : "default_entropy";
+    var entropy = message.getDescriptorForType().findFieldByName(name);
+    if (entropy != null && !message.hasField(entropy)) {
       copy.setField(entropy, UUID.randomUUID().toString());
     }
     return (Q) copy.build();
@@ -179,7 +174,7 @@ public final class Kozyr extends Calls implements AutoCloseable {
   }
 
   Retries retries() {
-    return new Retries(channel, patience);
+    return new Retries(nodes, patience);
   }
 
   Channel withHeaders() {
@@ -191,7 +186,7 @@ public final class Kozyr extends Calls implements AutoCloseable {
       headers.put(key("accept-language"), language);
     }
     return ClientInterceptors.intercept(
-        channel, MetadataUtils.newAttachHeadersInterceptor(headers));
+        nodes.inUse(), MetadataUtils.newAttachHeadersInterceptor(headers));
   }
 
   private <Q, A> Watch.Stream<A> open(MethodDescriptor<Q, A> method, Q request) {

@@ -26,7 +26,7 @@ public final class Play implements AutoCloseable {
 
   /** As {@link Kozyr#watchTable}, without the heartbeats. */
   public Watch<WatchTableResponse> watchTable(String token, WatchTableRequestOrBuilder request) {
-    return Watch.ofTable(kozyr, token, request, from -> updates(token, from));
+    return Watch.ofTable(kozyr, token, request, this::updates);
   }
 
   /** Plays a move, and gives its entry's seq. The state that follows comes by a watch. */
@@ -69,7 +69,11 @@ public final class Play implements AutoCloseable {
             while (!ended) {
               if (replies.reader().get() instanceof Update update) {
                 ended = update.getEnded();
-                return WatchTableResponse.newBuilder()
+                var response = WatchTableResponse.newBuilder().setToken(update.getToken());
+                if (update.hasPatch()) {
+                  response.setPatch(update.getPatch());
+                }
+                return response
                     .setState(update.getState())
                     .addAllEvents(update.getEventsList())
                     .build();

@@ -1,7 +1,6 @@
 package kozyr.client;
 
 import io.grpc.Context;
-import io.grpc.ManagedChannel;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status.Code;
 import java.time.Duration;
@@ -23,14 +22,16 @@ final class Retries {
           "LeaveTable", Set.of(Reason.TOKEN_REVOKED, Reason.USER_NOT_SEATED),
           "DeleteTable", Set.of(Reason.TABLE_NOT_FOUND));
 
-  private final ManagedChannel channel;
+  private final Nodes nodes;
   private final Duration patience;
+  private int turn; // of the attempt under way
   private Long firstFailure;
   private long pauseMs = FIRST_PAUSE_MS;
   private boolean mayHaveActed;
 
-  Retries(ManagedChannel channel, Duration patience) {
-    this.channel = channel;
+  Retries(Nodes nodes, Duration patience) {
+    this.nodes = nodes;
+    this.turn = nodes.turn();
     this.patience = patience;
   }
 
@@ -51,7 +52,10 @@ final class Retries {
             || error.reason() == Reason.NO_ANSWER && NO_ANSWER.contains(error.code());
     var mayPass = unknown || error.reason() == Reason.RATE_LIMITED;
     var timeLeft = patience.minusNanos(System.nanoTime() - firstFailure);
-    var stopped = channel.isShutdown() || Context.current().isCancelled();
+    var stopped = nodes.inUse().isShutdown() || Context.current().isCancelled();
+    if (unknown && !stopped) {
+      nodes.moveOn(turn);
+    }
     if (!mayPass || stopped || timeLeft.minusMillis(pause).isNegative()) {
       throw error;
     }
@@ -61,6 +65,7 @@ final class Retries {
     } catch (InterruptedException interruption) {
       throw KozyrException.interrupted();
     }
-    channel.resetConnectBackoff(); // gRPC's own pause grows to two minutes
+    turn = nodes.turn();
+    nodes.inUse().resetConnectBackoff(); // gRPC's own pause grows to two minutes
   }
 }

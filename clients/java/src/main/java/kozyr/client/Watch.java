@@ -6,9 +6,11 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import kozyr.v1.Change;
+import kozyr.v1.State;
 import kozyr.v1.WatchChangesRequest;
 import kozyr.v1.WatchChangesRequestOrBuilder;
 import kozyr.v1.WatchChangesResponse;
@@ -39,22 +41,37 @@ public final class Watch<T> implements Iterable<T>, AutoCloseable {
     this.open = open;
   }
 
+  /** Asks for patches, gives whole states, and resumes at whichever table it has reached. */
   static Watch<WatchTableResponse> ofTable(
       Kozyr kozyr,
       String token,
       WatchTableRequestOrBuilder request,
-      Function<WatchTableRequest, Stream<WatchTableResponse>> open) {
-    var from = kozyr.<WatchTableRequest>repeatable(token, request).toBuilder();
-    Function<WatchTableResponse, List<WatchTableResponse>> advance =
-        update -> {
-          if (update == null) {
-            return null;
+      BiFunction<String, WatchTableRequest, Stream<WatchTableResponse>> open) {
+    var from = kozyr.<WatchTableRequest>repeatable(token, request).toBuilder().setPatches(true);
+    var reached =
+        new Object() {
+          String latestToken = token;
+          State state;
+
+          List<WatchTableResponse> advance(WatchTableResponse update) {
+            if (update == null) {
+              return null;
+            }
+            state = update.hasPatch() ? Patches.merge(state, update.getPatch()) : update.getState();
+            from.setTableId(state.getTableId()).setAfterSeq(state.getSeq());
+            // A key goes on acting for its user.
+            if (!update.getToken().isEmpty() && from.getUserId().isEmpty()) {
+              latestToken = update.getToken();
+            }
+            kozyr.remember(latestToken, from.getUserId(), state);
+            if (!latestToken.equals(token)) { // a regrouped player may move with either
+              kozyr.remember(token, from.getUserId(), state);
+            }
+            return List.of(update.toBuilder().clearPatch().setState(state).build());
           }
-          from.setAfterSeq(update.getState().getSeq());
-          kozyr.remember(token, from.getUserId(), update.getState());
-          return List.of(update);
         };
-    return new Watch<>(kozyr, () -> open.apply(from.build()).map(advance));
+    return new Watch<>(
+        kozyr, () -> open.apply(reached.latestToken, from.build()).map(reached::advance));
   }
 
   static Watch<Change> ofChanges(
