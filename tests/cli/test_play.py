@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from kozyr_client import Access, Client
-from tests.clients.python.games import durak_for_two, eventually
+from tests.clients.python.games import RIG, eventually
 from tests.support.server import KOZYR, clean_environment
 
 
@@ -54,8 +54,9 @@ def test_a_whole_game_by_numbers_on_a_remote_server(play, server):
 
 
 def test_typed_moves_hints_and_refusals_by_a_link(play, server, client):
-    host, (anna, boris) = durak_for_two(client, hints=True)
-    client.resign(boris)
+    host = client.create_table("durak", 2, {"first_dealer": 1}, rig=RIG, hints=True)
+    anna = client.join_table(host.invite_code, "Anna")
+    client.add_bot(host)
     link = Access(anna.table_id, anna.seat_token).link(server.http_url)
     typed = "as\n99\nfold\nsheet\nhint\n10s\nquit\n"
     said = play("--server", server.address, "--link", link, typed=typed).stdout
@@ -137,8 +138,9 @@ def test_hosting_a_friend_on_the_full_screen(server, client, environment):
         expect("leave, keeping your seat", after_typing="helq\x7fp\n")
         client.resign(friend)
         expect("Type rematch", after_typing="resign\n")
-        expect("Waiting for", after_typing="rematch\n")
-        assert client.get_state(friend).rematch_table_id
+        client.rematch(friend)
+        expect(r"(?s)<b>[^\n]* rematch.*Place.*Type rematch")  # his offer, above the result
+        expect(r"(?s)\x1b\[\?1049h.*Stock", after_typing="rematch\n")  # a new screen, and its deal
         game.terminate()
         expect("kozyr play --resume")
         game.wait(60)

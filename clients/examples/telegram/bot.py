@@ -1,7 +1,6 @@
 """A Telegram bot for every game on a Kozyr server. See README.md."""
 
 import asyncio
-import hmac
 import logging
 import os
 from contextlib import suppress
@@ -29,9 +28,8 @@ router.message.filter(F.chat.type == "private")
 
 @router.message(CommandStart(deep_link=True))
 async def accept_invite(message: Message, command: CommandObject, user: User, chats: Chats) -> None:
-    code, id = command.args or "", _once(message)
     await chats.client(user.id).join_table(
-        code, user.first_name, user_id=str(user.id), entropy=_entropy(id), request_id=id
+        command.args or "", user.first_name, user_id=str(user.id), request_id=_once(message)
     )
 
 
@@ -76,7 +74,7 @@ async def choose(query: CallbackQuery, callback_data: Choice, bot: Bot, chats: C
     elif what == "ratings":
         await bot.send_message(user.id, f"{variant.title}\n\n{await _ratings(chats, user, id)}")
     elif what == "now":
-        await client.find_table(
+        found = await client.find_table(
             id,
             seats,
             name=name,
@@ -86,17 +84,15 @@ async def choose(query: CallbackQuery, callback_data: Choice, bot: Bot, chats: C
             move_time=MOVE_SECONDS,
             bots_after=BOTS_AFTER_SECONDS,
             bot_delay=BOT_DELAY_SECONDS,
-            entropy=_entropy(query.id),
             request_id=query.id,
         )
+        await query.answer(found.state.prompt[:200])  # it may be a game that he already has
+        return
     else:
         table = await client.create_table(
-            id, seats, end_on_forfeit=True, bot_delay=BOT_DELAY_SECONDS, request_id=query.id
+            id, seats, bot_delay=BOT_DELAY_SECONDS, request_id=query.id
         )
-        code, entropy = table.invite_code, _entropy(query.id)
-        await client.join_table(
-            code, name, user_id=user_id, entropy=entropy, request_id=query.id + "j"
-        )
+        await client.join_table(table.invite_code, name, user_id=user_id, request_id=query.id + "j")
         if what == "invite":
             link = await create_start_link(bot, table.invite_code)
             await bot.send_message(user.id, f"{say(user, 'link')}\n{link}")
@@ -145,12 +141,6 @@ async def _ratings(chats: Chats, user: User, variant: str) -> str:
 def _once(message: Message) -> str:
     """A request id, so that an update that Telegram delivers again acts once."""
     return f"{message.chat.id} {message.message_id}"
-
-
-def _entropy(request_id: str) -> str:
-    """The server cannot guess it, yet an update that is delivered again gives the same."""
-    secret = os.environ["TELEGRAM_TOKEN"].strip()
-    return hmac.new(secret.encode(), request_id.encode(), "sha256").hexdigest()
 
 
 async def main() -> None:

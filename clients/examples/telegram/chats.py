@@ -140,6 +140,10 @@ class Chats:
             return
         (message, sent_at, shown), user = row, int(player.user_id)
         state, text, buttons = await self._look(player)
+        if state.table_id not in ("", player.table_id):  # regrouped: the new seat has its own row
+            await self._delete(user, message)
+            self._on_seat("DELETE FROM seats", player)
+            return
         over = state.status in (TABLE_STATUS_FINISHED, TABLE_STATUS_ABORTED)
         rings = (over or state.seat in state.waiting_for) and state.seq != sent_at
         if rings or not message:  # only a new message makes a phone ring
@@ -150,9 +154,7 @@ class Chats:
             old, message, shown = message, sent.message_id, state.seq
             change = "UPDATE seats SET message = :id, sent_at = :seq, seq = :seq"
             self._on_seat(change, player, id=message, seq=state.seq)
-            if old:
-                with suppress(TelegramBadRequest):  # it is too old, or he has deleted it
-                    await self._bot.delete_message(user, old)
+            await self._delete(user, old)
         if over or state.seq != shown:
             await self._edit(player, message, text, buttons)
             self._on_seat("UPDATE seats SET seq = :seq", player, seq=state.seq)
@@ -170,6 +172,11 @@ class Chats:
             why = error.localized_message
             return State(status=TABLE_STATUS_ABORTED, prompt=why), why, None
         return table.state, *draw(language, table, events)
+
+    async def _delete(self, user: int, message: int | None) -> None:
+        if message:
+            with suppress(TelegramBadRequest):  # it is too old, or he has deleted it
+                await self._bot.delete_message(user, message)
 
     async def _edit(
         self, player: Access, message: int, text: str, buttons: InlineKeyboardMarkup | None

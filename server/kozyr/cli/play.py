@@ -2,7 +2,6 @@
 
 import getpass
 import os
-import secrets
 import socket
 import sys
 from collections.abc import Iterator
@@ -196,7 +195,7 @@ def _run(console: Console, session: Session, plain: bool) -> None:
 
 
 def _sit(client: Client, invite_code: str, name: str) -> Access:
-    joined = client.join_table(invite_code, name, entropy=secrets.token_hex(16))
+    joined = client.join_table(invite_code, name)
     return Access(joined.table_id, joined.seat_token)
 
 

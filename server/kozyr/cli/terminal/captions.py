@@ -42,7 +42,7 @@ _CAPTIONS = {
         "rules    how to play\n"
         "bots     give the free seats to bots (the host, before the start)\n"
         "back     take your seat back from the bot that stands in\n"
-        "resign   hand your seat to a bot, or before the start leave it\n"
+        "resign   give up the game, or before the start leave your seat\n"
         "rematch  play again\n"
         "quit     leave, keeping your seat",
         "Ход можно задать номером, картой (7 пик, Д♥, 10ч) или словами (беру, бито, пас).\n\n"
@@ -52,7 +52,7 @@ _CAPTIONS = {
         "правила    как играть\n"
         "боты       отдать свободные места ботам (хозяин стола, до начала)\n"
         "вернуться  забрать место у подменяющего бота\n"
-        "сдаться    отдать место боту, а до начала — освободить его\n"
+        "сдаться    признать поражение, а до начала — освободить место\n"
         "реванш     сыграть ещё раз\n"
         "выход      выйти, сохранив место",
     ),

@@ -60,8 +60,9 @@ def connect(address: str, tls: bool | str, key: str = "") -> Client:
     """A client for a server that has been seen to answer."""
     if "://" in address:
         fail(f"--server takes the gRPC address as HOST:PORT, not {quoted(address)}.")
-    if not address.rpartition(":")[2].isdecimal():
-        address += ":443" if tls else ":50051"
+    port = ":443" if tls else ":50051"
+    nodes = map(str.strip, address.split(","))
+    address = ",".join(n if n.rpartition(":")[2].isdecimal() else n + port for n in nodes)
     with Client(address, tls=tls, patience=_FIRST_CONTACT) as probe:
         probe.list_variants()
     return Client(address, tls=tls, key=key)

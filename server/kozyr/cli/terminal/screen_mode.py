@@ -31,7 +31,9 @@ def play_on_screen(console: Console, session: Session) -> None:
 
     def watch() -> None:
         try:
-            for update in session.client.watch_table(session.seat, after_seq=0):
+            for update in session.client.watch_table(session.seat, after_seq=0, follow=True):
+                if session.leaving:
+                    return
                 inbox.put(update)
         except CallError as error:
             inbox.put(error)
@@ -66,11 +68,13 @@ class Screen:
 
     def take(self, update: WatchTableResponse | CallError) -> None:
         if isinstance(update, CallError):
+            if self._session.over:  # the result stays up, whatever becomes of the next table
+                return
             raise update
         self._session.see(update)
-        clock = update.state.clock
+        clock = self._session.state.clock
         left = (clock.deadline.ToMilliseconds() - clock.server_time.ToMilliseconds()) / 1000
-        self._deadline = time.monotonic() + left if update.state.HasField("clock") else None
+        self._deadline = time.monotonic() + left if clock.HasField("deadline") else None
 
     def clock(self) -> str:
         if self._deadline is None:

@@ -19,6 +19,7 @@ from kozyr.v1.game_service_pb2 import (
 from kozyr.v1.table_pb2 import (
     TABLE_STATUS_ABORTED,
     TABLE_STATUS_FINISHED,
+    TABLE_STATUS_PLAYING,
     TABLE_STATUS_WAITING,
     Player,
     State,
@@ -54,6 +55,7 @@ class Session:
         self.gave_up_seat = False
         self.stops_at_faults = False  # a private server's log says more than its error
         self.rematch: Access | None = None
+        self._followed = seat
         self._host = host
         self._invitation = invitation
 
@@ -72,13 +74,24 @@ class Session:
         return me is not None and not me.resigned and me.seat in self.state.waiting_for
 
     def see(self, update: WatchTableResponse) -> list[Text]:
-        self.state = update.state
-        self.display.learn_names(update.state)
-        if self.over:  # now, since a friend's private server stops when he quits
-            self.final_sheet = self._sheet()
+        if self.over and update.state.table_id != self.state.table_id:
+            if not self._see_next_table(update):
+                return []
+        else:
+            self.state = update.state
+            self.display.learn_names(update.state)
+            if self.over:  # now, since a friend's private server stops when he quits
+                self.final_sheet = self._sheet()
         news = [self.display.event(event) for event in update.events[-_LOG_LINES:]]
         self.log += news
         return news
+
+    def _see_next_table(self, update: WatchTableResponse) -> bool:
+        """Go there if it has begun. Until then the result stays up, and its news is to be told."""
+        self._followed = Access.after(self._followed, update)
+        if update.state.status == TABLE_STATUS_PLAYING:
+            self.rematch, self.leaving = self._followed, True
+        return update.state.status == TABLE_STATUS_WAITING
 
     def status(self, can_type: bool = True) -> Text:
         """The server's prompt, with what can be typed about it."""
