@@ -16,10 +16,11 @@ from textwrap import dedent
 from types import ModuleType
 
 from kozyr import game
+from kozyr.game import tricks
 from kozyr_variants import durak, poker
 
 PAGE = Path(__file__).parents[1] / "docs" / "plugin-reference.md"
-MODULES = {"Every game": game, "Durak": durak, "Poker": poker}
+MODULES = {"Every game": game, "Tricks": tricks, "Durak": durak, "Poker": poker}
 INTRODUCTION = """\
 # Plugin reference
 

@@ -20,7 +20,8 @@ def test_each_variant_lists_the_rules_that_fit_it(server):
     variants = {variant.id: variant for variant in call(server, "ListVariants").variants}
     durak = {rule.id: rule for rule in variants["durak"].house_rules}
 
-    assert durak.keys() == {"trump-swap", "epaulettes", "spades-by-spades", "jokers", "cheating"}
+    assert durak.keys() > {"trump-swap", "epaulettes", "spades-by-spades", "jokers", "cheating"}
+    assert list(durak["hidden-trump"].conflicts) == ["no-trumps"]
     assert durak["trump-swap"].labels["ru"].texts["verb.swap"]
     assert all(rule.title and rule.rules_text and rule.options_schema for rule in durak.values())
     assert "forehead" in [rule.id for rule in variants["raspisnoy"].house_rules]

@@ -133,3 +133,17 @@ def test_the_seed_is_committed_to_at_once_and_revealed_only_at_the_end(server):
     seed = party.ask("GetTable", party.spectator).table.seed
     assert len(bytes.fromhex(seed)) == 32
     assert sha256(seed.encode()).hexdigest() == party.made.seed_commitment
+
+
+def test_a_sealed_bid_reaches_only_its_maker(server):
+    options = {"schedule": [[{"cards": 3}]]}
+    party = Party(server, "raspisnoy", 3, options=options, house_rules={"sealed-bids": {}})
+    streams = {who: party.watch(who, after_seq=0) for who in (0, 1, party.host, party.spectator)}
+    party.move(0, "bid 2")
+    for who, stream in streams.items():
+        update = next(u for u in stream if any(e.kind == "bid_chosen" for e in u.events))
+        events = [e for e in (*update.events, *party.events(who)) if e.kind == "bid_chosen"]
+        copies = [dict(event.values).get("bid") for event in events]
+        copies += [dict(s.players[0].facts).get("bid") for s in (update.state, party.state(who))]
+        assert copies == ["2" if who == 0 else None] * 4
+        stream.cancel()

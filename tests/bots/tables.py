@@ -15,6 +15,7 @@ PLUGINS = (
     Path(__file__).with_name("odd_games.py"),
     EXAMPLES / "crazy-eights/kozyr_crazy_eights.py",
     EXAMPLES / "no-third-pass/kozyr_no_third_pass.py",
+    EXAMPLES / "hearts/kozyr_hearts.py",
 )
 CATALOGUE = load_catalogue(PLUGINS)
 

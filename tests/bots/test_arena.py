@@ -59,11 +59,11 @@ def test_the_levels_are_in_order(stronger, weaker):
     assert standings([play_game(match, number) for number in range(40)]).win_rate[stronger] > 0.6
 
 
-def test_with_a_doubled_deck_the_default_bot_plays_for_strong():
-    match = Match(variant="doubled", bots=("strong", "basic"), seed="1", plugin_files=PLUGINS)
-    strong, basic = play_game(match, 0), play_game(replace(match, bots=("basic", "basic")), 0)
-    assert strong.searches
-    assert (strong.result, strong.moves) == (basic.result, basic.moves)
+def test_a_game_with_only_a_playout_has_a_basic_bot_that_beats_random_play():
+    bots, options = ("basic", "random", "easy", "random"), {"target": 1}
+    match = Match(variant="hearts", bots=bots, options=options, seed="1", plugin_files=PLUGINS)
+    by_bot = standings([play_game(match, number) for number in range(16)]).by_bot
+    assert by_bot["basic"].mean_score < by_bot["random"].mean_score / 2
 
 
 def played(match):

@@ -183,9 +183,12 @@ def test_a_position_is_redealt_like_a_deal():
 
 FOREHEAD = {"schedule": [[{"cards": 4, "kind": "forehead"}] * 9]}
 TABLES = [
-    *[(variant, (), {}) for variant in CATALOGUE.offered() if variant != "doubled"],
+    *[(variant, (), {}) for variant in CATALOGUE.offered()],
     ("transfer-durak", ("cheating", "jokers", "spades-by-spades", "trump-swap"), {}),
     ("durak", ("trump-swap", "spades-by-spades"), {"auto_pass": True}),
+    ("durak", ("two-decks", "hidden-trump", "trump-swap"), {}),
+    ("transfer-durak", ("two-decks", "no-trumps", "jokers", "cheating"), {}),
+    ("raspisnoy", ("pass-two", "sealed-bids"), {"schedule": [[{"cards": 5}] * 9]}),
     ("raspisnoy", ("forehead", "no-third-pass"), FOREHEAD),
 ]
 

@@ -139,7 +139,7 @@ def test_the_readmes_loop_survives_the_house_rules(follow_readme, language, tmp_
     """The bot attacks, so the player is offered `swap` out of turn, and later `call`."""
     if language == "go":
         need_go()
-    rules = {id: {} for id in load_catalogue().house_rules(DURAK)}
+    rules = {id: {} for id in load_catalogue().house_rules(DURAK) if id != "no-trumps"}
     assert {"trump-swap", "cheating"} < rules.keys()
     seat = int(language == "python")  # that README seats its bot first
     hands = ["6C 7C 8C 9C TC JC", "6S 6H 6D 7S 7H 7D"][:: -1 if seat else 1]

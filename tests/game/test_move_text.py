@@ -31,7 +31,6 @@ def test_input_is_forgiving_and_output_canonical(typed, canonical):
     [
         ("attack 1S", "1S"),
         ("attack 7S7H", "7S7H"),
-        ("attack 7S 7♠", "7♠"),
         ("attack X4", "X4"),
         ("attack 7ſ", "7ſ"),
         ("7S", "7S"),

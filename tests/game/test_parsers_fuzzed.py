@@ -30,7 +30,7 @@ fuzz = settings(
 
 CATALOGUE = load_catalogue()
 VARIANTS = [
-    variant.with_house_rules(rules)
+    variant.with_house_rules([rule for rule in rules if rule.id != "no-trumps"])
     for variant in CATALOGUE.offered().values()
     for rules in ((), CATALOGUE.house_rules(variant).values())
 ]

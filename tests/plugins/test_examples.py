@@ -5,13 +5,24 @@ import pytest
 
 from kozyr.game import Game, Move, Seed
 from kozyr.testing import check_scenario
-from tests.plugins.examples import CRAZY_EIGHTS, DIAMOND_DURAK, FILES
+from tests.plugins.examples import CATALOGUE, CRAZY_EIGHTS, DIAMOND_DURAK, FILES
 
 SCENARIOS = sorted(Path(__file__).with_name("scenarios").glob("*.json"))
-PUBLIC = {"typing", "msgspec", "msgspec.structs", "kozyr", "kozyr.game", "kozyr_variants.durak"}
+PUBLIC = {
+    "typing",
+    "collections.abc",
+    "itertools",
+    "msgspec",
+    "msgspec.structs",
+    "kozyr",
+    "kozyr.game",
+    "kozyr_variants.durak",
+}
 
 
-@pytest.mark.parametrize(("id", "most"), [("diamond-durak", 40), ("crazy-eights", 300)])
+@pytest.mark.parametrize(
+    ("id", "most"), [("diamond-durak", 40), ("crazy-eights", 300), ("hearts", 300)]
+)
 def test_an_example_is_short_and_uses_the_public_interface_only(id, most):
     source = FILES[id].read_text(encoding="utf-8")
     assert len(source.splitlines()) <= most
@@ -23,6 +34,13 @@ def test_an_example_is_short_and_uses_the_public_interface_only(id, most):
 @pytest.mark.parametrize("file", SCENARIOS, ids=lambda file: file.stem)
 def test_scenario(file):
     check_scenario(file, CRAZY_EIGHTS, DIAMOND_DURAK)
+
+
+@pytest.mark.parametrize(
+    "file", sorted(FILES["hearts"].parent.glob("scenarios/*.json")), ids=lambda file: file.stem
+)
+def test_a_scenario_of_hearts(file):
+    check_scenario(file, CATALOGUE.newest("hearts"))
 
 
 def play(game, verb):
@@ -50,5 +68,7 @@ def test_the_pile_under_its_top_card_becomes_the_stock_as_often_as_allowed():
     assert play(play(game, "pass"), "pass").result.reason == "blocked"
 
 
-def test_crazy_eights_has_every_label_in_russian_too():
-    assert set(CRAZY_EIGHTS.labels["en"]) <= set(CRAZY_EIGHTS.labels["ru"])
+@pytest.mark.parametrize("id", ["crazy-eights", "hearts"])
+def test_a_whole_game_has_every_label_in_russian_too(id):
+    labels = CATALOGUE.newest(id).labels
+    assert set(labels["en"]) <= set(labels["ru"])

@@ -17,7 +17,8 @@ from kozyr.plugins import load_catalogue
 PINNED = Path(__file__).with_name("interface.txt")
 SCENARIO_SCHEMA = Path(__file__).parents[2] / "docs/scenario.schema.json"
 MODULES = (
-    *("kozyr.errors", "kozyr.game", "kozyr.testing", "kozyr_client", "kozyr_client.shootout"),
+    *("kozyr.errors", "kozyr.game", "kozyr.game.tricks", "kozyr.testing"),
+    *("kozyr_client", "kozyr_client.shootout"),
     *("kozyr_variants.durak", "kozyr_variants.poker"),
 )
 # Programs are handed these, and never make one.

@@ -27,7 +27,7 @@ MIX = {
     "georgian-joker": 4,
     "georgian-nines": 4,
 }
-EXAMPLE_RULES = [FILES["no-third-pass"]]
+EXAMPLES = [FILES["no-third-pass"], FILES["hearts"]]
 MEMORY_LIMIT = 1 << 30
 
 
@@ -93,7 +93,7 @@ def main():
     arguments = parser.parse_args()
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY_LIMIT, MEMORY_LIMIT))
-    catalogue = load_catalogue(EXAMPLE_RULES)
+    catalogue = load_catalogue(EXAMPLES)
     failures = 0
     for id, share in MIX.items():
         games = -(-arguments.games * share // 100)
@@ -102,6 +102,8 @@ def main():
             failures += soak(
                 variant, arguments.combined_games, arguments.seed, arguments.count_every
             )
+    hearts = catalogue.newest("hearts")
+    failures += soak(hearts, arguments.combined_games, arguments.seed, arguments.count_every)
     sys.exit(bool(failures))
 
 

@@ -1,4 +1,4 @@
-"""The seven house rules, beyond what their scenarios show."""
+"""The house rules, beyond what their scenarios show."""
 
 import re
 from pathlib import Path
@@ -18,7 +18,9 @@ PACKAGE = ROOT / "variants/examples/no-third-pass"
 PAGE = (ROOT / "docs/house-rules.md").read_text("utf-8")
 CATALOGUE = load_catalogue([PACKAGE / "kozyr_no_third_pass.py"])
 DURAK_RULES = [CHEATING, EPAULETTES, JOKERS, SPADES_BY_SPADES, TRUMP_SWAP]
-SEVEN = [*[rule.id for rule in DURAK_RULES], "forehead", "no-third-pass"]
+FOR_DURAK = sorted([*[rule.id for rule in DURAK_RULES], "hidden-trump", "no-trumps", "two-decks"])
+FOR_POKER = ["forehead", "no-third-pass", "pass-two", "sealed-bids"]
+NEED_A_TRUMP = ["hidden-trump", "spades-by-spades", "trump-swap"]
 
 
 @pytest.mark.parametrize("file", sorted(PACKAGE.glob("scenarios/*.json")), ids=lambda f: f.stem)
@@ -28,16 +30,17 @@ def test_the_separate_packages_scenarios(file):
 
 def test_which_variants_each_rule_fits():
     for id, variant in CATALOGUE.offered().items():
-        if "durak" in id:
-            expected = SEVEN[:5]
-        else:
-            expected = ["no-third-pass"] if "georgian" in id else SEVEN[5:]
+        poker = FOR_POKER[1:] if "georgian" in id else FOR_POKER
+        expected = FOR_DURAK if "durak" in id else poker
         rules = CATALOGUE.house_rules(variant)
         assert sorted(rules) == expected
-        assert not any(CATALOGUE.conflicts(variant, rule) for rule in rules.values())
+        for rule in rules.values():
+            others = ["no-trumps"] if rule.id in NEED_A_TRUMP else []
+            conflicts = sorted(CATALOGUE.conflicts(variant, rule))
+            assert conflicts == (NEED_A_TRUMP if rule.id == "no-trumps" else others)
 
 
-@pytest.mark.parametrize("id", SEVEN)
+@pytest.mark.parametrize("id", [*FOR_DURAK, *FOR_POKER])
 def test_a_rule_has_both_languages_and_its_names_are_documented(id):
     labels = CATALOGUE.house_rules()[id].labels
     assert {"title", "rules_text", *labels.get("en", ())} <= labels["ru"].keys()

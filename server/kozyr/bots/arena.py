@@ -13,8 +13,9 @@ from typing import Any
 
 from msgspec import Struct
 
+from kozyr.bots.guided import guided_bot
 from kozyr.bots.memory import Observer
-from kozyr.bots.roster import bot_names, default_bot, quick_move, searches
+from kozyr.bots.roster import bot_names, default_bot, is_guided, quick_move, searches
 from kozyr.bots.strong import Budget, strong_move
 from kozyr.bots.workers import follow_parent
 from kozyr.errors import KozyrError, Reason, quoted
@@ -169,5 +170,8 @@ class _Table:
             if move:
                 return seat, move
             name = default_bot(variant)
+        guided = None
+        if is_guided(name, variant):
+            guided = guided_bot(self._observer(seat), self._moves, self._random)
         with TimeLimit():
-            return seat, quick_move(name, variant, sight)
+            return seat, quick_move(name, variant, sight, guided)

@@ -6,15 +6,18 @@ from random import Random
 
 import structlog
 
-from kozyr.bots.roster import default_bot, quick_move, searches
+from kozyr.bots.guided import guided_bot
+from kozyr.bots.memory import Observer
+from kozyr.bots.roster import default_bot, is_guided, quick_move, searches
 from kozyr.bots.strong import PLAYOUTS, THINK_MS, Budget
 from kozyr.bots.workers import WorkerError, Workers, describe
-from kozyr.game import Event, Game, Move
+from kozyr.game import Bot, Event, Game, Move
 from kozyr.plugins.gateway import PluginCall
 
 log = structlog.get_logger()
 
 _SLOWDOWN = 5  # on a busy machine, how many times its CPU time a search may take by the clock
+_SEATS_FOLLOWED = 256
 
 
 class Bots:
@@ -27,6 +30,7 @@ class Bots:
         budget = Budget(PLAYOUTS * think_ms // THINK_MS, seconds, _SLOWDOWN * seconds)
         self._workers = Workers(plugin_files, workers, budget)
         self._random = Random()
+        self._observers: dict[tuple[int, int], Observer] = {}  # the last used is last
 
     async def choose(
         self,
@@ -59,11 +63,23 @@ class Bots:
             name = default_bot(variant)
         with PluginCall(variant.id, table_id):
             try:
-                return quick_move(name, variant, sight)
+                guided = self._guided(game, seat, moves) if is_guided(name, variant) else None
+                return quick_move(name, variant, sight, guided)
             except Exception as error:
                 kind, frames = describe(error)
                 failure_log.warning("bot_failed", bot=name, error=kind, frames=frames)
                 return game.rules.fallback(game.state, seat)
+
+    def _guided(self, game: Game, seat: int, moves: Sequence[tuple[int, Move]]) -> Bot:
+        key = id(game.setup), seat  # the observer keeps the setup, so its id is not reused
+        observer = self._observers.pop(key, None)
+        if observer is None or not observer.has_followed(moves):
+            observer = Observer(game.setup, seat)
+        bot = guided_bot(observer, moves, self._random)
+        self._observers[key] = observer
+        if len(self._observers) > _SEATS_FOLLOWED:
+            del self._observers[next(iter(self._observers))]
+        return bot
 
     def close(self) -> None:
         """End the worker processes."""

@@ -1,27 +1,44 @@
 """What one seat remembers of a game. Only this module of the strong bot reads the real cards."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import Any
 
 from msgspec import Struct
 
-from kozyr.bots.shuffling import exchanged, filled
-from kozyr.game import Card, Cards, Chance, Deal, EventView, Fact, Move, Rules, SceneView, Step
+from kozyr.bots.doubts import Doubts, Played
+from kozyr.bots.shuffling import CardKey, exchanged, filled
+from kozyr.bots.twins import as_copies, has_twins, plain, with_held_copies
+from kozyr.game import (
+    Card,
+    Cards,
+    Chance,
+    Deal,
+    Event,
+    EventView,
+    Fact,
+    Move,
+    Rules,
+    SceneView,
+    Step,
+    Zone,
+)
 from kozyr.game.referee import Setup
 from kozyr.game.side_moves import all_moves, apply_move, has_turn
-from kozyr.game.views import view_event, view_scene
+from kozyr.game.views import view_event, view_scene, visible_cards
 from kozyr.plugins.watchdog import TimeLimit
 
 Order = tuple[Card | None, ...]
 """A shuffled deck, a deal's hands first. None stands for a card that the seat has not seen."""
 
+UNKNOWN_LOT = -1
+
 
 class SecretMove(Struct, frozen=True):
-    """Another seat's move with some cards face down."""
+    """Another seat's move with some cards face down, or whose verb and words are not known."""
 
-    verb: str
-    words: tuple[str, ...]
+    said: tuple[str, tuple[str, ...]] | None  # its verb and words
     count: int  # of its cards, the target included
     including: frozenset[Card]  # those that have been seen since
     excluding: frozenset[Card]  # every other card that has
@@ -36,6 +53,12 @@ class Turn(Struct, frozen=True):
     events: list[EventView]
     disclosures: list[tuple[str, Fact]]
     waiting_for: tuple[int, ...]
+
+    @property
+    def has_secret_choice(self) -> bool:
+        """Whether a lot, or what its move said, is unknown."""
+        unheard = isinstance(self.move, SecretMove) and self.move.said is None
+        return unheard or UNKNOWN_LOT in self.draws
 
 
 class Shuffle(Struct, frozen=True):
@@ -69,6 +92,9 @@ class Observer:
         self._moves: list[tuple[int, Move]] = []
         self._draw_counts: dict[str, int] = {}
         self._state: Any = None
+        self._twins = has_twins(setup.rules)
+        self._doubts = Doubts(setup, seat)
+        self._steps = 0
         self._forget()
         self._replay(0, None)
 
@@ -81,11 +107,14 @@ class Observer:
         for seat, move in moves[len(self._moves) :]:
             self._replay(seat, move)
             self._moves.append((seat, move))
+        self._watch_all()
+        with TimeLimit():
+            return self._memory()
+
+    def _watch_all(self) -> None:
         while self._unwatched:
             with TimeLimit():
                 self._watch(self._unwatched.popleft())
-        with TimeLimit():
-            return self._memory()
 
     def _forget(self) -> None:
         self._sightings = _Sightings(self.setup.rules, self.seat)
@@ -94,32 +123,52 @@ class Observer:
         self._old_shuffles: dict[int, Cards] = {}  # by the number of the draw
 
     def _replay(self, seat: int, move: Move | None) -> None:
-        rules, before = self.setup.rules, self._state
-        chance = _RecordedChance(self.setup, self._draw_counts)
+        rules, before, counts = self.setup.rules, self._state, self._draw_counts
+        chance = _RecordedChance(self.setup, counts, self._twins)
+        step, number, rivals = chance.step, self._steps, list[Move]()
         with TimeLimit():
             if move is None:
-                after = self.setup.first_state(chance.step)
+                after = self.setup.first_state(step)
             else:
-                if move.words:  # the rules expect their own words back, which may be suits
-                    legal = all_moves(rules, before, seat)
-                    move = legal[legal.index(move)]
-                after = apply_move(rules, before, seat, move, chance.step)
+                legal = all_moves(rules, before, seat)
+                move = legal[legal.index(move)]  # the rules expect their own words back
+                if seat != self.seat:
+                    rivals = [m for m in legal if m.cards == move.cards and m.target == move.target]
+                    rivals.remove(move)
+                if self._twins:
+                    before, move = self._with_copies(seat, plain(move))
+                after = apply_move(rules, before, seat, move, step)
+            self._doubts.follow(
+                Played(number, before, seat, move, rivals, counts, chance.lots, step, after)
+            )
             full = None
-            for number, draw in enumerate(chance.made):
+            # A state that holds an old secret cannot be the start of a redeal.
+            for at, draw in () if self._doubts.reach_before(number) else enumerate(chance.made):
                 if isinstance(draw.outcome, tuple) and len(draw.outcome) == len(rules.deck()):
-                    full = number
+                    full = at
                     self._forget()
-        self._unwatched.append(_Record(before, seat, move, chance.step, chance.made, full, after))
-        self._state, self._draw_counts = after, chance.draws
+        self._unwatched.append(_Record(number, before, seat, move, step, chance.made, full, after))
+        self._state, self._draw_counts, self._steps = after, chance.draws, number + 1
+        if self._twins:
+            self._watch_all()
+
+    def _with_copies(self, seat: int, move: Move) -> tuple[Any, Move]:
+        rules, before = self.setup.rules, self._state
+        step = Step(Chance(self.setup.seed, self.setup.rig, self._draw_counts))
+        after = apply_move(rules, before, seat, move, step)
+        return with_held_copies(rules, before, after, seat, move, self._sightings.has_seen)
 
     def _watch(self, record: "_Record") -> None:
         """Note what the step showed, and drop the oldest so that a redeal stays short."""
         self._records.append((self._sightings.turn, self._sightings.drawn, record))
         self._sightings.watch(record)
-        while len(self._records) > self._turns_kept:
+        # Placeholders go by a card's face, so they cannot stand for one twin alone.
+        while len(self._records) > self._turns_kept and not self._twins:
             turn, drawn, oldest = self._records[0]
             if isinstance(self._move_as_seen(oldest, turn), SecretMove):
                 return  # the state after it would tell which cards were played face down
+            if any((oldest.number, at) in self._doubts.unknown for at in range(len(oldest.draws))):
+                return
             self._records.popleft()
             for number, draw in enumerate(oldest.draws):
                 if isinstance(draw.outcome, tuple) and number >= (oldest.full_shuffle or 0):
@@ -150,9 +199,12 @@ class Observer:
 
     def _turn_as_seen(self, turn: int, drawn: int, record: "_Record") -> Turn:
         draws: list[Order | int] = []
+        lots = count()
         for number, draw in enumerate(record.draws):
-            # What was drawn before the last full shuffle no longer matters, and is kept as it was.
-            if isinstance(draw.outcome, int) or number < (record.full_shuffle or 0):
+            if isinstance(draw.outcome, int):
+                is_unknown = (record.number, next(lots)) in self._doubts.unknown
+                draws.append(UNKNOWN_LOT if is_unknown else draw.outcome)
+            elif number < (record.full_shuffle or 0):  # it no longer matters, and is kept as it was
                 draws.append(draw.outcome)
             else:
                 draws.append(self._sightings.blank(draw.outcome, drawn + number + 1))
@@ -166,8 +218,9 @@ class Observer:
         )
 
     def _move_as_seen(self, record: "_Record", turn: int) -> Move | SecretMove | None:
-        if record.move and turn and record.seat != self.seat:
-            return self._sightings.blank_move(record.move, turn)
+        is_heard = (record.number, None) not in self._doubts.unknown
+        if record.move and (turn or not is_heard) and record.seat != self.seat:
+            return self._sightings.blank_move(record.move, turn, is_heard)
         return record.move
 
 
@@ -183,6 +236,7 @@ class _Draw(Struct, frozen=True):
 class _Record(Struct, frozen=True):
     """One step as it really was."""
 
+    number: int
     before: Any
     seat: int
     move: Move | None
@@ -193,22 +247,28 @@ class _Record(Struct, frozen=True):
 
 
 class _RecordedChance(Chance):
-    def __init__(self, setup: Setup, draws: dict[str, int]) -> None:
+    def __init__(self, setup: Setup, draws: dict[str, int], twins: bool) -> None:
         super().__init__(setup.seed, setup.rig, draws)
         self.step = Step(self)
         self.made: list[_Draw] = []
+        self.lots: list[tuple[int, int]] = []
+        self._twins = twins
 
     def deal(self, deck: Iterable[Card], *, seats: int, dealer: int, each: int) -> Deal:
         deal = super().deal(deck, seats=seats, dealer=dealer, each=each)
+        if self._twins:
+            deal = Deal(tuple(map(as_copies, deal.hands)), as_copies(deal.stock))
         self._note(tuple(card for cards in (*deal.hands, deal.stock) for card in cards))
         return deal
 
     def shuffle(self, cards: Iterable[Card], purpose: str = "shuffle") -> Cards:
-        self._note(shuffled := super().shuffle(cards, purpose))
+        shuffled = super().shuffle(cards, purpose)
+        self._note(shuffled := as_copies(shuffled) if self._twins else shuffled)
         return shuffled
 
     def lot(self, among: int, purpose: str = "lot") -> int:
         self._note(number := super().lot(among, purpose))
+        self.lots.append((number, among))
         return number
 
     def _note(self, outcome: Cards | int) -> None:
@@ -221,13 +281,15 @@ class _Sightings:
     def __init__(self, rules: Rules[Any, Any], seat: int) -> None:
         self._rules = rules
         self._seat = seat
+        self._key: CardKey = id if has_twins(rules) else int
         self.turn = self.drawn = 0
-        self._last_draw: dict[Card, int] = {}
-        self._last_turn: dict[Card, int] = {}
+        self._last_draw: dict[int, int] = {}
+        self._last_turn: dict[int, int] = {}
+        self._cards: dict[int, Card] = {}
         self._stale: set[Card] = set()  # still mirrored, as a last trick is, though shuffled since
 
     def watch(self, record: _Record) -> None:
-        events = [view_event(event, self._seat).cards for event in record.step.events]
+        events = [self._visible(event) for event in record.step.events]
         watched = 0
         for draw in record.draws:
             for cards in events[watched : draw.events_before]:
@@ -244,29 +306,47 @@ class _Sightings:
         for cards in events[watched:]:
             self._see(cards)
 
-        mirrored: set[Card] = set()
-        for zone in view_scene(self._rules.scene(record.after), self._seat).zones:
+        mirrored: list[Card] = []
+        for zone in self._rules.scene(record.after).zones:
             if zone.mirror:
-                mirrored.update(zone.cards)
+                mirrored += self._visible(zone)
             else:
-                self._see(zone.cards)
-        self._stale &= mirrored
-        self._see(mirrored - self._stale)
+                self._see(self._visible(zone))
+        self._stale.intersection_update(mirrored)
+        self._see([card for card in mirrored if card not in self._stale])
         self.turn += 1
 
     def blank(self, cards: Cards, draw: int) -> Order:
-        return tuple([card if self._last_draw.get(card, 0) >= draw else None for card in cards])
+        last = self._last_draw
+        return tuple([card if last.get(self._key(card), 0) >= draw else None for card in cards])
 
-    def blank_move(self, move: Move, turn: int) -> Move | SecretMove:
+    def has_seen(self, card: Card) -> bool:
+        return self._key(card) in self._cards
+
+    def blank_move(self, move: Move, turn: int, is_heard: bool) -> Move | SecretMove:
         cards = cards_of(move)
-        if all(self._last_turn.get(card, -1) >= turn for card in cards):
+        own = [card for card in cards if self._last_turn.get(self._key(card), -1) >= turn]
+        if len(own) < len(cards) and move.target in self._seen_since(turn):
+            own = [card for card in cards if card in own or card is move.target]  # it is no copy
+        if is_heard and len(own) == len(cards):
             return move
-        seen = frozenset(card for card, last in self._last_turn.items() if last >= turn)
-        return SecretMove(
-            move.verb, move.words, len(cards), seen.intersection(cards), seen.difference(cards)
-        )
+        elsewhere = self._seen_since(turn) - Counter(own)
+        copies = Counter(self._rules.deck())
+        excluding = frozenset(card for card in elsewhere if elsewhere[card] >= copies[card])
+        said = (move.verb, move.words) if is_heard else None
+        return SecretMove(said, len(cards), frozenset(own), excluding.difference(cards))
+
+    def _seen_since(self, turn: int) -> Counter[Card]:
+        return Counter([self._cards[key] for key, last in self._last_turn.items() if last >= turn])
+
+    def _visible(self, holder: Zone | Event) -> Cards:
+        cards = visible_cards(holder, self._seat)
+        if not holder.shown or holder.seen_by.includes(self._seat):
+            return cards
+        return tuple([card for card in holder.shown if card in cards])  # the copy, not its twin
 
     def _see(self, cards: Iterable[Card]) -> None:
         for card in cards:
-            self._last_draw[card] = self.drawn
-            self._last_turn[card] = self.turn
+            self._cards[self._key(card)] = card
+            self._last_draw[self._key(card)] = self.drawn
+            self._last_turn[self._key(card)] = self.turn

@@ -8,13 +8,16 @@ A redeal that makes the others' bids, takes and passes look odd is less likely t
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from random import Random
 from typing import Any
 
-from kozyr.bots.memory import Memory, Order, SecretMove, Turn, cards_of
-from kozyr.bots.shuffling import exchanged, filled, shuffled_avoiding
-from kozyr.game import Card, Cards, Chance, Deal, Move, Seed, Step
+from kozyr.bots.memory import UNKNOWN_LOT, Memory, Order, SecretMove, Turn, cards_of
+from kozyr.bots.shuffling import CardKey, exchanged, exchanged_by, filled, shuffled_avoiding
+from kozyr.bots.twins import has_twins
+from kozyr.game import Card, Cards, Chance, Deal, Move, Seed, Step, without
 from kozyr.game.bots import Playout
+from kozyr.game.cards import copy_of
 from kozyr.game.side_moves import all_moves, apply_move
 from kozyr.game.views import view_event, view_scene
 
@@ -32,9 +35,16 @@ class MismatchError(Exception):
 
 
 class Redealer:
-    """With a `policy`, it takes the other seats to choose much as that would."""
+    """With a `policy`, it takes the other seats to choose much as that would.
 
-    def __init__(self, memory: Memory, random: Random, policy: Playout | None = None) -> None:
+    A `hasty` one does not ask whether the others' open moves were legal, so it misses a void suit.
+    """
+
+    def __init__(
+        self, memory: Memory, random: Random, policy: Playout | None = None, *, hasty: bool = False
+    ) -> None:
+        self._hasty = hasty
+        self._twins = has_twins(memory.rules)
         self._memory = memory
         self._random = random
         self._policy = policy
@@ -54,7 +64,7 @@ class Redealer:
         """A state that fits all that the seat has seen, or None if this try did not."""
         memory = self._memory
         rules, seat = memory.rules, memory.seat
-        chance = _ScriptedChance(self._barred, self._random)
+        chance = _ScriptedChance(self._barred, self._random, self._twins)
         try:
             state = self._first_state(chance)
         except MismatchError:
@@ -68,7 +78,7 @@ class Redealer:
             try:
                 state = self._repeat(turn, state, chance)
             except MismatchError:
-                if not turn.draws and self._diagnoses[index] < _DIAGNOSES:
+                if not (turn.draws or self._hasty) and self._diagnoses[index] < _DIAGNOSES:
                     self._diagnoses[index] += 1
                     self._bar_causes(turn, state, chance)
                 return None
@@ -99,15 +109,31 @@ class Redealer:
         return _ODD_CHOICE ** _distance(made, self._policy(rules, state, seat, moves))
 
     def _repeat(self, turn: Turn, state: Any, chance: "_ScriptedChance") -> Any:
+        made = turn.move
+        if made is None or (self._hasty and isinstance(made, Move)):
+            return self._make(turn, made, state, chance)
+        fitting = _fitting(made, self._moves(state, turn.seat), chance)
+        if len(fitting) > 1:
+            rules, policy = self._memory.rules, self._policy
+            usual = policy(rules, state, turn.seat, fitting) if policy else None
+            weights = [_ODD_CHOICE ** _distance(move, usual) if usual else 1 for move in fitting]
+            first = self._random.choices(fitting, weights)[0]
+            self._random.shuffle(fitting)
+            fitting.sort(key=lambda move: move != first)
+        for move in fitting:
+            with suppress(MismatchError):
+                return self._make(turn, move, state, chance)
+        raise MismatchError
+
+    def _make(self, turn: Turn, move: Move | None, state: Any, chance: "_ScriptedChance") -> Any:
         memory = self._memory
         rules, viewer = memory.rules, memory.seat
         chance.script = iter(turn.draws)
         step = Step(chance)
-        if turn.move is None:
+        if move is None:
             position = memory.position
             state = rules.start(step) if position is None else rules.start_at(position, step)
         else:
-            move = _find(turn.move, self._moves(state, turn.seat), chance.slots)
             state = apply_move(rules, state, turn.seat, move, step)
         if (
             step.disclosures != turn.disclosures
@@ -125,30 +151,30 @@ class Redealer:
 
     def _bar_causes(self, turn: Turn, state: Any, chance: "_ScriptedChance") -> None:
         """Find the zone whose unseen cards made this turn fail, and bar each card that would."""
-        unseen = sorted(chance.unseen)
+        unseen = sorted(set(chance.unseen.values()))
         zones = [zone for zone in self._memory.rules.scene(state).zones if not zone.mirror]
         for zone in sorted(zones, key=lambda zone: zone.seat != turn.seat):
-            hidden = [card for card in zone.cards if card in chance.unseen]
+            hidden = [card for card in zone.cards if chance.key(card) in chance.unseen]
             if not hidden:
                 continue
             # Copies of one harmless card stand in for the rest while each card is tried.
             for harmless in unseen:
-                stand_ins = dict.fromkeys(hidden, harmless)
+                stand_ins = dict.fromkeys(map(chance.key, hidden), harmless)
                 if self._fits(turn, state, stand_ins, chance):
                     break
             else:
                 continue
             for card in unseen:
-                if not self._fits(turn, state, {**stand_ins, hidden[0]: card}, chance):
+                if not self._fits(turn, state, {**stand_ins, chance.key(hidden[0]): card}, chance):
                     for held in hidden:
-                        self._barred[chance.slots[held]].add(card)
+                        self._barred[chance.slots[chance.key(held)]].add(card)
             return
 
     def _fits(
-        self, turn: Turn, state: Any, swaps: dict[Card, Card], chance: "_ScriptedChance"
+        self, turn: Turn, state: Any, swaps: dict[int, Card], chance: "_ScriptedChance"
     ) -> bool:
         try:
-            self._repeat(turn, exchanged(state, swaps), chance)
+            self._repeat(turn, exchanged_by(chance.key, state, swaps), chance)
         except Exception:  # the rules never promised to cope with copies of a card
             return False
         return True
@@ -162,36 +188,40 @@ def _distance(one: Move, other: Move) -> int:
     return int(one != other)
 
 
-def _find(made: Move | SecretMove, legal: Iterable[Move], slots: Mapping[Card, Slot]) -> Move:
+def _fitting(
+    made: Move | SecretMove, legal: Iterable[Move], chance: "_ScriptedChance"
+) -> list[Move]:
+    """The legal moves that it may have been: one for each thing that may have been said."""
     if isinstance(made, Move):
-        for move in legal:
-            if move == made:
-                return move
-        raise MismatchError
+        return [move for move in legal if move == made]
     fitting = [
         move
         for move in legal
-        if (move.verb, move.words, len(cards_of(move))) == (made.verb, made.words, made.count)
+        if made.said in (None, (move.verb, move.words))
+        and len(cards_of(move)) == made.count
         and made.including.issubset(cards_of(move))
         and made.excluding.isdisjoint(cards_of(move))
     ]
-    if not fitting:
-        raise MismatchError
     # Always the same slots, so that what is learnt about a slot holds for the next redeal too.
-    return min(fitting, key=lambda move: sorted(slots.get(card, ()) for card in cards_of(move)))
+    fitting.sort(
+        key=lambda move: sorted([chance.slots.get(chance.key(c), ()) for c in cards_of(move)])
+    )
+    return list({(move.verb, move.words): move for move in reversed(fitting)}.values())[::-1]
 
 
 class _ScriptedChance(Chance):
     """Draws as the seat remembers, with random cards in the blanks."""
 
-    def __init__(self, barred: Mapping[Slot, set[Card]], random: Random) -> None:
+    def __init__(self, barred: Mapping[Slot, set[Card]], random: Random, twins: bool) -> None:
         super().__init__(_NO_SEED, (), {})
+        self._twins = twins
+        self.key: CardKey = id if twins else int
         self._barred = barred
         self._random = random
         self._shuffles = 0
         self.script: Iterator[Order | int] = iter(())
-        self.slots: dict[Card, Slot] = {}
-        self.unseen: set[Card] = set()
+        self.slots: dict[int, Slot] = {}  # by a card's key
+        self.unseen: dict[int, Card] = {}  # likewise
 
     def deal(self, deck: Iterable[Card], *, seats: int, dealer: int, each: int) -> Deal:
         cards = self.shuffle(deck)
@@ -199,11 +229,13 @@ class _ScriptedChance(Chance):
         return Deal(hands, cards[seats * each :])
 
     def shuffle(self, cards: Iterable[Card], purpose: str = "shuffle") -> Cards:
-        order, given = next(self.script, None), set(cards)
+        order, given = next(self.script, None), tuple(cards)
         if not isinstance(order, tuple) or len(order) != len(given):
             raise MismatchError
         number = self._shuffles = self._shuffles + 1
-        spare = sorted(given.difference(order))
+        spare = sorted(without(given, filter(None, order)))
+        if self._twins:
+            spare = list(map(copy_of, spare))
         barred = [
             self._barred.get((number, position), _NO_CARDS)
             for position, card in enumerate(order)
@@ -213,12 +245,14 @@ class _ScriptedChance(Chance):
         if filling is None:
             raise MismatchError
         shuffled = filled(order, filling)
-        self.slots.update({card: (number, position) for position, card in enumerate(shuffled)})
-        self.unseen = self.unseen.difference(given).union(spare)
+        self.slots.update({self.key(card): (number, at) for at, card in enumerate(shuffled)})
+        for card in given:
+            self.unseen.pop(self.key(card), None)
+        self.unseen.update({self.key(card): card for card in spare})
         return shuffled
 
     def lot(self, among: int, purpose: str = "lot") -> int:
         number = next(self.script, None)
         if not isinstance(number, int) or number >= among:
             raise MismatchError
-        return number
+        return self._random.randrange(among) if number == UNKNOWN_LOT else number

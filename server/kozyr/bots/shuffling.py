@@ -1,6 +1,6 @@
 """Exchanges cards within any state, and shuffles them into places that bar some cards."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -9,18 +9,27 @@ from msgspec.structs import replace
 
 from kozyr.game import Card
 
+CardKey = Callable[[Card], int]
+"""What tells cards apart: `int`, or with twins `id`."""
+
 _SWAPS_A_CARD = 6
 
 
 def exchanged(value: Any, swaps: Mapping[Card, Card]) -> Any:
     """A state, or a part of one, with each card in `swaps` replaced."""
+    return exchanged_by(int, value, {int(card): other for card, other in swaps.items()})
+
+
+def exchanged_by(key: CardKey, value: Any, swaps: Mapping[int, Card]) -> Any:
+    """The same, with the cards to replace given by their keys."""
     if isinstance(value, Card):
-        return swaps.get(value, value)
+        return swaps.get(key(value), value)
     if type(value) in (tuple, frozenset):
-        return type(value)([exchanged(item, swaps) for item in value])
+        return type(value)([exchanged_by(key, item, swaps) for item in value])
     if isinstance(value, Struct):
         fields = value.__struct_fields__
-        return replace(value, **{name: exchanged(getattr(value, name), swaps) for name in fields})
+        parts = {name: exchanged_by(key, getattr(value, name), swaps) for name in fields}
+        return replace(value, **parts)
     return value
 
 
@@ -40,12 +49,12 @@ def shuffled_avoiding(
     if not any(barred):
         return order
 
-    places: dict[Card, int] = {}
+    places: dict[int, int] = {}  # by a card's id, since twins are equal
 
-    def fill(place: int, tried: set[Card]) -> bool:
+    def fill(place: int, tried: set[int]) -> bool:
         """Give this place a card, moving others along if need be: an augmenting path."""
         allowed = [card for card in order if card not in barred[place]]
-        for card in sorted(allowed, key=places.__contains__):
+        for card in sorted(map(id, allowed), key=places.__contains__):
             if card not in tried:
                 tried.add(card)
                 if card not in places or fill(places[card], tried):
@@ -56,7 +65,7 @@ def shuffled_avoiding(
     size = len(order)
     if not all(fill(place, set()) for place in sorted(range(size), key=lambda at: not barred[at])):
         return None
-    order.sort(key=places.__getitem__)
+    order.sort(key=lambda card: places[id(card)])
     # The matching favours some orders, and random swaps even that out.
     for _ in range(_SWAPS_A_CARD * size):
         one, other = divmod(int(random.random() * size * size), size)

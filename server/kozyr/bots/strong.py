@@ -43,8 +43,6 @@ def strong_move(
     memory = observer.remember(moves)
     rules, seat, policy = memory.rules, memory.seat, observer.setup.variant.playout
     with _Timer(budget) as timer:
-        if len(set(rules.deck())) < len(rules.deck()):
-            return None  # there is no telling which of two like cards the seat has seen
         redeals = _redeals(Redealer(memory, random, policy), timer)
         if (state := next(redeals, None)) is None:
             return None
@@ -100,6 +98,8 @@ def _redeals(redealer: Redealer, timer: _Timer) -> Iterator[Any]:
 def _is_solvable(memory: Memory, redeals: Sequence[Any]) -> bool:
     """Whether the redeals all lie alike, in a game that is played for places and not for points."""
     if memory.view.scores or len(redeals) < _REDEALS_TO_DEDUCE:
+        return False
+    if any(turn.has_secret_choice for turn in memory.turns):  # a scene need not show those
         return False
     first, *others = map(memory.rules.scene, redeals)
     return all(scene == first for scene in others)

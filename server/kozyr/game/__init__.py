@@ -24,6 +24,7 @@ from kozyr.game.house_rules import AnyHouseRule, HouseRule
 from kozyr.game.labels import Labels
 from kozyr.game.moves import Move, read_move
 from kozyr.game.options import check_seat, open_choice
+from kozyr.game.phases import ExtraPhase
 from kozyr.game.referee import Game
 from kozyr.game.refusals import Refusal
 from kozyr.game.results import Cell, Column, Result, Row, places_by
@@ -63,6 +64,7 @@ __all__ = [
     "Deal",
     "Event",
     "EventView",
+    "ExtraPhase",
     "Fact",
     "Facts",
     "Game",

@@ -111,9 +111,19 @@ def write_cards(cards: Iterable[Card]) -> str:
 
 
 def without(cards: Cards, gone: Iterable[Card]) -> Cards:
-    """`cards` in the same order, less those that are `gone`."""
-    leaving = set(gone)
-    return tuple([card for card in cards if card not in leaving])
+    """`cards` in the same order, less those that are `gone`: one copy for each time it is named."""
+    kept = list(cards)
+    for card in gone:
+        if card in kept:
+            kept.remove(card)
+    return tuple(kept)
+
+
+def copy_of(card: Card) -> Card:
+    """An equal card that `id` tells apart, so that a bot's memory can follow one of two twins."""
+    copy = int.__new__(Card, card)
+    vars(copy).update(vars(card))
+    return copy
 
 
 def split_words(text: str) -> list[str]:

@@ -93,8 +93,9 @@ def _named(rigged: Deal, deck: list[Card], name: str) -> Counter[Card]:
     for card, times in named.items():
         if card not in deck:
             raise RigError(f"{name} has {card}, which is not in this deck.")
-        if times > deck.count(card):
-            raise RigError(f"{name} has {card} more than once.")
+        if times > (copies := deck.count(card)):
+            most = {1: "once", 2: "twice"}.get(copies, f"{copies} times")
+            raise RigError(f"{name} has {card} more than {most}.")
     return named
 
 

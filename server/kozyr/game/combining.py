@@ -44,6 +44,8 @@ def conflict(variant: _Variant, one: AnyHouseRule, other: AnyHouseRule) -> str |
         return "they contradict each other"
     if shared := (_verbs(one) & _verbs(other)) - _verbs(variant):
         return f"both add the verb {min(shared)}"
+    if shared := {phase.verb for phase in one.phases} & {phase.verb for phase in other.phases}:
+        return f"both add a phase for the verb {min(shared)}"
     if choices := _choices(one) & _choices(other):
         return f"both add the choice {min(choices)[1]}"
     # Both rules become one class, in which two helpers of one name would override each other.

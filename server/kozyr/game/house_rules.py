@@ -19,9 +19,11 @@ from kozyr.game.options import (
     options_schema,
     read_options,
 )
+from kozyr.game.phases import ExtraPhase, check_phases
 from kozyr.game.refusals import Refusal
 from kozyr.game.rules import GameState, Options, Rules, SideMove
 from kozyr.game.schemas import Schema
+from kozyr.game.worth import Worth
 
 
 class Nothing(Struct, frozen=True):
@@ -48,6 +50,8 @@ class HouseRule(Struct, Generic[OwnOptionsT, OwnStateT, CarryT], frozen=True, kw
     family: type  # it fits each variant whose rules are or subclass these
     rules: type[Rules[Any, Any]] | None = None  # a subclass of `family`, whose methods call super()
     side_moves: tuple[type[SideMove[Any, Any]], ...] = ()  # its verbs for in or out of turn
+    phases: tuple[type[ExtraPhase[Any, Any]], ...] = ()  # the rounds of moves that it adds
+    worth: Mapping[str, Worth] = {}  # by verb: how bots and timeouts value its moves
     options: type[OwnOptionsT] = _NOTHING  # what the host chooses for it
     state: type[OwnStateT] = _NOTHING  # what it remembers during a game
     carry: type[CarryT] = _NOTHING  # what it remembers of each player from game to game
@@ -71,6 +75,7 @@ class HouseRule(Struct, Generic[OwnOptionsT, OwnStateT, CarryT], frozen=True, kw
         for side in self.side_moves:
             if not (issubclass(side, SideMove) and hasattr(side, "verb")):
                 raise TypeError(f"each side move of {self.id} must be a SideMove with a verb")
+        check_phases(self.id, self.phases)
         for name in ("options", "state", "carry"):
             _check_struct(f"the {name} of {self.id}", getattr(self, name))
         if self.next_carry and self.carry is _NOTHING:

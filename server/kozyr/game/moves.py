@@ -47,10 +47,7 @@ def read_move(text: str) -> Move:
 
     cards: list[Card] = []
     while rest and not _is_word(rest[0]):
-        word = rest.pop(0)
-        if (card := Card(word)) in cards:
-            raise unreadable(word, "is listed twice")
-        cards.append(card)
+        cards.append(Card(rest.pop(0)))
 
     target = None
     if rest and rest[0].lower() == "on":

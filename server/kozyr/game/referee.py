@@ -131,7 +131,8 @@ class Game:
         if not self._has_turn(seat):
             return []
         legal = set(self.legal_moves(seat))
-        moves = [move for move in self.rules.barred_moves(self.state, seat) if move not in legal]
+        expected = dict.fromkeys(self.rules.barred_moves(self.state, seat))  # twins repeat a move
+        moves = [move for move in expected if move not in legal]
         seen = {None, *self._cards_seen(seat)} if moves else set()
         moves = [move for move in moves if seen >= {*move.cards, move.target}]
         refusals = [(move, self._explain(seat, move)) for move in moves]
@@ -141,7 +142,7 @@ class Game:
         """Why this move cannot be made, or None if it can. Whatever is raised is a plugin's."""
         if move in self.legal_moves(seat):
             return None
-        if error := _unknown_word(self.setup.variant, move):
+        if error := _unknown_word(self.setup.variant, move) or _repeated_card(self.rules, move):
             return error
         if self.result:
             return KozyrError(Reason.GAME_OVER, "The game is over.")
@@ -236,6 +237,15 @@ def _as_fault(error: KozyrError, *, rigged: bool) -> Exception:
         "legal_moves() and say why in explain()."
     )
     return fault.with_traceback(error.__traceback__)
+
+
+def _repeated_card(rules: Rules[Any, Any], move: Move) -> KozyrError | None:
+    """A card may be named as often as the deck has it."""
+    for card in move.cards:
+        if (times := move.cards.count(card)) > 1 and times > rules.deck().count(card):
+            often = "twice" if times == 2 else f"{times} times"
+            return unreadable(card.text, f"is listed {often}")
+    return None
 
 
 def _unknown_word(variant: Variant, move: Move) -> KozyrError | None:

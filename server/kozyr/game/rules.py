@@ -1,7 +1,7 @@
 """The base classes of every game: its options, state, rules and side moves."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
 from msgspec import Meta, Struct
@@ -45,6 +45,8 @@ class HouseSetup(Struct, frozen=True):
     options: Mapping[str, Struct] = {}  # by rule
     carry: Mapping[str, tuple[Struct, ...]] = {}  # by rule, then by seat
     side_moves: Mapping[str, "SideMove[Any, Any]"] = {}  # by verb
+    phases: tuple[Any, ...] = ()  # each an `ExtraPhase`, in the order to play them
+    worth: Mapping[str, Callable[..., float]] = {}  # by verb
 
 
 class Rules(ABC, Generic[StateT, OptionsT]):

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from kozyr.game.moves import Move
+from kozyr.game.phases import open_phase
 from kozyr.game.rules import Rules
 from kozyr.game.step import Step
+from kozyr.game.worth import by_worth
 
 
 def may_act(rules: Rules[Any, Any], state: Any, waiting_for: Sequence[int]) -> tuple[int, ...]:
     """The seats that are not waited for, yet might have a move of either kind."""
     seats = rules.may_act(state)
-    if not (sides := rules.house_setup.side_moves):
+    if not (sides := rules.house_setup.side_moves) or open_phase(rules, state):
         return seats
     others = {seat for side in sides.values() for seat in side.seats(state)}
     return (*seats, *sorted(others.difference(seats, waiting_for)))
@@ -29,6 +31,8 @@ def all_moves(rules: Rules[Any, Any], state: Any, seat: int) -> Sequence[Move]:
 
 
 def side_moves(rules: Rules[Any, Any], state: Any, seat: int) -> list[Move]:
+    if open_phase(rules, state):
+        return []
     sides = rules.house_setup.side_moves.values()
     return [move for side in sides if seat in side.seats(state) for move in side.moves(state, seat)]
 
@@ -37,7 +41,8 @@ def sensible_side_moves(rules: Rules[Any, Any], state: Any, seat: int) -> list[M
     """Those that a bot in this seat makes."""
     sides = rules.house_setup.side_moves
     moves = side_moves(rules, state, seat)
-    return [move for move in moves if sides[move.verb].is_sensible(state, seat, move)]
+    moves = [move for move in moves if sides[move.verb].is_sensible(state, seat, move)]
+    return by_worth(rules, state, seat, moves, must_move=False) if moves else moves
 
 
 def apply_move(rules: Rules[Any, Any], state: Any, seat: int, move: Move, step: Step) -> Any:

@@ -22,8 +22,10 @@ from kozyr.game.options import (
     options_schema,
     read_options,
 )
+from kozyr.game.phases import ExtraPhase, check_phases, with_phases
 from kozyr.game.rules import HouseSetup, Options, Rules, SideMove
 from kozyr.game.schemas import Schema
+from kozyr.game.worth import with_worth
 
 hookimpl = pluggy.HookimplMarker("kozyr")
 """Marks a plugin's `register_variants()` or `register_house_rules()`."""
@@ -49,12 +51,14 @@ class Variant(Struct, frozen=True, kw_only=True):
     text_values: TextValues | None = None  # more values for its prompts and notices
     seat_facts: tuple[str, ...] = ("dealer",)  # the facts and event values that hold a seat
     side_moves: tuple[type[SideMove[Any, Any]], ...] = ()  # its verbs for in or out of turn
+    phases: tuple[type[ExtraPhase[Any, Any]], ...] = ()  # rounds of moves that `rules` leaves out
     house_rules: tuple[AnyHouseRule, ...] = ()  # those added by `with_house_rules`, in order
     base: "Variant | None" = None  # the variant that they were added to
 
     def __post_init__(self) -> None:
         counts = dict.fromkeys(("version", "min_seats", "max_seats"), Count)
         check_fields(self, "variant", {**counts, "bots": dict[str, Any]})
+        check_phases(self.id, self.phases)
         if self.min_seats > self.max_seats:
             raise ValueError(f"{self.id} cannot seat {self.min_seats} to {self.max_seats}")
 
@@ -87,6 +91,7 @@ class Variant(Struct, frozen=True, kw_only=True):
                 labels=merge_labels(combined.labels, table_labels(rule)),
                 seat_facts=tuple(dict.fromkeys([*combined.seat_facts, *rule.seat_facts])),
                 side_moves=(*combined.side_moves, *rule.side_moves),
+                phases=(*combined.phases, *rule.phases),
             )
         if not ordered:
             return base
@@ -119,15 +124,20 @@ class Variant(Struct, frozen=True, kw_only=True):
         chosen = read_options(self.options, options)
         check_choices(self.options, options, self._added_choices())
         check_seat("first_dealer", chosen.first_dealer, seats)
+        worth = {verb: value for rule in self.house_rules for verb, value in rule.worth.items()}
+        kind: type[Rules[Any, Any]] = with_worth(self.rules) if worth else self.rules
+        kind = with_phases(kind) if self.phases else kind
         # A rule's options must be in place before any __init__ asks for the deck or the schedule.
-        rules = self.rules.__new__(self.rules)
-        if self.house_rules or self.side_moves or house_rules or any(carry):
+        rules = kind.__new__(kind)
+        if self.house_rules or self.side_moves or self.phases or house_rules or any(carry):
             rules.house_setup = HouseSetup(
                 self._rule_options(seats, house_rules or {}),
                 self._carry(seats, carry),
                 {side.verb: side(rules) for side in self.side_moves},
+                tuple([phase(rules) for phase in self.phases]),
+                worth,
             )
-        self.rules.__init__(rules, seats, chosen)
+        kind.__init__(rules, seats, chosen)
         rules.check_options()
         return rules
 

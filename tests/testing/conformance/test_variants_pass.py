@@ -40,10 +40,25 @@ def test_the_house_rules_pass_together(id, rules):
     check_variant(CATALOGUE.newest(id, rules), games=3, options=options, golden=golden)
 
 
+@pytest.mark.parametrize(
+    ("id", "rules", "options"),
+    [
+        ("durak", ["two-decks", "hidden-trump", "trump-swap"], {"deck": 24}),
+        ("transfer-durak", ["two-decks", "no-trumps", "jokers", "cheating"], {"deck": 24}),
+        ("raspisnoy", ["pass-two", "sealed-bids"], {"schedule": DARK_AND_CALLED}),
+        ("hearts", [], {"target": 20}),
+    ],
+    ids=["hidden-trump", "no-trumps", "poker", "hearts"],
+)
+def test_twins_phases_and_secrets_pass(id, rules, options):
+    report = check_variant(CATALOGUE.newest(id, rules), games=1, seats=[4], options=[options])
+    assert report.exchanges
+
+
 def test_the_soak_has_every_combination_of_house_rules():
     counts = {id: len(list(combinations_of(CATALOGUE, id))) for id in MIX}
-    # Five rules fit Durak and two fit poker, but one of those is not for the Georgian games.
-    assert counts == {id: 31 if "durak" in id else 1 if "georgian" in id else 3 for id in MIX}
+    # Durak's 7 rules combine freely, and no-trumps with 4 of them. Poker has 4, or Georgian 3.
+    assert counts == {id: 143 if "durak" in id else 7 if "georgian" in id else 15 for id in MIX}
 
 
 def test_the_deals_that_hide_cards_from_their_owner_leak_nothing():

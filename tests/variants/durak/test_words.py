@@ -15,7 +15,13 @@ from tests.variants.option_tables import assert_option_table, table_rows
 
 PAGE = Path(__file__).parents[3] / "docs" / "durak.md"
 VARIANTS = [DURAK, TRANSFER_DURAK]
-FOR_HOUSE_RULES = {"event.turned_back", "event.trump_set", "fact.phase.closing", "rule.only_pass"}
+FOR_HOUSE_RULES = {
+    "fact.trump.none",
+    "event.turned_back",
+    "event.trump_set",
+    "fact.phase.closing",
+    "rule.only_pass",
+}
 
 
 def placeholders(template):

@@ -8,7 +8,7 @@ class DiamondDurak(DurakRules):
     def trump_suit(self, turned: Card) -> Suit:
         return Suit.DIAMONDS
 
-    def beats(self, card: Card, attack: Card, trump: Suit) -> bool:
+    def beats(self, card: Card, attack: Card, trump: Suit | None) -> bool:
         if attack.suit is Suit.SPADES and card.suit is not Suit.SPADES:
             return False
         return super().beats(card, attack, trump)

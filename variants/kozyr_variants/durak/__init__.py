@@ -2,7 +2,7 @@
 
 from kozyr_variants.durak.options import DurakOptions
 from kozyr_variants.durak.rules import DurakRules
-from kozyr_variants.durak.state import Bout, DurakState
+from kozyr_variants.durak.state import Bout, DurakState, turned_index
 from kozyr_variants.durak.throw_in import DURAK
 from kozyr_variants.durak.transfer import (
     TRANSFER_DURAK,
@@ -21,4 +21,5 @@ __all__ = [
     "TransferOptions",
     "TransferRules",
     "TransferState",
+    "turned_index",
 ]

@@ -7,7 +7,19 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
-from kozyr.game import EVERYONE, Card, Cards, EventView, Move, Place, Rank, Refusal, Step, Suit
+from kozyr.game import (
+    EVERYONE,
+    Card,
+    Cards,
+    EventView,
+    Move,
+    Place,
+    Rank,
+    Refusal,
+    Step,
+    Suit,
+    without,
+)
 from kozyr_variants.durak.labels import refusal
 from kozyr_variants.durak.state import OptionsT, StateT
 from kozyr_variants.durak.turns import TurnRules
@@ -27,11 +39,17 @@ _SURVIVES = {
 class BoutRules(TurnRules[StateT, OptionsT]):
     """The part of `DurakRules` that is about one bout."""
 
-    def beats(self, card: Card, attack: Card, trump: Suit) -> bool:
-        """Whether `card` beats `attack`: a higher card of its suit, or a trump on a plain card."""
-        if card.suit is attack.suit:
-            return card.rank > attack.rank
-        return card.suit is trump
+    def beats(self, card: Card, attack: Card, trump: Suit | None) -> bool:
+        """Whether `card` beats `attack`: a higher card of its suit, or a trump on a plain card.
+
+        Of two cards that `is_trump`, the higher rank wins, and then the one of the trump suit.
+        """
+        if not self.is_trump(card, trump):
+            higher = card.suit is attack.suit and card.rank > attack.rank
+            return higher and not self.is_trump(attack, trump)
+        if not self.is_trump(attack, trump):
+            return True
+        return (card.rank, card.suit is trump) > (attack.rank, attack.suit is trump)
 
     def limit(self, state: StateT, defender: int) -> int:
         """The most attack cards that a seat can face if it becomes the defender now."""
@@ -125,10 +143,10 @@ class BoutRules(TurnRules[StateT, OptionsT]):
 
     def answers(self, state: StateT) -> list[Move]:
         """The defender's moves: beat any one unbeaten card, or take."""
-        hand = sorted(state.hands[state.bout.defender])
+        hand = sorted(set(state.hands[state.bout.defender]))
         defences = [
             Move("defend", (card,), attack)
-            for attack in state.bout.unbeaten
+            for attack in dict.fromkeys(state.bout.unbeaten)
             for card in hand
             if self.may_beat(state, card, attack)
         ]
@@ -174,9 +192,11 @@ class BoutRules(TurnRules[StateT, OptionsT]):
         return replace(state, hands=state.hands_without(seat, cards), bout=bout)
 
     def defend(self, state: StateT, card: Card, attack: Card, step: Step) -> StateT:
-        """Beat one card. That cancels every pass."""
+        """Beat one card, the first unbeaten of any twins. That cancels every pass."""
         bout = state.bout
         pair = bout.attacks.index(attack)
+        while bout.defences[pair]:
+            pair = bout.attacks.index(attack, pair + 1)
         defences = (*bout.defences[:pair], card, *bout.defences[pair + 1 :])
         step.announce(
             "defended",
@@ -226,7 +246,8 @@ class BoutRules(TurnRules[StateT, OptionsT]):
             return refusal("not_defender")
         match move.verb:
             case "attack":
-                return explain_cards(state.hands[seat], move) or self.explain_attack(state, move)
+                cause = explain_cards(state.hands[seat], move)
+                return cause or self.explain_attack(_sole_holder(state, seat, move.cards[0]), move)
             case "defend":
                 return self.explain_defence(state, move)
             case "take" | "pass" if move != Move(move.verb):
@@ -262,11 +283,18 @@ class BoutRules(TurnRules[StateT, OptionsT]):
         return None
 
 
+def _sole_holder(state: StateT, seat: int, card: Card) -> StateT:
+    """`explain_attack` finds the thrower by his card, and must not find the holder of its twin."""
+    hands = [without(hand, [card] * hand.count(card)) for hand in state.hands]
+    hands[seat] = state.hands[seat]
+    return replace(state, hands=tuple(hands))
+
+
 def explain_cards(hand: Cards, move: Move) -> Refusal | None:
     """Why a move is not a verb with one or more cards of one rank from this hand."""
     if not move.cards or move.target or move.words:
         return refusal("wrong_form", form=f"{move.verb} CARD")
-    if missing := tuple([card for card in move.cards if card not in hand]):
+    if missing := without(move.cards, hand):
         return refusal("not_held", cards=missing)
     if len({card.rank for card in move.cards}) > 1:
         return refusal("mixed_ranks")
@@ -284,4 +312,5 @@ def plays_of_one_rank(verb: str, cards: Iterable[Card], most: int) -> list[Move]
 @cache
 def _plays(verb: str, cards: Cards, most: int) -> tuple[Move, ...]:
     sizes = range(1, min(most, len(cards)) + 1)
-    return tuple([Move(verb, chosen) for size in sizes for chosen in combinations(cards, size)])
+    choices = dict.fromkeys([chosen for size in sizes for chosen in combinations(cards, size)])
+    return tuple([Move(verb, chosen) for chosen in choices])

@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from kozyr.game import EVERYONE, Audience, Card, Cards, Place, Step, Suit, deck_of, only
 from kozyr_variants.durak.bout import BoutRules
-from kozyr_variants.durak.state import Bout, DurakState, OptionsT, StateT
+from kozyr_variants.durak.state import NONE, Bout, DurakState, OptionsT, StateT
 
 STOCK = Place("stock")
 _TRUMP = Place("trump")
+NOTHING_TURNED = Card("AD")
 
 
 class DealingRules(BoutRules[StateT, OptionsT]):
@@ -33,9 +34,11 @@ class DealingRules(BoutRules[StateT, OptionsT]):
         """Whether a card can name the trump. One that cannot is shown and shuffled back."""
         return True
 
-    def trump_suit(self, turned: Card) -> Suit:
-        """The trump for the whole game: the suit of the turned card."""
-        assert turned.suit is not None
+    def trump_suit(self, turned: Card) -> Suit | None:
+        """The trump: the suit of the turned card. Return None for a game with no trump.
+
+        If no card can be turned, it is asked about the ace of diamonds.
+        """
         return turned.suit
 
     def deal(self, step: Step) -> StateT:
@@ -49,11 +52,11 @@ class DealingRules(BoutRules[StateT, OptionsT]):
         # A card in a hand cannot be shuffled back, so it is turned only if any card would do.
         if not deal.stock and all(map(self.may_be_turned, self.deck())):
             turned = deal.hands[dealer][-1]
-        trump = self.trump_suit(turned) if turned else Suit.DIAMONDS
+        trump = self.trump_suit(turned or NOTHING_TURNED)
         state = lay_out(self, deal.hands, deal.stock, turned, trump, dealer, step)
         if deal.stock and turned:
             return self._turn_from_stock(state, turned, step)
-        if deal.stock:
+        if deal.stock and any(map(self.may_be_turned, self.deck())):
             step.disclose("no_card_to_turn", True)
         announce_trump(state, step)
         return state
@@ -76,7 +79,7 @@ def lay_out(
     hands: tuple[Cards, ...],
     stock: Cards,
     turned: Card | None,
-    trump: Suit,
+    trump: Suit | None,
     dealer: int,
     step: Step,
 ) -> StateT:
@@ -102,7 +105,7 @@ def lay_out(
 
 def announce_trump(state: DurakState, step: Step) -> None:
     if state.turned is None:
-        step.announce("trump_set", trump=state.trump)
+        step.announce("trump_set", trump=state.trump or NONE)
         return
     step.announce(
         "trump_turned",
@@ -111,5 +114,5 @@ def announce_trump(state: DurakState, step: Step) -> None:
         seen_by=EVERYONE,
         source=STOCK if state.stock else Place("hand", state.dealer),
         destination=_TRUMP,
-        trump=state.trump,
+        trump=state.trump or NONE,
     )

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from kozyr.game import Card, Move, Policy, Rank, Suit
+from kozyr.game import Card, Move, Policy, Rank, without
 from kozyr_variants.durak.bot_weights import MORE_PLAYERS, TWO_PLAYERS, Weights
 from kozyr_variants.durak.dealing import DealingRules
 from kozyr_variants.durak.state import DurakState
@@ -55,7 +55,8 @@ class DurakPolicy(Policy):
             idle_bouts=max(state.idle_bouts, rules.options.stall_bouts - _DISTANT_STALL),
         )
         unbeaten = () if bout.taken else bout.unbeaten
-        return rest, *map(frozenset, (*state.hands, bout.attacks, bout.defences, unbeaten))
+        piles = (*state.hands, bout.attacks, filter(None, bout.defences), unbeaten)
+        return rest, *[tuple(sorted(pile)) for pile in piles]
 
 
 playout = DurakPolicy(TWO_PLAYERS, MORE_PLAYERS)
@@ -68,6 +69,7 @@ class _Player:
         self._discarded: list[Rank] | None = None
         ranking = ranking_of(rules, state.trump)
         self.trumps, self.heights, self.beaters = ranking.trumps, ranking.heights, ranking.beaters
+        self.of_a_rank = ranking.of_a_rank
 
     def worth(self, card: Card) -> float:
         height, weights, stock = self.heights[card], self.weights, self.state.stock
@@ -111,7 +113,7 @@ class _Attacker(_Player):
         weights, bout, cards = self.weights, self.bout, move.cards
         if not cards:
             return weights.end_passing_on_take if bout.taken else weights.end_passing
-        kept = {card.rank for card in self.hand if card not in cards}
+        kept = {card.rank for card in without(self.hand, cards)}
         if not kept:
             return -inf
         theirs, rank = self.state.hands[bout.defender], cards[0].rank
@@ -167,7 +169,7 @@ class _Defender(_Player):
             return cost + weights.defend_rank_on_table
         harmless = [*self.discarded_ranks(), *[own.rank for own in self.hand]].count(card.rank)
         known = card.rank in [other.rank for other in self.state.hands[self.bout.attacker]]
-        at_large = len(Suit) - harmless
+        at_large = self.of_a_rank - harmless
         return cost + weights.defend_new_rank * at_large + weights.defend_known_rank * known
 
     def cost_in_endgame(self, move: Move) -> float:
@@ -186,7 +188,7 @@ class _Defender(_Player):
         if not self.bout.room:
             return cost + weights.end_defend_full_bout
         if throws:
-            kept = [other for other in self.hand if other is not card]
+            kept = without(self.hand, move.cards)
             trouble = any(self.beaters[other].isdisjoint(kept) for other in throws)
             cost += weights.end_defend_into_trouble * trouble
         return cost

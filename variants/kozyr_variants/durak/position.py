@@ -7,8 +7,8 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from kozyr.game import Card, Cards, Deal, RigError, Seat, Step, Suit, UnreadableError, read_deal
-from kozyr_variants.durak.dealing import DealingRules, announce_trump, lay_out
-from kozyr_variants.durak.state import StateT
+from kozyr_variants.durak.dealing import NOTHING_TURNED, DealingRules, announce_trump, lay_out
+from kozyr_variants.durak.state import NONE, StateT
 
 
 class DurakPosition(Struct, frozen=True, forbid_unknown_fields=True):
@@ -19,7 +19,8 @@ class DurakPosition(Struct, frozen=True, forbid_unknown_fields=True):
     ]
     stock: Annotated[str, Meta(description="Top card first, so the turned card is last.")] = ""
     trump: Annotated[
-        str | None, Meta(description="S, C, D or H; null takes the trump from the turned card.")
+        str | None,
+        Meta(description="S, C, D, H or none; null takes the trump from the turned card."),
     ] = None
     attacker: Annotated[
         Seat | None, Meta(description="Who attacks; null decides it as after a deal.")
@@ -38,12 +39,12 @@ def lay_out_position(
     step.chance.arrange(given)
     cards = iter(step.chance.shuffle(rules.deck(), "position"))
     _check_seats(given, attacker, rules.seats)
-    trump = _trump(rules, _read_suit(position.trump), given.stock)
+    turned, trump = _trump(rules, position.trump, given.stock)
 
     hands = tuple([tuple(islice(cards, len(hand))) for hand in given.hands])
     stock, discard = tuple(islice(cards, len(given.stock))), tuple(cards)
     dealer = rules.options.first_dealer or 0
-    state = lay_out(rules, hands, stock, stock[-1] if stock else None, trump, dealer, step)
+    state = lay_out(rules, hands, stock, turned, trump, dealer, step)
     announce_trump(state, step)
     bouts = min(len(discard), 1) if position.bouts is None else position.bouts
     return replace(state, discard=discard, bouts=bouts)
@@ -65,29 +66,36 @@ def _check_seats(given: Deal, attacker: int | None, seats: int) -> None:
         raise RigError(f"The position's attacker, seat {attacker}, has no cards.")
 
 
-def _read_suit(text: str | None) -> Suit | None:
+def _read_suit(text: str) -> Suit | None:
     try:
-        return None if text is None else Card(f"A{text.strip()}").suit
+        return None if text.strip().lower() == NONE else Card(f"A{text.strip()}").suit
     except UnreadableError:
         raise RigError("The position's trump must be S, C, D or H.") from None
 
 
-def _trump(rules: DealingRules[Any, Any], named: Suit | None, stock: Cards) -> Suit:
-    if not stock:
-        if named is None:
+def _trump(
+    rules: DealingRules[Any, Any], text: str | None, stock: Cards
+) -> tuple[Card | None, Suit | None]:
+    """The turned card, if any, and the trump."""
+    named = None if text is None else _read_suit(text)
+    turnable = [card for card in rules.deck() if rules.may_be_turned(card)]
+    if not stock or not turnable:
+        if text is None and turnable:
             raise RigError("A position with no stock must name the trump.")
-        if named not in map(rules.trump_suit, filter(rules.may_be_turned, rules.deck())):
-            raise RigError(f"At this table, {named.name.lower()} cannot be the position's trump.")
-        return named
+        possible = [rules.trump_suit(card) for card in turnable or [NOTHING_TURNED]]
+        if text is not None and named not in possible:
+            name = named.name.lower() if named else NONE
+            raise RigError(f"At this table, {name} cannot be the position's trump.")
+        return None, possible[0] if text is None else named
     turned = stock[-1]
     if not rules.may_be_turned(turned):
         raise RigError(
             f"At this table, the stock's last card, {turned}, cannot be turned for trump."
         )
     trump = rules.trump_suit(turned)
-    if named not in (None, trump):
+    if text is not None and named is not trump:
         raise RigError(
-            f"The position's trump is {named}, but the stock's last card, {turned}, is the turned "
-            f"one and makes it {trump}."
+            f"The position's trump is {named or NONE}, but the stock's last card, {turned}, is the "
+            f"turned one and makes it {trump or NONE}."
         )
-    return trump
+    return turned, trump

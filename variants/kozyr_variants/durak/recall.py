@@ -1,12 +1,11 @@
 """The position as one seat can work it out, from the table and the cards that it has seen go by."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
 from typing import Any, cast
 
-from kozyr.game import Card, Cards, EventView, Sight, Suit, without
+from kozyr.game import Card, Cards, Sight, Suit, without
 from kozyr_variants.durak.dealing import DealingRules
-from kozyr_variants.durak.state import Bout, DurakState
+from kozyr_variants.durak.state import NONE, Bout, DurakState
 
 _Pile = tuple[str, int | None]  # a zone's name and seat
 
@@ -25,24 +24,20 @@ def recall(sight: Sight) -> tuple[DurakState, bool]:
     sizes = {(zone.name, zone.seat): zone.count for zone in view.zones}
     turned, bout = view.cards_in("trump"), _bout(sight)
     piles: dict[_Pile, list[Card]] = defaultdict(list)
-    whereabouts = _last_seen(sight.history[-_EVENTS_REMEMBERED:])
-    whereabouts.update(dict.fromkeys(turned if sizes[_STOCK] else (), _STOCK))
-    for zone in view.zones:
-        if not zone.mirror:
-            whereabouts.update(dict.fromkeys(zone.cards, (zone.name, zone.seat)))
-    for card, pile in whereabouts.items():
-        piles[pile].append(card)
+    for card, places in _whereabouts(sight, turned if sizes[_STOCK] else ()).items():
+        for pile in places:
+            piles[pile].append(card)
 
     hands = [("hand", seat) for seat in range(rules.seats)]
     guessed = [_STOCK] if sizes[_STOCK] > 1 else [_STOCK, _DISCARD, *hands]
-    unknown = without(rules.deck(), whereabouts)
+    unknown = without(rules.deck(), [card for pile in piles.values() for card in pile])
     uncertain_piles = _share_out(unknown, [(piles[pile], sizes[pile]) for pile in guessed])
 
     state = rules.state_type(
         hands=tuple([tuple(piles[hand]) for hand in hands]),
         stock=tuple(reversed(piles[_STOCK])),
         turned=turned[0] if turned else None,
-        trump=Suit(facts["trump"]),
+        trump=None if facts["trump"] == NONE else Suit(facts["trump"]),
         dealer=int(facts["dealer"]),
         bout=bout,
         places=tuple([1 if "out" in player else None for player in view.players]),
@@ -67,14 +62,28 @@ def _bout(sight: Sight) -> Bout:
     )
 
 
-def _last_seen(history: Iterable[EventView]) -> dict[Card, _Pile]:
-    """Where each card that the seat has seen move was last going."""
-    piles: dict[Card, _Pile] = {}
-    for event in history:
+def _whereabouts(sight: Sight, under_stock: Cards) -> dict[Card, list[_Pile]]:
+    """For each copy of a card that the seat has seen, where it lies or was last going."""
+    copies = Counter(sight.rules.deck())
+    piles: dict[Card, list[_Pile]] = defaultdict(list)
+    for event in sight.history[-_EVENTS_REMEMBERED:]:
         if event.cards and (place := event.destination):
             # A card that is turned for trump stays where it was.
             place = (event.source or place) if place.name == "trump" else place
-            piles.update(dict.fromkeys(event.cards, (place.name, place.seat)))
+            source = (event.source.name, event.source.seat) if event.source else None
+            for card in event.cards:
+                if source and source in piles[card]:
+                    piles[card].remove(source)
+                piles[card] = [*piles[card], (place.name, place.seat)][-copies[card] :]
+
+    zones = [zone for zone in sight.view.zones if not zone.mirror]
+    in_view = [(card, (zone.name, zone.seat)) for zone in zones for card in zone.cards]
+    in_view += [(card, _STOCK) for card in under_stock]
+    outdated = {pile for _, pile in in_view}
+    for card, places in piles.items():
+        piles[card] = [pile for pile in places if pile not in outdated]
+    for card, pile in in_view:
+        piles[card] = [*piles[card], pile][-copies[card] :]
     return piles
 
 

@@ -6,6 +6,8 @@ from msgspec.structs import replace
 
 from kozyr.game import (
     EVERYONE,
+    Audience,
+    Card,
     Cards,
     Facts,
     Move,
@@ -20,7 +22,7 @@ from kozyr_variants.durak.bout import PASS, TAKE
 from kozyr_variants.durak.dealing import STOCK
 from kozyr_variants.durak.position import DurakPosition, lay_out_position
 from kozyr_variants.durak.scene import SceneRules
-from kozyr_variants.durak.state import Bout, OptionsT, StateT
+from kozyr_variants.durak.state import Bout, DurakState, OptionsT, StateT, turned_index
 from kozyr_variants.durak.tactics import Appraiser
 from kozyr_variants.durak.turns import team_of
 
@@ -147,7 +149,7 @@ class DurakRules(SceneRules[StateT, OptionsT]):
                     seat,
                     drawn,
                     seen_by=self.hand_seen_by(state, seat),
-                    shown={card: EVERYONE for card in drawn if card == state.turned} or None,
+                    shown=_turned_among(drawn, state),
                     source=STOCK,
                     destination=Place("hand", seat),
                 )
@@ -226,3 +228,10 @@ class DurakRules(SceneRules[StateT, OptionsT]):
             plan = appraiser.plan_defence(moves, state.bout.unbeaten)
             return plan[0] if plan else TAKE
         return min(moves, key=lambda move: (len(move.cards), appraiser.cost(move)))
+
+
+def _turned_among(drawn: Cards, state: DurakState) -> dict[Card, Audience] | None:
+    """Everyone sees the turned card drawn, but not its twin."""
+    if not state.turned or state.turned not in drawn or (turned_index(state) or 0) >= len(drawn):
+        return None
+    return {state.turned: EVERYONE}

@@ -2,7 +2,7 @@
 
 from kozyr.game import EVERYONE, Cards, Fact, Layout, Scene, Zone
 from kozyr_variants.durak.dealing import DealingRules
-from kozyr_variants.durak.state import Bout, OptionsT, StateT
+from kozyr_variants.durak.state import NONE, Bout, OptionsT, StateT
 from kozyr_variants.durak.turns import team_of
 
 
@@ -30,10 +30,10 @@ class SceneRules(DealingRules[StateT, OptionsT]):
     def table_facts(self, state: StateT) -> dict[str, Fact]:
         """What everyone knows about the game."""
         if state.ending:
-            return {"trump": state.trump, "dealer": state.dealer}
+            return {"trump": state.trump or NONE, "dealer": state.dealer}
         bout = state.bout
         return {
-            "trump": state.trump,
+            "trump": state.trump or NONE,
             "dealer": state.dealer,
             "attacker": bout.attacker,
             "defender": bout.defender,
@@ -52,9 +52,15 @@ class SceneRules(DealingRules[StateT, OptionsT]):
 
     def _on_show(self, state: StateT) -> Cards:
         """If the deal left no stock, the turned card is on show while the dealer holds it."""
-        stockless = len(self.deck()) == self.seats * self.hand_size
-        holder = state.hands[state.dealer] if stockless and not state.stock else state.stock
-        return (state.turned,) if state.turned and state.turned in holder else ()
+        if not (turned := state.turned):
+            return ()
+        if state.stock:
+            return (turned,) if turned in state.stock else ()
+        deck = self.deck()
+        if len(deck) != self.seats * self.hand_size or turned not in state.hands[state.dealer]:
+            return ()
+        # Once cards are played, the one that he holds may be its hidden twin.
+        return () if deck.count(turned) > 1 and (state.bouts or state.bout.attacks) else (turned,)
 
 
 def _phase(bout: Bout) -> str:

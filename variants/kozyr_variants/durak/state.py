@@ -6,6 +6,9 @@ from typing_extensions import TypeVar
 from kozyr.game import Card, Cards, GameState, Suit, without
 from kozyr_variants.durak.options import DurakOptions
 
+NONE = "none"
+"""No trump, as a fact and an event write it."""
+
 
 class Bout(Struct, frozen=True):
     """One attack on one defender: the cards on the table, and who has said what."""
@@ -53,9 +56,9 @@ class DurakState(GameState, frozen=True):
     """A game of Durak. A variant can subclass it, with defaults, as its `state_type`."""
 
     hands: tuple[Cards, ...]  # by seat, each in the order received
-    stock: Cards  # top card first, so the turned card is last
+    stock: Cards  # top card first, so the turned card is usually last
     turned: Card | None  # for trump, wherever it is now; None if no card was turned
-    trump: Suit  # for the whole game
+    trump: Suit | None  # None if no suit is trump
     dealer: int  # the seat that dealt
     bout: Bout  # the one being played, or the last once the game is over
     places: tuple[int | None, ...]  # by seat, None while it is in the game
@@ -63,6 +66,7 @@ class DurakState(GameState, frozen=True):
     bouts: int = 0  # finished so far
     idle_bouts: int = 0  # finished in a row with no card drawn or discarded
     ending: str | None = None  # the result's reason, once the game is over
+    under_turned: int = 0  # how many cards a rule has put beneath the turned one in the stock
 
     @property
     def in_game(self) -> list[int]:
@@ -80,6 +84,14 @@ class DurakState(GameState, frozen=True):
         hands = list(self.hands)
         hands[seat] = without(hands[seat], cards)
         return tuple(hands)
+
+
+def turned_index(state: DurakState) -> int | None:
+    """Where the turned card lies in the stock, or None if it is not there."""
+    for index in range(len(state.stock) - state.under_turned - 1, -1, -1):
+        if state.stock[index] == state.turned:
+            return index
+    return None
 
 
 # The defaults let a house rule that adds no state and no option subclass plain `DurakRules`.

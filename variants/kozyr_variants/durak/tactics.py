@@ -14,8 +14,9 @@ _JOKER = 11
 class Ranking:
     """What beats each card and how high it stands, as the rules say for one trump suit."""
 
-    def __init__(self, rules: DealingRules[Any, Any], trump: Suit) -> None:
+    def __init__(self, rules: DealingRules[Any, Any], trump: Suit | None) -> None:
         deck = frozenset(rules.deck())
+        self.of_a_rank = len(Suit) * round(len(rules.deck()) / len(deck))
         self.trumps = frozenset(card for card in deck if rules.is_trump(card, trump))
         self.beaters = {
             attack: frozenset(card for card in deck if rules.beats(card, attack, trump))
@@ -35,7 +36,7 @@ ranking_of = lru_cache(maxsize=256)(Ranking)
 class Appraiser:
     """Values cards by asking the rules what they beat, so that it follows any house rule."""
 
-    def __init__(self, rules: DealingRules[Any, Any], trump: Suit) -> None:
+    def __init__(self, rules: DealingRules[Any, Any], trump: Suit | None) -> None:
         self._beats = rules.beats
         self._deck = rules.deck()
         self._trump = trump

@@ -71,7 +71,8 @@ class TransferRules(DurakRules[StateT, OptionsT]):
             return []
         if (room := self.limit(state, target) - len(bout.attacks)) < 0:
             return []
-        shows = [Move("show", (card,)) for card in matching if self.may_show(state, card)]
+        shown = dict.fromkeys([card for card in matching if self.may_show(state, card)])
+        shows = [Move("show", (card,)) for card in shown]
         return [*shows, *plays_of_one_rank("transfer", matching, room)]
 
     def answers(self, state: StateT) -> list[Move]:

@@ -14,19 +14,20 @@ class TurnRules(Rules[StateT, OptionsT]):
         teams = (0, 1) if self.options.teams else ()
         return [tuple(range(team, self.seats, 2)) for team in teams]
 
-    def is_trump(self, card: Card, trump: Suit) -> bool:
-        """Whether a card is a trump: one of the trump suit."""
-        return card.suit is trump
+    def is_trump(self, card: Card, trump: Suit | None) -> bool:
+        """Whether a card is a trump: one of the trump suit. `beats` and the bots ask this."""
+        return card.suit is trump and trump is not None
 
     def first_attacker(self, state: StateT) -> int:
-        """The holder of the lowest trump, or the seat left of the dealer if nobody has one."""
+        """The holder of the lowest trump. Of two, or with none, the first left of the dealer."""
+        seats = self.clockwise_from(self.left_of(state.dealer))
         trumps = [
-            (card, seat)
-            for seat, hand in enumerate(state.hands)
-            for card in hand
+            (card, order)
+            for order, seat in enumerate(seats)
+            for card in state.hands[seat]
             if self.is_trump(card, state.trump)
         ]
-        return min(trumps)[1] if trumps else self.left_of(state.dealer)
+        return seats[min(trumps)[1] if trumps else 0]
 
     def next_turn(self, state: StateT) -> int:
         """Whose turn it is to attack after this bout. A defender who took loses his."""

@@ -46,6 +46,13 @@ def honest_moves(rules: DurakRules, state: DurakState, seat: int) -> Sequence[Mo
     return rules.legal_moves(CHEATING.with_state(state, caught=(seat,)), seat)
 
 
+def play_called(state: DurakState, caller: int, card: Card) -> tuple[int, Play]:
+    """Another seat's play of this card, with its number. Of twins it is the first cheat."""
+    plays = enumerate(CHEATING.state_of(state).plays)
+    meant = [(at, play) for at, play in plays if play.seat != caller and card in play.cards]
+    return min(meant, key=lambda pair: pair[1].honest)
+
+
 class Cheating(DurakRules):
     def may_beat(self, state: DurakState, card: Card, attack: Card) -> bool:
         free = state.bout.defender not in CHEATING.state_of(state).caught
@@ -93,15 +100,15 @@ class Call(SideMove[DurakRules, DurakState]):
 
     def moves(self, state: DurakState, seat: int) -> list[Move]:
         plays = [play for play in CHEATING.state_of(state).plays if play.seat != seat]
-        return [Move("call", (card,)) for play in plays for card in play.cards]
+        cards = dict.fromkeys([card for play in plays for card in play.cards])
+        return [Move("call", (card,)) for card in cards]
 
     def is_sensible(self, state: DurakState, seat: int, move: Move) -> bool:
-        plays = CHEATING.state_of(state).plays
-        return any(move.cards[0] in play.cards and not play.honest for play in plays)
+        return not play_called(state, seat, move.cards[0])[1].honest
 
     def apply(self, state: DurakState, seat: int, move: Move, step: Step) -> DurakState:
         own = CHEATING.state_of(state)
-        at, called = next(pair for pair in enumerate(own.plays) if move.cards[0] in pair[1].cards)
+        at, called = play_called(state, seat, move.cards[0])
         kind = "called_wrongly" if called.honest else "cheat_caught"
         step.announce(kind, seat, move.cards, seen_by=EVERYONE, accused=called.seat)
         if called.honest:

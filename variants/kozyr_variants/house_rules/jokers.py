@@ -4,7 +4,7 @@ from kozyr.game import Card, Cards, HouseRule, Suit
 from kozyr_variants.durak import DurakRules
 
 COLOURS = {Card("X1"): (Suit.DIAMONDS, Suit.HEARTS), Card("X2"): (Suit.SPADES, Suit.CLUBS)}
-ACES = {suit: Card(f"A{suit}") for suit in Suit}
+ACES: dict[Suit | None, Card] = {suit: Card(f"A{suit}") for suit in Suit}
 
 
 class Jokers(DurakRules):
@@ -15,10 +15,10 @@ class Jokers(DurakRules):
     def may_be_turned(self, card: Card) -> bool:
         return card not in COLOURS and super().may_be_turned(card)
 
-    def is_trump(self, card: Card, trump: Suit) -> bool:
+    def is_trump(self, card: Card, trump: Suit | None) -> bool:
         return trump in COLOURS[card] if card in COLOURS else super().is_trump(card, trump)
 
-    def beats(self, card: Card, attack: Card, trump: Suit) -> bool:
+    def beats(self, card: Card, attack: Card, trump: Suit | None) -> bool:
         if attack in COLOURS:
             return self.is_trump(card, trump) and not self.is_trump(attack, trump)
         if card not in COLOURS:

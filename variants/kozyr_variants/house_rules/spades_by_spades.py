@@ -8,7 +8,7 @@ class SpadesBySpades(DurakRules):
     def may_be_turned(self, card: Card) -> bool:
         return card.suit is not Suit.SPADES and super().may_be_turned(card)
 
-    def beats(self, card: Card, attack: Card, trump: Suit) -> bool:
+    def beats(self, card: Card, attack: Card, trump: Suit | None) -> bool:
         if attack.suit is Suit.SPADES and card.suit is not Suit.SPADES:
             return False
         return super().beats(card, attack, trump)

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from kozyr.game import EVERYONE, Card, HouseRule, Move, Place, Refusal, SideMove, Step
-from kozyr_variants.durak import DurakRules, DurakState
+from kozyr_variants.durak import DurakRules, DurakState, turned_index
 
 SWAP = Move("swap")
 
@@ -11,19 +11,22 @@ SWAP = Move("swap")
 class Swap(SideMove[DurakRules, DurakState]):
     verb = "swap"
 
-    def lowest_trump(self, state: DurakState) -> Card:
-        return min([card for card in self.rules.deck() if card.suit is state.trump])
+    def lowest_trump(self, state: DurakState) -> Card | None:
+        is_trump, deck = self.rules.is_trump, sorted(self.rules.deck())
+        return next((card for card in deck if is_trump(card, state.trump)), None)
 
     def seats(self, state: DurakState) -> range:
-        under_stock = bool(state.stock) and state.turned is not None
-        is_open = under_stock and state.turned != self.lowest_trump(state)
+        is_open = turned_index(state) is not None and state.turned != self.lowest_trump(state)
         return range(self.rules.seats if is_open else 0)
 
     def moves(self, state: DurakState, seat: int) -> list[Move]:
         return [SWAP] if self.lowest_trump(state) in state.hands[seat] else []
 
     def apply(self, state: DurakState, seat: int, move: Move, step: Step) -> DurakState:
-        lowest, turned = self.lowest_trump(state), state.stock[-1]
+        at = turned_index(state)
+        assert at is not None
+        turned, due = state.stock[at], self.lowest_trump(state)
+        lowest = next(card for card in state.hands[seat] if card == due)
         hand, trump = Place("hand", seat), Place("trump")
         step.announce("swapped", seat, [lowest], seen_by=EVERYONE, source=hand, destination=trump)
         step.announce(
@@ -31,7 +34,9 @@ class Swap(SideMove[DurakRules, DurakState]):
         )
         state = replace(state, hands=state.hands_without(seat, (lowest,)), turned=lowest)
         hands = state.hands_with(seat, (turned,))
-        return replace(state, hands=hands, stock=(*state.stock[:-1], lowest))
+        return replace(
+            state, hands=hands, stock=(*state.stock[:at], lowest, *state.stock[at + 1 :])
+        )
 
     def explain(self, state: DurakState, seat: int, move: Move) -> Refusal:
         if move != SWAP:

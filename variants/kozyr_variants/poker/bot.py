@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import cast
 
 from kozyr.game import Card, Cards, Move, Sight, Suit, without
+from kozyr.game.tricks import put
 from kozyr_variants.poker.odds import Odds, spread
 from kozyr_variants.poker.options import Kind
 from kozyr_variants.poker.rules import PokerRules
-from kozyr_variants.poker.state import NONE, Play, Trick, put
+from kozyr_variants.poker.state import NONE, Play, Trick
 
 _SPARE_TRICK = 0.06  # what a trick is worth, where a bid made is worth 1
 _AMBITION = 0.25  # what each trick adds to a bid made, where the rules cannot be asked
@@ -108,7 +109,7 @@ class _Player:
         for zone in self.view.zones:
             if zone.name == "trick":
                 card, call = zone.cards[0], zone.facts.get("call")
-                suit = _suit(zone.facts.get("suit")) if call else card.suit
+                suit = _suit(zone.facts.get("suit")) if call else self.rules.suit_of(card)
                 plays.append(Play(zone.seat or 0, card, suit, call))
         return tuple(plays)
 
@@ -116,17 +117,18 @@ class _Player:
 _JUDGES = {"trump": _Player.judge_call, "bid": _Player.judge_bid, "play": _Player.judge_play}
 
 
-def _shown_this_deal(sight: Sight) -> set[Card]:
+def _shown_this_deal(sight: Sight) -> list[Card]:
     """The cards that are out of the game: those played, and one turned from the stock."""
-    shown: set[Card] = set()
+    shown: list[Card] = []
     for event in reversed(sight.history):
         if event.kind == "deal_started":
             break
         turned_in_hand = (
             event.kind == "trump_turned" and event.source and event.source.name == "hand"
         )
-        if not turned_in_hand and event.kind not in ("dealt", "revealed"):
-            shown.update(event.cards)
+        leaves = event.destination and event.destination.name not in ("hand", "won")
+        if leaves and not turned_in_hand:
+            shown += event.cards
     return shown
 
 

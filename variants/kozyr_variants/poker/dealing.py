@@ -4,7 +4,20 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from kozyr.game import EVERYONE, Audience, Card, Cards, Place, Rank, Step, Suit, only, without
+from kozyr.game import (
+    EVERYONE,
+    NOBODY,
+    Audience,
+    Card,
+    Cards,
+    Place,
+    Rank,
+    Step,
+    Suit,
+    only,
+    without,
+)
+from kozyr.game.tricks import announce_dealt
 from kozyr_variants.poker.options import Kind, OptionsT
 from kozyr_variants.poker.setting import SettingRules
 from kozyr_variants.poker.state import NONE, Phase, StateT
@@ -114,9 +127,12 @@ class DealingRules(SettingRules[StateT, OptionsT]):
             deal_kind=state.kind,
         )
         for seat in self.clockwise_from(state.turn):
-            shown = dict.fromkeys(self.cards_seen(state, seat), self.hand_seen_by(state, seat))
-            cards, hand = state.hands[seat], Place("hand", seat)
-            step.announce("dealt", seat, cards, shown=shown, source=STOCK, destination=hand)
+            cards, seen = state.hands[seat], self.cards_seen(state, seat)
+            seen_by = self.hand_seen_by(state, seat)
+            if len(seen) == len(cards):
+                announce_dealt(step, seat, cards, seen_by)
+            else:
+                announce_dealt(step, seat, cards, NOBODY, dict.fromkeys(seen, seen_by))
 
     def _find_trump(self, state: StateT, step: Step) -> StateT:
         if state.kind is Kind.NO_TRUMP:

@@ -82,12 +82,13 @@ class _Hand:
             if card not in higher:
                 continue
             above = self._higher[card] = len(higher[card] & out)
-            if card.suit is trump:
+            suit = rules.suit_of(card)
+            if suit is trump:
                 chance = weights.any_trump + (1 - weights.any_trump) * trump_stands**above
             else:
                 chance = plain_is_led * plain_stands**above
                 if trump:
-                    void = self._void[card] = (1 - share) ** len(suits[card.suit] & out)
+                    void = self._void[card] = (1 - share) ** len(suits[suit] & out)
                     chance *= weights.plain_with_trumps * max(1 - weights.plain_into_void * void, 0)
             self._chances[card] = chance
             expected += chance
@@ -138,7 +139,7 @@ class _Hand:
         liking = card.rank * (weights.rank_while_taking if needed else weights.rank_while_ducking)
         if move.words:
             return liking
-        if card.suit is state.trump:
+        if self._rules.suit_of(card) is state.trump:
             return liking if state.trick else liking + weights.trump_led
         if needed:
             return liking
@@ -156,7 +157,7 @@ class _Hand:
                 return 0
         if not (to_play := rules.seats - len(trick) - 1):
             return 1
-        follows = not trick or card.suit is trick[0].suit
+        follows = not trick or rules.suit_of(card) is trick[0].suit
         overtaken = self._share * to_play * (weights.overtaken if follows else weights.overtrumped)
         trumped = weights.trumped * self._void.get(card, 0)
         stands: float = max(1 - overtaken, 0) ** self._higher[card] * (1 - trumped) ** to_play

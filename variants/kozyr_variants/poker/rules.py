@@ -6,14 +6,15 @@ from typing import Any, ClassVar, cast
 
 from msgspec.structs import replace
 
-from kozyr.game import EVERYONE, Move, Place, RigError, Step, Suit, read_deal
+from kozyr.game import Move, RigError, Step, Suit, read_deal
+from kozyr.game.tricks import announce_played, announce_taken, put
 from kozyr_variants.poker.dealing import blank_deal
 from kozyr_variants.poker.options import OptionsT
 from kozyr_variants.poker.position import PlayedDeal, PokerPosition
 from kozyr_variants.poker.refusals import RefusalRules
 from kozyr_variants.poker.scene import SceneRules
 from kozyr_variants.poker.scoring import ScoringRules
-from kozyr_variants.poker.state import HIGH, NONE, Phase, Play, PokerState, StateT, put
+from kozyr_variants.poker.state import HIGH, NONE, Phase, Play, PokerState, StateT
 
 _NO_TRUMP = Move("trump", words=(NONE,))
 _TRUMP_CALLS = (*[Move("trump", words=(suit,)) for suit in Suit], _NO_TRUMP)
@@ -69,7 +70,7 @@ class PokerRules(
 
         def worth(move: Move) -> tuple[int, ...]:
             card = move.cards[0]
-            return HIGH in move.words, card in self.jokers, card.suit is state.trump, card
+            return HIGH in move.words, card in self.jokers, self.suit_of(card) is state.trump, card
 
         return min([move for move in moves if move.verb == "play"], key=worth, default=moves[0])
 
@@ -98,31 +99,17 @@ class PokerRules(
             trick=(*state.trick, play),
             turn=self.left_of(seat),
         )
-        kind = "played" if not play.call else "joker_played" if order else "joker_led"
-        step.announce(
-            kind,
-            seat,
-            (play.card,),
-            seen_by=EVERYONE,
-            source=Place("hand", seat),
-            destination=Place("trick", seat, order),
-            call=play.call,
-            suit=play.suit if play.call else None,
-        )
+        if play.call:
+            kind = "joker_played" if order else "joker_led"
+            announce_played(step, play, order, kind, call=play.call, suit=play.suit)
+        else:
+            announce_played(step, play, order)
         return self.take_trick(state, step) if order + 1 == self.seats else state
 
     def take_trick(self, state: StateT, step: Step) -> StateT:
         """Give a full trick to its winner, who leads to the next."""
         winner = self.winning_play(state.trick, state.trump).seat
-        cards = tuple([play.card for play in state.trick])
-        step.announce(
-            "trick_taken",
-            winner,
-            cards,
-            seen_by=EVERYONE,
-            source=Place("trick"),
-            destination=Place("won", winner),
-        )
+        cards = announce_taken(step, winner, state.trick)
         state = replace(
             state,
             won=put(state.won, winner, state.won[winner] + cards),

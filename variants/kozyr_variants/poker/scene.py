@@ -1,6 +1,7 @@
 """The table as it lies: its zones and its facts."""
 
 from kozyr.game import EVERYONE, Fact, Layout, Scene, Zone
+from kozyr.game.tricks import trick_zone, won_zones
 from kozyr_variants.poker.dealing import DealingRules
 from kozyr_variants.poker.options import OptionsT
 from kozyr_variants.poker.state import NONE, StateT, Trick
@@ -14,9 +15,9 @@ class SceneRules(DealingRules[StateT, OptionsT]):
             *[self._hand(state, seat) for seat in seats],
             Zone("stock", state.stock[::-1], layout=Layout.PILE),
             Zone("trump", turned, seen_by=EVERYONE, mirror=True),
-            *_trick("trick", state.trick, mirror=False),
-            *_trick("last_trick", state.last_trick, mirror=True),
-            *[Zone("won", state.won[seat], seat, layout=Layout.PILE) for seat in seats],
+            *_trick(state.trick, last=False),
+            *_trick(state.last_trick, last=True),
+            *won_zones(state.won),
         )
         players = tuple([self.player_facts(state, seat) for seat in seats])
         return Scene(zones, self.table_facts(state), players, state.totals)
@@ -46,16 +47,8 @@ class SceneRules(DealingRules[StateT, OptionsT]):
         return Zone("hand", cards, seat, shown=dict.fromkeys(seen, seen_by), layout=Layout.FAN)
 
 
-def _trick(name: str, trick: Trick, *, mirror: bool) -> list[Zone]:
+def _trick(trick: Trick, *, last: bool) -> list[Zone]:
     return [
-        Zone(
-            name,
-            (play.card,),
-            play.seat,
-            order,
-            EVERYONE,
-            facts={"call": play.call, "suit": play.suit} if play.call else None,
-            mirror=mirror,
-        )
+        trick_zone(play, order, last, {"call": play.call, "suit": play.suit} if play.call else None)
         for order, play in enumerate(trick)
     ]

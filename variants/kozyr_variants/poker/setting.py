@@ -16,6 +16,7 @@ class SettingRules(Rules[StateT, OptionsT]):
         sets = self.schedule() if options.schedule is None else options.schedule
         self.deals = tuple((number, plan) for number, deals in enumerate(sets, 1) for plan in deals)
         suits = [*Suit, None]
+        self._suit_by_card = {card: self.suit_of(card) for card in self.deck()}
         held = sorted(self.deck(), key=lambda card: (suits.index(self.suit_of(card)), card))
         self._places = {card: place for place, card in enumerate(held)}
 

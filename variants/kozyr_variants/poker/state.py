@@ -6,6 +6,7 @@ from msgspec import Struct
 from typing_extensions import TypeVar
 
 from kozyr.game import Card, Cards, GameState, Suit
+from kozyr.game.tricks import Played
 from kozyr_variants.poker.options import Kind
 
 NONE = "none"
@@ -24,12 +25,9 @@ class Phase(StrEnum):
     OVER = "over"
 
 
-class Play(Struct, frozen=True):
-    """A card in a trick."""
+class Play(Played, frozen=True):
+    """A card in a trick. A led joker has the suit that it names, and one that follows has none."""
 
-    seat: int  # who played it
-    card: Card  # a joker too is the card that is printed on it
-    suit: Suit | None  # the card's own, or the one a led joker names; None for a joker that follows
     call: str | None = None  # HIGH or LOW, for a joker
 
 
@@ -81,10 +79,3 @@ class PokerState(GameState, frozen=True, kw_only=True):
 
 
 StateT = TypeVar("StateT", bound=PokerState, default=PokerState)
-T = TypeVar("T")
-
-
-def put(by_seat: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:
-    changed = list(by_seat)
-    changed[seat] = value
-    return tuple(changed)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from kozyr.game import Card, Cards, Move, Suit
+from kozyr.game.tricks import takes
 from kozyr_variants.poker.options import OptionsT
 from kozyr_variants.poker.setting import SettingRules
 from kozyr_variants.poker.state import HIGH, LOW, Play, StateT, Trick
@@ -46,21 +47,21 @@ class TrickRules(SettingRules[StateT, OptionsT]):
             return best is lead and trumped and self.options.trump_beats_led_joker
         if best.call == LOW:
             return play.suit in (lead.suit, trump)
-        return play.card > best.card if play.suit == best.suit else play.suit == trump
+        return takes(play, best, trump)
 
     def next_trump(self, state: StateT) -> Suit | None:
         """The trump for the trick after `state.last_trick`."""
         return state.trump
 
     def in_suit(self, cards: Cards, suit: Suit | None) -> Cards:
-        """The cards that belong to a suit, which jokers never do."""
-        jokers = self.jokers
-        return tuple([card for card in cards if card.suit is suit and card not in jokers])
+        """The cards whose `suit_of` is this suit, which a joker's never is."""
+        suits = self._suit_by_card
+        return tuple([card for card in cards if suits[card] is suit]) if suit else ()
 
     def play_moves(self, state: StateT, seat: int) -> Sequence[Move]:
         """Each playable card, and each call that a joker may make."""
         moves: list[Move] = []
-        for card in self.arranged(self.playable_cards(state, seat)):
+        for card in dict.fromkeys(self.arranged(self.playable_cards(state, seat))):
             if card in self.jokers:
                 moves += _joker_moves(card, leading=not state.trick)
             else:
@@ -71,7 +72,7 @@ class TrickRules(SettingRules[StateT, OptionsT]):
         """What a `play` move puts in the trick."""
         card = move.cards[0]
         if not move.words:
-            return Play(seat, card, card.suit)
+            return Play(seat, card, self._suit_by_card[card])
         call, *named = move.words
         return Play(seat, card, Suit(named[0]) if named else None, call)
 

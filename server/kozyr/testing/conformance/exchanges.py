@@ -66,7 +66,7 @@ def shuffles_of(playout: Playout) -> list[Shuffle]:
     for at, game in enumerate(playout.positions):
         if game.step.chance.draws != drawn:
             drawn = game.step.chance.draws
-            _redo(playout, at, seed := _RecordingSeed(playout.case.seed))
+            redo(playout, at, seed := _RecordingSeed(playout.case.seed))
             shuffles += [Shuffle(at, draw, order) for draw, order in seed.orders.items()]
     return shuffles
 
@@ -86,7 +86,7 @@ class Twin:
         """By number, from the exchanged shuffle on, for as long as the same moves are legal."""
         playout, exchange = self.playout, self.exchange
         orders = {later.draw: list(map(exchange.card, later.order)) for later in self._onwards}
-        game = _redo(playout, exchange.shuffle.at, _ExchangingSeed(playout.case.seed, orders))
+        game = redo(playout, exchange.shuffle.at, _ExchangingSeed(playout.case.seed, orders))
         while True:
             self._deals += game.step.chance.deals
             yield len(self._turns), game
@@ -115,7 +115,7 @@ class Twin:
             raise
 
 
-def _redo(playout: Playout, at: int, seed: Seed) -> Game:
+def redo(playout: Playout, at: int, seed: Seed) -> Game:
     """The step that led to a position, made again with another seed."""
     if at == 0:
         return playout.case.start(seed)

@@ -4,7 +4,7 @@ from collections import Counter
 
 from kozyr.game import Move
 from kozyr.plugins.watchdog import TimeLimit
-from kozyr.testing.conformance import determinism, moves, secrecy, shapes
+from kozyr.testing.conformance import determinism, moves, secrecy, secret_choices, shapes
 from kozyr.testing.conformance.cases import Case
 from kozyr.testing.conformance.exposure import SeenCards, Visibility, check_exposure
 from kozyr.testing.conformance.faults import after
@@ -46,6 +46,7 @@ def check_game(case: Case, max_moves: int, findings: Findings) -> Playout:
         for seen in viewers:
             check_exposure(playout, seen)
         findings.exchanges += secrecy.check_secrecy(playout, viewers)
+        secret_choices.check_secret_choices(playout)
     findings.games[case.name] += 1
     findings.moves[case.seats] += len(playout.turns)
     return playout
