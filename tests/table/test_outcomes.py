@@ -149,6 +149,15 @@ def test_a_team_is_a_side_until_all_of_it_has_forfeited():
     assert room.resign(3).result.places == (2, 2, 1, 2)
 
 
+def test_going_out_does_not_lose_the_game_for_one_whose_partner_has_resigned():
+    hands = endgame("AH", "6H 7C 8C 9C", "AS", "6D 7D 8D 9D")
+    room = Room.open(4, options={"teams": True}, settings=SLOW_BOTS, **hands)
+    room.resign(2)
+    room.play_out()  # nobody can beat either ace
+    assert room.ranking()[0] == ("Anna", 1, False)
+    assert room.table.result.places == (1, 2, 4, 2)
+
+
 def test_once_every_person_has_resigned_the_bots_do_not_wait():
     room = Room.open(3, users=1, settings=SLOW_BOTS)
     room.do(lobby.AddBot())

@@ -3,10 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kozyr.table import lobby, midgame
-from kozyr.table.header import Stake
+from kozyr.table.header import MatchSettings, Stake
 from kozyr.table.model import Outcome
 from kozyr.table.stakes import payouts
-from tests.table.room import Room, endgame, refused
+from tests.table.room import HOUR, SECOND, Room, endgame, refused
 
 
 def placed(*places):
@@ -89,3 +89,25 @@ def test_a_hold_is_released_by_left_only_before_the_deal():
 def test_a_stake_that_does_not_fit_the_game_is_refused(stake):
     with refused("INVALID_REQUEST"):
         Room.open(stake=stake)
+
+
+@pytest.mark.parametrize("games", [2, 3])
+def test_forfeiting_a_game_of_a_match_by_the_point_costs_the_whole_stake(games):
+    """Otherwise a resignation at a bad deal would cost only the points so far, which are none."""
+    options, stake = {"schedule": [[{"cards": 2}]]}, Stake(1000, per_point=1)
+    first = Room.open(2, "raspisnoy", options=options, stake=stake, match=MatchSettings(games))
+    first.play_out()
+    second = first.rematch(0, 1)
+    second.resign(0)
+    assert second.match_ranking() == [("Boris", 1, False), ("Anna", 2, True)]
+    assert second.settlements() == [{"anna": -1000, "boris": 1000}]
+
+
+def test_a_leader_who_walks_away_from_a_staked_match_with_a_bot_forfeits_it():
+    match = MatchSettings(3, wins=2, auto_advance=SECOND)
+    first = Room.open(users=1, **endgame("AS", "6H 7H"), stake=Stake(10), match=match)
+    first.do(lobby.AddBot())
+    assert first.play_out().result.places == (1, 2)
+    first.wait(SECOND)
+    assert first.next.wait(100 * HOUR).abort_reason == "abandoned"
+    assert first.next.settlements() == [{"anna": -10, 1: 10}]

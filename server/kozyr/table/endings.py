@@ -37,8 +37,9 @@ def finish(table: Table, game: Game) -> Ending | None:
         result, outcomes = scoring.judged(game.result, table.everyone, sides)
         return _ending(game, result, outcomes)
     gone = {player.seat for player in table.players if _has_gone(table, player)}
-    out = gone | {player.seat for player in table.players if player.has_finished}
-    left = [side for side in sides if not out.issuperset(side)]
+    finished = {player.seat for player in table.players if player.has_finished}
+    # A bot plays on for a partner who has finished, or going out would lose him the game.
+    left = [side for side in sides if not (gone.issuperset(side) or finished.issuperset(side))]
     if not gone or len(left) > 1:
         return None
     # Only a stand-in holds the last side's seats, perhaps. A resignation concedes to it even so,

@@ -31,7 +31,7 @@ from kozyr.table.header import Header, Json
 from kozyr.table.match_outcomes import contenders, is_between_games, is_over
 from kozyr.table.model import Player, Table
 from kozyr.table.names import bot_name
-from kozyr.table.outcomes import records
+from kozyr.table.outcomes import game_outcomes, records
 from kozyr.table.scoring import FORFEIT
 
 
@@ -110,6 +110,8 @@ def consequences(table: Table) -> list[StoredAction]:
     header = table.header
     if not header.match.games or table.status is Status.PLAYING:
         return []
+    if quitters := _forfeiters_of_the_stake(table):
+        return [QuitMatch(player.seat) for player in quitters]
     if not is_between_games(table):
         # Nobody is bound to replay a first game, and its stakes would be held for ever.
         is_void = header.stake and table.was_dealt and table.abort_reason
@@ -121,6 +123,19 @@ def consequences(table: Table) -> list[StoredAction]:
     if table.suspension or not table.free_seats:
         return []
     return [_substitute(table.open_variant(), seat) for seat in table.free_seats]
+
+
+def _forfeiters_of_the_stake(table: Table) -> list[Player]:
+    """Those who would gain by the way that they left this game, if it did not cost the match."""
+    if not (stake := table.header.stake):
+        return []
+    people = [player for player in table.players if player.id and not player.quit_match]
+    if table.abort_reason == ABANDONED and is_between_games(table):
+        # A leader could stop while he is ahead of a bot, which is always there to play on.
+        return people if any(not (p.id or p.quit_match) for p in contenders(table)) else []
+    # By the point, a game that is given up costs only the points so far.
+    forfeited = {player.id for player, outcome in game_outcomes(table) if outcome.forfeited}
+    return [player for player in people if player.id in forfeited] if stake.per_point else []
 
 
 def _is_decided_by_forfeits(table: Table) -> bool:
