@@ -29,7 +29,7 @@ GAMES = [
 ]
 MATCHES = [NO_MATCH, MatchSettings(3, wins=2), MatchSettings(2, auto_advance=10 * SECOND)]
 AMOUNT = 7
-STAKES = [None, Stake(AMOUNT), Stake(AMOUNT, (2, 1)), Stake(AMOUNT, per_point=1)]
+STAKES = [None, None, None, Stake(AMOUNT), Stake(AMOUNT, (2, 1)), Stake(AMOUNT, per_point=1)]
 SETTINGS = st.fixed_dictionaries(
     {
         "move_time": st.sampled_from([0, 30 * SECOND]),
@@ -91,8 +91,8 @@ class CardRoom(RuleBasedStateMachine):
         stake=st.sampled_from(STAKES),
     )
     def open(self, game, match, settings, free, stake):
-        if stake and stake.per_point and game["variant"] != "raspisnoy":
-            stake = Stake(AMOUNT)
+        if stake and stake.per_point:
+            game = GAMES[-1]
         self.rooms = [
             Replayed.open(
                 **game, users=game["seats"] - free, settings=settings, match=match, stake=stake
@@ -133,13 +133,26 @@ class CardRoom(RuleBasedStateMachine):
         self.attempt(lobby.LeaveTable(User(user)))
 
     @in_status(Status.PLAYING)
-    @rule(user=user, command=st.sampled_from([midgame.Resign, midgame.ReclaimSeat]))
-    def resign_or_come_back(self, user, command):
-        self.attempt(command(User(user)))
+    @rule(user=user)
+    def resign(self, user):
+        self.attempt(midgame.Resign(User(user)))
+
+    @in_status(Status.PLAYING)
+    @rule(comes_back=st.booleans())
+    def stall(self, comes_back):
+        """Until a stand-in arrives."""
+        room = self.room
+        while room.table.game and room.wake_at and not any(p.away for p in room.table.players):
+            room.wait(max(room.wake_at - room.now, 0))
+        for player in room.table.players:
+            if player.away and comes_back:
+                self.attempt(midgame.ReclaimSeat(User(player.user_id)))
 
     @in_status(Status.WAITING, Status.PLAYING)
-    @rule(seat=seat, successor=st.none() | user)
+    @rule(seat=seat, successor=st.sampled_from([None, "himself", "stranger"]))
     def remove(self, seat, successor):
+        if successor == "himself":
+            successor = (player := self.room.table.player_at(seat)) and player.user_id
         self.attempt(lobby.RemovePlayer(seat))
         if successor:
             self.attempt(midgame.HandOverSeat(seat, successor.title(), successor, by_key=True))
@@ -172,10 +185,11 @@ class CardRoom(RuleBasedStateMachine):
             self.room.do(MakeMove(self.room.who(seat), random.choice(game.legal_moves(seat)).text))
 
     @in_status(Status.FINISHED, Status.ABORTED)
-    @rule()
-    def rematch(self):
+    @rule(all_accept=st.booleans())
+    def rematch(self, all_accept):
         with suppress(KozyrError):
             self.rooms.append(self.room.rematch())
+        self.accept(range(4) if all_accept else ())
 
     @precondition(lambda self: any(player.expected for player in self.room.table.players))
     @rule(seats=st.sets(seat, min_size=1))
@@ -208,6 +222,19 @@ class CardRoom(RuleBasedStateMachine):
         assert not any(held.values())
         assert set(settled.values()) <= {1}
 
+    @invariant()
+    def giving_up_any_game_by_the_point_costs_the_whole_stake(self):
+        if not (stake := self.room.table.header.stake) or not stake.per_point:
+            return
+        quitters = set()
+        for kind, _, summary in (change for room in self.rooms for change in room.changes):
+            if kind == "finished":
+                quitters |= {person(p.user_id) for p in summary.participants if p.forfeited}
+            elif kind == "settled":
+                paid = {p.amount for p in summary.payouts if person(p.user_id) in quitters - {""}}
+                assert paid <= {-AMOUNT} or not any(p.amount for p in summary.payouts)
+                quitters = set()
+
     def teardown(self):
         """Left alone, every stake is settled in the end."""
         if hasattr(self, "rooms") and self.room.table.header.stake:
@@ -235,7 +262,7 @@ class CardRoom(RuleBasedStateMachine):
 
 TestCardRoom = CardRoom.TestCase
 TestCardRoom.settings = settings(
-    max_examples=150,
+    max_examples=250,
     stateful_step_count=30,
     derandomize=True,
     deadline=None,

@@ -12,6 +12,8 @@ from kozyr.game import Game, Seed, read_cards, write_cards
 from kozyr.game.seed import commitment_to
 from kozyr.plugins import load_catalogue
 from kozyr.table.export import export_game
+from kozyr.table.lobby import AddBot
+from kozyr.table.midgame import HandOverSeat
 from kozyr.testing.scenarios import ScenarioError, run_scenario, write_scenario
 from kozyr.testing.scenarios.reading import parse_scenario
 from kozyr.testing.scenarios.remote import run_on_server
@@ -122,6 +124,18 @@ def test_an_export_says_who_made_each_move_and_fails_without_the_resignation():
     assert verify_export(export, CATALOGUE).result.places[1] == 3
     with pytest.raises(ScenarioError, match="no bot holds seat 1"):
         verify_export(replace(export, steps=[s for s in export.steps if not s.event]), CATALOGUE)
+
+
+def test_an_export_verifies_after_seats_have_changed_hands():
+    options = {"schedule": [[{"cards": 2}]]}
+    room = Room.open(3, "raspisnoy", users=2, options=options, settings={"bot_delay": SECOND})
+    room.do(AddBot())
+    room.resign(0)
+    for seat, user in (0, "clara"), (2, "denis"):
+        room.do(HandOverSeat(seat, user_id=user, by_key=True))
+    result = room.play_out().result
+    verdict = verify_export(export := export_of(room), CATALOGUE)
+    assert (verdict.result, verdict.forfeited, export.proof.bots) == (result, [0], [2])
 
 
 def test_a_forfeit_stored_with_no_outcomes_exports_as_its_moves_and_is_taken_on_trust():
