@@ -1,25 +1,83 @@
+"""The programs of the README, docs/backends.md and docs/webhooks.md, run as they are printed."""
+
 import re
 import subprocess
 import sys
-from ast import literal_eval
+from datetime import UTC, datetime
 from pathlib import Path
 
+from google.protobuf.json_format import MessageToJson
+from standardwebhooks import Webhook
+
+from tests.support.party import PATIENCE, eventually
 from tests.support.server import clean_environment
 
-PAGE = Path(__file__).parents[2] / "docs/backends.md"
+ROOT = Path(__file__).parents[2]
 
 
-def test_the_guides_program_pays_the_winner(site, tmp_path):
-    program = "\n".join(re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL))
+def python_in(page):
+    return re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+
+
+def start(program, site, folder):
     env = clean_environment(ADDRESS=site.node.address, KEY=site.key)
     command = [sys.executable, "-c", program]
-    ran = subprocess.run(
-        command, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=240
-    )
-    assert ran.returncode == 0, ran.stderr
+    return subprocess.Popen(command, cwd=folder, env=env, stdout=subprocess.PIPE, text=True)
 
-    payments, listings, erased = ran.stdout.splitlines()
-    [finished] = site.changes(kinds=["finished"])
-    anna = {(): 0, (0,): -10, (1,): 10}[tuple(finished.table.result.losers)]
-    assert literal_eval(payments) == [("anna", anna), ("boris", -anna)]
-    assert (listings, erased) == ("0 0 1", "1")
+
+def lines_of(process):
+    try:
+        printed, _ = process.communicate(timeout=PATIENCE)
+    finally:
+        process.kill()
+    assert process.returncode == 0
+    return printed.splitlines()
+
+
+def test_the_guides_program_holds_pays_and_refunds(site, tmp_path):
+    printed = lines_of(start("\n".join(python_in("docs/backends.md")), site, tmp_path))
+
+    # Anna searches first, so she has seat 0. The last game is the one that erasure ends.
+    game, *match, _ = (
+        {(): 0, (0,): -1, (1,): 1}[tuple(change.table.result.losers)]
+        for change in site.changes(kinds=["finished"])
+    )
+    first = 10 * game
+    both = first + 10 * max(-1, min(sum(match), 1))
+    assert printed == [
+        f"[('anna', {100 + first}), ('boris', {100 - first})] held: 0",
+        f"[('anna', {100 + both}), ('boris', {100 - both})] held: 0",
+        f"[('anna', {100 + both}), ('boris', {100 - both})] held: 50",
+        f"[('anna', {100 + both}), ('boris', {100 - both})] held: 0",
+        f"0 0 {len(match) + 2}",
+        f"[('anna', {110 + both})] held: 0",
+    ]
+
+
+def test_the_readmes_program_prints_the_payouts(site, tmp_path):
+    [program] = [block for block in python_in("README.md") if block.startswith("# room.py")]
+    process = start(program, site, tmp_path)
+    [started] = eventually(lambda: site.changes(kinds=["started"]) or process.poll())
+    site("Resign", table_id=started.table.table_id, user_id="anna")
+    assert lines_of(process)[-1] == "{'anna': -10, 'boris': 10}"
+
+
+def test_the_webhook_handler_pays_once_for_changes_that_come_twice(site, tmp_path):
+    site("Resign", table_id=site.table("anna", "boris", stake={"amount": 10}), user_id="anna")
+    secret, now, deliveries = "whsec_c2VjcmV0", datetime.now(UTC), []
+    for change in site.changes():
+        body = MessageToJson(change)
+        headers = {
+            "webhook-id": change.cursor,
+            "webhook-timestamp": str(int(now.timestamp())),
+            "webhook-signature": Webhook(secret).sign(change.cursor, now, body),
+        }
+        deliveries.append((secret, body.encode(), headers))
+    program = [
+        python_in("docs/backends.md")[0],
+        *python_in("docs/webhooks.md"),
+        "ledger.execute(\"INSERT INTO accounts VALUES (1, 'anna', 100), (2, 'boris', 100)\")",
+        f"for delivery in {deliveries!r} * 2: receive(*delivery)",
+        "print(ledger.execute('SELECT coins FROM accounts ORDER BY id').fetchall())",
+    ]
+    assert lines_of(start("\n".join(program), site, tmp_path)) == ["[(90,), (110,), (0,)]"]
