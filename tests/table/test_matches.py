@@ -4,10 +4,12 @@ import pytest
 
 from kozyr.table import lobby, midgame
 from kozyr.table.commands import OpenNextGame, User
+from kozyr.table.creation import Identity
 from kozyr.table.header import THREE_DAYS, MatchSettings, Stake
 from kozyr.table.match_outcomes import is_over
+from kozyr.table.matches import AcceptSeat
 from kozyr.table.step import step
-from kozyr.table.turns import Tick
+from kozyr.table.turns import AdvanceClock, Tick
 from tests.table.room import HOUR, SECOND, Room, endgame, refused
 
 BY_ITSELF = MatchSettings(5, auto_advance=10 * SECOND)
@@ -120,3 +122,65 @@ def test_a_match_of_bots_alone_advances_only_while_someone_watches():
     assert room.wait(HOUR).result
     assert (room.next, room.wake_at) == (None, None)
     assert step(room.table, Tick(watched=True), room.now).effects == (OpenNextGame(),)
+
+
+def hands(table):
+    return [zone.cards for zone in table.scene.zones if zone.name == "hand"]
+
+
+def later_games(monkeypatch, run, **header):
+    """The second and third tables of a match whose node and players bring their own randomness."""
+
+    def identity(id, now):
+        return Identity(id, now, "INVITE", f"seed {run} {id}", f"next seed {run} {id}")
+
+    monkeypatch.setattr("tests.table.room.identity", identity)
+    room, tables = Room.open(seed="fixed", **header), []
+    for _ in range(2):
+        room.resign(0)
+        room = room.rematch()
+        for user in "anna", "boris":
+            room.do(AcceptSeat(User(user), f"entropy {run}"))
+        tables.append(room.table)
+    return tables
+
+
+def test_a_rigs_seed_deals_every_game_of_a_match(monkeypatch):
+    once, again = (later_games(monkeypatch, n, rig=(), match=MatchSettings(3)) for n in (1, 2))
+    assert list(map(hands, once)) == list(map(hands, again))
+    assert hands(once[0]) != hands(once[1])
+    assert once[0].header.rematch_seed == once[1].header.seed, "the commitment holds"
+
+
+@pytest.mark.parametrize("header", [{"rig": ()}, {"match": MatchSettings(3)}])
+def test_a_plain_rematch_and_an_unrigged_match_get_new_cards(monkeypatch, header):
+    once, again = (later_games(monkeypatch, run, **header)[0] for run in (1, 2))
+    assert once.header.rig is None
+    assert once.header.seed != again.header.seed
+    assert once.entropy == ("entropy 1", "entropy 1")
+
+
+@pytest.mark.parametrize("opened_early", [False, True])
+def test_a_frozen_clock_goes_on_through_a_match(opened_early):
+    clock = {"move_time": 30 * SECOND}
+    room = Room.rigged(match=BY_ITSELF, frozen_clock=True, settings=clock)
+    room.do(AdvanceClock(20 * SECOND))
+    room.resign(0)
+    room.wait(HOUR)
+    assert not room.next
+    paused = room.rematch() if opened_early else room
+    paused.do(AdvanceClock(9 * SECOND))
+    assert not paused.wait(HOUR).game and not paused.next
+    paused.do(AdvanceClock(SECOND))
+    paused.wait()
+
+    second = room.next
+    assert (second.table.frozen_time, second.table.deadline) == (
+        HOUR + 30 * SECOND,
+        HOUR + 60 * SECOND,
+    )
+    second.wait(HOUR)
+    assert not second.seats_of("table_timeout")
+    second.do(AdvanceClock(30 * SECOND))
+    second.wait()
+    assert len(second.seats_of("table_timeout")) == 1

@@ -3,9 +3,11 @@
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from kozyr.game import Variant
 from kozyr.game.options import write_options, write_rule_options
+from kozyr.game.seed import commitment_to
 from kozyr.table.dealing import check_stake, set_up, try_rig
 from kozyr.table.header import Header, Json, Settings
 
@@ -50,6 +52,8 @@ def new_header(
         rematch_seed=identity.rematch_seed,
         **more,
     ).protected()
+    if header.is_rigged_match:
+        header = replace(header, rematch_seed=commitment_to(f"after {header.seed}"))
     if header.stake:
         check_stake(header, variant)
     if header.rig is not None and not header.fork:

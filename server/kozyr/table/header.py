@@ -92,11 +92,17 @@ class Header(Struct, frozen=True, kw_only=True, omit_defaults=True, eq=False, we
     carry: tuple[Json, ...] = ()  # by seat, in place of the players' own
     first_moves: tuple[RiggedMove, ...] = ()
     frozen_clock: bool = False
+    frozen_at: int | None = None  # where a match's frozen clock stood as this table was made
     fork: Fork | None = None
 
     @property
     def is_competitive(self) -> bool:
         return self.settings.rated or self.stake is not None
+
+    @property
+    def is_rigged_match(self) -> bool:
+        """Its later games have a rig too, so that a test can play them."""
+        return self.rig is not None and self.match.games > 0
 
     @property
     def is_for_strangers(self) -> bool:

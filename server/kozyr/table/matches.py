@@ -51,12 +51,14 @@ class AcceptSeat(Command, frozen=True):
     def decide(self, table: Table, now: int) -> Decision:
         if table.ending:
             return None
+        # The libraries send random entropy, which would make each run of a test differ.
+        entropy = "" if table.header.is_rigged_match else self.entropy
         if isinstance(self.who, Successor) and (player := self.who.among(table.left)):
-            return lobby.come_back(table, player, self.entropy)
+            return lobby.come_back(table, player, entropy)
         if not (player := self.who.at(table)).expected or player.resigned:
             return None
         table.check_open()
-        return Arrive(player.seat, self.entropy)
+        return Arrive(player.seat, entropy)
 
 
 class DeclineSeat(Command, frozen=True):
@@ -81,7 +83,7 @@ class SeatPlayers(Command, frozen=True):
     joins: list[StoredAction]
 
     def decide(self, table: Table, now: int) -> Decision:
-        if table.start_time is None or table.start_time > now:
+        if table.start_time is None or table.start_time > (table.frozen_time or now):
             return self.joins
         for action in self.joins:
             table, _ = action.apply(table)
@@ -170,9 +172,7 @@ def _next_header(old: Table, variant: Variant, identity: Identity) -> Header:
         rules = set_up(variant, old.seats, options, house_rules, header.id)
         with PluginCall(variant.id, header.id):
             options = write_options(rules.rematch_options(old.result))
-    start_time = old.next_game_time
-    if start_time is not None and old.frozen_time is not None:
-        start_time += identity.created - old.frozen_time
+    frozen_at = old.frozen_time if header.is_rigged_match else None
     return new_header(
         identity,
         variant,
@@ -183,13 +183,16 @@ def _next_header(old: Table, variant: Variant, identity: Identity) -> Header:
         house_rules=house_rules,
         seed=header.rematch_seed,
         metadata=old.metadata,
-        start_time=start_time,
+        start_time=old.next_game_time,
         first_pool=header.pool or header.first_pool,
         stake=header.stake,
         match=header.match,
         match_id=(header.match_id or header.id) if goes_on else "",
         game_number=header.game_number + bool(old.result) if goes_on else 1,
         previous_id=header.id,
+        rig=() if header.is_rigged_match else None,
+        frozen_clock=frozen_at is not None,
+        frozen_at=frozen_at,
     )
 
 

@@ -149,7 +149,7 @@ class Table(Struct, frozen=True, kw_only=True):
             options=header.options,
             house_rules=header.house_rules,
             start_time=header.start_time,
-            frozen_time=header.created if header.frozen_clock else None,
+            frozen_time=(header.frozen_at or header.created) if header.frozen_clock else None,
         )
 
     @property

@@ -1590,7 +1590,8 @@ func (x *TableSettings) GetManualStart() bool {
 	return false
 }
 
-// Fixes a table's chance, for tests. Refused unless the server runs with `--testing`.
+// Fixes a table's chance, for tests. Refused unless the server runs with `--testing`. In a match,
+// the seed and the frozen clock hold for the later games too.
 type Rig struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Any text, in place of the random seed. Cards left out, lots and reshuffles come from it.
