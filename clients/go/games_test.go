@@ -35,8 +35,14 @@ func TestAWholeGameFromLegalMovesAlone(t *testing.T) {
 
 // What the behaviours that all the libraries share do not cover.
 func TestTheLibrary(t *testing.T) {
-	kozyr, ctx := kozyrtest.Start(t).Client, t.Context()
+	server := kozyrtest.Start(t)
+	kozyr, ctx := server.Client, t.Context()
 	durak := &pb.CreateTableRequest{Variant: "durak", Seats: 2}
+
+	t.Run("the test server gives an application's key", func(t *testing.T) {
+		_, err := kozyr.As(server.Key).ListChanges(ctx, &pb.ListChangesRequest{})
+		check(t, err)
+	})
 
 	t.Run("errors.Is matches a reason, and status.Code the code", func(t *testing.T) {
 		_, err := kozyr.CreateTable(ctx, &pb.CreateTableRequest{Variant: "durac"})

@@ -18,6 +18,7 @@ type Server struct {
 	*client.Client
 	Address string // the gRPC port, as HOST:PORT
 	URL     string // the HTTP port
+	Key     string // an application's key, for As
 }
 
 // Start runs a server that accepts rigs, on free ports and a temporary database, until the test
@@ -48,7 +49,7 @@ func Start(t testing.TB, flags ...string) *Server {
 	})
 
 	var server Server
-	_, err = fmt.Fscanf(bufio.NewReader(stdout), "kozyr listening grpc=%s http=%s", &server.Address, &server.URL)
+	_, err = fmt.Fscanf(bufio.NewReader(stdout), "kozyr listening grpc=%s http=%s key=%s", &server.Address, &server.URL, &server.Key)
 	check(err)
 	server.URL = "http://" + server.URL
 	server.Client, err = client.Dial(server.Address, client.Options{})

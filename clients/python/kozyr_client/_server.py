@@ -13,7 +13,7 @@ from pathlib import Path
 
 from kozyr_client._errors import ServerStartError
 
-_READY = re.compile(r"kozyr listening grpc=(\S+) http=(\S+)")
+_READY = re.compile(r"kozyr listening grpc=(\S+) http=(\S+)(?: key=(\S+))?")
 _START_TIME = 120
 _STOP_TIME = 15
 
@@ -23,6 +23,7 @@ class PrivateServer:
     address: str  # what a client takes
     http_url: str  # the web table, and the service over HTTP
     _log: Path
+    key: str = ""  # of the application `test`; empty without `testing`
 
     def log(self) -> str:
         """What the server has logged so far."""
@@ -34,7 +35,7 @@ def private_server(*flags: str | os.PathLike[str], testing: bool = True) -> Iter
     """Run `kozyr serve` on free loopback ports with a temporary database, and always stop it.
 
     `flags` are passed on and override those defaults; `KOZYR_*` variables are ignored. `testing`
-    allows rigged deals and lifts the rate limits.
+    allows rigged deals, lifts the rate limits and gives a `key`.
     """
     with tempfile.TemporaryDirectory(prefix="kozyr-", ignore_cleanup_errors=True) as folder:
         log = Path(folder, "server.log")
@@ -43,7 +44,9 @@ def private_server(*flags: str | os.PathLike[str], testing: bool = True) -> Iter
         command = [
             *(sys.executable, *utf8, "-P", "-m", "kozyr_client._child_server", folder),
             *("serve", "--host", "127.0.0.1", "--port", "0", "--http-port", "0"),
-            *("--db", Path(folder, "kozyr.db"), *(["--testing"] if testing else []), *flags),
+            *("--db", Path(folder, "kozyr.db")),
+            *(["--testing", "--test-key"] if testing else []),
+            *flags,
         ]
         with log.open("wb") as errors:
             process = subprocess.Popen(
@@ -70,7 +73,8 @@ def _wait_until_ready(process: subprocess.Popen[bytes], log: Path) -> PrivateSer
         with open(pipe, encoding="utf-8", errors="replace") as lines:
             for line in lines:
                 if ready := _READY.search(line):
-                    servers.append(PrivateServer(ready[1], f"http://{ready[2]}", log))
+                    address, http, key = ready.groups("")
+                    servers.append(PrivateServer(address, f"http://{http}", log, key))
                     settled.set()
         settled.set()
 

@@ -25,3 +25,9 @@ def kozyr(kozyr_server: PrivateServer) -> Iterator[Client]:
     """A client of that server."""
     with Client(kozyr_server.address) as client:
         yield client
+
+
+@pytest.fixture
+def kozyr_key(kozyr_server: PrivateServer) -> str:
+    """An application's key for that server."""
+    return kozyr_server.key

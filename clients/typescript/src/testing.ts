@@ -11,6 +11,8 @@ export interface TestServer {
   url: string;
   /** A client of this server. */
   kozyr: Kozyr;
+  /** An application's key, for `kozyr.as(key)`. */
+  key: string;
   /** Stops the server before this process ends, and gives its log. */
   stop(): Promise<string>;
 }
@@ -36,10 +38,10 @@ export async function startServer(...flags: string[]): Promise<TestServer> {
     return log;
   };
   for await (const line of createInterface(server.stdout)) {
-    const address = /^kozyr listening .*http=(\S+)/.exec(line)?.[1];
-    if (!address) continue;
+    const [, address, key] = /^kozyr listening .*http=(\S+) key=(\S+)/.exec(line) ?? [];
+    if (!address || !key) continue;
     for (const handle of handles) handle.unref();
-    return { url: `http://${address}`, kozyr: new Kozyr(`http://${address}`), stop };
+    return { url: `http://${address}`, kozyr: new Kozyr(`http://${address}`), key, stop };
   }
   throw new Error(await stop());
 }

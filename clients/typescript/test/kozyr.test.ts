@@ -40,6 +40,13 @@ describe("a whole game from legal moves alone", { concurrency: 4 }, () => {
   }
 });
 
+test("the test server gives an application's key", async () => {
+  const { rpc } = kozyr.as(server.key);
+  const { tableId } = await rpc.createTable(DURAK);
+  const { changes } = await rpc.listChanges({});
+  assert.ok(changes.some((change) => change.table?.tableId === tableId));
+});
+
 describe("errors", () => {
   test("a refusal has a code, a reason, values and a sentence", async () => {
     await assert.rejects(kozyr.rpc.createTable({ variant: "durac" }), (error) => {

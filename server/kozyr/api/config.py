@@ -43,6 +43,7 @@ class Config(Struct, frozen=True, kw_only=True):
     http_port: int
     db: str
     testing: bool
+    test_key: bool
     open: bool
     tls: Tls | None
     cors_origins: list[str]

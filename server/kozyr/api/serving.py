@@ -83,7 +83,7 @@ async def _run(service: Service, grpc: GrpcServer, http: HttpServer) -> None:
     await grpc.start()
     http.start()
     process.tune_gc()
-    _announce(service.config, grpc.port, http.port)
+    _announce(service, grpc.port, http.port)
 
     await stopping.wait()
     log.info("stopping")
@@ -107,9 +107,11 @@ async def _log_database(service: Service) -> None:
     log.info("database opened", database=store.name, new=store.is_new, anonymous_tables=anonymous)
 
 
-def _announce(config: Config, grpc_port: int, http_port: int) -> None:
+def _announce(service: Service, grpc_port: int, http_port: int) -> None:
+    config = service.config
+    key = f" key={service.credentials.add_test_key()}" if config.test_key else ""
     grpc, http = host_and_port(config.host, grpc_port), host_and_port(config.host, http_port)
-    print(f"kozyr listening grpc={grpc} http={http}", flush=True)
+    print(f"kozyr listening grpc={grpc} http={http}{key}", flush=True)
     site = f"localhost:{http_port}" if config.host in ("0.0.0.0", "::") else http
     log.info(f"play at {'https' if config.tls else 'http'}://{site}/")
 

@@ -80,7 +80,10 @@ def run(
     ] = None,
     db: Database = DEFAULT_DB,
     testing: Annotated[
-        bool, _flag("testing", "Allow rigs and AdvanceClock, and log exception messages.")
+        bool, _flag("testing", "Allow rigs, AdvanceClock and faults. Log exception messages.")
+    ] = False,
+    test_key: Annotated[
+        bool, _flag("test-key", "With --testing: print a key that lasts until the server stops.")
     ] = False,
     plugin: PluginFiles = None,
     variant: Annotated[
@@ -165,6 +168,8 @@ def run(
     """Run the server."""
     if (tls_cert is None) != (tls_key is None):
         fail("--tls-cert and --tls-key go together.")
+    if test_key and not testing:
+        fail("--test-key needs --testing. For a real application, use `kozyr keys add`.")
     try:
         proxies = [ip_network(proxy, strict=False) for proxy in _items(trusted_proxy)]
     except ValueError as error:
@@ -187,6 +192,7 @@ def run(
         http_port=(8080 if port else 0) if http_port is None else http_port,
         db=db,
         testing=testing,
+        test_key=test_key,
         open=open,
         tls=Tls(tls_cert, tls_key) if tls_cert and tls_key else None,
         cors_origins=origins,

@@ -14,13 +14,13 @@ app = new_command()
 def test_server(context: typer.Context) -> None:
     """Serve for tests, on free ports and a temporary database, until standard input closes.
 
-    It prints the same first line as `kozyr serve --testing`, and passes any flags on to that.
+    It prints its addresses and an application's key, and passes any flags on to `kozyr serve`.
     The server's log goes to standard error at the end.
     """
     try:
         with private_server(*context.args) as server:
             http = server.http_url.removeprefix("http://")
-            print(f"kozyr listening grpc={server.address} http={http}", flush=True)
+            print(f"kozyr listening grpc={server.address} http={http} key={server.key}", flush=True)
             sys.stdin.buffer.read()
             sys.stderr.write(server.log())
     except ServerStartError as error:

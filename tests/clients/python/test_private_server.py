@@ -1,3 +1,4 @@
+import re
 import socket
 import subprocess
 import sys
@@ -7,7 +8,7 @@ import pytest
 
 from kozyr_client import Client, ServerStartError, private_server
 from tests.clients.python.games import eventually, port_of
-from tests.support.server import KOZYR
+from tests.support.server import KOZYR, run_kozyr
 
 OWNER = """
 import sys
@@ -39,7 +40,7 @@ def test_it_stops_and_tidies_up_however_its_owner_ends(tmp_path, monkeypatch, co
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, **pipes) as owner:
-        address = owner.stdout.readline().split()[-1]
+        address = re.search(r"127.0.0.1:\d+", owner.stdout.readline())[0]
         assert listens(address)
         assert list(tmp_path.glob("kozyr-*/kozyr.db"))
         end(owner)
@@ -49,3 +50,25 @@ def test_it_stops_and_tidies_up_however_its_owner_ends(tmp_path, monkeypatch, co
 def test_a_failure_to_start_quotes_the_server():
     with pytest.raises(ServerStartError, match="no-such-flag"), private_server("--no-such-flag"):
         pass
+
+
+def test_its_key_opens_the_feed_stakes_and_ratings_and_is_not_stored(tmp_path):
+    db = tmp_path / "mine.db"
+    with (
+        private_server("--db", db) as server,
+        Client(server.address, key=server.key) as app,
+        Client(server.address) as anyone,
+    ):
+        table = app.create_table("durak", 2, rated=True, stake={"amount": 5})
+        anna, _ = (app.join_table(table_id=table.table_id, user_id=u) for u in ("anna", "bo"))
+        app.resign(anna)
+        (settled,) = app.list_changes(kinds=["settled"]).changes
+        assert {p.user_id: p.amount for p in settled.payouts} == {"anna": -5, "bo": 5}
+        assert app.get_rating("durak", "bo").rating.wins == 1
+        assert anyone.create_table("durak", 2).invite_code
+    assert len(run_kozyr("keys", "list", "--db", db).stdout.splitlines()) == 1, "only the heading"
+
+
+def test_only_a_testing_server_gives_a_key(tmp_path):
+    done = run_kozyr("serve", "--port", 0, "--test-key", cwd=tmp_path)
+    assert done.returncode == 1 and "--test-key needs --testing" in done.stderr

@@ -67,6 +67,7 @@ class Credentials:
         self._store = store
         self._keys: dict[bytes, Key] = {}
         self._revoked_keys: set[str] = set()
+        self._has_stored_keys = False
         self._keys_read_at = 0
         self._reading_keys = FailFastLock()
         self._read_token = lru_cache(maxsize=32_768)(self._verify_token)
@@ -110,10 +111,16 @@ class Credentials:
         if credential.signed_with and credential.signed_with != self._store.secret:
             raise _not_ours()
 
+    def add_test_key(self) -> str:
+        """It is not stored, since a stored key would shut anonymous tables out for good."""
+        text, key = new_key("test")
+        self._keys[key.digest] = key
+        return text
+
     async def has_had_keys(self) -> bool:
-        if not self._keys:
+        if not self._has_stored_keys:
             await self.reread_keys()
-        return bool(self._keys)
+        return self._has_stored_keys
 
     async def has_live_key(self, application: str) -> bool:
         await self.reread_keys()
@@ -125,6 +132,7 @@ class Credentials:
         keys = await self._store.keys()
         self._keys.update({key.digest: key for key in keys})
         self._revoked_keys.update(key.id for key in keys if key.revoked)
+        self._has_stored_keys |= bool(keys)
         self._keys_read_at = now()
 
     def _sign(self, kind: str, table_id: str, player_id: int, generation: int) -> str:

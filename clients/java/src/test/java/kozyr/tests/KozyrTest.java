@@ -20,6 +20,7 @@ import kozyr.client.Kozyr;
 import kozyr.client.Watch;
 import kozyr.client.junit.KozyrServer;
 import kozyr.v1.CreateTableRequest;
+import kozyr.v1.ListChangesRequest;
 import kozyr.v1.ListVariantsRequest;
 import kozyr.v1.Rig;
 import kozyr.v1.Variant;
@@ -65,6 +66,13 @@ class KozyrTest {
       }
     }
     mistakes.run(kozyr, steps);
+  }
+
+  @Test
+  void theTestServerGivesAnApplicationsKey() {
+    var application = kozyr.as(SERVER.key());
+    application.createTable(CreateTableRequest.newBuilder().setVariant("durak"));
+    assertTrue(application.listChanges(ListChangesRequest.newBuilder()).getChangesCount() > 0);
   }
 
   static Stream<Named<Variant>> variants() {

@@ -20,9 +20,10 @@ import org.junit.jupiter.api.extension.ParameterResolver;
  * PATH.
  */
 public final class KozyrServer implements BeforeAllCallback, AfterAllCallback, ParameterResolver {
-  private static final Pattern READY = Pattern.compile("kozyr listening grpc=(\\S+) http=(\\S+)");
+  private static final Pattern READY =
+      Pattern.compile("kozyr listening grpc=(\\S+) http=(\\S+) key=(\\S+)");
 
-  private record Running(Process process, String address, String url, Kozyr client) {}
+  private record Running(Process process, String address, String url, String key, Kozyr client) {}
 
   private final List<String> flags;
   private ExtensionContext outermost;
@@ -50,6 +51,11 @@ public final class KozyrServer implements BeforeAllCallback, AfterAllCallback, P
   /** The HTTP port. */
   public String url() {
     return running().url();
+  }
+
+  /** An application's key, for {@link Kozyr#as}. */
+  public String key() {
+    return running().key();
   }
 
   @Override
@@ -97,7 +103,8 @@ public final class KozyrServer implements BeforeAllCallback, AfterAllCallback, P
       throw new IOException(stop(process));
     }
     var address = ready.group(1);
-    return new Running(process, address, "http://" + ready.group(2), Kozyr.connect(address));
+    var url = "http://" + ready.group(2);
+    return new Running(process, address, url, ready.group(3), Kozyr.connect(address));
   }
 
   /** Gives the server's log. */
