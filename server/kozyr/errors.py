@@ -53,7 +53,7 @@ class Reason(Enum):
     CHAT_OFF = "FAILED_PRECONDITION", "The table does not allow messages."
     SEEN_ANOTHER_HAND = "FAILED_PRECONDITION", "The user has held another `seat` in this game."
     CURSOR_EXPIRED = "OUT_OF_RANGE", "Changes after the cursor are no longer kept."
-    TESTING_ONLY = "FAILED_PRECONDITION", "Rigs and clock changes need `kozyr serve --testing`."
+    TESTING_ONLY = "FAILED_PRECONDITION", "Rigs, clocks and faults need `kozyr serve --testing`."
 
     TABLE_NOT_FOUND = "NOT_FOUND", "The table does not exist, or is another application's."
     INVITE_NOT_FOUND = "NOT_FOUND", "No table has this invite code."

@@ -51,6 +51,8 @@ RULES = {
     "AbortTable": HOSTS,
     "DeleteTable": HOSTS,
     "AdvanceClock": HOSTS,
+    "LoseNextAnswer": HOSTS,
+    "CutStreams": HOSTS,
     "MintSeatToken": {"key"},
     "RevokeSeatTokens": {"key"},
     "Play": {"watch": VIEWERS, "move": PLAYERS},

@@ -109,6 +109,11 @@ def test_rigs_and_clock_changes_need_testing(start_server):
     party = Party(server)
     with refused("TESTING_ONLY"):
         party.ask("AdvanceClock", party.host, duration={"seconds": 1})
+    for fault in "LoseNextAnswer", "CutStreams":
+        with refused("TESTING_ONLY"):
+            party.ask(fault, party.host)
+    with refused("TESTING_ONLY"):
+        call(server, "LoseNextAnswer", method="CreateTable")
 
 
 @pytest.mark.parametrize("clash", ["--port", "--http-port", "--db"])

@@ -68,7 +68,7 @@ const (
 	ErrSeenAnotherHand Reason = "SEEN_ANOTHER_HAND"
 	// Changes after the cursor are no longer kept.
 	ErrCursorExpired Reason = "CURSOR_EXPIRED"
-	// Rigs and clock changes need `kozyr serve --testing`.
+	// Rigs, clocks and faults need `kozyr serve --testing`.
 	ErrTestingOnly Reason = "TESTING_ONLY"
 	// The table does not exist, or is another application's.
 	ErrTableNotFound Reason = "TABLE_NOT_FOUND"

@@ -464,6 +464,21 @@ class Calls(Core):
         )
         return (yield from self._ask(pb.AdvanceClockResponse, request, host)).state
 
+    @call
+    def lose_next_answer(self, host: Who | None = None, method: str = "") -> Plan[None]:
+        """Have the next call at the table, or the next `method`, act and lose its answer.
+
+        A method that names no table, such as `CreateTable`, takes no `host`. Needs `--testing`.
+        """
+        request = pb.LoseNextAnswerRequest(**_table(host) if host else {}, method=method)
+        yield from self._ask(pb.LoseNextAnswerResponse, request, host)
+
+    @call
+    def cut_streams(self, host: Who) -> Plan[int]:
+        """Break the streams that watch the table, and say how many. Needs `--testing`."""
+        request = pb.CutStreamsRequest(**_table(host))
+        return (yield from self._ask(pb.CutStreamsResponse, request, host)).stream_count
+
 
 def _user(who: Who) -> dict[str, Any]:
     access = access_of(who)

@@ -50,6 +50,9 @@ class Service:
         )
         self.messages = Throttle(limits.messages_per_minute / 60, burst_seconds=20, what="messages")
 
+        # A table's id or an application, and a method. Only `--testing` can add to it.
+        self.answers_to_lose: list[tuple[str | None, str]] = []
+
     async def start(self) -> None:
         node, periodic, periods = self.node, self.periodic, self.config.periods
         await periodic.start()

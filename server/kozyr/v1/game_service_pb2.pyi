@@ -537,6 +537,30 @@ class AdvanceClockResponse(_message.Message):
     state: _table_pb2.State
     def __init__(self, state: _Optional[_Union[_table_pb2.State, _Mapping]] = ...) -> None: ...
 
+class LoseNextAnswerRequest(_message.Message):
+    __slots__ = ("table_id", "method")
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    METHOD_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    method: str
+    def __init__(self, table_id: _Optional[str] = ..., method: _Optional[str] = ...) -> None: ...
+
+class LoseNextAnswerResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class CutStreamsRequest(_message.Message):
+    __slots__ = ("table_id",)
+    TABLE_ID_FIELD_NUMBER: _ClassVar[int]
+    table_id: str
+    def __init__(self, table_id: _Optional[str] = ...) -> None: ...
+
+class CutStreamsResponse(_message.Message):
+    __slots__ = ("stream_count",)
+    STREAM_COUNT_FIELD_NUMBER: _ClassVar[int]
+    stream_count: int
+    def __init__(self, stream_count: _Optional[int] = ...) -> None: ...
+
 class Command(_message.Message):
     __slots__ = ("id", "token", "watch", "move", "unwatch")
     ID_FIELD_NUMBER: _ClassVar[int]

@@ -172,6 +172,16 @@ class GameServiceStub:
                 request_serializer=kozyr_dot_v1_dot_game__service__pb2.AdvanceClockRequest.SerializeToString,
                 response_deserializer=kozyr_dot_v1_dot_game__service__pb2.AdvanceClockResponse.FromString,
                 _registered_method=True)
+        self.LoseNextAnswer = channel.unary_unary(
+                '/kozyr.v1.GameService/LoseNextAnswer',
+                request_serializer=kozyr_dot_v1_dot_game__service__pb2.LoseNextAnswerRequest.SerializeToString,
+                response_deserializer=kozyr_dot_v1_dot_game__service__pb2.LoseNextAnswerResponse.FromString,
+                _registered_method=True)
+        self.CutStreams = channel.unary_unary(
+                '/kozyr.v1.GameService/CutStreams',
+                request_serializer=kozyr_dot_v1_dot_game__service__pb2.CutStreamsRequest.SerializeToString,
+                response_deserializer=kozyr_dot_v1_dot_game__service__pb2.CutStreamsResponse.FromString,
+                _registered_method=True)
         self.CheckMove = channel.unary_unary(
                 '/kozyr.v1.GameService/CheckMove',
                 request_serializer=kozyr_dot_v1_dot_game__service__pb2.CheckMoveRequest.SerializeToString,
@@ -451,6 +461,22 @@ class GameServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def LoseNextAnswer(self, request, context):
+        """Has this node carry out a coming call and then lose its answer, so that a retry can be tested.
+        For the host, under `--testing`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CutStreams(self, request, context):
+        """Breaks every stream that watches a table on this node, so that resuming can be tested. For the
+        host, under `--testing`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def CheckMove(self, request, context):
         """Refuses a move as MakeMove would, but never plays it.
         """
@@ -699,6 +725,16 @@ def add_GameServiceServicer_to_server(servicer, server):
                     servicer.AdvanceClock,
                     request_deserializer=kozyr_dot_v1_dot_game__service__pb2.AdvanceClockRequest.FromString,
                     response_serializer=kozyr_dot_v1_dot_game__service__pb2.AdvanceClockResponse.SerializeToString,
+            ),
+            'LoseNextAnswer': grpc.unary_unary_rpc_method_handler(
+                    servicer.LoseNextAnswer,
+                    request_deserializer=kozyr_dot_v1_dot_game__service__pb2.LoseNextAnswerRequest.FromString,
+                    response_serializer=kozyr_dot_v1_dot_game__service__pb2.LoseNextAnswerResponse.SerializeToString,
+            ),
+            'CutStreams': grpc.unary_unary_rpc_method_handler(
+                    servicer.CutStreams,
+                    request_deserializer=kozyr_dot_v1_dot_game__service__pb2.CutStreamsRequest.FromString,
+                    response_serializer=kozyr_dot_v1_dot_game__service__pb2.CutStreamsResponse.SerializeToString,
             ),
             'CheckMove': grpc.unary_unary_rpc_method_handler(
                     servicer.CheckMove,
@@ -1491,6 +1527,60 @@ class GameService:
             '/kozyr.v1.GameService/AdvanceClock',
             kozyr_dot_v1_dot_game__service__pb2.AdvanceClockRequest.SerializeToString,
             kozyr_dot_v1_dot_game__service__pb2.AdvanceClockResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def LoseNextAnswer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/kozyr.v1.GameService/LoseNextAnswer',
+            kozyr_dot_v1_dot_game__service__pb2.LoseNextAnswerRequest.SerializeToString,
+            kozyr_dot_v1_dot_game__service__pb2.LoseNextAnswerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CutStreams(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/kozyr.v1.GameService/CutStreams',
+            kozyr_dot_v1_dot_game__service__pb2.CutStreamsRequest.SerializeToString,
+            kozyr_dot_v1_dot_game__service__pb2.CutStreamsResponse.FromString,
             options,
             channel_credentials,
             insecure,

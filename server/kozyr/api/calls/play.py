@@ -10,7 +10,7 @@ from typing import Any, cast
 
 from kozyr.api.access import waste
 from kozyr.api.access.credentials import ANYONE, PLAYERS, VIEWERS, table_named_by
-from kozyr.api.calls import reporting
+from kozyr.api.calls import faults, reporting
 from kozyr.api.calls.call import Call
 from kozyr.api.calls.fields import too_large
 from kozyr.api.calls.moving import move_at
@@ -109,6 +109,8 @@ class PlayStream:
 
     def next_response(self) -> bytes | None:
         """None if there is nothing to send. Raises what ended the stream, once all is sent."""
+        if self.queue.closed and isinstance(self.queue.error, faults.ConnectionCutError):
+            raise self.queue.error
         pieces, self._answers = self._answers, []
         self._unanswered -= len(pieces)
         news, size = self.queue.news, 0
@@ -217,6 +219,8 @@ class PlayStream:
             return
         id, error = command.id, outcome if isinstance(outcome, Exception) else None
         wait = 0.0
+        if call.service.answers_to_lose and not error:
+            self._lose_if_asked(call, command)
         if refusal := reporting.report(call, error, time.perf_counter() - started):
             answer = pb.Answer(id=id, error=reporting.as_message(refusal, call))
             if refusal.reason in waste.REFUSALS:
@@ -234,6 +238,12 @@ class PlayStream:
             asyncio.get_running_loop().call_later(wait, self._start, table_id, *behind.pop(0))
         else:
             self._start(table_id, *behind.pop(0))
+
+    def _lose_if_asked(self, call: Call, command: pb.Command) -> None:
+        try:
+            faults.lose_if_asked(call, command.move)
+        except faults.ConnectionCutError as cut:
+            self.queue.close(cut)
 
     async def _watch(self, call: Call, command: pb.Command) -> None:
         queue = self.queue

@@ -11,6 +11,7 @@ import structlog
 from kozyr.api import metrics
 from kozyr.api.access import waste
 from kozyr.api.calls.call import Call
+from kozyr.api.calls.faults import ConnectionCutError
 from kozyr.api.logs import current_call, log_repeated
 from kozyr.errors import KozyrError, Reason
 from kozyr.storage.interface import UnavailableError
@@ -43,7 +44,8 @@ def report(
 ) -> KozyrError | None:
     """Count and log a call that has ended, and give the refusal that its caller is to get."""
     refusal = refusal_for(call, error) if isinstance(error, Exception) else None
-    outcome = refusal.reason.name if refusal else "CANCELLED" if error else "OK"
+    is_refused = refusal and not isinstance(refusal, ConnectionCutError)
+    outcome = refusal.reason.name if refusal and is_refused else "CANCELLED" if error else "OK"
     metrics.count_call(call.method, outcome, seconds if timed else None)
     if error or call.method not in _ROUTINE or log.is_enabled_for(DEBUG):
         # Never the refusal's sentence or values: they may quote a move, and so a hand.

@@ -13,6 +13,7 @@ from kozyr.api.calls import (
     applications,
     changes,
     creating,
+    faults,
     finding,
     hosting,
     joining,
@@ -72,6 +73,8 @@ _UNARY: dict[str, tuple[Access, Callable[[Call, Any], Awaitable[Answer]]]] = {
     "AbortTable": (HOSTS, hosting.abort_table),
     "DeleteTable": (HOSTS, hosting.delete_table),
     "AdvanceClock": (HOSTS, hosting.advance_clock),
+    "CutStreams": (HOSTS, faults.cut_streams),
+    "LoseNextAnswer": (ANYONE, faults.lose_next_answer),  # at a table, it admits hosts only
     "ListTables": (APPLICATIONS, listing.list_tables),
     "ListChanges": (APPLICATIONS, changes.list_changes),
     "EraseUser": (APPLICATIONS, applications.erase_user),
@@ -100,9 +103,13 @@ async def answer(call: Call, body: bytes, decode: Decode) -> Answer:
             request = await _admit_and_read(call, access, body, decode)
             while True:
                 try:
-                    return await handle(call, request)
+                    response = await handle(call, request)
+                    break
                 except MovedError as moved:
                     call.go_to(moved.table_id, TokenHolder(moved.player_id))
+            if call.service.answers_to_lose:
+                faults.lose_if_asked(call, request)
+            return response
     except KozyrError as error:
         await _hold_if_wasted(call, error)
         raise

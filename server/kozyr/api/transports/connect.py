@@ -22,6 +22,7 @@ from starlette.types import Receive, Scope, Send
 
 from kozyr.api.calls import reporting, routes
 from kozyr.api.calls.call import Call
+from kozyr.api.calls.faults import ConnectionCutError
 from kozyr.api.service import Service
 from kozyr.api.transports import codecs, grpc_web_text
 from kozyr.api.transports.headers import new_call
@@ -218,6 +219,8 @@ class _ReadableDetail(ErrorDetail):
 
 
 def _connect_error(error: KozyrError, call: Call) -> ConnectError:
+    if isinstance(error, ConnectionCutError):
+        return ConnectError(Code.UNAVAILABLE, error.message)
     refusal = reporting.as_message(error, call)
     details = [_ReadableDetail(detail) for detail in codecs.error_details(refusal)]
     return ConnectError(Code[error.reason.status], refusal.message, details)

@@ -15,6 +15,7 @@ from kozyr.api import process
 from kozyr.api.access.addresses import host_and_port
 from kozyr.api.calls import reporting, routes
 from kozyr.api.calls.call import Call
+from kozyr.api.calls.faults import ConnectionCutError
 from kozyr.api.service import Service
 from kozyr.api.transports.codecs import error_details, from_binary
 from kozyr.api.transports.connections import REQUEST_SECONDS
@@ -125,6 +126,8 @@ async def _only_request(context: Context) -> bytes:
 
 
 async def _abort(context: Context, error: KozyrError, call: Call) -> NoReturn:
+    if isinstance(error, ConnectionCutError):
+        await context.abort(grpc.StatusCode.UNAVAILABLE, error.message)
     refusal = reporting.as_message(error, call)
     status = Status(code=refusal.code, message=refusal.message)
     for detail in error_details(refusal):

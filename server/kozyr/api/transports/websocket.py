@@ -19,6 +19,7 @@ from websockets.server import ServerProtocol
 from kozyr.api.access import waste
 from kozyr.api.calls import play, reporting, routes
 from kozyr.api.calls.call import Call
+from kozyr.api.calls.faults import ConnectionCutError
 from kozyr.api.calls.play import PlayStream
 from kozyr.api.logs import log_repeated
 from kozyr.api.service import Service
@@ -219,7 +220,9 @@ class PlaySocket(asyncio.Protocol):
             stream.close()
         seconds = self._loop.time() - self._opened_at
         refusal = call and reporting.report(call, error, seconds, timed=False)
-        if refusal and self._is_open:
+        if isinstance(refusal, ConnectionCutError):
+            self._socket.close()
+        elif refusal and self._is_open:
             message = reporting.as_message(refusal, call)
             self._write(PlayResponse(error=message).SerializeToString())
             # After `fail`, unlike `send_close`, no more frames are inflated or parsed.

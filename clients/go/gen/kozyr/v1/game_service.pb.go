@@ -3285,6 +3285,192 @@ func (x *AdvanceClockResponse) GetState() *State {
 	return nil
 }
 
+// What LoseNextAnswer takes.
+type LoseNextAnswerRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The table. Leave it out for a `method` that names none, such as CreateTable or FindTable: the
+	// call is then the next with this caller's application, or with none if he has none.
+	TableId string `protobuf:"bytes,1,opt,name=table_id,json=tableId,proto3" json:"table_id,omitempty"`
+	// A unary call's name, such as `MakeMove`, which also stands for a move on Play. Empty is any
+	// call at the table.
+	Method        string `protobuf:"bytes,2,opt,name=method,proto3" json:"method,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *LoseNextAnswerRequest) Reset() {
+	*x = LoseNextAnswerRequest{}
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[52]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *LoseNextAnswerRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*LoseNextAnswerRequest) ProtoMessage() {}
+
+func (x *LoseNextAnswerRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[52]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use LoseNextAnswerRequest.ProtoReflect.Descriptor instead.
+func (*LoseNextAnswerRequest) Descriptor() ([]byte, []int) {
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{52}
+}
+
+func (x *LoseNextAnswerRequest) GetTableId() string {
+	if x != nil {
+		return x.TableId
+	}
+	return ""
+}
+
+func (x *LoseNextAnswerRequest) GetMethod() string {
+	if x != nil {
+		return x.Method
+	}
+	return ""
+}
+
+// What LoseNextAnswer gives.
+type LoseNextAnswerResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *LoseNextAnswerResponse) Reset() {
+	*x = LoseNextAnswerResponse{}
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[53]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *LoseNextAnswerResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*LoseNextAnswerResponse) ProtoMessage() {}
+
+func (x *LoseNextAnswerResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[53]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use LoseNextAnswerResponse.ProtoReflect.Descriptor instead.
+func (*LoseNextAnswerResponse) Descriptor() ([]byte, []int) {
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{53}
+}
+
+// What CutStreams takes.
+type CutStreamsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The table.
+	TableId       string `protobuf:"bytes,1,opt,name=table_id,json=tableId,proto3" json:"table_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CutStreamsRequest) Reset() {
+	*x = CutStreamsRequest{}
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[54]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CutStreamsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CutStreamsRequest) ProtoMessage() {}
+
+func (x *CutStreamsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[54]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CutStreamsRequest.ProtoReflect.Descriptor instead.
+func (*CutStreamsRequest) Descriptor() ([]byte, []int) {
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{54}
+}
+
+func (x *CutStreamsRequest) GetTableId() string {
+	if x != nil {
+		return x.TableId
+	}
+	return ""
+}
+
+// What CutStreams gives.
+type CutStreamsResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How many were cut.
+	StreamCount   uint32 `protobuf:"varint,1,opt,name=stream_count,json=streamCount,proto3" json:"stream_count,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CutStreamsResponse) Reset() {
+	*x = CutStreamsResponse{}
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[55]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CutStreamsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CutStreamsResponse) ProtoMessage() {}
+
+func (x *CutStreamsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[55]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CutStreamsResponse.ProtoReflect.Descriptor instead.
+func (*CutStreamsResponse) Descriptor() ([]byte, []int) {
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{55}
+}
+
+func (x *CutStreamsResponse) GetStreamCount() uint32 {
+	if x != nil {
+		return x.StreamCount
+	}
+	return 0
+}
+
 // One command of a Play stream.
 type Command struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -3306,7 +3492,7 @@ type Command struct {
 
 func (x *Command) Reset() {
 	*x = Command{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[52]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[56]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3318,7 +3504,7 @@ func (x *Command) String() string {
 func (*Command) ProtoMessage() {}
 
 func (x *Command) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[52]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[56]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3331,7 +3517,7 @@ func (x *Command) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Command.ProtoReflect.Descriptor instead.
 func (*Command) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{52}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{56}
 }
 
 func (x *Command) GetId() uint32 {
@@ -3422,7 +3608,7 @@ type Answer struct {
 
 func (x *Answer) Reset() {
 	*x = Answer{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[53]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[57]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3434,7 +3620,7 @@ func (x *Answer) String() string {
 func (*Answer) ProtoMessage() {}
 
 func (x *Answer) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[53]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[57]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3447,7 +3633,7 @@ func (x *Answer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Answer.ProtoReflect.Descriptor instead.
 func (*Answer) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{53}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{57}
 }
 
 func (x *Answer) GetId() uint32 {
@@ -3494,7 +3680,7 @@ type Update struct {
 
 func (x *Update) Reset() {
 	*x = Update{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[54]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[58]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3506,7 +3692,7 @@ func (x *Update) String() string {
 func (*Update) ProtoMessage() {}
 
 func (x *Update) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[54]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[58]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3519,7 +3705,7 @@ func (x *Update) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Update.ProtoReflect.Descriptor instead.
 func (*Update) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{54}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{58}
 }
 
 func (x *Update) GetState() *State {
@@ -3592,7 +3778,7 @@ type Error struct {
 
 func (x *Error) Reset() {
 	*x = Error{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[55]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[59]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3604,7 +3790,7 @@ func (x *Error) String() string {
 func (*Error) ProtoMessage() {}
 
 func (x *Error) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[55]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[59]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3617,7 +3803,7 @@ func (x *Error) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Error.ProtoReflect.Descriptor instead.
 func (*Error) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{55}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{59}
 }
 
 func (x *Error) GetCode() int32 {
@@ -3681,7 +3867,7 @@ type CheckMoveRequest struct {
 
 func (x *CheckMoveRequest) Reset() {
 	*x = CheckMoveRequest{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[56]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[60]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3693,7 +3879,7 @@ func (x *CheckMoveRequest) String() string {
 func (*CheckMoveRequest) ProtoMessage() {}
 
 func (x *CheckMoveRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[56]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[60]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3706,7 +3892,7 @@ func (x *CheckMoveRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CheckMoveRequest.ProtoReflect.Descriptor instead.
 func (*CheckMoveRequest) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{56}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{60}
 }
 
 func (x *CheckMoveRequest) GetTableId() string {
@@ -3757,7 +3943,7 @@ type CheckMoveResponse struct {
 
 func (x *CheckMoveResponse) Reset() {
 	*x = CheckMoveResponse{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[57]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[61]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3769,7 +3955,7 @@ func (x *CheckMoveResponse) String() string {
 func (*CheckMoveResponse) ProtoMessage() {}
 
 func (x *CheckMoveResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[57]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[61]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3782,7 +3968,7 @@ func (x *CheckMoveResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CheckMoveResponse.ProtoReflect.Descriptor instead.
 func (*CheckMoveResponse) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{57}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{61}
 }
 
 func (x *CheckMoveResponse) GetMove() *Move {
@@ -3816,7 +4002,7 @@ type CheckOptionsRequest struct {
 
 func (x *CheckOptionsRequest) Reset() {
 	*x = CheckOptionsRequest{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[58]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[62]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3828,7 +4014,7 @@ func (x *CheckOptionsRequest) String() string {
 func (*CheckOptionsRequest) ProtoMessage() {}
 
 func (x *CheckOptionsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[58]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[62]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3841,7 +4027,7 @@ func (x *CheckOptionsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CheckOptionsRequest.ProtoReflect.Descriptor instead.
 func (*CheckOptionsRequest) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{58}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{62}
 }
 
 func (x *CheckOptionsRequest) GetVariant() string {
@@ -3883,7 +4069,7 @@ type CheckOptionsResponse struct {
 
 func (x *CheckOptionsResponse) Reset() {
 	*x = CheckOptionsResponse{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[59]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[63]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3895,7 +4081,7 @@ func (x *CheckOptionsResponse) String() string {
 func (*CheckOptionsResponse) ProtoMessage() {}
 
 func (x *CheckOptionsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[59]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[63]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3908,7 +4094,7 @@ func (x *CheckOptionsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CheckOptionsResponse.ProtoReflect.Descriptor instead.
 func (*CheckOptionsResponse) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{59}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{63}
 }
 
 func (x *CheckOptionsResponse) GetSeatCounts() []uint32 {
@@ -3929,7 +4115,7 @@ type GetInviteRequest struct {
 
 func (x *GetInviteRequest) Reset() {
 	*x = GetInviteRequest{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[60]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[64]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3941,7 +4127,7 @@ func (x *GetInviteRequest) String() string {
 func (*GetInviteRequest) ProtoMessage() {}
 
 func (x *GetInviteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[60]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[64]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3954,7 +4140,7 @@ func (x *GetInviteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetInviteRequest.ProtoReflect.Descriptor instead.
 func (*GetInviteRequest) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{60}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{64}
 }
 
 func (x *GetInviteRequest) GetInviteCode() string {
@@ -3975,7 +4161,7 @@ type GetInviteResponse struct {
 
 func (x *GetInviteResponse) Reset() {
 	*x = GetInviteResponse{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[61]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[65]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3987,7 +4173,7 @@ func (x *GetInviteResponse) String() string {
 func (*GetInviteResponse) ProtoMessage() {}
 
 func (x *GetInviteResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[61]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[65]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4000,7 +4186,7 @@ func (x *GetInviteResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetInviteResponse.ProtoReflect.Descriptor instead.
 func (*GetInviteResponse) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{61}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{65}
 }
 
 func (x *GetInviteResponse) GetTable() *OpenTable {
@@ -4059,7 +4245,7 @@ type FindTableRequest struct {
 
 func (x *FindTableRequest) Reset() {
 	*x = FindTableRequest{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[62]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[66]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4071,7 +4257,7 @@ func (x *FindTableRequest) String() string {
 func (*FindTableRequest) ProtoMessage() {}
 
 func (x *FindTableRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[62]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[66]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4084,7 +4270,7 @@ func (x *FindTableRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FindTableRequest.ProtoReflect.Descriptor instead.
 func (*FindTableRequest) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{62}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{66}
 }
 
 func (x *FindTableRequest) GetVariant() string {
@@ -4237,7 +4423,7 @@ type FindTableResponse struct {
 
 func (x *FindTableResponse) Reset() {
 	*x = FindTableResponse{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[63]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[67]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4249,7 +4435,7 @@ func (x *FindTableResponse) String() string {
 func (*FindTableResponse) ProtoMessage() {}
 
 func (x *FindTableResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[63]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[67]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4262,7 +4448,7 @@ func (x *FindTableResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FindTableResponse.ProtoReflect.Descriptor instead.
 func (*FindTableResponse) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{63}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{67}
 }
 
 func (x *FindTableResponse) GetTableId() string {
@@ -4308,7 +4494,7 @@ type ListOpenTablesRequest struct {
 
 func (x *ListOpenTablesRequest) Reset() {
 	*x = ListOpenTablesRequest{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[64]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[68]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4320,7 +4506,7 @@ func (x *ListOpenTablesRequest) String() string {
 func (*ListOpenTablesRequest) ProtoMessage() {}
 
 func (x *ListOpenTablesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[64]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[68]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4333,7 +4519,7 @@ func (x *ListOpenTablesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListOpenTablesRequest.ProtoReflect.Descriptor instead.
 func (*ListOpenTablesRequest) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{64}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{68}
 }
 
 func (x *ListOpenTablesRequest) GetVariant() string {
@@ -4370,7 +4556,7 @@ type ListOpenTablesResponse struct {
 
 func (x *ListOpenTablesResponse) Reset() {
 	*x = ListOpenTablesResponse{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[65]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[69]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4382,7 +4568,7 @@ func (x *ListOpenTablesResponse) String() string {
 func (*ListOpenTablesResponse) ProtoMessage() {}
 
 func (x *ListOpenTablesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[65]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[69]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4395,7 +4581,7 @@ func (x *ListOpenTablesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListOpenTablesResponse.ProtoReflect.Descriptor instead.
 func (*ListOpenTablesResponse) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{65}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{69}
 }
 
 func (x *ListOpenTablesResponse) GetTables() []*OpenTable {
@@ -4429,7 +4615,7 @@ type RenamePlayerRequest struct {
 
 func (x *RenamePlayerRequest) Reset() {
 	*x = RenamePlayerRequest{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[66]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[70]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4441,7 +4627,7 @@ func (x *RenamePlayerRequest) String() string {
 func (*RenamePlayerRequest) ProtoMessage() {}
 
 func (x *RenamePlayerRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[66]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[70]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4454,7 +4640,7 @@ func (x *RenamePlayerRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RenamePlayerRequest.ProtoReflect.Descriptor instead.
 func (*RenamePlayerRequest) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{66}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{70}
 }
 
 func (x *RenamePlayerRequest) GetTableId() string {
@@ -4496,7 +4682,7 @@ type RenamePlayerResponse struct {
 
 func (x *RenamePlayerResponse) Reset() {
 	*x = RenamePlayerResponse{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[67]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[71]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4508,7 +4694,7 @@ func (x *RenamePlayerResponse) String() string {
 func (*RenamePlayerResponse) ProtoMessage() {}
 
 func (x *RenamePlayerResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[67]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[71]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4521,7 +4707,7 @@ func (x *RenamePlayerResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RenamePlayerResponse.ProtoReflect.Descriptor instead.
 func (*RenamePlayerResponse) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{67}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{71}
 }
 
 func (x *RenamePlayerResponse) GetState() *State {
@@ -4548,7 +4734,7 @@ type SendMessageRequest struct {
 
 func (x *SendMessageRequest) Reset() {
 	*x = SendMessageRequest{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[68]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[72]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4560,7 +4746,7 @@ func (x *SendMessageRequest) String() string {
 func (*SendMessageRequest) ProtoMessage() {}
 
 func (x *SendMessageRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[68]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[72]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4573,7 +4759,7 @@ func (x *SendMessageRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SendMessageRequest.ProtoReflect.Descriptor instead.
 func (*SendMessageRequest) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{68}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{72}
 }
 
 func (x *SendMessageRequest) GetTableId() string {
@@ -4615,7 +4801,7 @@ type SendMessageResponse struct {
 
 func (x *SendMessageResponse) Reset() {
 	*x = SendMessageResponse{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[69]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[73]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4627,7 +4813,7 @@ func (x *SendMessageResponse) String() string {
 func (*SendMessageResponse) ProtoMessage() {}
 
 func (x *SendMessageResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[69]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[73]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4640,7 +4826,7 @@ func (x *SendMessageResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SendMessageResponse.ProtoReflect.Descriptor instead.
 func (*SendMessageResponse) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{69}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{73}
 }
 
 func (x *SendMessageResponse) GetSeq() uint32 {
@@ -4671,7 +4857,7 @@ type HandOverSeatRequest struct {
 
 func (x *HandOverSeatRequest) Reset() {
 	*x = HandOverSeatRequest{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[70]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[74]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4683,7 +4869,7 @@ func (x *HandOverSeatRequest) String() string {
 func (*HandOverSeatRequest) ProtoMessage() {}
 
 func (x *HandOverSeatRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[70]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[74]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4696,7 +4882,7 @@ func (x *HandOverSeatRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HandOverSeatRequest.ProtoReflect.Descriptor instead.
 func (*HandOverSeatRequest) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{70}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{74}
 }
 
 func (x *HandOverSeatRequest) GetTableId() string {
@@ -4754,7 +4940,7 @@ type HandOverSeatResponse struct {
 
 func (x *HandOverSeatResponse) Reset() {
 	*x = HandOverSeatResponse{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[71]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[75]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4766,7 +4952,7 @@ func (x *HandOverSeatResponse) String() string {
 func (*HandOverSeatResponse) ProtoMessage() {}
 
 func (x *HandOverSeatResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[71]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[75]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4779,7 +4965,7 @@ func (x *HandOverSeatResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HandOverSeatResponse.ProtoReflect.Descriptor instead.
 func (*HandOverSeatResponse) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{71}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{75}
 }
 
 func (x *HandOverSeatResponse) GetSeatToken() string {
@@ -4812,7 +4998,7 @@ type ForkTableRequest struct {
 
 func (x *ForkTableRequest) Reset() {
 	*x = ForkTableRequest{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[72]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[76]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4824,7 +5010,7 @@ func (x *ForkTableRequest) String() string {
 func (*ForkTableRequest) ProtoMessage() {}
 
 func (x *ForkTableRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[72]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[76]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4837,7 +5023,7 @@ func (x *ForkTableRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ForkTableRequest.ProtoReflect.Descriptor instead.
 func (*ForkTableRequest) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{72}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{76}
 }
 
 func (x *ForkTableRequest) GetTableId() string {
@@ -4878,7 +5064,7 @@ type ForkTableResponse struct {
 
 func (x *ForkTableResponse) Reset() {
 	*x = ForkTableResponse{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[73]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[77]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4890,7 +5076,7 @@ func (x *ForkTableResponse) String() string {
 func (*ForkTableResponse) ProtoMessage() {}
 
 func (x *ForkTableResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[73]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[77]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4903,7 +5089,7 @@ func (x *ForkTableResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ForkTableResponse.ProtoReflect.Descriptor instead.
 func (*ForkTableResponse) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{73}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{77}
 }
 
 func (x *ForkTableResponse) GetTableId() string {
@@ -4949,7 +5135,7 @@ type UpdateMetadataRequest struct {
 
 func (x *UpdateMetadataRequest) Reset() {
 	*x = UpdateMetadataRequest{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[74]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[78]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4961,7 +5147,7 @@ func (x *UpdateMetadataRequest) String() string {
 func (*UpdateMetadataRequest) ProtoMessage() {}
 
 func (x *UpdateMetadataRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[74]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[78]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4974,7 +5160,7 @@ func (x *UpdateMetadataRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UpdateMetadataRequest.ProtoReflect.Descriptor instead.
 func (*UpdateMetadataRequest) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{74}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{78}
 }
 
 func (x *UpdateMetadataRequest) GetTableId() string {
@@ -5009,7 +5195,7 @@ type UpdateMetadataResponse struct {
 
 func (x *UpdateMetadataResponse) Reset() {
 	*x = UpdateMetadataResponse{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[75]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[79]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -5021,7 +5207,7 @@ func (x *UpdateMetadataResponse) String() string {
 func (*UpdateMetadataResponse) ProtoMessage() {}
 
 func (x *UpdateMetadataResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[75]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[79]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -5034,7 +5220,7 @@ func (x *UpdateMetadataResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UpdateMetadataResponse.ProtoReflect.Descriptor instead.
 func (*UpdateMetadataResponse) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{75}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{79}
 }
 
 func (x *UpdateMetadataResponse) GetMetadata() map[string]string {
@@ -5059,7 +5245,7 @@ type ListChangesRequest struct {
 
 func (x *ListChangesRequest) Reset() {
 	*x = ListChangesRequest{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[76]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[80]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -5071,7 +5257,7 @@ func (x *ListChangesRequest) String() string {
 func (*ListChangesRequest) ProtoMessage() {}
 
 func (x *ListChangesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[76]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[80]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -5084,7 +5270,7 @@ func (x *ListChangesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListChangesRequest.ProtoReflect.Descriptor instead.
 func (*ListChangesRequest) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{76}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{80}
 }
 
 func (x *ListChangesRequest) GetCursor() string {
@@ -5121,7 +5307,7 @@ type ListChangesResponse struct {
 
 func (x *ListChangesResponse) Reset() {
 	*x = ListChangesResponse{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[77]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[81]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -5133,7 +5319,7 @@ func (x *ListChangesResponse) String() string {
 func (*ListChangesResponse) ProtoMessage() {}
 
 func (x *ListChangesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[77]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[81]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -5146,7 +5332,7 @@ func (x *ListChangesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListChangesResponse.ProtoReflect.Descriptor instead.
 func (*ListChangesResponse) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{77}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{81}
 }
 
 func (x *ListChangesResponse) GetChanges() []*Change {
@@ -5176,7 +5362,7 @@ type WatchChangesRequest struct {
 
 func (x *WatchChangesRequest) Reset() {
 	*x = WatchChangesRequest{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[78]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[82]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -5188,7 +5374,7 @@ func (x *WatchChangesRequest) String() string {
 func (*WatchChangesRequest) ProtoMessage() {}
 
 func (x *WatchChangesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[78]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[82]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -5201,7 +5387,7 @@ func (x *WatchChangesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchChangesRequest.ProtoReflect.Descriptor instead.
 func (*WatchChangesRequest) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{78}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{82}
 }
 
 func (x *WatchChangesRequest) GetCursor() string {
@@ -5231,7 +5417,7 @@ type WatchChangesResponse struct {
 
 func (x *WatchChangesResponse) Reset() {
 	*x = WatchChangesResponse{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[79]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[83]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -5243,7 +5429,7 @@ func (x *WatchChangesResponse) String() string {
 func (*WatchChangesResponse) ProtoMessage() {}
 
 func (x *WatchChangesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[79]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[83]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -5256,7 +5442,7 @@ func (x *WatchChangesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchChangesResponse.ProtoReflect.Descriptor instead.
 func (*WatchChangesResponse) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{79}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{83}
 }
 
 func (x *WatchChangesResponse) GetChanges() []*Change {
@@ -5286,7 +5472,7 @@ type EraseUserRequest struct {
 
 func (x *EraseUserRequest) Reset() {
 	*x = EraseUserRequest{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[80]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[84]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -5298,7 +5484,7 @@ func (x *EraseUserRequest) String() string {
 func (*EraseUserRequest) ProtoMessage() {}
 
 func (x *EraseUserRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[80]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[84]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -5311,7 +5497,7 @@ func (x *EraseUserRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EraseUserRequest.ProtoReflect.Descriptor instead.
 func (*EraseUserRequest) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{80}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{84}
 }
 
 func (x *EraseUserRequest) GetUserId() string {
@@ -5341,7 +5527,7 @@ type EraseUserResponse struct {
 
 func (x *EraseUserResponse) Reset() {
 	*x = EraseUserResponse{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[81]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[85]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -5353,7 +5539,7 @@ func (x *EraseUserResponse) String() string {
 func (*EraseUserResponse) ProtoMessage() {}
 
 func (x *EraseUserResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[81]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[85]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -5366,7 +5552,7 @@ func (x *EraseUserResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EraseUserResponse.ProtoReflect.Descriptor instead.
 func (*EraseUserResponse) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{81}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{85}
 }
 
 func (x *EraseUserResponse) GetTableCount() uint32 {
@@ -5398,7 +5584,7 @@ type ListRatingsRequest struct {
 
 func (x *ListRatingsRequest) Reset() {
 	*x = ListRatingsRequest{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[82]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[86]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -5410,7 +5596,7 @@ func (x *ListRatingsRequest) String() string {
 func (*ListRatingsRequest) ProtoMessage() {}
 
 func (x *ListRatingsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[82]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[86]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -5423,7 +5609,7 @@ func (x *ListRatingsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListRatingsRequest.ProtoReflect.Descriptor instead.
 func (*ListRatingsRequest) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{82}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{86}
 }
 
 func (x *ListRatingsRequest) GetVariant() string {
@@ -5460,7 +5646,7 @@ type ListRatingsResponse struct {
 
 func (x *ListRatingsResponse) Reset() {
 	*x = ListRatingsResponse{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[83]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[87]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -5472,7 +5658,7 @@ func (x *ListRatingsResponse) String() string {
 func (*ListRatingsResponse) ProtoMessage() {}
 
 func (x *ListRatingsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[83]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[87]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -5485,7 +5671,7 @@ func (x *ListRatingsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListRatingsResponse.ProtoReflect.Descriptor instead.
 func (*ListRatingsResponse) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{83}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{87}
 }
 
 func (x *ListRatingsResponse) GetRatings() []*Rating {
@@ -5511,7 +5697,7 @@ type GetKeyRequest struct {
 
 func (x *GetKeyRequest) Reset() {
 	*x = GetKeyRequest{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[84]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[88]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -5523,7 +5709,7 @@ func (x *GetKeyRequest) String() string {
 func (*GetKeyRequest) ProtoMessage() {}
 
 func (x *GetKeyRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[84]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[88]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -5536,7 +5722,7 @@ func (x *GetKeyRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetKeyRequest.ProtoReflect.Descriptor instead.
 func (*GetKeyRequest) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{84}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{88}
 }
 
 // What GetKey gives.
@@ -5554,7 +5740,7 @@ type GetKeyResponse struct {
 
 func (x *GetKeyResponse) Reset() {
 	*x = GetKeyResponse{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[85]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[89]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -5566,7 +5752,7 @@ func (x *GetKeyResponse) String() string {
 func (*GetKeyResponse) ProtoMessage() {}
 
 func (x *GetKeyResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[85]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[89]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -5579,7 +5765,7 @@ func (x *GetKeyResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetKeyResponse.ProtoReflect.Descriptor instead.
 func (*GetKeyResponse) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{85}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{89}
 }
 
 func (x *GetKeyResponse) GetApplication() string {
@@ -5616,7 +5802,7 @@ type GetRatingRequest struct {
 
 func (x *GetRatingRequest) Reset() {
 	*x = GetRatingRequest{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[86]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[90]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -5628,7 +5814,7 @@ func (x *GetRatingRequest) String() string {
 func (*GetRatingRequest) ProtoMessage() {}
 
 func (x *GetRatingRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[86]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[90]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -5641,7 +5827,7 @@ func (x *GetRatingRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRatingRequest.ProtoReflect.Descriptor instead.
 func (*GetRatingRequest) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{86}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{90}
 }
 
 func (x *GetRatingRequest) GetVariant() string {
@@ -5671,7 +5857,7 @@ type GetRatingResponse struct {
 
 func (x *GetRatingResponse) Reset() {
 	*x = GetRatingResponse{}
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[87]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[91]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -5683,7 +5869,7 @@ func (x *GetRatingResponse) String() string {
 func (*GetRatingResponse) ProtoMessage() {}
 
 func (x *GetRatingResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_kozyr_v1_game_service_proto_msgTypes[87]
+	mi := &file_kozyr_v1_game_service_proto_msgTypes[91]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -5696,7 +5882,7 @@ func (x *GetRatingResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRatingResponse.ProtoReflect.Descriptor instead.
 func (*GetRatingResponse) Descriptor() ([]byte, []int) {
-	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{87}
+	return file_kozyr_v1_game_service_proto_rawDescGZIP(), []int{91}
 }
 
 func (x *GetRatingResponse) GetRating() *Rating {
@@ -5962,7 +6148,15 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"\n" +
 	"request_id\x18\x03 \x01(\tR\trequestId\"=\n" +
 	"\x14AdvanceClockResponse\x12%\n" +
-	"\x05state\x18\x01 \x01(\v2\x0f.kozyr.v1.StateR\x05state\"\xbb\x01\n" +
+	"\x05state\x18\x01 \x01(\v2\x0f.kozyr.v1.StateR\x05state\"J\n" +
+	"\x15LoseNextAnswerRequest\x12\x19\n" +
+	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x16\n" +
+	"\x06method\x18\x02 \x01(\tR\x06method\"\x18\n" +
+	"\x16LoseNextAnswerResponse\".\n" +
+	"\x11CutStreamsRequest\x12\x19\n" +
+	"\btable_id\x18\x01 \x01(\tR\atableId\"7\n" +
+	"\x12CutStreamsResponse\x12!\n" +
+	"\fstream_count\x18\x01 \x01(\rR\vstreamCount\"\xbb\x01\n" +
 	"\aCommand\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\rR\x02id\x12\x14\n" +
 	"\x05token\x18\x02 \x01(\tR\x05token\x123\n" +
@@ -6152,7 +6346,7 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"\auser_id\x18\x02 \x01(\tR\x06userId\"Q\n" +
 	"\x11GetRatingResponse\x12(\n" +
 	"\x06rating\x18\x01 \x01(\v2\x10.kozyr.v1.RatingR\x06rating\x12\x12\n" +
-	"\x04rank\x18\x02 \x01(\rR\x04rank2\x98\x18\n" +
+	"\x04rank\x18\x02 \x01(\rR\x04rank2\xb6\x19\n" +
 	"\vGameService\x12M\n" +
 	"\fListVariants\x12\x1d.kozyr.v1.ListVariantsRequest\x1a\x1e.kozyr.v1.ListVariantsResponse\x12J\n" +
 	"\vCreateTable\x12\x1c.kozyr.v1.CreateTableRequest\x1a\x1d.kozyr.v1.CreateTableResponse\x12D\n" +
@@ -6187,7 +6381,10 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"ListTables\x12\x1b.kozyr.v1.ListTablesRequest\x1a\x1c.kozyr.v1.ListTablesResponse\x12P\n" +
 	"\rMintSeatToken\x12\x1e.kozyr.v1.MintSeatTokenRequest\x1a\x1f.kozyr.v1.MintSeatTokenResponse\x12Y\n" +
 	"\x10RevokeSeatTokens\x12!.kozyr.v1.RevokeSeatTokensRequest\x1a\".kozyr.v1.RevokeSeatTokensResponse\x12M\n" +
-	"\fAdvanceClock\x12\x1d.kozyr.v1.AdvanceClockRequest\x1a\x1e.kozyr.v1.AdvanceClockResponse\x12D\n" +
+	"\fAdvanceClock\x12\x1d.kozyr.v1.AdvanceClockRequest\x1a\x1e.kozyr.v1.AdvanceClockResponse\x12S\n" +
+	"\x0eLoseNextAnswer\x12\x1f.kozyr.v1.LoseNextAnswerRequest\x1a .kozyr.v1.LoseNextAnswerResponse\x12G\n" +
+	"\n" +
+	"CutStreams\x12\x1b.kozyr.v1.CutStreamsRequest\x1a\x1c.kozyr.v1.CutStreamsResponse\x12D\n" +
 	"\tCheckMove\x12\x1a.kozyr.v1.CheckMoveRequest\x1a\x1b.kozyr.v1.CheckMoveResponse\x12M\n" +
 	"\fCheckOptions\x12\x1d.kozyr.v1.CheckOptionsRequest\x1a\x1e.kozyr.v1.CheckOptionsResponse\x12D\n" +
 	"\tGetInvite\x12\x1a.kozyr.v1.GetInviteRequest\x1a\x1b.kozyr.v1.GetInviteResponse\x12D\n" +
@@ -6218,7 +6415,7 @@ func file_kozyr_v1_game_service_proto_rawDescGZIP() []byte {
 	return file_kozyr_v1_game_service_proto_rawDescData
 }
 
-var file_kozyr_v1_game_service_proto_msgTypes = make([]protoimpl.MessageInfo, 95)
+var file_kozyr_v1_game_service_proto_msgTypes = make([]protoimpl.MessageInfo, 99)
 var file_kozyr_v1_game_service_proto_goTypes = []any{
 	(*ListVariantsRequest)(nil),      // 0: kozyr.v1.ListVariantsRequest
 	(*ListVariantsResponse)(nil),     // 1: kozyr.v1.ListVariantsResponse
@@ -6272,142 +6469,146 @@ var file_kozyr_v1_game_service_proto_goTypes = []any{
 	(*RevokeSeatTokensResponse)(nil), // 49: kozyr.v1.RevokeSeatTokensResponse
 	(*AdvanceClockRequest)(nil),      // 50: kozyr.v1.AdvanceClockRequest
 	(*AdvanceClockResponse)(nil),     // 51: kozyr.v1.AdvanceClockResponse
-	(*Command)(nil),                  // 52: kozyr.v1.Command
-	(*Answer)(nil),                   // 53: kozyr.v1.Answer
-	(*Update)(nil),                   // 54: kozyr.v1.Update
-	(*Error)(nil),                    // 55: kozyr.v1.Error
-	(*CheckMoveRequest)(nil),         // 56: kozyr.v1.CheckMoveRequest
-	(*CheckMoveResponse)(nil),        // 57: kozyr.v1.CheckMoveResponse
-	(*CheckOptionsRequest)(nil),      // 58: kozyr.v1.CheckOptionsRequest
-	(*CheckOptionsResponse)(nil),     // 59: kozyr.v1.CheckOptionsResponse
-	(*GetInviteRequest)(nil),         // 60: kozyr.v1.GetInviteRequest
-	(*GetInviteResponse)(nil),        // 61: kozyr.v1.GetInviteResponse
-	(*FindTableRequest)(nil),         // 62: kozyr.v1.FindTableRequest
-	(*FindTableResponse)(nil),        // 63: kozyr.v1.FindTableResponse
-	(*ListOpenTablesRequest)(nil),    // 64: kozyr.v1.ListOpenTablesRequest
-	(*ListOpenTablesResponse)(nil),   // 65: kozyr.v1.ListOpenTablesResponse
-	(*RenamePlayerRequest)(nil),      // 66: kozyr.v1.RenamePlayerRequest
-	(*RenamePlayerResponse)(nil),     // 67: kozyr.v1.RenamePlayerResponse
-	(*SendMessageRequest)(nil),       // 68: kozyr.v1.SendMessageRequest
-	(*SendMessageResponse)(nil),      // 69: kozyr.v1.SendMessageResponse
-	(*HandOverSeatRequest)(nil),      // 70: kozyr.v1.HandOverSeatRequest
-	(*HandOverSeatResponse)(nil),     // 71: kozyr.v1.HandOverSeatResponse
-	(*ForkTableRequest)(nil),         // 72: kozyr.v1.ForkTableRequest
-	(*ForkTableResponse)(nil),        // 73: kozyr.v1.ForkTableResponse
-	(*UpdateMetadataRequest)(nil),    // 74: kozyr.v1.UpdateMetadataRequest
-	(*UpdateMetadataResponse)(nil),   // 75: kozyr.v1.UpdateMetadataResponse
-	(*ListChangesRequest)(nil),       // 76: kozyr.v1.ListChangesRequest
-	(*ListChangesResponse)(nil),      // 77: kozyr.v1.ListChangesResponse
-	(*WatchChangesRequest)(nil),      // 78: kozyr.v1.WatchChangesRequest
-	(*WatchChangesResponse)(nil),     // 79: kozyr.v1.WatchChangesResponse
-	(*EraseUserRequest)(nil),         // 80: kozyr.v1.EraseUserRequest
-	(*EraseUserResponse)(nil),        // 81: kozyr.v1.EraseUserResponse
-	(*ListRatingsRequest)(nil),       // 82: kozyr.v1.ListRatingsRequest
-	(*ListRatingsResponse)(nil),      // 83: kozyr.v1.ListRatingsResponse
-	(*GetKeyRequest)(nil),            // 84: kozyr.v1.GetKeyRequest
-	(*GetKeyResponse)(nil),           // 85: kozyr.v1.GetKeyResponse
-	(*GetRatingRequest)(nil),         // 86: kozyr.v1.GetRatingRequest
-	(*GetRatingResponse)(nil),        // 87: kozyr.v1.GetRatingResponse
-	nil,                              // 88: kozyr.v1.CreateTableRequest.MetadataEntry
-	nil,                              // 89: kozyr.v1.GetStateResponse.FacesEntry
-	nil,                              // 90: kozyr.v1.ListTablesRequest.MetadataEntry
-	nil,                              // 91: kozyr.v1.Error.ValuesEntry
-	nil,                              // 92: kozyr.v1.FindTableRequest.MetadataEntry
-	nil,                              // 93: kozyr.v1.UpdateMetadataRequest.MetadataEntry
-	nil,                              // 94: kozyr.v1.UpdateMetadataResponse.MetadataEntry
-	(*Variant)(nil),                  // 95: kozyr.v1.Variant
-	(*structpb.Struct)(nil),          // 96: google.protobuf.Struct
-	(*Rig)(nil),                      // 97: kozyr.v1.Rig
-	(*TableSettings)(nil),            // 98: kozyr.v1.TableSettings
-	(*MatchSettings)(nil),            // 99: kozyr.v1.MatchSettings
-	(*Stake)(nil),                    // 100: kozyr.v1.Stake
-	(*State)(nil),                    // 101: kozyr.v1.State
-	(*Event)(nil),                    // 102: kozyr.v1.Event
-	(*Row)(nil),                      // 103: kozyr.v1.Row
-	(*Column)(nil),                   // 104: kozyr.v1.Column
-	(*Patch)(nil),                    // 105: kozyr.v1.Patch
-	(*Table)(nil),                    // 106: kozyr.v1.Table
-	(*Move)(nil),                     // 107: kozyr.v1.Move
-	(TableStatus)(0),                 // 108: kozyr.v1.TableStatus
-	(*timestamppb.Timestamp)(nil),    // 109: google.protobuf.Timestamp
-	(*TableSummary)(nil),             // 110: kozyr.v1.TableSummary
-	(*durationpb.Duration)(nil),      // 111: google.protobuf.Duration
-	(*OpenTable)(nil),                // 112: kozyr.v1.OpenTable
-	(*Change)(nil),                   // 113: kozyr.v1.Change
-	(*Rating)(nil),                   // 114: kozyr.v1.Rating
+	(*LoseNextAnswerRequest)(nil),    // 52: kozyr.v1.LoseNextAnswerRequest
+	(*LoseNextAnswerResponse)(nil),   // 53: kozyr.v1.LoseNextAnswerResponse
+	(*CutStreamsRequest)(nil),        // 54: kozyr.v1.CutStreamsRequest
+	(*CutStreamsResponse)(nil),       // 55: kozyr.v1.CutStreamsResponse
+	(*Command)(nil),                  // 56: kozyr.v1.Command
+	(*Answer)(nil),                   // 57: kozyr.v1.Answer
+	(*Update)(nil),                   // 58: kozyr.v1.Update
+	(*Error)(nil),                    // 59: kozyr.v1.Error
+	(*CheckMoveRequest)(nil),         // 60: kozyr.v1.CheckMoveRequest
+	(*CheckMoveResponse)(nil),        // 61: kozyr.v1.CheckMoveResponse
+	(*CheckOptionsRequest)(nil),      // 62: kozyr.v1.CheckOptionsRequest
+	(*CheckOptionsResponse)(nil),     // 63: kozyr.v1.CheckOptionsResponse
+	(*GetInviteRequest)(nil),         // 64: kozyr.v1.GetInviteRequest
+	(*GetInviteResponse)(nil),        // 65: kozyr.v1.GetInviteResponse
+	(*FindTableRequest)(nil),         // 66: kozyr.v1.FindTableRequest
+	(*FindTableResponse)(nil),        // 67: kozyr.v1.FindTableResponse
+	(*ListOpenTablesRequest)(nil),    // 68: kozyr.v1.ListOpenTablesRequest
+	(*ListOpenTablesResponse)(nil),   // 69: kozyr.v1.ListOpenTablesResponse
+	(*RenamePlayerRequest)(nil),      // 70: kozyr.v1.RenamePlayerRequest
+	(*RenamePlayerResponse)(nil),     // 71: kozyr.v1.RenamePlayerResponse
+	(*SendMessageRequest)(nil),       // 72: kozyr.v1.SendMessageRequest
+	(*SendMessageResponse)(nil),      // 73: kozyr.v1.SendMessageResponse
+	(*HandOverSeatRequest)(nil),      // 74: kozyr.v1.HandOverSeatRequest
+	(*HandOverSeatResponse)(nil),     // 75: kozyr.v1.HandOverSeatResponse
+	(*ForkTableRequest)(nil),         // 76: kozyr.v1.ForkTableRequest
+	(*ForkTableResponse)(nil),        // 77: kozyr.v1.ForkTableResponse
+	(*UpdateMetadataRequest)(nil),    // 78: kozyr.v1.UpdateMetadataRequest
+	(*UpdateMetadataResponse)(nil),   // 79: kozyr.v1.UpdateMetadataResponse
+	(*ListChangesRequest)(nil),       // 80: kozyr.v1.ListChangesRequest
+	(*ListChangesResponse)(nil),      // 81: kozyr.v1.ListChangesResponse
+	(*WatchChangesRequest)(nil),      // 82: kozyr.v1.WatchChangesRequest
+	(*WatchChangesResponse)(nil),     // 83: kozyr.v1.WatchChangesResponse
+	(*EraseUserRequest)(nil),         // 84: kozyr.v1.EraseUserRequest
+	(*EraseUserResponse)(nil),        // 85: kozyr.v1.EraseUserResponse
+	(*ListRatingsRequest)(nil),       // 86: kozyr.v1.ListRatingsRequest
+	(*ListRatingsResponse)(nil),      // 87: kozyr.v1.ListRatingsResponse
+	(*GetKeyRequest)(nil),            // 88: kozyr.v1.GetKeyRequest
+	(*GetKeyResponse)(nil),           // 89: kozyr.v1.GetKeyResponse
+	(*GetRatingRequest)(nil),         // 90: kozyr.v1.GetRatingRequest
+	(*GetRatingResponse)(nil),        // 91: kozyr.v1.GetRatingResponse
+	nil,                              // 92: kozyr.v1.CreateTableRequest.MetadataEntry
+	nil,                              // 93: kozyr.v1.GetStateResponse.FacesEntry
+	nil,                              // 94: kozyr.v1.ListTablesRequest.MetadataEntry
+	nil,                              // 95: kozyr.v1.Error.ValuesEntry
+	nil,                              // 96: kozyr.v1.FindTableRequest.MetadataEntry
+	nil,                              // 97: kozyr.v1.UpdateMetadataRequest.MetadataEntry
+	nil,                              // 98: kozyr.v1.UpdateMetadataResponse.MetadataEntry
+	(*Variant)(nil),                  // 99: kozyr.v1.Variant
+	(*structpb.Struct)(nil),          // 100: google.protobuf.Struct
+	(*Rig)(nil),                      // 101: kozyr.v1.Rig
+	(*TableSettings)(nil),            // 102: kozyr.v1.TableSettings
+	(*MatchSettings)(nil),            // 103: kozyr.v1.MatchSettings
+	(*Stake)(nil),                    // 104: kozyr.v1.Stake
+	(*State)(nil),                    // 105: kozyr.v1.State
+	(*Event)(nil),                    // 106: kozyr.v1.Event
+	(*Row)(nil),                      // 107: kozyr.v1.Row
+	(*Column)(nil),                   // 108: kozyr.v1.Column
+	(*Patch)(nil),                    // 109: kozyr.v1.Patch
+	(*Table)(nil),                    // 110: kozyr.v1.Table
+	(*Move)(nil),                     // 111: kozyr.v1.Move
+	(TableStatus)(0),                 // 112: kozyr.v1.TableStatus
+	(*timestamppb.Timestamp)(nil),    // 113: google.protobuf.Timestamp
+	(*TableSummary)(nil),             // 114: kozyr.v1.TableSummary
+	(*durationpb.Duration)(nil),      // 115: google.protobuf.Duration
+	(*OpenTable)(nil),                // 116: kozyr.v1.OpenTable
+	(*Change)(nil),                   // 117: kozyr.v1.Change
+	(*Rating)(nil),                   // 118: kozyr.v1.Rating
 }
 var file_kozyr_v1_game_service_proto_depIdxs = []int32{
-	95,  // 0: kozyr.v1.ListVariantsResponse.variants:type_name -> kozyr.v1.Variant
-	96,  // 1: kozyr.v1.CreateTableRequest.options:type_name -> google.protobuf.Struct
-	97,  // 2: kozyr.v1.CreateTableRequest.rig:type_name -> kozyr.v1.Rig
-	98,  // 3: kozyr.v1.CreateTableRequest.settings:type_name -> kozyr.v1.TableSettings
-	96,  // 4: kozyr.v1.CreateTableRequest.house_rules:type_name -> google.protobuf.Struct
-	99,  // 5: kozyr.v1.CreateTableRequest.match:type_name -> kozyr.v1.MatchSettings
-	88,  // 6: kozyr.v1.CreateTableRequest.metadata:type_name -> kozyr.v1.CreateTableRequest.MetadataEntry
-	100, // 7: kozyr.v1.CreateTableRequest.stake:type_name -> kozyr.v1.Stake
-	101, // 8: kozyr.v1.JoinTableResponse.state:type_name -> kozyr.v1.State
-	101, // 9: kozyr.v1.MakeMoveResponse.state:type_name -> kozyr.v1.State
-	102, // 10: kozyr.v1.MakeMoveResponse.events:type_name -> kozyr.v1.Event
-	101, // 11: kozyr.v1.GetStateResponse.state:type_name -> kozyr.v1.State
-	102, // 12: kozyr.v1.GetStateResponse.events:type_name -> kozyr.v1.Event
-	89,  // 13: kozyr.v1.GetStateResponse.faces:type_name -> kozyr.v1.GetStateResponse.FacesEntry
-	103, // 14: kozyr.v1.GetScoreSheetResponse.rows:type_name -> kozyr.v1.Row
-	104, // 15: kozyr.v1.GetScoreSheetResponse.columns:type_name -> kozyr.v1.Column
-	102, // 16: kozyr.v1.ListEventsResponse.events:type_name -> kozyr.v1.Event
-	101, // 17: kozyr.v1.WatchTableResponse.state:type_name -> kozyr.v1.State
-	102, // 18: kozyr.v1.WatchTableResponse.events:type_name -> kozyr.v1.Event
-	105, // 19: kozyr.v1.WatchTableResponse.patch:type_name -> kozyr.v1.Patch
-	52,  // 20: kozyr.v1.PlayRequest.commands:type_name -> kozyr.v1.Command
-	53,  // 21: kozyr.v1.PlayResponse.answers:type_name -> kozyr.v1.Answer
-	54,  // 22: kozyr.v1.PlayResponse.updates:type_name -> kozyr.v1.Update
-	55,  // 23: kozyr.v1.PlayResponse.error:type_name -> kozyr.v1.Error
-	106, // 24: kozyr.v1.GetTableResponse.table:type_name -> kozyr.v1.Table
-	107, // 25: kozyr.v1.GetHintResponse.move:type_name -> kozyr.v1.Move
-	101, // 26: kozyr.v1.ChangeSeatResponse.state:type_name -> kozyr.v1.State
-	101, // 27: kozyr.v1.ResignResponse.state:type_name -> kozyr.v1.State
-	101, // 28: kozyr.v1.ReclaimSeatResponse.state:type_name -> kozyr.v1.State
-	101, // 29: kozyr.v1.AddBotResponse.state:type_name -> kozyr.v1.State
-	101, // 30: kozyr.v1.RemovePlayerResponse.state:type_name -> kozyr.v1.State
-	101, // 31: kozyr.v1.StartTableResponse.state:type_name -> kozyr.v1.State
-	101, // 32: kozyr.v1.AbortTableResponse.state:type_name -> kozyr.v1.State
-	101, // 33: kozyr.v1.RematchResponse.state:type_name -> kozyr.v1.State
-	108, // 34: kozyr.v1.ListTablesRequest.status:type_name -> kozyr.v1.TableStatus
-	90,  // 35: kozyr.v1.ListTablesRequest.metadata:type_name -> kozyr.v1.ListTablesRequest.MetadataEntry
-	109, // 36: kozyr.v1.ListTablesRequest.start_time:type_name -> google.protobuf.Timestamp
-	109, // 37: kozyr.v1.ListTablesRequest.end_time:type_name -> google.protobuf.Timestamp
-	110, // 38: kozyr.v1.ListTablesResponse.tables:type_name -> kozyr.v1.TableSummary
-	111, // 39: kozyr.v1.AdvanceClockRequest.duration:type_name -> google.protobuf.Duration
-	101, // 40: kozyr.v1.AdvanceClockResponse.state:type_name -> kozyr.v1.State
+	99,  // 0: kozyr.v1.ListVariantsResponse.variants:type_name -> kozyr.v1.Variant
+	100, // 1: kozyr.v1.CreateTableRequest.options:type_name -> google.protobuf.Struct
+	101, // 2: kozyr.v1.CreateTableRequest.rig:type_name -> kozyr.v1.Rig
+	102, // 3: kozyr.v1.CreateTableRequest.settings:type_name -> kozyr.v1.TableSettings
+	100, // 4: kozyr.v1.CreateTableRequest.house_rules:type_name -> google.protobuf.Struct
+	103, // 5: kozyr.v1.CreateTableRequest.match:type_name -> kozyr.v1.MatchSettings
+	92,  // 6: kozyr.v1.CreateTableRequest.metadata:type_name -> kozyr.v1.CreateTableRequest.MetadataEntry
+	104, // 7: kozyr.v1.CreateTableRequest.stake:type_name -> kozyr.v1.Stake
+	105, // 8: kozyr.v1.JoinTableResponse.state:type_name -> kozyr.v1.State
+	105, // 9: kozyr.v1.MakeMoveResponse.state:type_name -> kozyr.v1.State
+	106, // 10: kozyr.v1.MakeMoveResponse.events:type_name -> kozyr.v1.Event
+	105, // 11: kozyr.v1.GetStateResponse.state:type_name -> kozyr.v1.State
+	106, // 12: kozyr.v1.GetStateResponse.events:type_name -> kozyr.v1.Event
+	93,  // 13: kozyr.v1.GetStateResponse.faces:type_name -> kozyr.v1.GetStateResponse.FacesEntry
+	107, // 14: kozyr.v1.GetScoreSheetResponse.rows:type_name -> kozyr.v1.Row
+	108, // 15: kozyr.v1.GetScoreSheetResponse.columns:type_name -> kozyr.v1.Column
+	106, // 16: kozyr.v1.ListEventsResponse.events:type_name -> kozyr.v1.Event
+	105, // 17: kozyr.v1.WatchTableResponse.state:type_name -> kozyr.v1.State
+	106, // 18: kozyr.v1.WatchTableResponse.events:type_name -> kozyr.v1.Event
+	109, // 19: kozyr.v1.WatchTableResponse.patch:type_name -> kozyr.v1.Patch
+	56,  // 20: kozyr.v1.PlayRequest.commands:type_name -> kozyr.v1.Command
+	57,  // 21: kozyr.v1.PlayResponse.answers:type_name -> kozyr.v1.Answer
+	58,  // 22: kozyr.v1.PlayResponse.updates:type_name -> kozyr.v1.Update
+	59,  // 23: kozyr.v1.PlayResponse.error:type_name -> kozyr.v1.Error
+	110, // 24: kozyr.v1.GetTableResponse.table:type_name -> kozyr.v1.Table
+	111, // 25: kozyr.v1.GetHintResponse.move:type_name -> kozyr.v1.Move
+	105, // 26: kozyr.v1.ChangeSeatResponse.state:type_name -> kozyr.v1.State
+	105, // 27: kozyr.v1.ResignResponse.state:type_name -> kozyr.v1.State
+	105, // 28: kozyr.v1.ReclaimSeatResponse.state:type_name -> kozyr.v1.State
+	105, // 29: kozyr.v1.AddBotResponse.state:type_name -> kozyr.v1.State
+	105, // 30: kozyr.v1.RemovePlayerResponse.state:type_name -> kozyr.v1.State
+	105, // 31: kozyr.v1.StartTableResponse.state:type_name -> kozyr.v1.State
+	105, // 32: kozyr.v1.AbortTableResponse.state:type_name -> kozyr.v1.State
+	105, // 33: kozyr.v1.RematchResponse.state:type_name -> kozyr.v1.State
+	112, // 34: kozyr.v1.ListTablesRequest.status:type_name -> kozyr.v1.TableStatus
+	94,  // 35: kozyr.v1.ListTablesRequest.metadata:type_name -> kozyr.v1.ListTablesRequest.MetadataEntry
+	113, // 36: kozyr.v1.ListTablesRequest.start_time:type_name -> google.protobuf.Timestamp
+	113, // 37: kozyr.v1.ListTablesRequest.end_time:type_name -> google.protobuf.Timestamp
+	114, // 38: kozyr.v1.ListTablesResponse.tables:type_name -> kozyr.v1.TableSummary
+	115, // 39: kozyr.v1.AdvanceClockRequest.duration:type_name -> google.protobuf.Duration
+	105, // 40: kozyr.v1.AdvanceClockResponse.state:type_name -> kozyr.v1.State
 	14,  // 41: kozyr.v1.Command.watch:type_name -> kozyr.v1.WatchTableRequest
 	6,   // 42: kozyr.v1.Command.move:type_name -> kozyr.v1.MakeMoveRequest
-	55,  // 43: kozyr.v1.Answer.error:type_name -> kozyr.v1.Error
-	101, // 44: kozyr.v1.Update.state:type_name -> kozyr.v1.State
-	102, // 45: kozyr.v1.Update.events:type_name -> kozyr.v1.Event
-	55,  // 46: kozyr.v1.Update.error:type_name -> kozyr.v1.Error
-	105, // 47: kozyr.v1.Update.patch:type_name -> kozyr.v1.Patch
-	91,  // 48: kozyr.v1.Error.values:type_name -> kozyr.v1.Error.ValuesEntry
-	107, // 49: kozyr.v1.CheckMoveResponse.move:type_name -> kozyr.v1.Move
-	96,  // 50: kozyr.v1.CheckOptionsRequest.options:type_name -> google.protobuf.Struct
-	96,  // 51: kozyr.v1.CheckOptionsRequest.house_rules:type_name -> google.protobuf.Struct
-	112, // 52: kozyr.v1.GetInviteResponse.table:type_name -> kozyr.v1.OpenTable
-	96,  // 53: kozyr.v1.FindTableRequest.options:type_name -> google.protobuf.Struct
-	98,  // 54: kozyr.v1.FindTableRequest.settings:type_name -> kozyr.v1.TableSettings
-	96,  // 55: kozyr.v1.FindTableRequest.house_rules:type_name -> google.protobuf.Struct
-	99,  // 56: kozyr.v1.FindTableRequest.match:type_name -> kozyr.v1.MatchSettings
-	92,  // 57: kozyr.v1.FindTableRequest.metadata:type_name -> kozyr.v1.FindTableRequest.MetadataEntry
-	111, // 58: kozyr.v1.FindTableRequest.bots_after:type_name -> google.protobuf.Duration
-	97,  // 59: kozyr.v1.FindTableRequest.rig:type_name -> kozyr.v1.Rig
-	100, // 60: kozyr.v1.FindTableRequest.stake:type_name -> kozyr.v1.Stake
-	101, // 61: kozyr.v1.FindTableResponse.state:type_name -> kozyr.v1.State
-	112, // 62: kozyr.v1.ListOpenTablesResponse.tables:type_name -> kozyr.v1.OpenTable
-	101, // 63: kozyr.v1.RenamePlayerResponse.state:type_name -> kozyr.v1.State
-	101, // 64: kozyr.v1.HandOverSeatResponse.state:type_name -> kozyr.v1.State
-	93,  // 65: kozyr.v1.UpdateMetadataRequest.metadata:type_name -> kozyr.v1.UpdateMetadataRequest.MetadataEntry
-	94,  // 66: kozyr.v1.UpdateMetadataResponse.metadata:type_name -> kozyr.v1.UpdateMetadataResponse.MetadataEntry
-	113, // 67: kozyr.v1.ListChangesResponse.changes:type_name -> kozyr.v1.Change
-	113, // 68: kozyr.v1.WatchChangesResponse.changes:type_name -> kozyr.v1.Change
-	114, // 69: kozyr.v1.ListRatingsResponse.ratings:type_name -> kozyr.v1.Rating
-	114, // 70: kozyr.v1.GetRatingResponse.rating:type_name -> kozyr.v1.Rating
+	59,  // 43: kozyr.v1.Answer.error:type_name -> kozyr.v1.Error
+	105, // 44: kozyr.v1.Update.state:type_name -> kozyr.v1.State
+	106, // 45: kozyr.v1.Update.events:type_name -> kozyr.v1.Event
+	59,  // 46: kozyr.v1.Update.error:type_name -> kozyr.v1.Error
+	109, // 47: kozyr.v1.Update.patch:type_name -> kozyr.v1.Patch
+	95,  // 48: kozyr.v1.Error.values:type_name -> kozyr.v1.Error.ValuesEntry
+	111, // 49: kozyr.v1.CheckMoveResponse.move:type_name -> kozyr.v1.Move
+	100, // 50: kozyr.v1.CheckOptionsRequest.options:type_name -> google.protobuf.Struct
+	100, // 51: kozyr.v1.CheckOptionsRequest.house_rules:type_name -> google.protobuf.Struct
+	116, // 52: kozyr.v1.GetInviteResponse.table:type_name -> kozyr.v1.OpenTable
+	100, // 53: kozyr.v1.FindTableRequest.options:type_name -> google.protobuf.Struct
+	102, // 54: kozyr.v1.FindTableRequest.settings:type_name -> kozyr.v1.TableSettings
+	100, // 55: kozyr.v1.FindTableRequest.house_rules:type_name -> google.protobuf.Struct
+	103, // 56: kozyr.v1.FindTableRequest.match:type_name -> kozyr.v1.MatchSettings
+	96,  // 57: kozyr.v1.FindTableRequest.metadata:type_name -> kozyr.v1.FindTableRequest.MetadataEntry
+	115, // 58: kozyr.v1.FindTableRequest.bots_after:type_name -> google.protobuf.Duration
+	101, // 59: kozyr.v1.FindTableRequest.rig:type_name -> kozyr.v1.Rig
+	104, // 60: kozyr.v1.FindTableRequest.stake:type_name -> kozyr.v1.Stake
+	105, // 61: kozyr.v1.FindTableResponse.state:type_name -> kozyr.v1.State
+	116, // 62: kozyr.v1.ListOpenTablesResponse.tables:type_name -> kozyr.v1.OpenTable
+	105, // 63: kozyr.v1.RenamePlayerResponse.state:type_name -> kozyr.v1.State
+	105, // 64: kozyr.v1.HandOverSeatResponse.state:type_name -> kozyr.v1.State
+	97,  // 65: kozyr.v1.UpdateMetadataRequest.metadata:type_name -> kozyr.v1.UpdateMetadataRequest.MetadataEntry
+	98,  // 66: kozyr.v1.UpdateMetadataResponse.metadata:type_name -> kozyr.v1.UpdateMetadataResponse.MetadataEntry
+	117, // 67: kozyr.v1.ListChangesResponse.changes:type_name -> kozyr.v1.Change
+	117, // 68: kozyr.v1.WatchChangesResponse.changes:type_name -> kozyr.v1.Change
+	118, // 69: kozyr.v1.ListRatingsResponse.ratings:type_name -> kozyr.v1.Rating
+	118, // 70: kozyr.v1.GetRatingResponse.rating:type_name -> kozyr.v1.Rating
 	0,   // 71: kozyr.v1.GameService.ListVariants:input_type -> kozyr.v1.ListVariantsRequest
 	2,   // 72: kozyr.v1.GameService.CreateTable:input_type -> kozyr.v1.CreateTableRequest
 	4,   // 73: kozyr.v1.GameService.JoinTable:input_type -> kozyr.v1.JoinTableRequest
@@ -6434,66 +6635,70 @@ var file_kozyr_v1_game_service_proto_depIdxs = []int32{
 	46,  // 94: kozyr.v1.GameService.MintSeatToken:input_type -> kozyr.v1.MintSeatTokenRequest
 	48,  // 95: kozyr.v1.GameService.RevokeSeatTokens:input_type -> kozyr.v1.RevokeSeatTokensRequest
 	50,  // 96: kozyr.v1.GameService.AdvanceClock:input_type -> kozyr.v1.AdvanceClockRequest
-	56,  // 97: kozyr.v1.GameService.CheckMove:input_type -> kozyr.v1.CheckMoveRequest
-	58,  // 98: kozyr.v1.GameService.CheckOptions:input_type -> kozyr.v1.CheckOptionsRequest
-	60,  // 99: kozyr.v1.GameService.GetInvite:input_type -> kozyr.v1.GetInviteRequest
-	62,  // 100: kozyr.v1.GameService.FindTable:input_type -> kozyr.v1.FindTableRequest
-	64,  // 101: kozyr.v1.GameService.ListOpenTables:input_type -> kozyr.v1.ListOpenTablesRequest
-	66,  // 102: kozyr.v1.GameService.RenamePlayer:input_type -> kozyr.v1.RenamePlayerRequest
-	68,  // 103: kozyr.v1.GameService.SendMessage:input_type -> kozyr.v1.SendMessageRequest
-	70,  // 104: kozyr.v1.GameService.HandOverSeat:input_type -> kozyr.v1.HandOverSeatRequest
-	72,  // 105: kozyr.v1.GameService.ForkTable:input_type -> kozyr.v1.ForkTableRequest
-	74,  // 106: kozyr.v1.GameService.UpdateMetadata:input_type -> kozyr.v1.UpdateMetadataRequest
-	76,  // 107: kozyr.v1.GameService.ListChanges:input_type -> kozyr.v1.ListChangesRequest
-	78,  // 108: kozyr.v1.GameService.WatchChanges:input_type -> kozyr.v1.WatchChangesRequest
-	80,  // 109: kozyr.v1.GameService.EraseUser:input_type -> kozyr.v1.EraseUserRequest
-	82,  // 110: kozyr.v1.GameService.ListRatings:input_type -> kozyr.v1.ListRatingsRequest
-	86,  // 111: kozyr.v1.GameService.GetRating:input_type -> kozyr.v1.GetRatingRequest
-	84,  // 112: kozyr.v1.GameService.GetKey:input_type -> kozyr.v1.GetKeyRequest
-	1,   // 113: kozyr.v1.GameService.ListVariants:output_type -> kozyr.v1.ListVariantsResponse
-	3,   // 114: kozyr.v1.GameService.CreateTable:output_type -> kozyr.v1.CreateTableResponse
-	5,   // 115: kozyr.v1.GameService.JoinTable:output_type -> kozyr.v1.JoinTableResponse
-	7,   // 116: kozyr.v1.GameService.MakeMove:output_type -> kozyr.v1.MakeMoveResponse
-	9,   // 117: kozyr.v1.GameService.GetState:output_type -> kozyr.v1.GetStateResponse
-	11,  // 118: kozyr.v1.GameService.GetScoreSheet:output_type -> kozyr.v1.GetScoreSheetResponse
-	13,  // 119: kozyr.v1.GameService.ListEvents:output_type -> kozyr.v1.ListEventsResponse
-	15,  // 120: kozyr.v1.GameService.WatchTable:output_type -> kozyr.v1.WatchTableResponse
-	17,  // 121: kozyr.v1.GameService.Play:output_type -> kozyr.v1.PlayResponse
-	19,  // 122: kozyr.v1.GameService.GetTable:output_type -> kozyr.v1.GetTableResponse
-	21,  // 123: kozyr.v1.GameService.GetHint:output_type -> kozyr.v1.GetHintResponse
-	23,  // 124: kozyr.v1.GameService.ChangeSeat:output_type -> kozyr.v1.ChangeSeatResponse
-	25,  // 125: kozyr.v1.GameService.LeaveTable:output_type -> kozyr.v1.LeaveTableResponse
-	27,  // 126: kozyr.v1.GameService.Resign:output_type -> kozyr.v1.ResignResponse
-	29,  // 127: kozyr.v1.GameService.ReclaimSeat:output_type -> kozyr.v1.ReclaimSeatResponse
-	31,  // 128: kozyr.v1.GameService.AddBot:output_type -> kozyr.v1.AddBotResponse
-	33,  // 129: kozyr.v1.GameService.RemovePlayer:output_type -> kozyr.v1.RemovePlayerResponse
-	35,  // 130: kozyr.v1.GameService.StartTable:output_type -> kozyr.v1.StartTableResponse
-	37,  // 131: kozyr.v1.GameService.AbortTable:output_type -> kozyr.v1.AbortTableResponse
-	39,  // 132: kozyr.v1.GameService.DeleteTable:output_type -> kozyr.v1.DeleteTableResponse
-	41,  // 133: kozyr.v1.GameService.Rematch:output_type -> kozyr.v1.RematchResponse
-	43,  // 134: kozyr.v1.GameService.ExportGame:output_type -> kozyr.v1.ExportGameResponse
-	45,  // 135: kozyr.v1.GameService.ListTables:output_type -> kozyr.v1.ListTablesResponse
-	47,  // 136: kozyr.v1.GameService.MintSeatToken:output_type -> kozyr.v1.MintSeatTokenResponse
-	49,  // 137: kozyr.v1.GameService.RevokeSeatTokens:output_type -> kozyr.v1.RevokeSeatTokensResponse
-	51,  // 138: kozyr.v1.GameService.AdvanceClock:output_type -> kozyr.v1.AdvanceClockResponse
-	57,  // 139: kozyr.v1.GameService.CheckMove:output_type -> kozyr.v1.CheckMoveResponse
-	59,  // 140: kozyr.v1.GameService.CheckOptions:output_type -> kozyr.v1.CheckOptionsResponse
-	61,  // 141: kozyr.v1.GameService.GetInvite:output_type -> kozyr.v1.GetInviteResponse
-	63,  // 142: kozyr.v1.GameService.FindTable:output_type -> kozyr.v1.FindTableResponse
-	65,  // 143: kozyr.v1.GameService.ListOpenTables:output_type -> kozyr.v1.ListOpenTablesResponse
-	67,  // 144: kozyr.v1.GameService.RenamePlayer:output_type -> kozyr.v1.RenamePlayerResponse
-	69,  // 145: kozyr.v1.GameService.SendMessage:output_type -> kozyr.v1.SendMessageResponse
-	71,  // 146: kozyr.v1.GameService.HandOverSeat:output_type -> kozyr.v1.HandOverSeatResponse
-	73,  // 147: kozyr.v1.GameService.ForkTable:output_type -> kozyr.v1.ForkTableResponse
-	75,  // 148: kozyr.v1.GameService.UpdateMetadata:output_type -> kozyr.v1.UpdateMetadataResponse
-	77,  // 149: kozyr.v1.GameService.ListChanges:output_type -> kozyr.v1.ListChangesResponse
-	79,  // 150: kozyr.v1.GameService.WatchChanges:output_type -> kozyr.v1.WatchChangesResponse
-	81,  // 151: kozyr.v1.GameService.EraseUser:output_type -> kozyr.v1.EraseUserResponse
-	83,  // 152: kozyr.v1.GameService.ListRatings:output_type -> kozyr.v1.ListRatingsResponse
-	87,  // 153: kozyr.v1.GameService.GetRating:output_type -> kozyr.v1.GetRatingResponse
-	85,  // 154: kozyr.v1.GameService.GetKey:output_type -> kozyr.v1.GetKeyResponse
-	113, // [113:155] is the sub-list for method output_type
-	71,  // [71:113] is the sub-list for method input_type
+	52,  // 97: kozyr.v1.GameService.LoseNextAnswer:input_type -> kozyr.v1.LoseNextAnswerRequest
+	54,  // 98: kozyr.v1.GameService.CutStreams:input_type -> kozyr.v1.CutStreamsRequest
+	60,  // 99: kozyr.v1.GameService.CheckMove:input_type -> kozyr.v1.CheckMoveRequest
+	62,  // 100: kozyr.v1.GameService.CheckOptions:input_type -> kozyr.v1.CheckOptionsRequest
+	64,  // 101: kozyr.v1.GameService.GetInvite:input_type -> kozyr.v1.GetInviteRequest
+	66,  // 102: kozyr.v1.GameService.FindTable:input_type -> kozyr.v1.FindTableRequest
+	68,  // 103: kozyr.v1.GameService.ListOpenTables:input_type -> kozyr.v1.ListOpenTablesRequest
+	70,  // 104: kozyr.v1.GameService.RenamePlayer:input_type -> kozyr.v1.RenamePlayerRequest
+	72,  // 105: kozyr.v1.GameService.SendMessage:input_type -> kozyr.v1.SendMessageRequest
+	74,  // 106: kozyr.v1.GameService.HandOverSeat:input_type -> kozyr.v1.HandOverSeatRequest
+	76,  // 107: kozyr.v1.GameService.ForkTable:input_type -> kozyr.v1.ForkTableRequest
+	78,  // 108: kozyr.v1.GameService.UpdateMetadata:input_type -> kozyr.v1.UpdateMetadataRequest
+	80,  // 109: kozyr.v1.GameService.ListChanges:input_type -> kozyr.v1.ListChangesRequest
+	82,  // 110: kozyr.v1.GameService.WatchChanges:input_type -> kozyr.v1.WatchChangesRequest
+	84,  // 111: kozyr.v1.GameService.EraseUser:input_type -> kozyr.v1.EraseUserRequest
+	86,  // 112: kozyr.v1.GameService.ListRatings:input_type -> kozyr.v1.ListRatingsRequest
+	90,  // 113: kozyr.v1.GameService.GetRating:input_type -> kozyr.v1.GetRatingRequest
+	88,  // 114: kozyr.v1.GameService.GetKey:input_type -> kozyr.v1.GetKeyRequest
+	1,   // 115: kozyr.v1.GameService.ListVariants:output_type -> kozyr.v1.ListVariantsResponse
+	3,   // 116: kozyr.v1.GameService.CreateTable:output_type -> kozyr.v1.CreateTableResponse
+	5,   // 117: kozyr.v1.GameService.JoinTable:output_type -> kozyr.v1.JoinTableResponse
+	7,   // 118: kozyr.v1.GameService.MakeMove:output_type -> kozyr.v1.MakeMoveResponse
+	9,   // 119: kozyr.v1.GameService.GetState:output_type -> kozyr.v1.GetStateResponse
+	11,  // 120: kozyr.v1.GameService.GetScoreSheet:output_type -> kozyr.v1.GetScoreSheetResponse
+	13,  // 121: kozyr.v1.GameService.ListEvents:output_type -> kozyr.v1.ListEventsResponse
+	15,  // 122: kozyr.v1.GameService.WatchTable:output_type -> kozyr.v1.WatchTableResponse
+	17,  // 123: kozyr.v1.GameService.Play:output_type -> kozyr.v1.PlayResponse
+	19,  // 124: kozyr.v1.GameService.GetTable:output_type -> kozyr.v1.GetTableResponse
+	21,  // 125: kozyr.v1.GameService.GetHint:output_type -> kozyr.v1.GetHintResponse
+	23,  // 126: kozyr.v1.GameService.ChangeSeat:output_type -> kozyr.v1.ChangeSeatResponse
+	25,  // 127: kozyr.v1.GameService.LeaveTable:output_type -> kozyr.v1.LeaveTableResponse
+	27,  // 128: kozyr.v1.GameService.Resign:output_type -> kozyr.v1.ResignResponse
+	29,  // 129: kozyr.v1.GameService.ReclaimSeat:output_type -> kozyr.v1.ReclaimSeatResponse
+	31,  // 130: kozyr.v1.GameService.AddBot:output_type -> kozyr.v1.AddBotResponse
+	33,  // 131: kozyr.v1.GameService.RemovePlayer:output_type -> kozyr.v1.RemovePlayerResponse
+	35,  // 132: kozyr.v1.GameService.StartTable:output_type -> kozyr.v1.StartTableResponse
+	37,  // 133: kozyr.v1.GameService.AbortTable:output_type -> kozyr.v1.AbortTableResponse
+	39,  // 134: kozyr.v1.GameService.DeleteTable:output_type -> kozyr.v1.DeleteTableResponse
+	41,  // 135: kozyr.v1.GameService.Rematch:output_type -> kozyr.v1.RematchResponse
+	43,  // 136: kozyr.v1.GameService.ExportGame:output_type -> kozyr.v1.ExportGameResponse
+	45,  // 137: kozyr.v1.GameService.ListTables:output_type -> kozyr.v1.ListTablesResponse
+	47,  // 138: kozyr.v1.GameService.MintSeatToken:output_type -> kozyr.v1.MintSeatTokenResponse
+	49,  // 139: kozyr.v1.GameService.RevokeSeatTokens:output_type -> kozyr.v1.RevokeSeatTokensResponse
+	51,  // 140: kozyr.v1.GameService.AdvanceClock:output_type -> kozyr.v1.AdvanceClockResponse
+	53,  // 141: kozyr.v1.GameService.LoseNextAnswer:output_type -> kozyr.v1.LoseNextAnswerResponse
+	55,  // 142: kozyr.v1.GameService.CutStreams:output_type -> kozyr.v1.CutStreamsResponse
+	61,  // 143: kozyr.v1.GameService.CheckMove:output_type -> kozyr.v1.CheckMoveResponse
+	63,  // 144: kozyr.v1.GameService.CheckOptions:output_type -> kozyr.v1.CheckOptionsResponse
+	65,  // 145: kozyr.v1.GameService.GetInvite:output_type -> kozyr.v1.GetInviteResponse
+	67,  // 146: kozyr.v1.GameService.FindTable:output_type -> kozyr.v1.FindTableResponse
+	69,  // 147: kozyr.v1.GameService.ListOpenTables:output_type -> kozyr.v1.ListOpenTablesResponse
+	71,  // 148: kozyr.v1.GameService.RenamePlayer:output_type -> kozyr.v1.RenamePlayerResponse
+	73,  // 149: kozyr.v1.GameService.SendMessage:output_type -> kozyr.v1.SendMessageResponse
+	75,  // 150: kozyr.v1.GameService.HandOverSeat:output_type -> kozyr.v1.HandOverSeatResponse
+	77,  // 151: kozyr.v1.GameService.ForkTable:output_type -> kozyr.v1.ForkTableResponse
+	79,  // 152: kozyr.v1.GameService.UpdateMetadata:output_type -> kozyr.v1.UpdateMetadataResponse
+	81,  // 153: kozyr.v1.GameService.ListChanges:output_type -> kozyr.v1.ListChangesResponse
+	83,  // 154: kozyr.v1.GameService.WatchChanges:output_type -> kozyr.v1.WatchChangesResponse
+	85,  // 155: kozyr.v1.GameService.EraseUser:output_type -> kozyr.v1.EraseUserResponse
+	87,  // 156: kozyr.v1.GameService.ListRatings:output_type -> kozyr.v1.ListRatingsResponse
+	91,  // 157: kozyr.v1.GameService.GetRating:output_type -> kozyr.v1.GetRatingResponse
+	89,  // 158: kozyr.v1.GameService.GetKey:output_type -> kozyr.v1.GetKeyResponse
+	115, // [115:159] is the sub-list for method output_type
+	71,  // [71:115] is the sub-list for method input_type
 	71,  // [71:71] is the sub-list for extension type_name
 	71,  // [71:71] is the sub-list for extension extendee
 	0,   // [0:71] is the sub-list for field type_name
@@ -6511,19 +6716,19 @@ func file_kozyr_v1_game_service_proto_init() {
 	file_kozyr_v1_game_service_proto_msgTypes[14].OneofWrappers = []any{}
 	file_kozyr_v1_game_service_proto_msgTypes[30].OneofWrappers = []any{}
 	file_kozyr_v1_game_service_proto_msgTypes[32].OneofWrappers = []any{}
-	file_kozyr_v1_game_service_proto_msgTypes[52].OneofWrappers = []any{
+	file_kozyr_v1_game_service_proto_msgTypes[56].OneofWrappers = []any{
 		(*Command_Watch)(nil),
 		(*Command_Move)(nil),
 		(*Command_Unwatch)(nil),
 	}
-	file_kozyr_v1_game_service_proto_msgTypes[56].OneofWrappers = []any{}
+	file_kozyr_v1_game_service_proto_msgTypes[60].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_kozyr_v1_game_service_proto_rawDesc), len(file_kozyr_v1_game_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   95,
+			NumMessages:   99,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -45,6 +45,8 @@ const (
 	GameService_MintSeatToken_FullMethodName    = "/kozyr.v1.GameService/MintSeatToken"
 	GameService_RevokeSeatTokens_FullMethodName = "/kozyr.v1.GameService/RevokeSeatTokens"
 	GameService_AdvanceClock_FullMethodName     = "/kozyr.v1.GameService/AdvanceClock"
+	GameService_LoseNextAnswer_FullMethodName   = "/kozyr.v1.GameService/LoseNextAnswer"
+	GameService_CutStreams_FullMethodName       = "/kozyr.v1.GameService/CutStreams"
 	GameService_CheckMove_FullMethodName        = "/kozyr.v1.GameService/CheckMove"
 	GameService_CheckOptions_FullMethodName     = "/kozyr.v1.GameService/CheckOptions"
 	GameService_GetInvite_FullMethodName        = "/kozyr.v1.GameService/GetInvite"
@@ -132,6 +134,12 @@ type GameServiceClient interface {
 	RevokeSeatTokens(ctx context.Context, in *RevokeSeatTokensRequest, opts ...grpc.CallOption) (*RevokeSeatTokensResponse, error)
 	// Moves a table's clock on, and plays what falls due. For the host, under `--testing`.
 	AdvanceClock(ctx context.Context, in *AdvanceClockRequest, opts ...grpc.CallOption) (*AdvanceClockResponse, error)
+	// Has this node carry out a coming call and then lose its answer, so that a retry can be tested.
+	// For the host, under `--testing`.
+	LoseNextAnswer(ctx context.Context, in *LoseNextAnswerRequest, opts ...grpc.CallOption) (*LoseNextAnswerResponse, error)
+	// Breaks every stream that watches a table on this node, so that resuming can be tested. For the
+	// host, under `--testing`.
+	CutStreams(ctx context.Context, in *CutStreamsRequest, opts ...grpc.CallOption) (*CutStreamsResponse, error)
 	// Refuses a move as MakeMove would, but never plays it.
 	CheckMove(ctx context.Context, in *CheckMoveRequest, opts ...grpc.CallOption) (*CheckMoveResponse, error)
 	// Refuses seats, options and house rules as CreateTable would, but makes no table. Needs no
@@ -450,6 +458,26 @@ func (c *gameServiceClient) AdvanceClock(ctx context.Context, in *AdvanceClockRe
 	return out, nil
 }
 
+func (c *gameServiceClient) LoseNextAnswer(ctx context.Context, in *LoseNextAnswerRequest, opts ...grpc.CallOption) (*LoseNextAnswerResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(LoseNextAnswerResponse)
+	err := c.cc.Invoke(ctx, GameService_LoseNextAnswer_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gameServiceClient) CutStreams(ctx context.Context, in *CutStreamsRequest, opts ...grpc.CallOption) (*CutStreamsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CutStreamsResponse)
+	err := c.cc.Invoke(ctx, GameService_CutStreams_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *gameServiceClient) CheckMove(ctx context.Context, in *CheckMoveRequest, opts ...grpc.CallOption) (*CheckMoveResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(CheckMoveResponse)
@@ -688,6 +716,12 @@ type GameServiceServer interface {
 	RevokeSeatTokens(context.Context, *RevokeSeatTokensRequest) (*RevokeSeatTokensResponse, error)
 	// Moves a table's clock on, and plays what falls due. For the host, under `--testing`.
 	AdvanceClock(context.Context, *AdvanceClockRequest) (*AdvanceClockResponse, error)
+	// Has this node carry out a coming call and then lose its answer, so that a retry can be tested.
+	// For the host, under `--testing`.
+	LoseNextAnswer(context.Context, *LoseNextAnswerRequest) (*LoseNextAnswerResponse, error)
+	// Breaks every stream that watches a table on this node, so that resuming can be tested. For the
+	// host, under `--testing`.
+	CutStreams(context.Context, *CutStreamsRequest) (*CutStreamsResponse, error)
 	// Refuses a move as MakeMove would, but never plays it.
 	CheckMove(context.Context, *CheckMoveRequest) (*CheckMoveResponse, error)
 	// Refuses seats, options and house rules as CreateTable would, but makes no table. Needs no
@@ -811,6 +845,12 @@ func (UnimplementedGameServiceServer) RevokeSeatTokens(context.Context, *RevokeS
 }
 func (UnimplementedGameServiceServer) AdvanceClock(context.Context, *AdvanceClockRequest) (*AdvanceClockResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method AdvanceClock not implemented")
+}
+func (UnimplementedGameServiceServer) LoseNextAnswer(context.Context, *LoseNextAnswerRequest) (*LoseNextAnswerResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method LoseNextAnswer not implemented")
+}
+func (UnimplementedGameServiceServer) CutStreams(context.Context, *CutStreamsRequest) (*CutStreamsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CutStreams not implemented")
 }
 func (UnimplementedGameServiceServer) CheckMove(context.Context, *CheckMoveRequest) (*CheckMoveResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method CheckMove not implemented")
@@ -1331,6 +1371,42 @@ func _GameService_AdvanceClock_Handler(srv interface{}, ctx context.Context, dec
 	return interceptor(ctx, in, info, handler)
 }
 
+func _GameService_LoseNextAnswer_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(LoseNextAnswerRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GameServiceServer).LoseNextAnswer(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GameService_LoseNextAnswer_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GameServiceServer).LoseNextAnswer(ctx, req.(*LoseNextAnswerRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GameService_CutStreams_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CutStreamsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GameServiceServer).CutStreams(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GameService_CutStreams_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GameServiceServer).CutStreams(ctx, req.(*CutStreamsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _GameService_CheckMove_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(CheckMoveRequest)
 	if err := dec(in); err != nil {
@@ -1714,6 +1790,14 @@ var GameService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "AdvanceClock",
 			Handler:    _GameService_AdvanceClock_Handler,
+		},
+		{
+			MethodName: "LoseNextAnswer",
+			Handler:    _GameService_LoseNextAnswer_Handler,
+		},
+		{
+			MethodName: "CutStreams",
+			Handler:    _GameService_CutStreams_Handler,
 		},
 		{
 			MethodName: "CheckMove",

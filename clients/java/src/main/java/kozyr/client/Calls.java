@@ -110,6 +110,14 @@ public abstract class Calls {
     return call(GameServiceGrpc.getAdvanceClockMethod(), request);
   }
 
+  public LoseNextAnswerResponse loseNextAnswer(LoseNextAnswerRequestOrBuilder request) {
+    return call(GameServiceGrpc.getLoseNextAnswerMethod(), request);
+  }
+
+  public CutStreamsResponse cutStreams(CutStreamsRequestOrBuilder request) {
+    return call(GameServiceGrpc.getCutStreamsMethod(), request);
+  }
+
   public CheckMoveResponse checkMove(CheckMoveRequestOrBuilder request) {
     return call(GameServiceGrpc.getCheckMoveMethod(), request);
   }

@@ -68,7 +68,7 @@ public enum Reason {
   SEEN_ANOTHER_HAND,
   /** Changes after the cursor are no longer kept. */
   CURSOR_EXPIRED,
-  /** Rigs and clock changes need `kozyr serve --testing`. */
+  /** Rigs, clocks and faults need `kozyr serve --testing`. */
   TESTING_ONLY,
   /** The table does not exist, or is another application's. */
   TABLE_NOT_FOUND,
