@@ -4,11 +4,22 @@ import argparse
 import inspect
 import json
 
-from tests.bench import applications, fairness, finding, growth, hostile, paired, playouts, speed
+from tests.bench import (
+    applications,
+    calls,
+    fairness,
+    finding,
+    growth,
+    hostile,
+    paired,
+    playouts,
+    speed,
+)
 
 BENCHMARKS = {
     "speed": speed.measure,
     "paired": paired.measure,
+    "calls": calls.measure,
     "memory": growth.measure_memory,
     "bots": fairness.measure_bots,
     "hostile": hostile.measure,
