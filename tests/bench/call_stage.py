@@ -13,7 +13,7 @@ SETTINGS = {
     "hints": True,
     "chat": True,
 }
-STORED = 100   # rated games and open tables, beside a large table
+STORED = 1000  # rated games and open tables, beside a large table
 
 
 class Stage:

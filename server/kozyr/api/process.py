@@ -47,6 +47,5 @@ def reduce_thread_switches() -> None:
 
 def tune_gc() -> None:
     """Moves make much garbage and few cycles, and each full pass walks every open stream."""
-    gc.collect()
     gc.freeze()
     gc.set_threshold(20_000, 10, 10)

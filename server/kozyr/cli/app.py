@@ -1,5 +1,6 @@
 """The `kozyr` command itself."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -27,7 +28,10 @@ class LazyCommands(TyperGroup):
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in COMMANDS:
             return None
+        gc.disable()  # imports leave no garbage, and looking for it takes a sixth of their time
         module = import_module(f"kozyr.cli.{cmd_name.replace('-', '_')}")
+        gc.freeze()
+        gc.enable()
         command = typer.main.get_command(module.app)
         command.name = cmd_name
         return command

@@ -1,8 +1,9 @@
 """Finds plugins by entry point or by file. One that fails is reported, and the others load."""
 
 from collections.abc import Callable, Collection, Iterable
-from functools import partial
+from functools import cache, partial
 from importlib.metadata import EntryPoint, entry_points
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +23,8 @@ def load_catalogue(files: Iterable[Path] = (), offer: Collection[str] = ()) -> C
     """Every installed plugin, then each of `files`."""
     catalogue = Catalogue(offer)
     # pluggy's own loader stops at the first failed import, and skips a repeated name silently.
-    for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=_ours_first):
-        _load(catalogue, f"{_package(entry)} ({entry.value})", entry.load)
+    for package, entry in _installed():
+        _load(catalogue, f"{package} ({entry.value})", entry.load)
     files = list(files)
     make_importable(files)
     for file in files:
@@ -73,10 +74,8 @@ def _answers(hook: pluggy.HookCaller, kind: type) -> list[Any]:
     return answers
 
 
-def _package(entry: EntryPoint) -> str:
-    return entry.dist.name if entry.dist else entry.name
-
-
-def _ours_first(entry: EntryPoint) -> tuple[bool, str, str]:
-    """The first to claim an id keeps it, so no package can displace a built-in game."""
-    return _package(entry) != "kozyr", _package(entry), entry.name
+def _installed() -> list[tuple[str, EntryPoint]]:
+    """Ours are first. The first to claim an id keeps it, so none can displace a built-in game."""
+    name_of = cache(attrgetter("name"))  # each asking parses the package's whole description
+    found = [(name_of(each.dist or each), each) for each in entry_points(group=ENTRY_POINT_GROUP)]
+    return sorted(found, key=lambda each: (each[0] != "kozyr", each[0], each[1].name))

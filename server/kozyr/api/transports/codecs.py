@@ -4,12 +4,11 @@ import json
 from functools import cache
 from typing import Any, TypeVar
 
-import protobuf
 from google.protobuf import json_format
 from google.protobuf.descriptor import FileDescriptor
+from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 from google.protobuf.message import DecodeError, Message
 from google.rpc.error_details_pb2 import ErrorInfo, LocalizedMessage
-from protobuf import wkt
 
 from kozyr.errors import KozyrError, Reason, invalid
 from kozyr.v1.game_service_pb2 import DESCRIPTOR, Error
@@ -43,7 +42,8 @@ def to_json(kind: type[Message], data: bytes) -> str:
     """By protobuf-py, whose compiled code is four times as fast as `json_format`."""
     described = _registry().message(kind.DESCRIPTOR.full_name)
     assert described
-    return described.type.from_binary(data).to_json()
+    text: str = described.type.from_binary(data).to_json()
+    return text
 
 
 def message_to_json(message: Message) -> bytes:
@@ -88,13 +88,18 @@ def _require_objects(value: object, descriptor: Any, name: str) -> None:
 
 
 @cache
-def _registry() -> protobuf.Registry:
+def _registry() -> Any:
+    from protobuf import wkt  # slow to import, and a server for gRPC alone never needs it
+
     files = {file.name: file for file in _with_imports(DESCRIPTOR)}
-    return wkt.FileDescriptorSet(file=[*files.values()]).to_registry()
+    described = wkt.FileDescriptorSet.from_binary(
+        FileDescriptorSet(file=files.values()).SerializeToString()
+    )
+    return described.to_registry()
 
 
-def _with_imports(file: FileDescriptor) -> list[wkt.FileDescriptorProto]:
-    described = wkt.FileDescriptorProto.from_binary(file.serialized_pb)
+def _with_imports(file: FileDescriptor) -> list[FileDescriptorProto]:
+    described = FileDescriptorProto.FromString(file.serialized_pb)
     for message in described.message_type:
         known = file.message_types_by_name[message.name].fields_by_name
         for field in message.field:  # generated code leaves these out, and protobuf-py needs them

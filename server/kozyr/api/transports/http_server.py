@@ -5,7 +5,7 @@ import mimetypes
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cached_property, partial
 from importlib.resources import files
 from typing import Any, cast
 
@@ -18,7 +18,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
-from starlette.types import Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from kozyr.api import process
 from kozyr.api.access import waste
@@ -26,7 +26,6 @@ from kozyr.api.access.addresses import Origin
 from kozyr.api.access.throttle import Throttle
 from kozyr.api.calls.routes import SERVICE
 from kozyr.api.service import Service
-from kozyr.api.transports.connect import ConnectApplication
 from kozyr.api.transports.connections import Connections, HttpConnection
 from kozyr.api.transports.websocket import PlaySocket
 
@@ -130,6 +129,22 @@ class _EmbeddedServer(uvicorn.Server):
         yield
 
 
+class _Calls:
+    """Connect and gRPC-Web, imported at the first call, since that is a tenth of a start."""
+
+    def __init__(self, service: Service) -> None:
+        self._service = service
+
+    @cached_property
+    def _application(self) -> ASGIApp:
+        from kozyr.api.transports.connect import ConnectApplication
+
+        return ConnectApplication(self._service)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await self._application(scope, receive, send)
+
+
 class _WebTable(StaticFiles):
     def __init__(self) -> None:
         super().__init__(directory=str(files("kozyr_web") / "static"), html=True)
@@ -185,7 +200,7 @@ def _application(service: Service) -> Starlette:
     )
     return Starlette(
         routes=[
-            Route(f"/{SERVICE.full_name}/{{method}}", ConnectApplication(service)),
+            Route(f"/{SERVICE.full_name}/{{method}}", _Calls(service)),
             Route("/livez", livez),
             Route("/healthz", healthz),
             Route("/metrics", metrics),
