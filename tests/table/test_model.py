@@ -28,8 +28,9 @@ GAMES = [
     {"variant": "raspisnoy", "seats": 3, "options": {"schedule": [[{"cards": 2}]]}},
 ]
 MATCHES = [NO_MATCH, MatchSettings(3, wins=2), MatchSettings(2, auto_advance=10 * SECOND)]
-AMOUNT = 7
+AMOUNT = 71
 STAKES = [None, None, None, Stake(AMOUNT), Stake(AMOUNT, (2, 1)), Stake(AMOUNT, per_point=1)]
+STAKES += [Stake(AMOUNT, per_point=10)]  # so that some losses reach the cap
 SETTINGS = st.fixed_dictionaries(
     {
         "move_time": st.sampled_from([0, 30 * SECOND]),
