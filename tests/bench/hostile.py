@@ -30,7 +30,7 @@ from tests.bench.sides import LOAD_CORE, kozyr_server, pinned, scratch
 from tests.support.party import FINISHED, Party, call, eventually
 from tests.support.websocket import PlaySocket, deflated_frame, raw_socket
 
-SECONDS, PAUSE = 8, 0.01
+SECONDS, PAUSE = 6, 0.01
 MOST_MEMORY = 2 * 2**30
 CALLERS, SOCKETS = 4, 24
 LONG_GAME = {"deck": 52, "schedule": [[{"cards": 13}] * 180]}  # over 10,000 entries
