@@ -3,7 +3,7 @@
 set -eu
 
 web="chromium-headless-shell firefox-esr fonts-dejavu-core fonts-noto-core"
-deploy="postgresql haproxy nginx-light systemd" # systemd for the checker of the unit
+deploy="postgresql haproxy nginx-light systemd prometheus" # the last two for their checkers
 guides="curl jq"
 faults="libfaketime"
 

@@ -73,7 +73,8 @@ def test_a_move_in_an_outage_is_not_published_and_its_retry_acts_once(outage):
             "STORAGE_UNAVAILABLE",
         )
         wait_for(lambda: health(node) == DOWN)
-        assert "\nkozyr_database_up 0.0\n" in http_get(node.http_url + "/metrics")[1]
+        metrics = http_get(node.http_url + "/metrics")[1].splitlines()
+        assert {"kozyr_database_up 0.0", "kozyr_games_in_play NaN"} <= set(metrics)
         assert stream.after_heartbeats(2).seq == seq
 
     wait_for(lambda: health(node) == UP)

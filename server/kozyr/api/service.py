@@ -13,6 +13,7 @@ from kozyr.features.finding.finder import TableFinder
 from kozyr.features.finding.pools import Pools
 from kozyr.features.finding.presence import Presence
 from kozyr.features.ratings.updater import Ratings
+from kozyr.features.upkeep.census import Census
 from kozyr.features.upkeep.expiry import Expiry
 from kozyr.features.upkeep.suspensions import SuspensionCheck
 from kozyr.features.upkeep.upgrading import Upgrade
@@ -36,6 +37,7 @@ class Service:
         self.periodic = Periodic(node, config.periods.heartbeat)
         self.feeds = Feeds(store, config.periods.keep_changes)
         self.upgrade = Upgrade(store, catalogue)
+        self.census = Census(store, node.tasks)
         self.ratings = Ratings(node)
         self.presence = Presence(node)
         self.pools = Pools(node, self.ratings)

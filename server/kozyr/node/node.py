@@ -5,14 +5,14 @@ from contextlib import suppress
 
 from kozyr.bots import Bots
 from kozyr.errors import KozyrError, Reason
-from kozyr.node import loading
+from kozyr.node import loading, metrics
 from kozyr.node.live_table import LiveTable
 from kozyr.node.registry import TableRegistry
 from kozyr.node.rounds import Rounds
 from kozyr.node.streams import StreamQueue, Update
 from kozyr.node.timers import Timers
 from kozyr.plugins import Catalogue
-from kozyr.storage.interface import Store, TableRow, UnavailableError
+from kozyr.storage.interface import Status, Store, TableRow, UnavailableError
 from kozyr.table import listing
 from kozyr.table.model import Table
 from kozyr.tasks import TaskSet
@@ -76,6 +76,8 @@ class Node:
                     return
                 changes = listing.on_deletion(row.summary)
                 deleted = await self.store.delete(table_id, if_seq=row.seq, changes=changes)
+                if deleted and row.status is Status.PLAYING:
+                    metrics.counter(metrics.games_ended, row.variant, "deleted").inc()
             if deleted:
                 self.registry.mark_deleted(table_id)
 

@@ -263,8 +263,10 @@ class Rounds:
             self._finish(job, update)
 
     def _advance(self, job: Job, made: Step, update: Update) -> None:
-        live = job.live
+        live, before = job.live, job.live.table
         live.advance(made.table, update)
+        if not (before.game and made.table.game):
+            metrics.count_waits_and_ending(before, made.table)
         metrics.count_moves(made.table.header.variant, made.entries)
         self._perform(self._registry.add(live) if job.is_new else live, made)
 

@@ -53,6 +53,7 @@ class Join(Action, frozen=True):
     substitute: bool = False
     person: str = ""
     avoids: tuple[str, ...] = ()
+    searched_at: int | None = None
 
     def apply(self, table: Table) -> Applied:
         player = Player(
@@ -72,6 +73,7 @@ class Join(Action, frozen=True):
             substitute=self.substitute,
             person=self.person,
             avoids=self.avoids,
+            searched_at=self.searched_at,
         )
         table = seating.start_if_full(seating.seat(table, player))
         return table, table_event("joined", self.seat, name=self.name)

@@ -47,6 +47,7 @@ def regroup(player: Player, target: Table) -> tuple[Command, Command]:
         bots_at=player.bots_at,
         person=player.person,
         avoids=player.avoids,
+        searched_at=player.searched_at,
     )
     return Record([actions.Regroup(player.seat, target.header.id, id)]), Record([join])
 

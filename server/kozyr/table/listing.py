@@ -27,6 +27,10 @@ def term(application: str | None, name: str, value: str = "") -> str:
     return f"{application or ''} {name} {value}"
 
 
+SEARCHING = term(None, "searching")
+"""With a seat after it, the term by which each person who waits at a found table is counted."""
+
+
 def metadata_term(application: str, key: str, value: str) -> str:
     return term(application, "metadata", _digest(f"{len(key)} {key}{value}"))
 
@@ -137,6 +141,7 @@ def _finding_terms(table: Table) -> Iterator[str]:
             yield term(header.application, "open")
         if header.pool:
             yield term(header.application, "pool", header.pool)
+            yield from (f"{SEARCHING}{each.seat}" for each in table.players if each.id)
 
 
 def on_deletion(stored_summary: str | None) -> Changes:

@@ -44,6 +44,7 @@ class JoinTable(Command, frozen=True):
             bots_at=None if self.bots_after is None else now + self.bots_after,
             person=self.person,
             avoids=self.avoids,
+            searched_at=now if table.header.pool else None,
         )
 
 

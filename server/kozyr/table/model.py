@@ -54,6 +54,7 @@ class Player(Struct, frozen=True, kw_only=True):
     standing: Standing = NO_GAMES  # before this game
     carry: Json = {}  # what house rules keep for the player from earlier games
     bots_at: int | None = None  # when the player wants bots to take the free seats
+    searched_at: int | None = None  # when the player began to wait at tables that FindTable made
     expected: bool = False  # the seat is held for a player who has not accepted it
     declined: bool = False
     resigned: bool = False

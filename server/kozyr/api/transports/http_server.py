@@ -25,6 +25,7 @@ from kozyr.api.access import waste
 from kozyr.api.access.addresses import Origin
 from kozyr.api.access.throttle import Throttle
 from kozyr.api.calls.routes import SERVICE
+from kozyr.api.metrics import scrape
 from kozyr.api.service import Service
 from kozyr.api.transports.connections import Connections, HttpConnection
 from kozyr.api.transports.websocket import PlaySocket
@@ -187,8 +188,7 @@ def _application(service: Service) -> Starlette:
     async def metrics(request: Request) -> Response:
         if (await admit(request, _METRICS_COST)).was_forwarded:
             return PlainTextResponse("Metrics are not served through a proxy. Ask the node.\n", 403)
-        text = prometheus_client.generate_latest()
-        return Response(text, media_type=prometheus_client.CONTENT_TYPE_LATEST)
+        return Response(await scrape(service), media_type=prometheus_client.CONTENT_TYPE_LATEST)
 
     cors = Middleware(
         CORSMiddleware,
