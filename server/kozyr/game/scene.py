@@ -107,6 +107,8 @@ def write_facts(facts: Facts | None) -> dict[str, str]:
 
 
 def write_fact(name: str, fact: object) -> str:
+    if type(fact) is int or type(fact) is str:  # most are, and every move writes a dozen
+        return str(fact)
     if isinstance(fact, bool):
         return "true" if fact else "false"
     if isinstance(fact, Card) or not isinstance(fact, (str, int)):

@@ -1,6 +1,7 @@
 """What is settled before a card is dealt: the deck, its jokers and the schedule."""
 
 from abc import abstractmethod
+from functools import cached_property
 
 from kozyr.game import PICTURE_JOKERS, Card, Cards, OptionError, Rules, Suit, deck_of
 from kozyr_variants.poker.options import MAX_DEALS, OptionsT, Schedule
@@ -16,7 +17,6 @@ class SettingRules(Rules[StateT, OptionsT]):
         sets = self.schedule() if options.schedule is None else options.schedule
         self.deals = tuple((number, plan) for number, deals in enumerate(sets, 1) for plan in deals)
         suits = [*Suit, None]
-        self._suit_by_card = {card: self.suit_of(card) for card in self.deck()}
         held = sorted(self.deck(), key=lambda card: (suits.index(self.suit_of(card)), card))
         self._places = {card: place for place, card in enumerate(held)}
 
@@ -27,6 +27,11 @@ class SettingRules(Rules[StateT, OptionsT]):
     def suit_of(self, card: Card) -> Suit | None:
         """The suit that a card belongs to. A joker has none, whatever is printed on it."""
         return None if card in self.jokers else card.suit
+
+    @cached_property
+    def _suit_by_card(self) -> dict[Card, Suit | None]:
+        # Not made in __init__, since a subclass may change `jokers` after that.
+        return {card: self.suit_of(card) for card in self.deck()}
 
     def arranged(self, cards: Cards) -> Cards:
         """Cards as a player holds them: by suit, then by rank, with the jokers last."""
