@@ -3,7 +3,7 @@
 import json
 from contextlib import ExitStack, contextmanager
 from functools import cache
-from itertools import islice
+from itertools import islice, product
 from types import SimpleNamespace
 
 import grpc
@@ -13,7 +13,14 @@ import trustme
 from kozyr.v1 import game_service_pb2 as pb
 from kozyr_client import Access, CallError, Client
 from tests.clients.drivers import LIBRARIES, RefusedError, start_driver
-from tests.clients.python.games import attacks, durak_for_two, eventually, make_moves
+from tests.clients.python.games import (
+    RIG,
+    attacks,
+    durak_for_two,
+    eventually,
+    make_moves,
+    rate_far_apart,
+)
 from tests.clients.toolchains import BUILDS
 from tests.faults.cable import Cable
 from tests.support.server import Server, run_kozyr
@@ -461,6 +468,29 @@ def test_a_rate_limit_is_waited_out_over_tls(library, strict, authority):
         for do in ["GetState", *WATCHES] * 3
     ]
     assert [next(order).state.table_id for order in orders] == [host.table_id] * 9
+
+
+@pytest.mark.toolchain
+def test_every_library_goes_with_a_player_who_is_regrouped(libraries, direct):
+    """They wait side by side, since a regrouping takes ten seconds."""
+    rate_far_apart(direct, "ace", "six")
+    searches = []
+    for library, watch in product(map(libraries, LIBRARIES), WATCHES):
+        kind = {"pool": library.driver.library + watch, "rated": True, "rig": RIG}
+        ace, six = (
+            direct.find_table("durak", 2, {"first_dealer": 1}, user_id=user, **kind)
+            for user in ("ace", "six")
+        )
+        assert ace.table_id != six.table_id
+        searches.append((library, ace, six, library.start(watch, six)))
+    for library, ace, six, updates in searches:
+        moved = next(update for update in updates if update.token)
+        assert moved.state.table_id == ace.table_id
+        library.network.cut()
+        seq = direct.make_move(ace, "attack 7S").state.seq
+        assert [event.kind for event in events_until(updates, seq)] == ["attacked"]
+        library.start("MakeMove", six, move="defend AS on 7S").result()  # with his old token
+        direct.delete_table(Access(ace.table_id))
 
 
 @pytest.mark.toolchain

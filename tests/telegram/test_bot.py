@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from kozyr_client import Access, Client
-from tests.clients.python.games import RIG, eventually, make_moves
+from tests.clients.python.games import RIG, eventually, make_moves, rate_far_apart
 from tests.support.needs import need
 from tests.support.party import add_key
 from tests.support.server import Server, clean_environment
@@ -184,6 +184,17 @@ def test_strangers_are_paired_and_rated(telegram):
     dasha.sees("Даша побеждает. Миша получает техническое поражение")
     misha.presses("Рейтинг")
     assert re.search(r"1\. Даша: \d+ \(1/1\)\n2\. Миша: \d+ \(0/1\)", misha.sees("1. Даша")["text"])
+
+
+def test_a_player_who_is_regrouped_has_one_message_for_his_seat(client, telegram):
+    ace, six = telegram.user("Туз", "ru"), telegram.user("Шестёрка", "ru")
+    rate_far_apart(client, str(ace.id), str(six.id))
+    for user in ace, six:
+        choose(user, "Подкидной дурак", "Найти соперника")
+        user.sees("Ждём ещё 1 игрока")
+    six.sees("Заход 1")
+    # The menu, the rules and the new table.
+    eventually(lambda: ["Заход 1" in each["text"] for each in six.messages] == [False, False, True])
 
 
 def test_a_flooded_chat_waits_and_a_blocked_one_holds_up_nobody(client, telegram):

@@ -26,6 +26,14 @@ def make_moves(client, players, most=10_000):
     return state
 
 
+def rate_far_apart(client, ace, six):
+    """Too far for FindTable to pair them at once, and near enough for its first regrouping."""
+    for _ in range(2):
+        table_id = client.create_table("durak", 2, rated=True).table_id
+        _, loser = (client.join_table(table_id=table_id, user_id=user) for user in (ace, six))
+        client.resign(loser)
+
+
 def attacks(client, host):
     return [list(event.cards) for event in client.list_events(host) if event.kind == "attacked"]
 
