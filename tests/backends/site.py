@@ -20,16 +20,21 @@ def in_store(db, work):
 class Site:
     """A new application. Calling it calls its first node with its key."""
 
-    def __init__(self, node, other=None, key=None):
+    def __init__(self, node, other=None, key=None, *, application="", read_only=False):
         self.node, self.other_node, self.key = node, other or node, key
         if not key:
-            self.key, stored = new_key(secrets.token_hex(4))
+            self.key, stored = new_key(application or secrets.token_hex(4), read_only=read_only)
+            self.application, self.key_id = stored.application, stored.id
             in_store(node.db, lambda store: store.add_key(stored))
         for each in self.node, self.other_node:
             eventually(lambda: succeeds(each, "ListChanges", self.key))  # noqa: B023
 
     def __call__(self, method, /, **fields):
         return call(self.node, method, self.key, **fields)
+
+    def reader(self):
+        """The same application, with a read-only key."""
+        return Site(self.node, self.other_node, application=self.application, read_only=True)
 
     def elsewhere(self, method, /, **fields):
         return call(self.other_node, method, self.key, **fields)

@@ -14,6 +14,7 @@ from types import SimpleNamespace
 from tests.support.needs import need
 
 FIRST_RELEASE = "44d9214"
+SECOND_RELEASE = "63292ca"
 ROOT = Path(__file__).parents[2]
 
 

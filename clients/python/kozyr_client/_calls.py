@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from copy import copy
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any, TypedDict, Unpack
 
 from google.protobuf.message import Message
@@ -219,7 +219,7 @@ class Calls(Core):
     def get_state(
         self, who: Who, *, at_seq: int | None = None, reveal: bool = False
     ) -> Plan[State]:
-        """The table as `who` sees it, or saw it at `at_seq`. `reveal` opens a finished game."""
+        """The table as `who` sees it, or saw it at `at_seq`. `reveal` shows every card."""
         request = pb.GetStateRequest(**_user(who), at_seq=at_seq, reveal=reveal)
         return (yield from self._ask(pb.GetStateResponse, request, who)).state
 
@@ -236,9 +236,11 @@ class Calls(Core):
         return list((yield from self._ask(pb.GetScoreSheetResponse, request, who)).rows)
 
     @call
-    def list_events(self, who: Who, after_seq: int = 0) -> Plan[list[Event]]:
-        """The history as `who` saw it, however many pages it takes."""
-        request = pb.ListEventsRequest(**_user(who), after_seq=after_seq)
+    def list_events(
+        self, who: Who, after_seq: int = 0, *, reveal: bool = False
+    ) -> Plan[list[Event]]:
+        """The history as `who` saw it, however many pages it takes. `reveal` shows every card."""
+        request = pb.ListEventsRequest(**_user(who), after_seq=after_seq, reveal=reveal)
         events: list[Event] = []
         while True:
             page = yield from self._ask(pb.ListEventsResponse, request, who)
@@ -312,21 +314,43 @@ class Calls(Core):
 
     @call
     def remove_player(
-        self, host: Who, seat: int, *, seen: State | int | None = None, request_id: str = ""
+        self,
+        host: Who,
+        seat: int | None = None,
+        *,
+        user_id: str = "",
+        seen: State | int | None = None,
+        request_id: str = "",
     ) -> Plan[State]:
         """Free a seat, or after the start hand it to a bot. `seen` guards against a newcomer."""
+        if seat is None and not user_id:  # the wire would take that for seat 0
+            raise TypeError("remove_player needs a seat or a user_id.")
         request = pb.RemovePlayerRequest(
-            **_table(host), seat=seat, seen_seq=_seq(seen), request_id=request_id
+            **_table(host), seat=seat, user_id=user_id, seen_seq=_seq(seen), request_id=request_id
         )
         return (yield from self._ask(pb.RemovePlayerResponse, request, host)).state
 
     @call
     def hand_over_seat(
-        self, host: Who, seat: int, name: str = "", *, user_id: str = "", request_id: str = ""
+        self,
+        host: Who,
+        seat: int | None = None,
+        name: str = "",
+        *,
+        user_id: str = "",
+        replaced_user_id: str = "",
+        request_id: str = "",
     ) -> Plan[pb.HandOverSeatResponse]:
         """Give a bot's seat to a person in mid-game. The answer stands for that player."""
+        if seat is None and not replaced_user_id:
+            raise TypeError("hand_over_seat needs a seat or a replaced_user_id.")
         request = pb.HandOverSeatRequest(
-            **_table(host), seat=seat, name=name, user_id=user_id, request_id=request_id
+            **_table(host),
+            seat=seat,
+            name=name,
+            user_id=user_id,
+            replaced_user_id=replaced_user_id,
+            request_id=request_id,
         )
         return self._ask(pb.HandOverSeatResponse, request, host)
 
@@ -378,6 +402,9 @@ class Calls(Core):
         metadata: Mapping[str, str] | None = None,
         has_free_seat: bool = False,
         waiting_for_user: str = "",
+        other_user_id: str = "",
+        start_time: datetime | None = None,
+        end_time: datetime | None = None,
         page_size: int = 0,
         page_token: str = "",
     ) -> Plan[pb.ListTablesResponse]:
@@ -389,6 +416,10 @@ class Calls(Core):
             metadata=metadata,
             has_free_seat=has_free_seat,
             waiting_for_user=waiting_for_user,
+            other_user_id=other_user_id,
+            # protobuf takes a naive time for UTC, and Python for local time.
+            start_time=start_time and start_time.astimezone(UTC),
+            end_time=end_time and end_time.astimezone(UTC),
             page_size=page_size,
             page_token=page_token,
         )

@@ -15,7 +15,7 @@ from kozyr.errors import KozyrError
 COMMANDS = (
     *("serve", "test-server", "demo", "play", "shootout"),
     *("variants", "language", "new-variant", "new-rule", "check", "scenario", "arena", "verify"),
-    *("keys", "webhooks", "db"),
+    *("keys", "tables", "webhooks", "db"),
 )
 
 

@@ -28,14 +28,21 @@ def keys() -> None:
 def add(
     application: Annotated[str, typer.Argument(help="Keys of one name share their tables.")],
     db: Database = DEFAULT_DB,
+    read_only: Annotated[
+        bool,
+        typer.Option(
+            "--read-only", help="It can list, read and replay, and sees no hand of a running game."
+        ),
+    ] = False,
 ) -> None:
     """Make a key, and print it this once."""
     if not _NAME.fullmatch(application):
         fail("An application's name is up to 64 letters, digits, dots, hyphens and underscores.")
-    text, key = new_key(application)
+    text, key = new_key(application, read_only=read_only)
     with_store(db, lambda store: store.add_key(key), may_create=True)
     print(text)
-    print(f"Key {key.id} for {application}. Keep it: it cannot be shown again.", file=sys.stderr)
+    kind = "Read-only key" if read_only else "Key"
+    print(f"{kind} {key.id} for {application}. Keep it: it cannot be shown again.", file=sys.stderr)
 
 
 @app.command("list")
@@ -46,6 +53,7 @@ def list_keys(db: Database = DEFAULT_DB) -> None:
     print(f"{'ID':8}  {'APPLICATION':{width}}  {'CREATED':20}  STATUS")
     for key in found:
         status = f"revoked {_date(key.revoked)}" if key.revoked else "active"
+        status += ", read-only" if key.read_only else ""
         print(f"{key.id}  {key.application:{width}}  {_date(key.created)}  {status}")
 
 

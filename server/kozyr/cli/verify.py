@@ -55,5 +55,7 @@ def verify(
         say(f"Places by seat: {' '.join(map(str, result.places))}")
         if result.settlement:
             say(f"Settlement by seat: {' '.join(map(str, result.settlement))}")
+    if export.proof and export.proof.aborted:
+        say("Aborted there, with no result. That no move is missing is taken on trust")
     if seats := " ".join(map(str, verdict.forfeited)):
         say(f"{'' if result else 'Ended early. '}Seats that forfeited, taken on trust: {seats}")

@@ -65,6 +65,7 @@ class Proof(Part, frozen=True):
     forfeited: Sequence[Seat] = ()
     bots: Sequence[Seat] = ()
     end_on_forfeit: bool = False
+    aborted: bool = False
 
 
 class ExpectedZone(Part, frozen=True, kw_only=True):

@@ -3,7 +3,8 @@
 from collections.abc import AsyncIterator, Collection
 
 from kozyr.storage import checksums
-from kozyr.storage.interface import Listing, Sql, Statement, Status, StoredTable
+from kozyr.storage.interface import Listing, Sql, Statement, Status, Store, StoredTable
+from kozyr.storage.schema import STALE_TERMS
 from kozyr.storage.sql import ADD_CHANGE
 
 _BATCH = 50
@@ -23,6 +24,23 @@ async def relist(store: Sql, table_id: str, seq: int, listing: Listing, at: int)
         *_insert_each("visits", "application", table_id, listing.users),
         *((tell, table_id, kind.value, user_id, at) for kind, user_id in listing.changes),
     )
+
+
+async def set_terms(store: Sql, table_id: str, seq: int, terms: Collection[str]) -> bool:
+    """False if the log has gone past `seq`."""
+    return await store.transact_if(
+        ("UPDATE tables SET kept = kept WHERE id = $1 AND seq = $2", table_id, seq),
+        ("DELETE FROM terms WHERE table_id = $1", table_id),
+        *_insert_each("terms", "status, created", table_id, terms),
+    )
+
+
+async def with_stale_terms(store: Store, statuses: Collection[Status]) -> AsyncIterator[str]:
+    past = None
+    while rows := await store.search([STALE_TERMS], statuses=statuses, past=past, limit=_BATCH):
+        past = rows[-1].created, rows[-1].table_id
+        for row in rows:
+            yield row.table_id
 
 
 async def open_tables(store: Sql) -> AsyncIterator[tuple[str, bytes, str]]:

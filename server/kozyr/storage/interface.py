@@ -130,6 +130,7 @@ class Key(Struct, frozen=True):
     digest: bytes  # of the key, which is never stored
     created: int
     revoked: int | None = None
+    read_only: bool = False
 
 
 Presence = Mapping[str, Collection[int]]
@@ -242,14 +243,20 @@ class Store(Sql, Protocol):
         *,
         statuses: Collection[Status] = tuple(Status),
         awaited: str = "",
+        since: int | None = None,
         past: tuple[int, str] | None = None,
         oldest_first: bool = False,
         limit: int,
     ) -> list[TableRow]:
         """Tables that have all these terms, by `(created, table_id)`, from the one after `past`.
 
-        The first term's index is walked, so put the rarest first.
+        The first term's index is walked, so put the rarest first. `since` is the least `created`.
         """
+
+    async def newest(
+        self, statuses: Collection[Status], *, anonymous: bool, limit: int
+    ) -> list[TableRow]:
+        """Every application's tables and the anonymous ones, or only those, newest first."""
 
     async def claim(self, due_by: int, again_at: int, limit: int) -> list[Claim]:
         """Tables whose `due` has come, oldest first. It moves to `again_at`: one node gets each."""

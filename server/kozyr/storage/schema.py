@@ -15,6 +15,9 @@ class PostgresOnly(str):
     """A statement that SQLite skips."""
 
 
+STALE_TERMS = " stale "
+"""The term of a table whose other terms a running node must work out again from its log."""
+
 _WAITING_TERMS = """SELECT terms.* FROM tables JOIN terms ON table_id = id
     WHERE tables.status = 'waiting'"""
 
@@ -145,6 +148,12 @@ MIGRATIONS: list[list[str]] = [
             FROM ({_WAITING_TERMS}) AS waiting,
                 (VALUES (-1), (1), (2), (3), (4), (5), (6), (7)) AS ids
             WHERE term = ' open ' ON CONFLICT DO NOTHING""",
+        "ALTER TABLE keys ADD COLUMN read_only BIGINT NOT NULL DEFAULT 0",
+        # 1.1 dropped a removed player's term. Only the log tells him from one who left the lobby.
+        f"""INSERT INTO terms SELECT DISTINCT id, '{STALE_TERMS}', status, created
+            FROM visits v JOIN tables ON id = v.table_id
+            WHERE status <> 'waiting' AND NOT EXISTS (SELECT 1 FROM terms
+                WHERE table_id = v.table_id AND term = v.application || ' user ' || user_id)""",
         # How often two users have played each other lately, for discounting repeated games.
         """CREATE TABLE meetings (
             application {text} NOT NULL, variant {text} NOT NULL, user_id {text} NOT NULL,
@@ -157,7 +166,7 @@ MIGRATIONS: list[list[str]] = [
 CONTENTS = {
     "deployment": ("secret", "id_secret", "serving_since", "beat", "served"),
     "uptime": ("served", "began"),
-    "keys": ("id", "application", "digest", "created", "revoked"),
+    "keys": ("id", "application", "digest", "created", "revoked", "read_only"),
     "tables": (
         *("id", "invite_code", "application", "variant", "status"),
         *("seq", "created", "updated", "due", "header"),

@@ -186,6 +186,7 @@ class SqlStore(ABC):
         *,
         statuses: Collection[Status] = tuple(Status),
         awaited: str = "",
+        since: int | None = None,
         past: tuple[int, str] | None = None,
         oldest_first: bool = False,
         limit: int,
@@ -206,6 +207,8 @@ class SqlStore(ABC):
         if awaited:
             pattern = bind(f"%{awaited}%")
             where.append(f"(SELECT awaited FROM tables WHERE id = x.table_id) LIKE {pattern}")
+        if since is not None:
+            where.append(f"created >= {bind(since)}")
         if past:
             where.append(f"(created, table_id) {beyond} ({bind(past[0])}, {bind(past[1])})")
         by_status = " UNION ALL ".join(
@@ -216,6 +219,14 @@ class SqlStore(ABC):
         query = f"""SELECT {_TABLE_ROW} FROM ({by_status} {order}) AS page CROSS JOIN tables t
             WHERE t.id = page.table_id ORDER BY page.created {direction}, t.id {direction}"""
         return [_table_row(row) for row in await self.fetch(query, *values)] if statuses else []
+
+    async def newest(
+        self, statuses: Collection[Status], *, anonymous: bool, limit: int
+    ) -> list[TableRow]:
+        query = f"""SELECT {_TABLE_ROW} FROM tables t WHERE status = $1
+            {"AND application IS NULL" if anonymous else ""} ORDER BY created DESC LIMIT $2"""
+        rows = [row for each in statuses for row in await self.fetch(query, each.value, limit)]
+        return sorted(map(_table_row, rows), key=lambda row: -row.created)[:limit]
 
     async def postpone(self, table_id: str, seq: int, due: int | None, failures: int) -> None:
         postpone = "UPDATE tables SET due = $3, failures = $4 WHERE id = $1 AND seq = $2"
@@ -255,12 +266,13 @@ class SqlStore(ABC):
         return int(rows[0][0]) if rows else 0
 
     async def add_key(self, key: Key) -> None:
-        values = key.id, key.application, key.digest, key.created, key.revoked
-        await self.transact(("INSERT INTO keys VALUES ($1, $2, $3, $4, $5)", *values))
+        values = key.id, key.application, key.digest, key.created, key.revoked, int(key.read_only)
+        await self.transact(("INSERT INTO keys VALUES ($1, $2, $3, $4, $5, $6)", *values))
 
     async def keys(self) -> list[Key]:
-        query = "SELECT id, application, digest, created, revoked FROM keys ORDER BY created, id"
-        return [Key(*row) for row in await self.fetch(query)]
+        query = """SELECT id, application, digest, created, revoked, read_only FROM keys
+            ORDER BY created, id"""
+        return [replace(Key(*row), read_only=bool(row[5])) for row in await self.fetch(query)]
 
     async def revoke_key(self, key_id: str, now: int) -> bool:
         if not await self.fetch("SELECT 1 FROM keys WHERE id = $1", key_id):

@@ -1,4 +1,4 @@
-"""A finished game as a scenario file, with the proof of its shuffle."""
+"""An ended game as a scenario file, with the proof of its shuffle."""
 
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile
@@ -31,22 +31,24 @@ _SEAT_EVENTS = {OWN_EVENTS + event: event for event in get_args(SeatEvent)}
 
 def export_game(table: Table, entries: Sequence[Entry]) -> str:
     header = table.header
-    if not (table.ending and (result := table.result)):
-        raise KozyrError(Reason.NOT_FINISHED, "Only a game that has finished can be exported.")
+    result = table.result
+    assert table.ending
+    if not table.was_dealt:
+        raise KozyrError(Reason.NOT_STARTED, "This table was aborted before any card was dealt.")
     deals = [RiggedDeal.of(deal) for entry in entries for deal in entry.deals]
-    proof = Proof(commitment_to(header.seed), list(table.entropy))
-    steps, expected = list(_steps(entries)), _expected(result)
-    if table.ending.outcomes:
+    proof = Proof(commitment_to(header.seed), list(table.entropy), aborted=not result)
+    steps, expected = list(_steps(entries)), _expected(result) if result else None
+    if table.ending.outcomes or not (result or _outlived_its_forfeits(table, table.ending)):
         first_holders = {player.seat: player for player in reversed(table.everyone)}
         proof = replace(
             proof,
-            forfeited=tuple(forfeited_seats(table, table.ending)),
+            forfeited=tuple(forfeited_seats(table, table.ending)) if result else (),
             bots=tuple(sorted(seat for seat, player in first_holders.items() if not player.id)),
             end_on_forfeit=header.settings.end_on_forfeit,
         )
     else:  # 1.0 and 1.1 stored the rules' own result, which only the bare moves give again
         steps = [Step(seat=step.seat, move=step.move) for step in steps if step.move]
-        if header.settings.end_on_forfeit and result.reason == FORFEIT:
+        if header.settings.end_on_forfeit and result and result.reason == FORFEIT:
             proof = replace(proof, forfeited=tuple(p.seat for p in table.players if p.forfeited))
     is_unfinished = proof.forfeited and not table.ending.outcomes
     scenario = Scenario(
@@ -67,6 +69,13 @@ def export_game(table: Table, entries: Sequence[Entry]) -> str:
 def forfeited_seats(table: Table, ending: Ending) -> list[int]:
     pairs = zip(table.everyone, ending.outcomes, strict=True)
     return sorted({player.seat for player, outcome in pairs if outcome.forfeited})
+
+
+def _outlived_its_forfeits(table: Table, ending: Ending) -> bool:
+    """Under 1.0 and 1.1, bots played on where a forfeit now ends the game."""
+    gone = {player.seat for player in table.players if player.resigned or player.removed}
+    sides = ending.teams or [(seat,) for seat in range(table.seats)]
+    return bool(gone) and sum(not gone.issuperset(side) for side in sides) <= 1
 
 
 def _steps(entries: Sequence[Entry]) -> Iterator[Step]:

@@ -40,6 +40,11 @@ def awaited_mark(user_id: str) -> str:
     return f" {user_id.encode().hex()} "
 
 
+def terms_of(table: Table) -> list[str]:
+    """All that find an application's table."""
+    return list(set(_terms(table)))
+
+
 def write_for(before: Table, table: Table, entries: Sequence[Entry], is_new: bool) -> Write:
     """The write that takes `before` to `table`."""
     header, written = table.header, [log.write(entry) for entry in entries]
@@ -112,7 +117,7 @@ def _listing(table: Table, summary: Summary, changes: Changes, *, with_terms: bo
     if not with_terms:
         return Listing(write_summary(summary), awaited, changes)
     users = {player.user_id for player in (*table.players, *table.former, *table.dropouts)} - {""}
-    return Listing(write_summary(summary), awaited, changes, list(set(_terms(table))), list(users))
+    return Listing(write_summary(summary), awaited, changes, terms_of(table), list(users))
 
 
 def _terms(table: Table) -> Iterator[str]:
@@ -120,7 +125,8 @@ def _terms(table: Table) -> Iterator[str]:
     yield term(application, "all")
     yield term(application, "variant", table.header.variant)
     yield from (metadata_term(application, *pair) for pair in table.metadata.items())
-    yield from (term(application, "user", p.user_id) for p in table.players if p.user_id)
+    played = (*table.players, *table.former)
+    yield from (term(application, "user", each.user_id) for each in played if each.user_id)
     if table.free_seats:
         yield term(application, "free")
     yield from _finding_terms(table)

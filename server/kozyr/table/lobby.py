@@ -97,11 +97,12 @@ class LeaveTable(Command, frozen=True):
 class RemovePlayer(Command, frozen=True):
     seat: int
     seen_seq: int | None = None
+    who: Who | None = None  # in place of `seat`
 
     def decide(self, table: Table, now: int) -> Decision:
-        seat, between_games = self.seat, is_between_games(table)
-        if not between_games:
+        if not (between_games := is_between_games(table)):
             table.check_open()
+        seat = users_seat(self.who.at(table), self.seat) if self.who else self.seat
         if not (player := table.player_at(seat)):
             raise KozyrError(Reason.SEAT_EMPTY, f"Nobody has seat {seat}.", seat=seat)
         if self.seen_seq is not None and player.seated_at > self.seen_seq:
@@ -179,6 +180,13 @@ def start_with_bots(table: Table) -> list[StoredAction]:
         steps.append(actions.Join(seat, bot_name(seat), bot=bot))
         table, _ = steps[-1].apply(table)
     return [*steps, actions.Start()] if table.status is Status.WAITING else steps
+
+
+def users_seat(player: Player, also_named: int) -> int:
+    """For a call that names a user in place of a seat. Seat 0 is the same as none on the wire."""
+    if also_named not in (0, player.seat):
+        raise invalid("seat", f"This user's seat is {player.seat}, and not {also_named}.")
+    return player.seat
 
 
 def already_seated(player: Player) -> KozyrError:

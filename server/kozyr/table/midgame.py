@@ -1,11 +1,19 @@
 """Commands for a game in play, moves aside."""
 
+from msgspec.structs import replace
+
 from kozyr.bots.roster import default_bot
 from kozyr.errors import KozyrError, Reason
 from kozyr.storage.interface import Status
 from kozyr.table import actions
 from kozyr.table.commands import Command, Decision, Who
-from kozyr.table.lobby import MAX_LOBBY_ENTRIES, already_seated, no_such_seat, quit_match
+from kozyr.table.lobby import (
+    MAX_LOBBY_ENTRIES,
+    already_seated,
+    no_such_seat,
+    quit_match,
+    users_seat,
+)
 from kozyr.table.match_outcomes import is_between_games
 from kozyr.table.model import Player, Table
 from kozyr.table.names import default_name
@@ -46,10 +54,13 @@ class HandOverSeat(Command, frozen=True):
     name: str = ""
     user_id: str = ""
     by_key: bool = False
+    replaced: Who | None = None  # in place of `seat`
 
     def decide(self, table: Table, now: int) -> Decision:
         seat, user_id = self.seat, self.user_id
         table.game_in_play()
+        if self.replaced:
+            seat = users_seat(self.replaced.at(replace(table, players=tuple(table.everyone))), seat)
         if seat >= table.seats:
             raise no_such_seat(table, seat)
         holder = table.players[seat]

@@ -35,6 +35,16 @@ HOSTS = APPLICATIONS | {Who.HOST}
 VIEWERS = PLAYERS | HOSTS | {Who.WATCH}
 ANYONE = frozenset(Who)
 
+READS = frozenset(
+    {
+        *("ListVariants", "CheckOptions", "GetKey", "ListTables", "ListOpenTables"),
+        *("GetTable", "GetState", "GetScoreSheet", "ListEvents", "ExportGame"),
+        *("WatchTable", "Play", "Play.watch", "ListChanges", "WatchChanges"),
+        *("ListRatings", "GetRating"),
+    }
+)
+"""The only calls that a read-only key may make, so a new call is closed to it until it is added."""
+
 
 class Credential(Struct, frozen=True, cache_hash=True):
     who: Who
@@ -44,16 +54,17 @@ class Credential(Struct, frozen=True, cache_hash=True):
     application: str | None = None
     key_id: str = ""
     signed_with: bytes = b""
+    read_only: bool = False
 
 
 ANONYMOUS = Credential(Who.ANONYMOUS)
 
 
-def new_key(application: str) -> tuple[str, Key]:
+def new_key(application: str, *, read_only: bool = False) -> tuple[str, Key]:
     """A key to hand out once, and what is stored of it."""
     id = secrets.token_hex(4)
     text = f"{_KEY_PREFIX}{id}_{secrets.token_hex(24)}"
-    return text, Key(id, application, sha256(text.encode()).digest(), now())
+    return text, Key(id, application, sha256(text.encode()).digest(), now(), read_only=read_only)
 
 
 def table_named_by(token: str) -> str:
@@ -100,7 +111,9 @@ class Credentials:
         key = self._keys.get(sha256(token.encode(errors="replace")).digest())
         if key is None:
             raise _not_ours()
-        credential = Credential(Who.APPLICATION, application=key.application, key_id=key.id)
+        credential = Credential(
+            Who.APPLICATION, application=key.application, key_id=key.id, read_only=key.read_only
+        )
         self.check(credential)
         return credential
 
@@ -123,9 +136,11 @@ class Credentials:
         return self._has_stored_keys
 
     async def has_live_key(self, application: str) -> bool:
+        """One that may make tables."""
         await self.reread_keys()
         return any(
-            key.application == application and not key.revoked for key in self._keys.values()
+            key.application == application and not (key.revoked or key.read_only)
+            for key in self._keys.values()
         )
 
     async def reread_keys(self) -> None:

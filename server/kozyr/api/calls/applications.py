@@ -12,7 +12,10 @@ from kozyr.v1 import game_service_pb2 as pb
 
 
 async def get_key(call: Call, request: pb.GetKeyRequest) -> pb.GetKeyResponse:
-    return pb.GetKeyResponse(application=call.application, key_id=call.credential.key_id)
+    key = call.credential
+    return pb.GetKeyResponse(
+        application=call.application, key_id=key.key_id, read_only=key.read_only
+    )
 
 
 async def mint_seat_token(call: Call, request: pb.MintSeatTokenRequest) -> pb.MintSeatTokenResponse:

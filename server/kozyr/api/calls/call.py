@@ -13,6 +13,7 @@ from kozyr.api.access.credentials import (
     APPLICATIONS,
     HOSTS,
     PLAYERS,
+    READS,
     VIEWERS,
     Access,
     Credential,
@@ -106,7 +107,10 @@ class Call:
     def rate_limit_key(self) -> Hashable:
         """Whom to charge for what needs no token: the application, or else the address."""
         application = self.credential.application
-        return self.origin.address if application is None else ("application", application)
+        # Read-only keys pay apart, so that support's reading never holds up the backend.
+        return (
+            self.origin.address if application is None else (application, self.credential.read_only)
+        )
 
     @property
     def cost(self) -> float:
@@ -145,6 +149,9 @@ class Call:
                     Reason.MISSING_TOKEN, f"{needs}, as `authorization: Bearer TOKEN`."
                 )
             raise KozyrError(Reason.NOT_ALLOWED, f"{needs}.")
+        if credential.read_only and self.method not in READS:
+            self.service.waste.check(self.origin.address)
+            raise KozyrError(Reason.NOT_ALLOWED, "This key is read-only.")
         self.service.calls.take(self._payer, self.cost)
 
     def _limit_bad_credentials(self) -> None:
@@ -242,10 +249,13 @@ class Call:
         return live
 
     def who(self, user_id: str) -> TokenHolder | User:
-        """The player for whom the caller acts. This is the only way to a seat."""
+        """The player for whom the caller acts. This is the only way to a seat in play."""
         credential = self.credential
         if credential.application is None and user_id:
             raise KozyrError(Reason.NOT_ALLOWED, "Only an application's key may name a user_id.")
+        if credential.read_only:
+            message = "A read-only key may name a user_id only to read a game that has ended."
+            raise KozyrError(Reason.NOT_ALLOWED, message)
         if credential.who is Who.SEAT:
             return TokenHolder(credential.player_id, credential.generation)
         if not user_id:
@@ -255,6 +265,8 @@ class Call:
     def viewer(self, table: Table, user_id: str = "") -> Player | None:
         """Whose cards the caller may see."""
         self.service.credentials.check(self.credential)
+        if user_id and table.ending and self.credential.read_only:
+            return User(user_id).at(table)
         return self.who(user_id).at(table) if user_id or self.credential.who is Who.SEAT else None
 
     def seat(self, table: Table, user_id: str = "") -> int | None:

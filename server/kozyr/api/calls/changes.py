@@ -31,7 +31,10 @@ async def watch_changes(call: Call, request: pb.WatchChangesRequest) -> AsyncGen
     node = call.node
     feed = call.service.feeds.of(call.application)
     after, kinds = await _start(feed, request.cursor), _kinds(request.kinds)
-    if feed.followers >= (most := call.service.limits.streams):
+    most = call.service.limits.streams
+    if call.credential.read_only:
+        most //= 2  # so that consoles cannot lock the backend out of its feed
+    if feed.followers >= most:
         message = f"This application already has {most} streams of changes open on this node."
         raise KozyrError(Reason.TOO_MANY_STREAMS, message, limit=most)
     heartbeat_at = 0  # the first message goes at once, so that the caller has a cursor

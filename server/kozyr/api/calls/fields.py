@@ -5,6 +5,7 @@ from typing import Any
 
 from google.protobuf.duration_pb2 import Duration
 from google.protobuf.struct_pb2 import Struct, Value
+from google.protobuf.timestamp_pb2 import Timestamp
 
 from kozyr.api.config import Limits
 from kozyr.errors import KozyrError, Reason, invalid
@@ -61,6 +62,14 @@ def read_duration(duration: Duration, field: str, most: int = 365 * _DAY) -> int
     if nanos > most * 10**6:
         raise too_large(field, most // 1000, "seconds")
     return -(-nanos // 10**6)
+
+
+def read_time(time: Timestamp, field: str) -> int:
+    """In milliseconds since 1970, rounded up."""
+    try:
+        return -(-time.ToNanoseconds() // 10**6)
+    except ValueError:
+        raise invalid(field, f"{field} must be a time in the years 1 to 9999.") from None
 
 
 def read_settings(settings: pb.TableSettings) -> Settings:

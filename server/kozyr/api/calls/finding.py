@@ -100,5 +100,7 @@ async def list_open_tables(
                 answer.tables.append(
                     messages.open_table(live.table, call.wording, user_ids=call.by_application)
                 )
+    for table in answer.tables if call.credential.read_only else ():
+        table.ClearField("invite_code")
     answer.next_page_token = page_token(rows[size - 1]) if len(rows) > size else ""
     return answer

@@ -24,11 +24,12 @@ async def add_bot(call: Call, request: pb.AddBotRequest) -> pb.AddBotResponse:
 
 async def remove_player(call: Call, request: pb.RemovePlayerRequest) -> pb.RemovePlayerResponse:
     live = await call.enter(request.table_id)
+    who = call.who(request.user_id) if request.user_id else None
     seen_seq = request.seen_seq if request.HasField("seen_seq") else None
     if live.table.header.match.games and not is_over(live.table):
         following = await next_lobby(call, live, request)
         live, seen_seq = following, seen_seq if following is live else None
-    update = await call.act(live, lobby.RemovePlayer(request.seat, seen_seq), request)
+    update = await call.act(live, lobby.RemovePlayer(request.seat, seen_seq, who), request)
     return pb.RemovePlayerResponse(state=call.state(update))
 
 

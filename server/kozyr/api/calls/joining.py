@@ -47,9 +47,9 @@ async def hand_over_seat(call: Call, request: pb.HandOverSeatRequest) -> pb.Hand
     live = await call.enter(request.table_id)
     name, user_id = read_newcomer(call, request)
     call.check_key_only(live.table, "seat a player")
-    update = await call.act(
-        live, midgame.HandOverSeat(request.seat, name, user_id, call.by_application), request
-    )
+    replaced = call.who(request.replaced_user_id) if request.replaced_user_id else None
+    command = midgame.HandOverSeat(request.seat, name, user_id, call.by_application, replaced)
+    update = await call.act(live, command, request)
     seat, token = _seat_taken(call, live, update)
     return pb.HandOverSeatResponse(seat_token=token, state=call.state(update, seat))
 

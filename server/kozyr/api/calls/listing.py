@@ -15,6 +15,7 @@ from kozyr.table.summary import Summary, read_summary
 from kozyr.v1 import game_service_pb2 as pb
 
 _STORED_STATUSES = {wire: status for status, wire in messages.STATUSES.items()}
+_OPEN = {Status.WAITING, Status.PLAYING}
 _PAGE_TOKEN = re.compile(r"([0-9]{1,15})\.([0-9a-f]{24})")
 
 
@@ -22,13 +23,14 @@ async def list_tables(call: Call, request: pb.ListTablesRequest) -> pb.ListTable
     node, awaited = call.node, request.waiting_for_user
     size = fields.read_page_size(request.page_size, usual=50, most=500)
     terms, statuses = _terms(call.application, request), _statuses(request)
-    past = read_page_token(request.page_token)
-    if awaited or request.has_free_seat:
-        await call.service.upgrade.wait(open_tables_only=True)
+    since, past = _span(request)
+    if awaited or request.has_free_seat or request.user_id or request.other_user_id:
+        await call.service.upgrade.wait(open_tables_only=statuses <= _OPEN)
     rows = await node.store.search(
         terms,
         statuses=statuses,
         awaited=awaited and listing.awaited_mark(awaited),
+        since=since,
         past=past,
         limit=size + 1,
     )
@@ -56,7 +58,8 @@ def _terms(application: str, request: pb.ListTablesRequest) -> list[str]:
     if len(request.metadata) > fields.MAX_METADATA_PAIRS:
         raise fields.too_large("metadata", fields.MAX_METADATA_PAIRS, "pairs")
     awaited = fields.read_text(request.waiting_for_user, "waiting_for_user", fields.MAX_ID_BYTES)
-    users = filter(None, (awaited, fields.read_user_id(request.user_id)))
+    other = fields.read_user_id(request.other_user_id, "other_user_id")
+    users = filter(None, (awaited, fields.read_user_id(request.user_id), other))
     terms = [listing.term(application, "user", user) for user in users]
     terms += [listing.metadata_term(application, *pair) for pair in request.metadata.items()]
     if request.has_free_seat:
@@ -64,6 +67,19 @@ def _terms(application: str, request: pb.ListTablesRequest) -> list[str]:
     if request.variant:
         terms.append(listing.term(application, "variant", request.variant))
     return terms or [listing.term(application, "all")]
+
+
+def _span(request: pb.ListTablesRequest) -> tuple[int | None, tuple[int, str] | None]:
+    """The oldest time wanted, and the place in the index below which the page starts."""
+    since, past = None, read_page_token(request.page_token)
+    if request.HasField("start_time"):
+        since = fields.read_time(request.start_time, "start_time")
+    if request.HasField("end_time"):
+        end = fields.read_time(request.end_time, "end_time"), ""
+        if since is not None and end[0] < since:
+            raise invalid("end_time", "end_time may not be before start_time.")
+        past = min(past or end, end)
+    return since, past
 
 
 def _statuses(request: pb.ListTablesRequest) -> set[Status]:

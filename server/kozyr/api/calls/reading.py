@@ -10,10 +10,11 @@ from kozyr.api.render.states import render, render_revealed
 from kozyr.api.render.texts import Texts
 from kozyr.errors import KozyrError, Reason, invalid
 from kozyr.game.seed import commitment_to
-from kozyr.game.views import view_event
+from kozyr.game.views import revealed, view_event
 from kozyr.node.live_table import LiveTable
 from kozyr.node.streams import Update
 from kozyr.table import export
+from kozyr.table.actions import BotMove
 from kozyr.table.moves import check_seq
 from kozyr.table.sheets import score_sheet
 from kozyr.v1 import game_service_pb2 as pb
@@ -22,8 +23,8 @@ from kozyr.v1.table_pb2 import Column, Event, Table
 
 async def get_state(call: Call, request: pb.GetStateRequest) -> bytes:
     live = await call.read(request.table_id)
-    if request.reveal and not live.table.result:
-        raise KozyrError(Reason.NOT_FINISHED, "Only a game that has finished can be revealed.")
+    if request.reveal:
+        _check_ended(call, live, "revealed")
     if request.HasField("at_seq"):
         update = await _update_at(call, live, request.at_seq)
     else:
@@ -51,27 +52,32 @@ async def get_score_sheet(call: Call, request: pb.GetScoreSheetRequest) -> pb.Ge
 
 async def list_events(call: Call, request: pb.ListEventsRequest) -> pb.ListEventsResponse:
     live = await call.read(request.table_id)
+    if request.reveal:
+        _check_ended(call, live, "revealed")
     head, seat = live.table.seq, call.seat(live.table, request.user_id)
-    size = read_page_size(request.page_size, usual=500, most=2000)
+    size = read_page_size(request.page_size, usual=2000 if request.reveal else 500, most=2000)
     last = _read_page_token(request.page_token, live) if request.page_token else request.after_seq
     texts = Texts(live.table, wording) if (wording := call.wording) else None
-    events: list[Event] = []
+    events, by_bots = list[Event](), list[int]()
     for entry in await live.log.entries(last, min(head, last + size)):
         if events and len(events) + len(entry.events) > size:
             break
-        for view in [view_event(event, seat) for event in entry.events]:
+        for event in entry.events:
+            view = view_event(revealed(event) if request.reveal else event, seat)
             text = texts.event(entry.seq, view) if texts else ""
             events.append(Event.FromString(pieces.event(entry, view) + pieces.text(text)))
+        if isinstance(entry.action, BotMove):
+            by_bots.append(entry.seq)
         last = entry.seq
     call.charge_for(len(events))
     token = f"{live.id}.{last}" if last < head else ""
-    return pb.ListEventsResponse(events=events, next_page_token=token)
+    return pb.ListEventsResponse(events=events, next_page_token=token, bot_move_seqs=by_bots)
 
 
 async def get_table(call: Call, request: pb.GetTableRequest) -> pb.GetTableResponse:
     table = (await call.read(request.table_id)).table
     header = table.header
-    who = call.credential.who
+    who, may_act = call.credential.who, not call.credential.read_only
     may_invite = who in HOSTS or (who is Who.SEAT and not header.application)
     return pb.GetTableResponse(
         table=Table(
@@ -86,8 +92,8 @@ async def get_table(call: Call, request: pb.GetTableRequest) -> pb.GetTableRespo
             stake=messages.stake(header.stake),
             metadata=table.metadata if call.by_application else None,
             create_time=messages.timestamp(header.created),
-            invite_code=header.invite_code if may_invite else "",
-            watch_token=call.service.credentials.watch_token(header.id),
+            invite_code=header.invite_code if may_invite and may_act else "",
+            watch_token=call.service.credentials.watch_token(header.id) if may_act else "",
             seed_commitment=commitment_to(header.seed),
             rematch_seed_commitment=commitment_to(header.rematch_seed),
             seed=header.seed if table.ending else "",
@@ -97,10 +103,18 @@ async def get_table(call: Call, request: pb.GetTableRequest) -> pb.GetTableRespo
 
 async def export_game(call: Call, request: pb.ExportGameRequest) -> pb.ExportGameResponse:
     live = await call.read(request.table_id)
-    call.charge_for(live.table.seq)
+    _check_ended(call, live, "exported")
     table = live.table
-    entries = await live.log.entries(0, table.seq) if table.result else ()
+    call.charge_for(table.seq)
+    entries = await live.log.entries(0, table.seq)
     return pb.ExportGameResponse(scenario=export.export_game(table, entries))
+
+
+def _check_ended(call: Call, live: LiveTable, done: str) -> None:
+    """Before every card is shown."""
+    if not (live.table.ending if call.by_application else live.table.result):
+        ended = "ended" if call.by_application else "finished"
+        raise KozyrError(Reason.NOT_FINISHED, f"Only a game that has {ended} can be {done}.")
 
 
 async def _update_at(call: Call, live: LiveTable, seq: int) -> Update:

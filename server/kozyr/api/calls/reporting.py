@@ -51,6 +51,8 @@ def report(
         # Never the refusal's sentence or values: they may quote a move, and so a hand.
         kind = {"method": call.method, "outcome": outcome}
         details = {"call_id": call.id, "table": call.table_id, "ms": round(seconds * 1000, 1)}
+        if call.by_application:
+            details |= {"application": call.application, "key_id": call.credential.key_id}
         if refusal:
             log_repeated("call", kind, "info", **details)
         else:

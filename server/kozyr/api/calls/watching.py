@@ -71,6 +71,9 @@ class TableWatch(Watch):
         self._wording: Wording | None = None
 
     async def start(self, request: pb.WatchTableRequest) -> None:
+        if self._user_id and self.call.credential.read_only:
+            # Even at an ended table, a player's watch shows him as present and accepts his seat.
+            raise KozyrError(Reason.NOT_ALLOWED, "A read-only key watches only as a spectator.")
         await self._open(
             request.table_id, request.after_seq if request.HasField("after_seq") else None
         )

@@ -1,4 +1,4 @@
-"""Giving the tables that Kozyr 1.0 stored their checksums and summaries, while they are served."""
+"""Giving earlier releases' tables their checksums, summaries and terms, while they are served."""
 
 import asyncio
 import time
@@ -11,6 +11,7 @@ from kozyr.node import loading
 from kozyr.plugins import Catalogue
 from kozyr.storage import amending
 from kozyr.storage.interface import DamagedError, Status, Store
+from kozyr.table import listing
 from kozyr.table.actions import Join
 
 log = structlog.get_logger()
@@ -76,3 +77,16 @@ class Upgrade:
                 self._count += 1
             except DamagedError as error:
                 log.error("table damaged", table=table_id, fault=error.fault)
+        if not anonymous:
+            async for table_id in amending.with_stale_terms(self._store, statuses):
+                try:
+                    await self._renew_terms(table_id)
+                    self._count += 1
+                except DamagedError as error:
+                    log.error("table damaged", table=table_id, fault=error.fault)
+
+    async def _renew_terms(self, table_id: str) -> None:
+        while stored := await self._store.load(table_id):
+            table, _ = await loading.restore(table_id, stored, self._catalogue)
+            if await amending.set_terms(self._store, table_id, table.seq, listing.terms_of(table)):
+                return

@@ -22,7 +22,7 @@ class Verdict(Struct, frozen=True):
     commitment: str
     deals: int
     moves: int
-    result: Result | None  # None if a forfeit ended the game under 1.0 or 1.1
+    result: Result | None  # None if it was aborted, or a forfeit ended it under 1.0 or 1.1
     forfeited: Sequence[int]
 
 
@@ -43,7 +43,9 @@ def verify_export(export: Scenario, catalogue: Catalogue, seen: str | None = Non
     assert export.proof
     result = table.forfeit.result if table.forfeit else table.game.result
     forfeited = sorted(export.proof.forfeited)
-    if not (result or forfeited):
+    if result and export.proof.aborted:
+        raise ScenarioError("The file says that the game was aborted, and its steps finish it.")
+    if not (result or forfeited or export.proof.aborted):
         raise ScenarioError("The moves stop before the game is over.")
     found = forfeited_seats(table.seats, table.forfeit) if table.forfeit else []
     if (result or any(step.event for step in export.steps)) and found != forfeited:

@@ -920,8 +920,8 @@ type ListEventsRequest struct {
 	TableId string `protobuf:"bytes,1,opt,name=table_id,json=tableId,proto3" json:"table_id,omitempty"`
 	// Start after this entry.
 	AfterSeq uint32 `protobuf:"varint,2,opt,name=after_seq,json=afterSeq,proto3" json:"after_seq,omitempty"`
-	// The most events wanted: 500 if 0, and at most 2000. An entry is never split, so a page
-	// is larger only when its one entry is.
+	// The most events wanted, up to 2000. If 0 it is 500, or 2000 with `reveal`. An entry is never
+	// split, so a page is larger only when its one entry is.
 	PageSize int32 `protobuf:"varint,3,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
 	// From the page before.
 	PageToken string `protobuf:"bytes,4,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
@@ -1012,6 +1012,8 @@ type ListEventsResponse struct {
 	Events []*Event `protobuf:"bytes,1,rep,name=events,proto3" json:"events,omitempty"`
 	// Empty on the last page.
 	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	// The `seq` of each of this page's entries in which a bot moved.
+	BotMoveSeqs   []uint32 `protobuf:"varint,3,rep,packed,name=bot_move_seqs,json=botMoveSeqs,proto3" json:"bot_move_seqs,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1058,6 +1060,13 @@ func (x *ListEventsResponse) GetNextPageToken() string {
 		return x.NextPageToken
 	}
 	return ""
+}
+
+func (x *ListEventsResponse) GetBotMoveSeqs() []uint32 {
+	if x != nil {
+		return x.BotMoveSeqs
+	}
+	return nil
 }
 
 // What WatchTable takes.
@@ -5992,10 +6001,11 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"\n" +
 	"page_token\x18\x04 \x01(\tR\tpageToken\x12\x17\n" +
 	"\auser_id\x18\x05 \x01(\tR\x06userId\x12\x16\n" +
-	"\x06reveal\x18\x06 \x01(\bR\x06reveal\"e\n" +
+	"\x06reveal\x18\x06 \x01(\bR\x06reveal\"\x89\x01\n" +
 	"\x12ListEventsResponse\x12'\n" +
 	"\x06events\x18\x01 \x03(\v2\x0f.kozyr.v1.EventR\x06events\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xc5\x01\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12\"\n" +
+	"\rbot_move_seqs\x18\x03 \x03(\rR\vbotMoveSeqs\"\xc5\x01\n" +
 	"\x11WatchTableRequest\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12 \n" +
 	"\tafter_seq\x18\x02 \x01(\rH\x00R\bafterSeq\x88\x01\x01\x12\x17\n" +

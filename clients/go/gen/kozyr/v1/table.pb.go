@@ -1752,9 +1752,9 @@ type Table struct {
 	Settings *TableSettings `protobuf:"bytes,5,opt,name=settings,proto3" json:"settings,omitempty"`
 	// When it was made.
 	CreateTime *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
-	// The code that JoinTable takes. Not sent to spectators, nor to an application's players.
+	// The code that JoinTable takes. Not sent to spectators, an application's players or a read-only key.
 	InviteCode string `protobuf:"bytes,7,opt,name=invite_code,json=inviteCode,proto3" json:"invite_code,omitempty"`
-	// The token for spectators.
+	// The token for spectators. Not sent to a read-only key.
 	WatchToken string `protobuf:"bytes,8,opt,name=watch_token,json=watchToken,proto3" json:"watch_token,omitempty"`
 	// SHA-256 of the seed, in hex, fixed before anyone joined.
 	SeedCommitment string `protobuf:"bytes,9,opt,name=seed_commitment,json=seedCommitment,proto3" json:"seed_commitment,omitempty"`
@@ -2961,7 +2961,7 @@ type OpenTable struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The table.
 	TableId string `protobuf:"bytes,1,opt,name=table_id,json=tableId,proto3" json:"table_id,omitempty"`
-	// What JoinTable takes.
+	// What JoinTable takes. Not sent to a read-only key.
 	InviteCode string `protobuf:"bytes,2,opt,name=invite_code,json=inviteCode,proto3" json:"invite_code,omitempty"`
 	// The variant's id.
 	Variant string `protobuf:"bytes,3,opt,name=variant,proto3" json:"variant,omitempty"`
