@@ -1,6 +1,7 @@
 """Which code belongs to a variant or a house rule, as opposed to what it builds on."""
 
 import inspect
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -8,6 +9,8 @@ from msgspec.structs import asdict
 
 from kozyr.game import Variant
 from kozyr.game.house_rules import AnyHouseRule
+
+_FILES = "kozyr_plugin_"  # how the modules of plugin files begin
 
 
 def parts_of(plugin: Variant | AnyHouseRule) -> list[Any]:
@@ -24,7 +27,13 @@ def parts_of(plugin: Variant | AnyHouseRule) -> list[Any]:
 
 def package_of(module: str) -> str:
     """Plugin files count as one package."""
-    return "kozyr_plugin_" if module.startswith("kozyr_plugin_") else module.partition(".")[0]
+    return _FILES if module.startswith(_FILES) else module.partition(".")[0]
+
+
+def package_at(origin: str) -> str:
+    """The package of a listing's origin, which is `NAME (MODULE)` or a file."""
+    entry = re.fullmatch(r".* \(([^:]+).*\)", origin)
+    return package_of(entry[1]) if entry else _FILES
 
 
 def _code_in(value: object) -> Iterator[Any]:

@@ -7,6 +7,7 @@ costs a block one check.
 
 import _thread
 import faulthandler
+import os
 import signal
 import sys
 import threading
@@ -67,6 +68,9 @@ class _Watchdog:
 
 
 _watchdog = _Watchdog()
+
+if sys.platform != "win32":  # a thread does not survive a fork
+    os.register_at_fork(after_in_child=lambda: setattr(_watchdog, "started", False))
 
 
 class TimeLimit:

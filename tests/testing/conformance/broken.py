@@ -60,7 +60,7 @@ class EventShowsADrawnCard(Eights):
         return state
 
 
-@fails(r"A leak through an event: what is announced is .*suit=\w.* in one game")
+@fails(r"A leak through an event: named.values.suit is \w in one game, \w in the other,")
 class EventTellsTheSuitOfADrawnCard(Eights):
     def apply(self, state, seat, move, step):
         state = super().apply(state, seat, move, step)
@@ -69,7 +69,7 @@ class EventTellsTheSuitOfADrawnCard(Eights):
         return state
 
 
-@fails(r"A leak through a legal move: legal_moves\(\) is \[.*\] in one game")
+@fails(r"A leak through a legal move: legal_moves\(\) has .* only in one game")
 class MoveDependsOnTheNextHand(Eights):
     def legal_moves(self, state, seat):
         moves = super().legal_moves(state, seat)

@@ -1,5 +1,6 @@
 """The games to play: seeds, seat counts, and options sampled from the schemas."""
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, count, cycle
 from random import Random
@@ -21,6 +22,8 @@ _Option = tuple[str, str]  # a house rule's id, or "" for the variant, and an op
 
 _TRIES_FOR_A_SEAT_COUNT = 200
 _TRIES_FOR_AN_OPTION = 4
+_TRIES_FOR_A_CHOICE = 50
+_SHARE_WITH_A_CHOICE = 0.8  # of the games, where a house rule adds a choice such as a deal kind
 
 
 class Case(Struct, frozen=True):
@@ -125,6 +128,7 @@ class _OptionChooser:
             if name not in start.house_rules.get(owner, ())
         }
         added = [value for rule in rules for values in rule.choices.values() for value in values]
+        self._added = added
         self._random = Random(start.seed)
         self._sample = Sampler(self._random, added).sample
 
@@ -142,14 +146,27 @@ class _OptionChooser:
 
     def varied(self, case: Case) -> Case:
         """Options are added one at a time, or nearly every large combination would be refused."""
+        case, settled = self._with_added_choice(case)
         for option in self._some(self._random.randint(0, len(self._schemas))):
             schema = self._schemas[option]
-            for _ in range(_TRIES_FOR_AN_OPTION):
+            for _ in range(_TRIES_FOR_AN_OPTION if option != settled else 0):
                 value = self._sample(schema)
                 if value != schema["default"] and _is_playable(wider := _with(case, option, value)):
                     case = wider
                     break
         return case
+
+    def _with_added_choice(self, case: Case) -> tuple[Case, _Option | None]:
+        """Most often, the case with an option that uses one, and that option."""
+        if not self._added or self._random.random() >= _SHARE_WITH_A_CHOICE:
+            return case, None
+        choice = json.dumps(self._random.choice(self._added))
+        options = [name for name, schema in self._schemas.items() if choice in json.dumps(schema)]
+        for _ in range(_TRIES_FOR_A_CHOICE if options else 0):
+            value = self._sample(self._schemas[option := self._random.choice(options)])
+            if choice in json.dumps(value) and _is_playable(wider := _with(case, option, value)):
+                return wider, option
+        return case, None
 
     def _some(self, most: int) -> list[_Option]:
         return self._random.sample(list(self._schemas), min(most, len(self._schemas)))

@@ -1,11 +1,15 @@
 """`check_variant`: every check, over many games."""
 
+import shutil
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, closing, nullcontext
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from kozyr.game import Labels, Variant
 from kozyr.game.labels import CONDITION
@@ -14,13 +18,21 @@ from kozyr.plugins import load_catalogue
 from kozyr.plugins.watchdog import DEFAULT_SECONDS, TimeLimit, set_time_limit
 from kozyr.testing.conformance import secrecy
 from kozyr.testing.conformance.cases import Case, Chosen, cases, name_of
-from kozyr.testing.conformance.exposure import Visibility
-from kozyr.testing.conformance.failures import CheckError, reporting
+from kozyr.testing.conformance.failures import CheckError, GameCheckError, reporting
 from kozyr.testing.conformance.faults import Turn, after
 from kozyr.testing.conformance.games import Findings, check_game
 from kozyr.testing.conformance.labels import lacking_labels
 from kozyr.testing.conformance.playouts import MAX_MOVES, Playout, play_out
-from kozyr.testing.conformance.second_process import check_in_other_processes, refuse_to_recurse
+from kozyr.testing.conformance.second_process import (
+    Played,
+    check_in_other_processes,
+    refuse_to_recurse,
+)
+from kozyr.testing.conformance.visibility import Visibility, check_golden
+from kozyr.testing.conformance.workers import CAN_FORK, in_workers
+
+if TYPE_CHECKING:  # coverage.py is slow to import
+    from kozyr.testing.conformance.lines import LineWatch
 
 GAMES = 30
 SEED = "check"
@@ -28,6 +40,9 @@ SEED = "check"
 _REMATCHES = 2  # after a game, for as long as the carry changes
 _MOVES_FOR_OTHER_PROCESSES = 1500
 _LEAST_SHARE_COMPARED = 0.2
+
+_Checked = tuple[Findings, list[tuple[dict[str, Any], list[Turn]]]]
+"""What a case showed, and for it and each rematch how that case differs and what was played."""
 
 
 class Report(Struct, frozen=True, kw_only=True):
@@ -42,10 +57,11 @@ class Report(Struct, frozen=True, kw_only=True):
     refusals_unreached: tuple[str, ...] = ()  # labelled as `rule.RULE`, and never given
     combinations: tuple[str, ...] = ()  # those played, such as `durak + jokers`
     labels_lacking: Mapping[str, Sequence[str]] = {}  # by language, the keys that have no text
+    lines_unreached: Mapping[str, Sequence[int]] = {}  # by file; only `kozyr check` measures it
 
     @classmethod
     def of(
-        cls, findings: Findings, variants: Sequence[Variant], labels: Iterable[Labels]
+        cls, findings: Findings, variants: Sequence[Variant], labels: Iterable[Labels], plan: "Plan"
     ) -> "Report":
         """`labels` are those whose refusal rules should have been reached."""
         keys = [key.partition(CONDITION)[0] for some in labels for key in some.get("en", {})]
@@ -61,6 +77,7 @@ class Report(Struct, frozen=True, kw_only=True):
             refusals_unreached=tuple(sorted(refusals - findings.refusals)),
             combinations=tuple(sorted(findings.games)),
             labels_lacking=_labels_lacking(findings, variants),
+            lines_unreached=plan.watch.never_ran(findings.lines) if plan.watch else {},
         )
 
 
@@ -73,6 +90,8 @@ class Plan(Struct, frozen=True):
     options: Sequence[Chosen] = ()
     max_moves: int = MAX_MOVES
     house_rules: ByRule = {}  # options that are not to be sampled
+    jobs: int = 1  # processes
+    watch: "LineWatch | None" = None
 
     @classmethod
     def of(
@@ -94,6 +113,9 @@ class Plan(Struct, frozen=True):
 
     def cases(self, variant: Variant) -> Iterator[Case]:
         return cases(variant, self.seed, self.seats, self.options, self.house_rules)
+
+    def noting_lines(self, findings: Findings) -> AbstractContextManager[None]:
+        return self.watch.noting(findings.lines) if self.watch else nullcontext()
 
 
 def check_variant(
@@ -123,22 +145,63 @@ def check_variant(
 def check_planned(variant: Variant, plan: Plan, golden: Path | str | None) -> Report:
     __tracebackhide__ = True
     findings = Findings()
-    run_checks(name_of(variant), plan.cases(variant), plan, findings)
-    check_golden(name_of(variant), str(findings.visibility), golden)
-    return Report.of(findings, [variant], [variant.labels])
+    kept = check_games(name_of(variant), plan.cases(variant), plan, findings)
+    check_in_other_processes(kept, plan.jobs)
+    check_golden(name_of(variant), findings.visibility, golden)
+    return Report.of(findings, [variant], [variant.labels], plan)
 
 
-def run_checks(name: str, cases: Iterable[Case], plan: Plan, findings: Findings) -> None:
-    """Checks the plan's number of these cases, and raises `CheckError` at the first fault."""
+def check_games(name: str, cases: Iterable[Case], plan: Plan, findings: Findings) -> list[Played]:
+    """Checks the plan's number of cases, and raises `CheckError` for the first that has a fault.
+
+    Gives the games to replay in other processes.
+    """
     __tracebackhide__ = True
-    kept: list[Playout] = []
-    for first in islice(cases, plan.games):
-        for playout in _with_rematches(first, plan.max_moves, findings):
-            if sum(len(earlier.turns) for earlier in kept) < _MOVES_FOR_OTHER_PROCESSES:
-                kept.append(playout)
-    if kept:
-        _check_enough_compared(name, findings.exchanges)
-        check_in_other_processes(kept)
+    with plan.noting_lines(findings):
+        firsts = list(islice(cases, plan.games))
+    kept: list[Played] = []
+    with closing(_check_each(firsts, plan)) as checked:
+        for first, (found, games) in zip(firsts, checked, strict=True):
+            findings.add(found)
+            for changes, turns in games:
+                if sum(len(earlier) for _, earlier in kept) < _MOVES_FOR_OTHER_PROCESSES:
+                    kept.append(
+                        (replace(first, **changes, previous=first if changes else None), turns)
+                    )
+    _check_enough_compared(name, findings.exchanges)
+    return kept
+
+
+def _check_each(cases: Sequence[Case], plan: Plan) -> Generator[_Checked, None, None]:
+    __tracebackhide__ = True
+    if min(plan.jobs, len(cases)) < 2 or not CAN_FORK:
+        for case in cases:
+            yield _check_case(case, plan)
+        return
+
+    def in_worker(number: int) -> _Checked | str:
+        try:
+            return _check_case(cases[number], plan)
+        except GameCheckError as error:
+            shutil.rmtree(error.folder, ignore_errors=True)
+            return str(error).partition("\n")[0]
+
+    with in_workers(in_worker, len(cases), plan.jobs) as answers:
+        for case, answer in zip(cases, answers, strict=True):
+            if isinstance(answer, str):
+                _check_case(case, plan)  # for the whole error, which cannot be sent
+                raise CheckError(f"{answer}\nThe same game, seed {case.seed}, then passed.")
+            yield answer
+
+
+def _check_case(case: Case, plan: Plan) -> _Checked:
+    __tracebackhide__ = True
+    findings, games = Findings(), []
+    with plan.noting_lines(findings):
+        for playout in _with_rematches(case, plan.max_moves, findings):
+            changed = ("options", "seed", "carry") if playout.case.previous else ()
+            games.append(({name: getattr(playout.case, name) for name in changed}, playout.turns))
+    return findings, games
 
 
 def visibility_of(cases: Iterable[Case]) -> str:
@@ -172,8 +235,8 @@ def _with_rematches(case: Case, max_moves: int, findings: Findings) -> Iterator[
 def _labels_lacking(findings: Findings, variants: Sequence[Variant]) -> dict[str, list[str]]:
     lacking: dict[str, set[str]] = defaultdict(set)
     for variant in variants:
-        if labels := findings.labels.get(name_of(variant)):
-            for language, keys in lacking_labels(variant, labels.met).items():
+        if met := findings.labels.get(name_of(variant)):
+            for language, keys in lacking_labels(variant, met).items():
                 # A refusal brings its own English.
                 lacking[language].update(
                     key for key in keys if language != "en" or not key.startswith("rule.")
@@ -188,24 +251,4 @@ def _check_enough_compared(name: str, outcomes: Counter[str]) -> None:
             f"{outcomes.total()} with two unseen cards exchanged, {outcomes[secrecy.ILLEGAL]} "
             f"turned illegal and {outcomes[secrecy.DISCLOSED]} disclosed something else. Disclose "
             "no more than the rules tell, and let no seat's moves hang on cards it cannot see."
-        )
-
-
-def check_golden(name: str, visibility: str, golden: Path | str | None) -> None:
-    """Fails on any line of `visibility` that the file lacks."""
-    if golden is None:
-        return
-    file = Path(golden)
-    if not file.exists():
-        file.write_text(visibility, encoding="utf-8")
-        raise CheckError(
-            f"{file} was missing, and has been written. If this is who should see the cards of "
-            f"{name}, keep it and run the check again.\n{visibility}"
-        )
-    # A pinned line may go unused, since a short run does not meet every option.
-    pinned = {line.strip() for line in file.read_text(encoding="utf-8-sig").splitlines()}
-    if new := [line for line in visibility.splitlines() if line not in pinned]:
-        raise CheckError(
-            f"{name} failed the check. It shows its cards in ways that {file} does not "
-            "list. If you meant them, add these lines to it:\n" + "\n".join(new)
         )

@@ -1,7 +1,9 @@
 """Checks the cards that rules declare visible, which exchanging hidden cards cannot do."""
 
-from kozyr.game import Audience, Card, Cards, Game, Place, ZoneView
-from kozyr.game.views import view_event, view_zone
+from collections import Counter
+
+from kozyr.game import Card, Cards, Game, Place, Zone
+from kozyr.game.views import visible_cards
 from kozyr.testing.conformance.faults import FaultError, after, who
 from kozyr.testing.conformance.playouts import Playout
 
@@ -14,26 +16,35 @@ class SeenCards:
     def __init__(self, playout: Playout, viewer: int | None) -> None:
         self.viewer = viewer
         self.in_scene: list[Cards] = []  # by position
+        self.anywhere: list[set[Card]] = []  # by position, with those in its events
         wholly: set[ZoneKind] = set()
         partly: set[ZoneKind] = set()
         for game in playout.positions:
-            zones = [view_zone(zone, viewer) for zone in game.scene.zones if zone.cards]
-            self.in_scene.append(tuple([card for zone in zones for card in zone.cards]))
-            for zone in zones:
-                (wholly if len(zone.cards) == zone.count else partly).add(_kind(zone, viewer))
+            seen: Cards = ()
+            for zone in game.scene.zones:
+                if zone.cards:
+                    seen += (cards := visible_cards(zone, viewer))
+                    (wholly if len(cards) == len(zone.cards) else partly).add(_kind(zone, viewer))
+            self.in_scene.append(seen)
+            self.anywhere.append({*seen}.union(*[visible_cards(e, viewer) for e in game.events]))
         self.always_open = wholly - partly
 
 
-def check_exposure(playout: Playout, seen: SeenCards) -> None:
-    """An event may show only cards that the viewer sees in the scene before or the scene after."""
-    viewer = seen.viewer
+def check_exposure(playout: Playout, seen: SeenCards) -> set[str]:
+    """An event may show only cards that the viewer sees in the scene before or the scene after.
+
+    Gives the kinds of the events that are excused because their cards are drawn in the same step.
+    """
+    viewer, drawn = seen.viewer, set()
     for at, game in enumerate(playout.positions):
         scenes = seen.in_scene[max(at - 1, 0) : at + 1]
-        for event in game.events:
-            stray = set(view_event(event, viewer).cards).difference(*scenes)
+        for number, event in enumerate(game.events):
+            stray = set(visible_cards(event, viewer)).difference(*scenes)
             if stray:
                 stray -= _passed_in_view(playout, at, seen)
-            if stray and not event.fleeting:
+            if not stray or event.fleeting:
+                continue
+            if not _is_drawn_later(playout, at, number, stray):
                 with after(playout.turns[:at]):
                     raise FaultError(
                         f"A leak through an event: {event.kind} shows {who(viewer)} the card "
@@ -41,6 +52,28 @@ def check_exposure(playout: Playout, seen: SeenCards) -> None:
                         "after. Narrow the event's seen_by, or if the rules show the card on "
                         "purpose, announce it with fleeting=True."
                     )
+            drawn.add(event.kind)
+    return drawn
+
+
+def _is_drawn_later(playout: Playout, at: int, number: int, cards: set[Card]) -> bool:
+    """Whether one later event of the step gives these cards to a seat that really gains them."""
+    events = playout.positions[at].events
+    if (place := events[number].destination) and place.seat is not None:
+        return False  # this event is the draw itself
+    for later in events[number + 1 :]:
+        seat = later.destination.seat if later.destination else later.seat
+        if seat is not None and cards <= set(later.cards):
+            gained = _held(playout.positions[at], seat)
+            gained -= _held(playout.positions[at - 1], seat) if at else Counter()
+            if cards <= gained.keys():
+                return True
+    return False
+
+
+def _held(game: Game, seat: int) -> Counter[Card]:
+    zones = [zone for zone in game.scene.zones if zone.seat == seat and not zone.mirror]
+    return Counter([card for zone in zones for card in zone.cards])
 
 
 def _passed_in_view(playout: Playout, at: int, seen: SeenCards) -> set[Card]:
@@ -66,46 +99,5 @@ def _passed_in_view(playout: Playout, at: int, seen: SeenCards) -> set[Card]:
     return passed
 
 
-def _kind(zone: ZoneView | Place, viewer: int | None) -> ZoneKind:
+def _kind(zone: Zone | Place, viewer: int | None) -> ZoneKind:
     return zone.name, zone.seat is not None and zone.seat == viewer
-
-
-class Visibility:
-    """Who was declared to see what, in words, for a person to read and pin."""
-
-    def __init__(self) -> None:
-        self._in_play: set[str] = set()
-        self._at_the_end: set[str] = set()
-        self._declared: set[str] = set()
-
-    def note(self, game: Game) -> None:
-        seats = game.rules.seats
-        lines = self._at_the_end if game.result else self._in_play
-        for zone in game.scene.zones:
-            shown = {card: seen for card, seen in (zone.shown or {}).items() if card in zone.cards}
-            if any(card not in shown for card in zone.cards):
-                lines.add(f"zone {zone.name}: {_in_words(zone.seen_by, zone.seat, seats)}")
-            for audience in shown.values():
-                lines.add(f"zone {zone.name}: {_in_words(audience, zone.seat, seats)}, some cards")
-        self._declared.update(f"fleeting {event.kind}" for event in game.events if event.fleeting)
-        self._declared.update(f"disclosed {name}" for name, _ in game.step.disclosures)
-
-    def __str__(self) -> str:
-        late = [f"{line}, at the end" for line in self._at_the_end - self._in_play]
-        lines = [*sorted([*self._in_play, *late]), *sorted(self._declared)]
-        return "".join(f"{line}\n" for line in lines)
-
-
-def _in_words(audience: Audience, owner: int | None, seats: int) -> str:
-    if audience.public:
-        return "everyone"
-    seeing = set(audience.seats)
-    if not seeing:
-        return "nobody"
-    if seeing == {owner}:
-        return "its owner"
-    if len(seeing) == seats:
-        return "every seat"
-    if owner is None:
-        return "some seats"
-    return "its owner and other seats" if owner in seeing else "other seats"

@@ -1,23 +1,24 @@
 """Every check of one game."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from kozyr.game import Move
 from kozyr.plugins.watchdog import TimeLimit
 from kozyr.testing.conformance import determinism, moves, secrecy, secret_choices, shapes
 from kozyr.testing.conformance.cases import Case
-from kozyr.testing.conformance.exposure import SeenCards, Visibility, check_exposure
+from kozyr.testing.conformance.exposure import SeenCards, check_exposure
 from kozyr.testing.conformance.faults import after
 from kozyr.testing.conformance.invariants import check_cards
 from kozyr.testing.conformance.labels import LabelCheck, texts_for
 from kozyr.testing.conformance.playouts import Playout, play_out
 from kozyr.testing.conformance.refusals import WrongMoves, check_refusals
+from kozyr.testing.conformance.visibility import Visibility
 
 _SAMPLED_POSITIONS = 25
 
 
 class Findings:
-    """What the games have shown so far."""
+    """What some games have shown. It can be sent from one process to another."""
 
     def __init__(self) -> None:
         self.games: Counter[str] = Counter()  # by the name of the variant and its house rules
@@ -25,7 +26,18 @@ class Findings:
         self.exchanges: Counter[str] = Counter()  # by outcome
         self.refusals: set[str] = set()
         self.visibility = Visibility()
-        self.labels: dict[str, LabelCheck] = {}  # by the same name as `games`
+        self.labels: dict[str, set[str]] = defaultdict(set)  # the keys met, named as in `games`
+        self.lines: set[tuple[str, int]] = set()  # the plugin's that ran
+
+    def add(self, other: "Findings") -> None:
+        self.games.update(other.games)
+        self.moves.update(other.moves)
+        self.exchanges.update(other.exchanges)
+        self.refusals |= other.refusals
+        self.visibility.add(other.visibility)
+        self.lines |= other.lines
+        for name, keys in other.labels.items():
+            self.labels[name] |= keys
 
 
 def check_game(case: Case, max_moves: int, findings: Findings) -> Playout:
@@ -44,7 +56,8 @@ def check_game(case: Case, max_moves: int, findings: Findings) -> Playout:
         _check_sampled_positions(playout, findings)
         viewers = [SeenCards(playout, viewer) for viewer in (*range(case.seats), None)]
         for seen in viewers:
-            check_exposure(playout, seen)
+            drawn = check_exposure(playout, seen)
+            findings.visibility.declared.update(f"fleeting {kind}" for kind in drawn)
         findings.exchanges += secrecy.check_secrecy(playout, viewers)
         secret_choices.check_secret_choices(playout)
     findings.games[case.name] += 1
@@ -55,19 +68,22 @@ def check_game(case: Case, max_moves: int, findings: Findings) -> Playout:
 def _play(playout: Playout, max_moves: int, findings: Findings) -> list[int]:
     """Plays the game with the checks that suit every position. Gives a snapshot of each."""
     snapshots = []
-    labels = findings.labels.setdefault(playout.case.name, LabelCheck(playout.case.variant))
+    labels = LabelCheck(playout.case.variant)
     readable: set[Move] = set()
+    last_state = None
     for game in play_out(playout.case, playout.turns, max_moves):
         playout.positions.append(game)
         snapshots.append(determinism.snapshot(game))
         with TimeLimit():
-            shapes.check_immutable(game.state)
+            shapes.check_immutable(game.state, last_state)
+            last_state = game.state
             shapes.check_scene(game)
             shapes.check_events(game)
             check_cards(game, sorted(game.rules.deck()))
             moves.check_texts(game, readable)
             labels.check(game)
         findings.visibility.note(game)
+    findings.labels[playout.case.name] |= labels.met
     return snapshots
 
 
@@ -85,4 +101,4 @@ def _check_sampled_positions(playout: Playout, findings: Findings) -> None:
             moves.check_automatic_moves(playout, at, random)
             reached = check_refusals(playout.positions[at], wrong_moves, random)
         findings.refusals |= reached
-        findings.labels[playout.case.name].met.update(f"rule.{rule}" for rule in reached)
+        findings.labels[playout.case.name].update(f"rule.{rule}" for rule in reached)

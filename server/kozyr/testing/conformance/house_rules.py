@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import deepcopy
 from itertools import count, cycle, islice
 from pathlib import Path
 from random import Random
@@ -15,10 +16,12 @@ from kozyr.game.house_rules import AnyHouseRule
 from kozyr.plugins import load_catalogue
 from kozyr.plugins.watchdog import DEFAULT_SECONDS
 from kozyr.testing.conformance.cases import Case, name_of
-from kozyr.testing.conformance.check import GAMES, SEED, Plan, Report, check_golden, run_checks
+from kozyr.testing.conformance.check import GAMES, SEED, Plan, Report, check_games
 from kozyr.testing.conformance.failures import CheckError, GameCheckError
 from kozyr.testing.conformance.games import Findings
 from kozyr.testing.conformance.playouts import MAX_MOVES
+from kozyr.testing.conformance.second_process import check_in_other_processes
+from kozyr.testing.conformance.visibility import check_golden
 
 _SHARE_OF_OTHERS = 0.75  # in a large combination
 
@@ -72,16 +75,19 @@ def check_combinations(
     name = " + ".join(rule.id for rule in own)
     tables = _playable(tables, plan)
     try:
-        run_checks(name, cases_alone(tables, plan), plan, findings)
-        visibility = str(findings.visibility)  # not of the others, which differ by installation
-        run_checks(name, _cases_combined(tables, others, plan), plan, findings)
+        kept = check_games(name, cases_alone(tables, plan), plan, findings)
+        visibility = deepcopy(
+            findings.visibility
+        )  # not of the others, which differ by installation
+        kept += check_games(name, _cases_combined(tables, others, plan), plan, findings)
+        check_in_other_processes(kept, plan.jobs)
     except GameCheckError as error:
-        smallest = _smallest_failure(error, own, plan)
+        smallest = _smallest_failure(error, own, replace(plan, watch=None))
         smallest.args = (f"{_blame(smallest.case.variant, own)}\n{smallest}",)
         raise smallest from smallest.__cause__
     check_golden(name, visibility, golden)
     return replace(
-        Report.of(findings, tables, [rule.labels for rule in own]), visibility=visibility
+        Report.of(findings, tables, [rule.labels for rule in own], plan), visibility=str(visibility)
     )
 
 
@@ -159,7 +165,8 @@ def _failure_without(rule: AnyHouseRule, case: Case, plan: Plan) -> GameCheckErr
     )
     plan = same if _can_play(variant, same) else plan
     try:
-        run_checks(name_of(variant), plan.cases(variant), plan, Findings())
+        kept = check_games(name_of(variant), plan.cases(variant), plan, Findings())
+        check_in_other_processes(kept, plan.jobs)
     except GameCheckError as error:
         return error
     except (CheckError, KozyrError):

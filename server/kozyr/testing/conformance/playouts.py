@@ -1,5 +1,6 @@
 """A whole game of random moves."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -11,6 +12,9 @@ from kozyr.testing.conformance.faults import FaultError, Turn
 from kozyr.testing.conformance.invariants import check_result, check_turn
 
 MAX_MOVES = 20_000
+
+_SHARE_BY_VERB = 0.5  # of the games. In the others, one `pass` among thirty bids is seldom made
+_LIKINGS = (1, 4)  # for a verb throughout one game, so that in some games everyone passes
 
 
 class Playout(Struct, frozen=True):
@@ -24,6 +28,8 @@ class Playout(Struct, frozen=True):
 def play_out(case: Case, turns: list[Turn], max_moves: int = MAX_MOVES) -> Iterator[Game]:
     """Each position in turn. A move joins `turns` before it is played, in case the rules raise."""
     random = case.random("moves")
+    by_verb = case.random("style").random() < _SHARE_BY_VERB
+    liking = defaultdict[str, int](lambda: random.choice(_LIKINGS))
     game = case.start()
     yield game
     while game.result is None:
@@ -36,7 +42,13 @@ def play_out(case: Case, turns: list[Turn], max_moves: int = MAX_MOVES) -> Itera
         with TimeLimit():
             check_turn(game)
             seat = random.choice(able_seats(game))
-            move = random.choice(game.legal_moves(seat))
+            moves = game.legal_moves(seat)
+            # Not to the end, lest a verb that undoes the others pass for an endless game.
+            if by_verb and len(turns) < max_moves // 2:
+                verbs = list(dict.fromkeys([move.verb for move in moves]))
+                (verb,) = random.choices(verbs, [liking[verb] for verb in verbs])
+                moves = [move for move in moves if move.verb == verb]
+            move = random.choice(moves)
             turns.append((seat, move))
             game = game.play(seat, move)
         yield game

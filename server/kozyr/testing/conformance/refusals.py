@@ -1,7 +1,7 @@
 """Wrong moves must be refused without an exception, and without naming a hidden card."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from random import Random
 from typing import TypeVar
@@ -12,7 +12,7 @@ from kozyr.errors import KozyrError
 from kozyr.game import Card, Game, Move, Refusal
 from kozyr.game.refusals import NOT_LISTED
 from kozyr.game.side_moves import has_turn
-from kozyr.game.views import view_event
+from kozyr.game.views import view_event, visible_cards
 from kozyr.plugins.watchdog import TimeLimit
 from kozyr.testing.conformance.faults import FaultError
 from kozyr.testing.conformance.playouts import Playout
@@ -42,9 +42,9 @@ class WrongMoves:
 
     def for_seat(self, game: Game, seat: int, hidden: Sequence[Card]) -> list[Move]:
         """Near misses made of the cards that the seat sees, and moves with `hidden` cards."""
-        zones = game.view(seat).zones
-        held = [card for zone in zones if zone.seat == seat for card in zone.cards]
-        on_table = [card for zone in zones if zone.seat != seat for card in zone.cards]
+        held, on_table = list[Card](), list[Card]()
+        for zone in game.scene.zones:
+            (held if zone.seat == seat else on_table).extend(visible_cards(zone, seat))
         held, on_table = self._some(held, _MOST_CARDS), self._some(on_table, _MOST_TARGETS)
         examples = [*self._examples, *[replace(m, cards=tuple(held[:1])) for m in self._unplayed]]
         moves = [*self._unplayed]
@@ -101,21 +101,30 @@ def check_refusals(game: Game, wrong_moves: WrongMoves, random: Random) -> set[s
             moves = wrong_moves.for_seat(game, seat, [random.choice(game.rules.deck())])
             for move in game.legal_moves(seat):
                 game.rules.still_stands(move, missed)
+            explain = explainer(game, seat)
         checked: set[str] = set()
         for move in moves:
             with TimeLimit():
                 game.rules.still_stands(move, missed)
-                if (error := _explained(game, seat, move)) and str(error.values) not in checked:
+                if error := _explained(explain, seat, move, checked):
                     _check_sent(game, seat, move, error)
-                    checked.add(str(error.values))
                     reached.add(error.values["rule"])
     return reached
 
 
-def _explained(game: Game, seat: int, move: Move) -> KozyrError | None:
+def _explained(
+    explain: Callable[[Move], Refusal | None], seat: int, move: Move, checked: set[str]
+) -> KozyrError | None:
+    """None also for an answer that is already among those `checked`."""
     try:
-        refusal = explanation(game, seat, move)
-        return refusal.as_error() if refusal else None
+        refusal = explain(move)
+        if (
+            not refusal
+            or (told := f"{refusal.rule} {refusal.template} {refusal.values}") in checked
+        ):
+            return None
+        checked.add(told)
+        return refusal.as_error()
     except Exception as error:
         problem = f"Refusing '{move}' from seat {seat}, explain() or its Refusal raised"
         raise FaultError(f"{problem} {type(error).__name__}: {error}") from error
@@ -138,12 +147,17 @@ def seats_answered(game: Game) -> Sequence[int]:
     return (*game.waiting_for, *game.may_act)
 
 
-def explanation(game: Game, seat: int, move: Move) -> Refusal | None:
-    """What the rules say of an unlisted move, before the referee withholds anything."""
-    if side := game.rules.house_setup.side_moves.get(move.verb):
-        return side.explain(game.state, seat, move)
-    return game.rules.explain(game.state, seat, move) if _has_turn(game, seat) else None
+def explainer(game: Game, seat: int) -> Callable[[Move], Refusal | None]:
+    """What the rules say of the seat's unlisted moves, before the referee withholds anything."""
+    sides, is_turn = game.rules.house_setup.side_moves, _has_turn(game, seat)
+
+    def explain(move: Move) -> Refusal | None:
+        if side := sides.get(move.verb):
+            return side.explain(game.state, seat, move)
+        return game.rules.explain(game.state, seat, move) if is_turn else None
+
+    return explain
 
 
 def _has_turn(game: Game, seat: int) -> bool:
-    return has_turn(game.rules, game.state, seat)
+    return seat in game.waiting_for or has_turn(game.rules, game.state, seat)

@@ -9,6 +9,8 @@ import pickle
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
 from io import BytesIO
@@ -21,27 +23,32 @@ from msgspec.structs import replace
 from kozyr.game import HouseRule, Variant
 from kozyr.plugins.files import make_importable
 from kozyr.plugins.watchdog import set_time_limit, time_limit
-from kozyr.testing.conformance.determinism import Fingerprint, fingerprint, fingerprints
+from kozyr.testing.conformance.cases import Case
+from kozyr.testing.conformance.determinism import Fingerprint, fingerprints
 from kozyr.testing.conformance.failures import CheckError, reporting
-from kozyr.testing.conformance.faults import FaultError, after
-from kozyr.testing.conformance.playouts import Playout
+from kozyr.testing.conformance.faults import FaultError, Turn, after
+
+Played = tuple[Case, Sequence[Turn]]
 
 _MARKER = "KOZYR_CHECK_REPLAYING"
 _START = f"from {__name__} import replay; replay()"
 
 
-def check_in_other_processes(playouts: Sequence[Playout]) -> None:
-    name = playouts[0].case.name
-    expected = [list(map(fingerprint, playout.positions)) for playout in playouts]
+def check_in_other_processes(games: Sequence[Played], jobs: int) -> None:
+    name = games[0][0].name
     # Two, since a small set has the same order under two hash seeds quite often.
     hash_seeds = [seed for seed in "123" if seed != os.environ.get("PYTHONHASHSEED")][:2]
-    with TemporaryDirectory(prefix="kozyr-check-") as folder:
+    with TemporaryDirectory(prefix="kozyr-check-") as folder, ThreadPoolExecutor(jobs) as threads:
         job = Path(folder, "job")
-        job.write_bytes(_pack(name, playouts))
-        for hash_seed in hash_seeds:
-            replays = _run(name, job, hash_seed)
-            for playout, ours, theirs in zip(playouts, expected, replays, strict=True):
-                _compare(playout, ours, theirs)
+        job.write_bytes(_pack(name, games))
+        answers = (threads.map if jobs > 1 else map)(partial(_run, name, job), hash_seeds)
+        expected = []
+        for case, turns in games:
+            with reporting(case), after(turns):
+                expected.append(list(fingerprints(case, turns)))
+        for replays in answers:
+            for game, ours, theirs in zip(games, expected, replays, strict=True):
+                _compare(game, ours, theirs)
 
 
 def refuse_to_recurse() -> None:
@@ -49,11 +56,10 @@ def refuse_to_recurse() -> None:
         sys.exit('Call check_variant() from a test, or under `if __name__ == "__main__":`.')
 
 
-def _pack(name: str, playouts: Sequence[Playout]) -> bytes:
-    games = [(replace(playout.case, previous=None), playout.turns) for playout in playouts]
+def _pack(name: str, games: Sequence[Played]) -> bytes:
     pickler = _Pickler(data := BytesIO())
     try:
-        pickler.dump(games)
+        pickler.dump([(replace(case, previous=None), turns) for case, turns in games])
     except (pickle.PicklingError, AttributeError) as error:
         raise CheckError(
             f"{name} cannot be replayed in a second process. Define its rules and options "
@@ -63,7 +69,7 @@ def _pack(name: str, playouts: Sequence[Playout]) -> bytes:
 
 
 def _run(name: str, job: Path, hash_seed: str) -> list[list[Fingerprint]]:
-    answer = job.with_name("answer")
+    answer = job.with_name(f"answer-{hash_seed}")
     environment = {**os.environ, "PYTHONHASHSEED": hash_seed, _MARKER: "1"}
     command = [sys.executable, "-P", "-c", _START, str(job), str(answer), str(time_limit())]
     done = subprocess.run(command, env=environment, capture_output=True, stdin=subprocess.DEVNULL)
@@ -74,11 +80,12 @@ def _run(name: str, job: Path, hash_seed: str) -> list[list[Fingerprint]]:
     return replays
 
 
-def _compare(playout: Playout, ours: list[Fingerprint], theirs: list[Fingerprint]) -> None:
+def _compare(game: Played, ours: list[Fingerprint], theirs: list[Fingerprint]) -> None:
+    case, turns = game
     # A replay that stops early has differed before that, in its legal moves.
     for at, (here, there) in enumerate(zip(ours, theirs, strict=False)):
         if parts := [part for part in here if here[part] != there[part]]:
-            with reporting(playout.case), after(playout.turns[:at]):
+            with reporting(case), after(turns[:at]):
                 raise FaultError(
                     f"The rules are not deterministic: the {' and '.join(parts)} differ in a "
                     "second process. The usual cause is hash(), or the order of a set of suits, "

@@ -1,13 +1,14 @@
 """If two cards that a viewer has not seen change places, nothing that he is sent may change."""
 
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import product
 from random import Random
 
 from msgspec import Struct
 
 from kozyr.game import Card, Game, Move
-from kozyr.game.views import view_event
 from kozyr.plugins.watchdog import TimeLimit
 from kozyr.testing.conformance.exchanges import Exchange, Shuffle, Twin, shuffles_of
 from kozyr.testing.conformance.exposure import SeenCards
@@ -20,6 +21,11 @@ COMPARED, ILLEGAL, DISCLOSED = "compared", "illegal", "disclosed"
 
 _EXCHANGES_A_GAME = 20
 _ENDINGS_SHARE = 0.15  # of the exchanges; only the last position has a result
+_RARE_SHARE = 0.05  # of a game's positions
+_TRIALS_AN_ADDED_VERB = 6
+_TRIALS_A_HIDDEN_VERB = 8  # one that plays cards face down
+_TRIALS_A_RECEIVER = 24
+_SOON = 40  # positions after a shuffle, when much is unseen and a replay is short
 _PROBED_SHARE = 0.1  # of a replay's positions, beside its last; refusals are slow
 
 
@@ -29,6 +35,7 @@ class _Trial(Struct, frozen=True):
     exchange: Exchange
     viewer: int | None
     until: int
+    since: int = 0  # earlier positions are only replayed
 
 
 def check_secrecy(playout: Playout, viewers: Sequence[SeenCards]) -> Counter[str]:
@@ -36,11 +43,12 @@ def check_secrecy(playout: Playout, viewers: Sequence[SeenCards]) -> Counter[str
     random = playout.case.random("secrecy")
     shuffles, wrong_moves = shuffles_of(playout), WrongMoves(playout, random)
     outcomes: Counter[str] = Counter()
-    for trials in (_random_trials, _side_move_trials) if shuffles else ():
+    kinds = (_random_trials, _side_move_trials, _verb_trials, _hidden_card_trials)
+    for trials in kinds if shuffles else ():
         for trial in trials(playout, shuffles, viewers, random):
             twin = Twin(playout, shuffles, trial.exchange)
             with twin.named_in_faults():
-                outcomes[_compare(twin, trial.viewer, trial.until, wrong_moves, random)] += 1
+                outcomes[_compare(twin, trial, wrong_moves, random)] += 1
     return outcomes
 
 
@@ -55,9 +63,68 @@ def _random_trials(
         seen = random.choice([*viewers, *movers * len(viewers)])
         made = [shuffle for shuffle in shuffles if shuffle.at <= until]
         shuffle = random.choice(made[-3:]) if random.random() < 0.25 else made[-1]
-        unseen = _unseen(playout, seen, shuffle, until)
+        unseen = _unseen(seen, shuffle, until)
         if pair := _pick_pair(unseen, shuffle, playout.positions[until], random):
             yield _Trial(Exchange(shuffle, pair), seen.viewer, until)
+
+
+def _verb_trials(
+    playout: Playout, shuffles: list[Shuffle], viewers: Sequence[SeenCards], random: Random
+) -> Iterator[_Trial]:
+    """Aims at a house rule's verbs, and at any verb in a phase or kind of deal where it is rare."""
+    variant = playout.case.variant
+    usual = (variant.base or variant).labels.get("en", {})
+    chances: dict[tuple[object, object, str], list[tuple[int, int]]] = defaultdict(list)
+    for at, game in enumerate(playout.positions[shuffles[0].at :], shuffles[0].at):
+        kind, phase = map(game.scene.facts.get, ("kind", "phase"))
+        for seat in able_seats(game):
+            for verb in dict.fromkeys([move.verb for move in game.legal_moves(seat)]):
+                chances[kind, phase, verb].append((at, seat))
+    for (_, _, verb), found in chances.items():
+        soon = [one for one in found if one[0] - _last(shuffles, one[0]).at < _SOON] or found[:3]
+        trials = int(len(found) < len(playout.turns) * _RARE_SHARE)
+        if f"verb.{verb}" not in usual:
+            trials = max(_TRIALS_AN_ADDED_VERB // sum(key[2] == verb for key in chances), 1)
+        for _ in range(trials):
+            until, seat = random.choice(soon)
+            shuffle = _last(shuffles, until)
+            unseen = _unseen(viewers[seat], shuffle, until)
+            if pair := _pick_pair(unseen, shuffle, playout.positions[until], random):
+                yield _Trial(Exchange(shuffle, pair), seat, until, until - 1)
+
+
+def _hidden_card_trials(
+    playout: Playout, shuffles: list[Shuffle], viewers: Sequence[SeenCards], random: Random
+) -> Iterator[_Trial]:
+    """Exchanges a card that was played face down, as in passing, for a round or until it is seen.
+
+    It aims at a seat that is about to get the card and still has a move, which could tell of it.
+    """
+    chances: dict[str, list[tuple[int, int, Card, SeenCards]]] = defaultdict(list)
+    aimed: dict[str, list[tuple[int, int, Card, SeenCards]]] = defaultdict(list)
+    for at, (_, move) in enumerate(playout.turns[shuffles[0].at :], shuffles[0].at + 1):
+        last = min(at + playout.case.seats, len(playout.turns))
+        for card, seen in product(move.cards, viewers):
+            shown = next((n for n in range(at, last + 1) if card in seen.anywhere[n]), None)
+            if shown != at:
+                chances[move.verb].append(chance := (at, shown - 1 if shown else last, card, seen))
+                between = playout.positions[at:shown] if shown else ()
+                if any(seen.viewer in able_seats(game) for game in between):
+                    aimed[move.verb].append(chance)
+    for verb, found in chances.items():
+        picked = random.choices(found, k=_TRIALS_A_HIDDEN_VERB)
+        picked += random.choices(aimed[verb], k=_TRIALS_A_RECEIVER) if aimed[verb] else ()
+        for at, until, card, seen in picked:
+            shuffle = _last(shuffles, at - 1)
+            unseen, copies = _unseen(seen, shuffle, until), shuffle.order.count
+            others = [other for other in sorted(unseen - {card}) if copies(other) == copies(card)]
+            if card in unseen and others:
+                pair = card, random.choice(others)
+                yield _Trial(Exchange(shuffle, pair), seen.viewer, until, at)
+
+
+def _last(shuffles: list[Shuffle], at: int) -> Shuffle:
+    return shuffles[bisect(shuffles, at, key=lambda shuffle: shuffle.at) - 1]
 
 
 def _side_move_trials(
@@ -72,7 +139,7 @@ def _side_move_trials(
         zones = [zone for zone in playout.positions[until].scene.zones if not zone.mirror]
         held = {card for zone in zones if zone.seat == holder for card in zone.cards}
         for shuffle in [shuffle for shuffle in shuffles if shuffle.at <= until][-2:]:
-            unseen, copies = _unseen(playout, seen, shuffle, until), shuffle.order.count
+            unseen, copies = _unseen(seen, shuffle, until), shuffle.order.count
             for card in sorted(unseen & held):
                 if others := [c for c in sorted(unseen - held) if copies(c) == copies(card)]:
                     pair = card, random.choice(others)
@@ -89,13 +156,8 @@ def _first_side_moves(playout: Playout, since: int) -> set[tuple[int, int]]:
     return set(first.values())
 
 
-def _unseen(playout: Playout, seen: SeenCards, shuffle: Shuffle, until: int) -> set[Card]:
-    unseen = set(shuffle.order)
-    for at in range(shuffle.at, until + 1):
-        unseen.difference_update(seen.in_scene[at])
-        for event in playout.positions[at].events:
-            unseen.difference_update(view_event(event, seen.viewer).cards)
-    return unseen
+def _unseen(seen: SeenCards, shuffle: Shuffle, until: int) -> set[Card]:
+    return set(shuffle.order).difference(*seen.anywhere[shuffle.at : until + 1])
 
 
 def _pick_pair(
@@ -119,19 +181,20 @@ def _pick_pair(
     return (one, random.choice(others)) if others else None
 
 
-def _compare(
-    twin: Twin, viewer: int | None, until: int, wrong_moves: WrongMoves, random: Random
-) -> str:
+def _compare(twin: Twin, trial: _Trial, wrong_moves: WrongMoves, random: Random) -> str:
+    viewer, until = trial.viewer, trial.until
     for at, other in twin.positions():
         game = twin.playout.positions[at]
         if other.step.disclosures != game.step.disclosures:
             return DISCLOSED
+        if at < trial.since:
+            continue
         is_probed = at == until or random.random() < _PROBED_SHARE
         with TimeLimit():
             tried: list[Move] | None = [] if is_probed else None
             if is_probed and viewer is not None and viewer in seats_answered(game):
                 tried = wrong_moves.for_seat(game, viewer, twin.exchange.pair)
-            leak = difference(game, other, viewer, tried)
+            leak = difference(game, other, viewer, tried, with_texts=at == until)
         if leak:
             raise FaultError(
                 f"A leak through {leak}, though {who(viewer)} has seen neither of the cards that "

@@ -7,9 +7,8 @@ from types import NoneType
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from kozyr.game import Card, Fact, Game, Result, Row
+from kozyr.game import Card, Fact, Game, Result, Row, Secret
 from kozyr.game.scene import write_facts
-from kozyr.game.views import revealed, view_scene
 from kozyr.testing.conformance.cases import Case
 from kozyr.testing.conformance.faults import FaultError
 from kozyr.testing.conformance.invariants import fits_the_wire, has_number_for_each_seat
@@ -18,16 +17,19 @@ from kozyr.testing.conformance.invariants import fits_the_wire, has_number_for_e
 _ATOMS = (NoneType, int, float, str, bytes, Enum, Row, Result)
 
 
-def check_immutable(value: object, path: str = "state") -> None:
-    if isinstance(value, _ATOMS):
+def check_immutable(value: object, sound: object = None, path: str = "state") -> None:
+    """Skips the parts that it shares with `sound`, which has passed."""
+    if isinstance(value, _ATOMS) or value is sound:
         return
     if isinstance(value, tuple | frozenset):
+        earlier = dict(enumerate(sound)) if isinstance(sound, tuple) else {}
         for index, item in enumerate(value):
-            if not isinstance(item, _ATOMS):
-                check_immutable(item, f"{path}[{index}]")
+            if not isinstance(item, _ATOMS) and item is not earlier.get(index):
+                check_immutable(item, earlier.get(index), f"{path}[{index}]")
     elif isinstance(value, Struct) and value.__struct_config__.frozen:
+        fields = asdict(sound) if isinstance(sound, Struct) else {}
         for name, item in asdict(value).items():
-            check_immutable(item, f"{path}.{name}")
+            check_immutable(item, fields.get(name), f"{path}.{name}")
     else:
         raise FaultError(
             f"The state can be mutated: {path} is a {type(value).__name__}. Build it of frozen "
@@ -37,7 +39,9 @@ def check_immutable(value: object, path: str = "state") -> None:
 
 def check_scene(game: Game) -> None:
     scene, seats = game.scene, game.rules.seats
-    view_scene(revealed(scene), None)  # refuses a fact that is a card
+    for facts in (scene.facts, *scene.players, *[zone.facts for zone in scene.zones if zone.facts]):
+        # It refuses a fact that is a card.
+        write_facts({name: f.value if isinstance(f, Secret) else f for name, f in facts.items()})
     places = Counter((zone.name, zone.seat, zone.index) for zone in scene.zones)
     for zone in scene.zones:
         if places[zone.name, zone.seat, zone.index] > 1:

@@ -1,0 +1,45 @@
+"""Shares independent pieces of a check among processes."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+# Workers are forked and inherit the work, since rules may hold what cannot be pickled.
+CAN_FORK = "fork" in multiprocessing.get_all_start_methods()
+
+_work: Callable[[int], Any]
+
+
+@contextmanager
+def in_workers(work: Callable[[int], T], count: int, jobs: int) -> Iterator[Iterator[T]]:
+    """`work(0)`, `work(1)` and so on, in order. Leaving drops what has not begun."""
+    context = multiprocessing.get_context("fork")
+    pool = ProcessPoolExecutor(min(jobs, count), context, _start, (work,))
+    try:
+        yield pool.map(_do, range(count))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start(work: Callable[[int], Any]) -> None:
+    global _work
+    _work = work
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # the parent answers Ctrl-C
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _do(number: int) -> Any:
+    return _work(number)
