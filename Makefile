@@ -27,6 +27,7 @@ lint: $(READY)
 	$(BIN)/buf lint proto
 	$(BIN)/buf breaking proto --against proto/released.binpb
 	$(BIN)/buf format --diff --exit-code proto
+	$(BIN)/python scripts/error_reasons.py --check
 	$(BIN)/python scripts/generate.py --check
 	$(BIN)/python scripts/api_docs.py --check
 	$(BIN)/python scripts/plugin_reference.py --check
@@ -51,11 +52,13 @@ release: lint
 	$(BIN)/buf build proto --exclude-source-info --output proto/released.binpb
 
 generate: $(READY)
+	$(BIN)/python scripts/error_reasons.py
 	$(BIN)/python scripts/generate.py
 	$(BIN)/python scripts/api_docs.py
 	$(BIN)/python scripts/plugin_reference.py
 	$(BIN)/python scripts/client_code.py
 	cd clients/go && ../../$(BIN)/buf generate
+	$(BIN)/python scripts/openapi/generate.py
 
 packages: $(READY) $(NODE_READY)
 	$(BIN)/uv build --quiet --wheel --python $(BIN)/python --out-dir "$(DIST)"

@@ -42,7 +42,8 @@ that are zero or empty, unless they are `optional` and set. Requests may use eit
 ERRORS = """\
 A refusal has a gRPC status, a sentence that a player can read, and a `google.rpc.ErrorInfo` with
 the domain `kozyr`, one of these reasons, and the values named here as its metadata. New reasons may
-be added, so fall back on the status.
+be added, so fall back on the status. The proto has them as the enum `ErrorReason`, in
+`error_reason.proto`.
 """
 
 
@@ -101,6 +102,8 @@ def api_reference(protos: Sequence[Proto]) -> Iterator[str]:
     yield "## Enums"
     for proto in protos:
         for index, enum in enumerate(proto.file.enum_type):
+            if enum.name == "ErrorReason":  # it has a section of its own
+                continue
             path = (FileDescriptorProto.ENUM_TYPE_FIELD_NUMBER, index)
             rows = [(f"`{v.name}`", proto.comment(*path, 2, n)) for n, v in enumerate(enum.value)]
             yield from (f"### {enum.name}", proto.comment(*path), table(["Value", "Meaning"], rows))

@@ -84,6 +84,9 @@ def test_reflection_describes_every_service_that_it_lists(server, version):
     described = map(FileDescriptorProto.FromString, files)
     assert [f"{file.package}.{file.service[0].name}" for file in described] == names
 
+    (reasons,) = reflect(server, version, [{"file_containing_symbol": "kozyr.v1.ErrorReason"}])
+    assert b"NOT_YOUR_TURN" in reasons.file_descriptor_response.file_descriptor_proto[0]
+
 
 def test_a_stopping_server_ends_health_and_reflection_streams_itself(start_server):
     server, requests = start_server(), queue.SimpleQueue()

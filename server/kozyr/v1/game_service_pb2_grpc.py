@@ -30,7 +30,8 @@ class GameServiceStub:
 
     A credential travels as `authorization: Bearer TOKEN`: a seat, host or watch token, or an
     application's key. A refusal changes nothing, and carries a `google.rpc.ErrorInfo` with its
-    reason and values. After UNAVAILABLE the outcome is unknown: retry with the same `request_id`.
+    `ErrorReason` and values. After UNAVAILABLE the outcome is unknown: retry with the same
+    `request_id`.
 
     A call with `accept-language` gets finished text in its answer, and in a refusal's
     `google.rpc.LocalizedMessage`.
@@ -269,7 +270,8 @@ class GameServiceServicer:
 
     A credential travels as `authorization: Bearer TOKEN`: a seat, host or watch token, or an
     application's key. A refusal changes nothing, and carries a `google.rpc.ErrorInfo` with its
-    reason and values. After UNAVAILABLE the outcome is unknown: retry with the same `request_id`.
+    `ErrorReason` and values. After UNAVAILABLE the outcome is unknown: retry with the same
+    `request_id`.
 
     A call with `accept-language` gets finished text in its answer, and in a refusal's
     `google.rpc.LocalizedMessage`.
@@ -829,7 +831,8 @@ class GameService:
 
     A credential travels as `authorization: Bearer TOKEN`: a seat, host or watch token, or an
     application's key. A refusal changes nothing, and carries a `google.rpc.ErrorInfo` with its
-    reason and values. After UNAVAILABLE the outcome is unknown: retry with the same `request_id`.
+    `ErrorReason` and values. After UNAVAILABLE the outcome is unknown: retry with the same
+    `request_id`.
 
     A call with `accept-language` gets finished text in its answer, and in a refusal's
     `google.rpc.LocalizedMessage`.

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable
+from importlib import import_module
 from typing import Any
 
 import grpc
@@ -57,6 +58,8 @@ class StandardServices(health_pb2_grpc.HealthServicer):
         await self._until_ended(self._health.Watch(request, context), context)
 
     async def _reflect(self, requests: AsyncIterator[Any], context: Context) -> None:
+        import_module("kozyr.v1.error_reason_pb2")  # no file of the service imports it
+
         async def answer() -> None:
             async for response in self._reflection.ServerReflectionInfo(requests, context):
                 await context.write(response)

@@ -15,7 +15,7 @@ from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -33,7 +33,7 @@ from kozyr.api.transports.websocket import PlaySocket
 _HANDSHAKE_SECONDS = 10
 _MOST_HEADER_BYTES = 65_536
 _PAGES_PER_SECOND = 500  # for an address; the web table has a few dozen files
-_METRICS_COST = 25  # in pages
+_METRICS_COST, _OPENAPI_COST = 25, 5  # in pages
 _PAGE_HEADERS = {
     "content-security-policy": "default-src 'self'; img-src 'self' data:",
     "x-content-type-options": "nosniff",
@@ -175,6 +175,11 @@ def _application(service: Service) -> Starlette:
         await admit(Request(scope))
         await static(scope, receive, send)
 
+    async def openapi(request: Request) -> Response:
+        await admit(request, _OPENAPI_COST)
+        path = str(files("kozyr.api") / "openapi.json")
+        return FileResponse(path, headers=_PAGE_HEADERS, media_type="application/json")
+
     async def livez(request: Request) -> Response:
         return PlainTextResponse("ok\n")
 
@@ -201,6 +206,7 @@ def _application(service: Service) -> Starlette:
     return Starlette(
         routes=[
             Route(f"/{SERVICE.full_name}/{{method}}", _Calls(service)),
+            Route("/openapi.json", openapi),
             Route("/livez", livez),
             Route("/healthz", healthz),
             Route("/metrics", metrics),

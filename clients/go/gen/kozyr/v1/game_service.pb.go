@@ -3771,7 +3771,7 @@ type Error struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The gRPC status code.
 	Code int32 `protobuf:"varint,1,opt,name=code,proto3" json:"code,omitempty"`
-	// Such as `NOT_YOUR_TURN`.
+	// The name of an `ErrorReason`, such as `NOT_YOUR_TURN`.
 	Reason string `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`
 	// A sentence that a player can read.
 	Message string `protobuf:"bytes,3,opt,name=message,proto3" json:"message,omitempty"`

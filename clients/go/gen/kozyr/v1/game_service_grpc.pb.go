@@ -73,7 +73,8 @@ const (
 //
 // A credential travels as `authorization: Bearer TOKEN`: a seat, host or watch token, or an
 // application's key. A refusal changes nothing, and carries a `google.rpc.ErrorInfo` with its
-// reason and values. After UNAVAILABLE the outcome is unknown: retry with the same `request_id`.
+// `ErrorReason` and values. After UNAVAILABLE the outcome is unknown: retry with the same
+// `request_id`.
 //
 // A call with `accept-language` gets finished text in its answer, and in a refusal's
 // `google.rpc.LocalizedMessage`.
@@ -655,7 +656,8 @@ func (c *gameServiceClient) GetKey(ctx context.Context, in *GetKeyRequest, opts 
 //
 // A credential travels as `authorization: Bearer TOKEN`: a seat, host or watch token, or an
 // application's key. A refusal changes nothing, and carries a `google.rpc.ErrorInfo` with its
-// reason and values. After UNAVAILABLE the outcome is unknown: retry with the same `request_id`.
+// `ErrorReason` and values. After UNAVAILABLE the outcome is unknown: retry with the same
+// `request_id`.
 //
 // A call with `accept-language` gets finished text in its answer, and in a refusal's
 // `google.rpc.LocalizedMessage`.

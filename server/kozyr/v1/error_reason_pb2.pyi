@@ -1,0 +1,118 @@
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from typing import ClassVar as _ClassVar
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class ErrorReason(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    ERROR_REASON_UNSPECIFIED: _ClassVar[ErrorReason]
+    INVALID_REQUEST: _ClassVar[ErrorReason]
+    TOO_LARGE: _ClassVar[ErrorReason]
+    UNKNOWN_VARIANT: _ClassVar[ErrorReason]
+    UNKNOWN_OPTION: _ClassVar[ErrorReason]
+    INVALID_OPTION: _ClassVar[ErrorReason]
+    INVALID_SEATS: _ClassVar[ErrorReason]
+    UNKNOWN_HOUSE_RULE: _ClassVar[ErrorReason]
+    HOUSE_RULE_CONFLICT: _ClassVar[ErrorReason]
+    INVALID_RIG: _ClassVar[ErrorReason]
+    UNKNOWN_BOT: _ClassVar[ErrorReason]
+    UNREADABLE_MOVE: _ClassVar[ErrorReason]
+    AMBIGUOUS_MOVE: _ClassVar[ErrorReason]
+    REQUEST_ID_REUSED: _ClassVar[ErrorReason]
+    ILLEGAL_MOVE: _ClassVar[ErrorReason]
+    NOT_YOUR_TURN: _ClassVar[ErrorReason]
+    STALE_MOVE: _ClassVar[ErrorReason]
+    NOT_STARTED: _ClassVar[ErrorReason]
+    ALREADY_STARTED: _ClassVar[ErrorReason]
+    GAME_OVER: _ClassVar[ErrorReason]
+    NOT_FINISHED: _ClassVar[ErrorReason]
+    TABLE_SUSPENDED: _ClassVar[ErrorReason]
+    TABLE_FULL: _ClassVar[ErrorReason]
+    SEAT_TAKEN: _ClassVar[ErrorReason]
+    SEAT_EMPTY: _ClassVar[ErrorReason]
+    ALREADY_SEATED: _ClassVar[ErrorReason]
+    RESIGNED: _ClassVar[ErrorReason]
+    NOT_AWAY: _ClassVar[ErrorReason]
+    HINTS_OFF: _ClassVar[ErrorReason]
+    NO_REMATCH: _ClassVar[ErrorReason]
+    CHAT_OFF: _ClassVar[ErrorReason]
+    SEEN_ANOTHER_HAND: _ClassVar[ErrorReason]
+    CURSOR_EXPIRED: _ClassVar[ErrorReason]
+    TESTING_ONLY: _ClassVar[ErrorReason]
+    TABLE_NOT_FOUND: _ClassVar[ErrorReason]
+    INVITE_NOT_FOUND: _ClassVar[ErrorReason]
+    USER_NOT_SEATED: _ClassVar[ErrorReason]
+    RATING_NOT_FOUND: _ClassVar[ErrorReason]
+    MISSING_TOKEN: _ClassVar[ErrorReason]
+    INVALID_TOKEN: _ClassVar[ErrorReason]
+    TOKEN_REVOKED: _ClassVar[ErrorReason]
+    KEY_REQUIRED: _ClassVar[ErrorReason]
+    WRONG_TABLE: _ClassVar[ErrorReason]
+    NOT_ALLOWED: _ClassVar[ErrorReason]
+    KEY_ONLY: _ClassVar[ErrorReason]
+    RATE_LIMITED: _ClassVar[ErrorReason]
+    TOO_MANY_STREAMS: _ClassVar[ErrorReason]
+    TOO_MANY_CHANGES: _ClassVar[ErrorReason]
+    SLOW_READER: _ClassVar[ErrorReason]
+    SHUTTING_DOWN: _ClassVar[ErrorReason]
+    STORAGE_UNAVAILABLE: _ClassVar[ErrorReason]
+    HISTORY_LOST: _ClassVar[ErrorReason]
+    TABLE_DAMAGED: _ClassVar[ErrorReason]
+    PLUGIN_FAILED: _ClassVar[ErrorReason]
+    INTERNAL: _ClassVar[ErrorReason]
+ERROR_REASON_UNSPECIFIED: ErrorReason
+INVALID_REQUEST: ErrorReason
+TOO_LARGE: ErrorReason
+UNKNOWN_VARIANT: ErrorReason
+UNKNOWN_OPTION: ErrorReason
+INVALID_OPTION: ErrorReason
+INVALID_SEATS: ErrorReason
+UNKNOWN_HOUSE_RULE: ErrorReason
+HOUSE_RULE_CONFLICT: ErrorReason
+INVALID_RIG: ErrorReason
+UNKNOWN_BOT: ErrorReason
+UNREADABLE_MOVE: ErrorReason
+AMBIGUOUS_MOVE: ErrorReason
+REQUEST_ID_REUSED: ErrorReason
+ILLEGAL_MOVE: ErrorReason
+NOT_YOUR_TURN: ErrorReason
+STALE_MOVE: ErrorReason
+NOT_STARTED: ErrorReason
+ALREADY_STARTED: ErrorReason
+GAME_OVER: ErrorReason
+NOT_FINISHED: ErrorReason
+TABLE_SUSPENDED: ErrorReason
+TABLE_FULL: ErrorReason
+SEAT_TAKEN: ErrorReason
+SEAT_EMPTY: ErrorReason
+ALREADY_SEATED: ErrorReason
+RESIGNED: ErrorReason
+NOT_AWAY: ErrorReason
+HINTS_OFF: ErrorReason
+NO_REMATCH: ErrorReason
+CHAT_OFF: ErrorReason
+SEEN_ANOTHER_HAND: ErrorReason
+CURSOR_EXPIRED: ErrorReason
+TESTING_ONLY: ErrorReason
+TABLE_NOT_FOUND: ErrorReason
+INVITE_NOT_FOUND: ErrorReason
+USER_NOT_SEATED: ErrorReason
+RATING_NOT_FOUND: ErrorReason
+MISSING_TOKEN: ErrorReason
+INVALID_TOKEN: ErrorReason
+TOKEN_REVOKED: ErrorReason
+KEY_REQUIRED: ErrorReason
+WRONG_TABLE: ErrorReason
+NOT_ALLOWED: ErrorReason
+KEY_ONLY: ErrorReason
+RATE_LIMITED: ErrorReason
+TOO_MANY_STREAMS: ErrorReason
+TOO_MANY_CHANGES: ErrorReason
+SLOW_READER: ErrorReason
+SHUTTING_DOWN: ErrorReason
+STORAGE_UNAVAILABLE: ErrorReason
+HISTORY_LOST: ErrorReason
+TABLE_DAMAGED: ErrorReason
+PLUGIN_FAILED: ErrorReason
+INTERNAL: ErrorReason
