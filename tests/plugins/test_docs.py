@@ -11,8 +11,9 @@ import pytest
 
 from kozyr import game
 from kozyr.game import Chance, Rules, Step, Variant
-from kozyr.plugins import hookspecs
+from kozyr.plugins import hookspecs, load_catalogue
 from kozyr.testing import CheckError, check_variant
+from kozyr.testing.scaffold.base import Base
 from kozyr_variants import durak, poker
 from scripts import plugin_reference
 from tests.plugins.examples import ROOT
@@ -83,6 +84,24 @@ def test_the_leak_is_reported_as_shown(tmp_path, monkeypatch):
 def outline(report):
     """Without the cards, numbers and move that happened to be sampled."""
     return re.sub(r"after: .*|\b(\d+|[2-9TJQKA][SCDH])\b|a spectator|seat \d", "_", report).split()
+
+
+@pytest.mark.parametrize("id", ["durak", "raspisnoy"])
+def test_the_guide_and_a_new_package_lead_with_the_same_methods_and_calls(id):
+    catalogue = load_catalogue()
+    variant = catalogue.newest(id)
+    readme = Base(catalogue, variant, variant.rules, set()).overridable
+    first = re.findall(r"^- `(\w+)", readme.split("## The other rules")[0], re.MULTILINE)
+    dozen = PAGE.split("## The dozen")[1].split("###")[0]
+    rows = re.findall(r"^\| `(\w+)` \|.*\| `(\w+)` \|", dozen, re.MULTILINE)
+    assert sorted(first) == sorted(row[id != "durak"] for row in rows)
+
+    (tree,) = [text for kind, name, text in BLOCKS if (kind, name) == ("calls", id)]
+    latest = {}
+    for line in tree.splitlines():
+        latest[depth := len(line) - len(line.lstrip())] = line.strip()
+        for name in line.strip().split(", ") if depth else ():
+            assert re.search(rf"- `{name}\(.*Called by .*`{latest[depth - 2]}`", readme), name
 
 
 def test_the_visibility_shown_is_the_pinned_one():

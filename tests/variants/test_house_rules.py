@@ -174,7 +174,8 @@ def test_auto_pass_declares_that_a_seat_is_asked_only_to_close_the_bout():
 
 def test_the_example_in_the_docs_works_beside_the_others(tmp_path):
     file = tmp_path / "peek.py"
-    file.write_text(re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1])
+    section = (ROOT / "docs/plugins.md").read_text("utf-8").split("## More in a house rule")[1]
+    file.write_text(re.search(r"```python\n(.*?)```", section, re.DOTALL)[1])
     variant = load_catalogue([file]).newest("durak", ["peek", "trump-swap", "cheating"])
     game = Game.start(variant, 2, {}, Seed(""), house_rules={"peek": {"peeks": 2}})
     game = game.play(1, Move("peek")).play(1, Move("peek"))

@@ -34,6 +34,10 @@ class DurakRules(SceneRules[StateT, OptionsT]):
 
     position_type = DurakPosition
     skipped_by_position = ("start", "deal")
+    _most_overridden = (  # a new package's README leads with these
+        *("beats", "is_trump", "may_beat", "may_throw", "limit", "deck", "trump_suit"),
+        *("hand_seen_by", "picks_up", "next_turn", "table_facts", "sensible_moves"),
+    )
 
     def check_options(self) -> None:
         seats, cards = self.seats, len(self.deck())

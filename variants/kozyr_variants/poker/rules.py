@@ -29,6 +29,10 @@ class PokerRules(
     """The class of the state."""
 
     position_type = PokerPosition
+    _most_overridden = (  # a new package's README leads with these
+        *("points", "allowed_bids", "playable_cards", "beats", "suit_of", "deck", "trump_card"),
+        *("next_trump", "hand_seen_by", "next_dealer", "table_facts", "sensible_moves"),
+    )
 
     def start(self, step: Step) -> StateT:
         state = cast("StateT", self.state_type(totals=(0,) * self.seats))

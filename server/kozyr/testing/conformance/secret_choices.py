@@ -103,7 +103,7 @@ def _follow(playout: Playout, rival: _Rival, viewer: int | None, wrong: WrongMov
             named = game.rules.deck()[:1]
             is_asked = viewer is not None and viewer in seats_answered(game)
             tried = wrong.for_seat(game, viewer, named) if viewer is not None and is_asked else []
-            if leak := difference(game, other, viewer, tried):
+            if leak := difference(game, other, viewer, tried, with_texts=True):
                 raise _leak(leak, rival, viewer)
         until = at
         if game.state == other.state:

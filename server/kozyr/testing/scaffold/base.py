@@ -1,10 +1,12 @@
 """How a new package's source can name the installed variant that it builds on."""
 
 import inspect
+import re
 import sys
-from collections.abc import Callable, Iterator
-from functools import cached_property
+from collections.abc import Iterator, Mapping
+from functools import cache, cached_property
 from importlib.metadata import EntryPoint, entry_points
+from types import FunctionType
 
 from kozyr.game import Rules, Variant
 from kozyr.plugins import Catalogue
@@ -40,11 +42,25 @@ class Base:
 
     @property
     def overridable(self) -> str:
-        """A Markdown list of the base's rules, its own before those of every game."""
-        methods = inspect.getmembers(self._rules, inspect.isfunction)
-        public = [(name, rule) for name, rule in methods if not name.startswith("_")]
-        public.sort(key=lambda method: hasattr(Rules, method[0]))
-        return "\n".join(_describe(name, rule) for name, rule in public)
+        """Markdown: the rules that the base puts first, and then the rest in its source's order."""
+        rules = {
+            name: getattr(self._rules, name)
+            for kind in self._rules.__mro__
+            for name in vars(kind)
+            if inspect.isfunction(getattr(self._rules, name))
+        }
+        public = [name for name in rules if not name.startswith("_")]
+        first = getattr(self._rules, "_most_overridden", ())
+        first = first or [name for name in public if not hasattr(Rules, name)]
+        sections = {
+            "Rules to override": first,
+            "The other rules": [name for name in public if name not in first],
+        }
+        return "\n\n".join(
+            "\n".join([f"## {title}\n", *[_describe(name, rules) for name in names]])
+            for title, names in sections.items()
+            if names
+        )
 
     def _import(self, wanted: object, module: str, alias: str) -> str:
         """Its name in the outermost package that offers it, or "" if it has none."""
@@ -77,7 +93,26 @@ def _packages(module: str) -> Iterator[str]:
     return (name for name in names if name in sys.modules)
 
 
-def _describe(name: str, rule: Callable[..., object]) -> str:
-    parameters = ", ".join(list(inspect.signature(rule).parameters)[1:])
-    contract = (inspect.getdoc(rule) or "").partition("\n")[0]
-    return f"- `{name}({parameters})` {contract}".rstrip()
+def _describe(name: str, rules: Mapping[str, FunctionType]) -> str:
+    parameters = ", ".join(list(inspect.signature(rules[name]).parameters)[1:])
+    contract = (inspect.getdoc(rules[name]) or "").partition("\n")[0]
+    callers = ", ".join(f"`{caller}`" for caller in dict.fromkeys(_callers(name, rules, {name})))
+    return f"- `{name}({parameters})` {contract}".rstrip() + f" Called by {callers}." * bool(
+        callers
+    )
+
+
+def _callers(name: str, rules: Mapping[str, FunctionType], seen: set[str]) -> Iterator[str]:
+    """The public methods that call this one, directly or through private ones."""
+    for caller, rule in rules.items():
+        if caller not in seen and re.search(rf"\bself\.{name}\b", _source(rule)):
+            is_private = caller.startswith("_")
+            yield from _callers(caller, rules, seen | {caller}) if is_private else [caller]
+
+
+@cache
+def _source(rule: FunctionType) -> str:
+    try:
+        return inspect.getsource(rule)
+    except OSError:
+        return ""

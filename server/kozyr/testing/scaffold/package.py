@@ -99,7 +99,7 @@ def _building_on(base: Base, base_id: str) -> dict[str, str]:
         "base_id": base_id,
         "base_rules": base.rules,
         "imports": base.imports,  # after the expressions that need them
-        "overridable": f"\n## Rules to override\n\n{base.overridable}\n",
+        "overridable": f"\n{base.overridable}\n",
     }
 
 
