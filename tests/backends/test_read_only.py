@@ -161,6 +161,19 @@ def test_a_fork_that_is_being_played_is_closed_like_any_running_game(site):
             reader(method, table_id=fork, **request)
 
 
+def test_it_cannot_use_up_the_backends_streams(start_server):
+    site = Site(start_server("--max-streams", "2"))
+    reader, table = site.reader(), {"table_id": site.table("ann", "bob")}
+    streams = [reader("WatchChanges"), reader("WatchTable", **table), reader("WatchTable", **table)]
+    assert all(map(next, streams))
+
+    for method, request in ("WatchChanges", {}), ("WatchTable", table):
+        with refused("TOO_MANY_STREAMS"):
+            next(reader(method, **request))
+        streams.append(site(method, **request))
+        assert next(streams[-1])
+
+
 def test_the_command_makes_one_which_does_not_keep_its_application_alive(start_server):
     site = Site(start_server("--testing"))
     table_id = site.table("ann", "bob")

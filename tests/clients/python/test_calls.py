@@ -5,6 +5,7 @@ import secrets
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC
 from functools import partial
 from pathlib import Path
 
@@ -232,6 +233,28 @@ def test_an_application_finds_rates_and_erases_its_users(guarded, connect):
     assert {each.user_id: each.amount for each in payouts} == {winner: 5, f"gone {cursor}": -5}
     public = client.create_table("durak", public=True)
     assert client.list_open_tables("durak").tables[0].table_id == public.table_id
+
+
+def test_looking_into_a_dispute(guarded, connect):
+    client = connect(**guarded)
+    table = client.create_table("durak", 3)
+    by_key = Access(table.table_id)
+    cheat, victim, third = (f"{name} {table.table_id}" for name in "abc")
+    for user in victim, cheat, third:
+        client.join_table(table_id=table.table_id, user_id=user)
+    with pytest.raises(TypeError, match="a seat or a user_id"):
+        client.remove_player(by_key)
+    assert client.remove_player(by_key, user_id=cheat).players[1].bot
+    assert client.hand_over_seat(by_key, replaced_user_id=cheat, user_id="d").state.seat == 1
+    client.abort_table(by_key)
+
+    made = client.get_table(table).create_time.ToDatetime(UTC).astimezone().replace(tzinfo=None)
+    both = {"user_id": cheat, "other_user_id": victim}
+    assert len(client.list_tables(start_time=made, **both).tables) == 1
+    assert len(client.list_tables(end_time=made, **both).tables) == 0
+    dealt = [e for e in client.list_events(by_key, reveal=True) if e.kind == "dealt"]
+    assert [len(event.cards) for event in dealt] == [6, 6, 6]
+    assert not client.get_key().read_only
 
 
 def test_a_certificate_from_an_unknown_authority_is_refused(guarded, connect):

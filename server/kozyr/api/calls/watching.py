@@ -121,7 +121,8 @@ class TableWatch(Watch):
                 after_seq = after_seq and 0
         hosts_strangers = call.credential.who is Who.HOST and live.table.header.settings.public
         self.player_id = player.id if player else HOST if hosts_strangers else None
-        self.limit_group = self.player_id or call.credential.who  # so spectators lock no player out
+        # So that spectators lock no player out, nor read-only keys the backend.
+        self.limit_group = self.player_id or (call.credential.who, call.credential.read_only)
         check_seq(live.table, after_seq or 0, "after_seq")
         if after_seq is not None:
             call.charge_for(live.table.seq - after_seq)
