@@ -3,6 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 DIST ?= dist
 NODE_READY := clients/typescript/node_modules/.package-lock.json
+WEB_READY := clients/web/node_modules/.package-lock.json
 GRPC_WEB_READY := tests/api/grpc-web/node_modules/.package-lock.json
 HAS_NPM := $(shell command -v npm 2>/dev/null)
 QUICK := $(wildcard $(addprefix tests/,table node game text variants storage api testing/test_scenarios.py))
@@ -13,7 +14,7 @@ serve: $(READY)
 	$(BIN)/kozyr serve $(ARGS)
 
 # Twice as many workers as a small machine has cores, since many tests wait on a clock.
-test: $(READY) $(if $(HAS_NPM),$(NODE_READY) $(GRPC_WEB_READY))
+test: $(READY) $(if $(HAS_NPM),$(NODE_READY) $(GRPC_WEB_READY) $(WEB_READY))
 	$(BIN)/pytest -n 4 $(ARGS)
 
 quick: $(READY)

@@ -13,8 +13,9 @@ lint-typescript: $(NODE_READY)
 	cd clients/typescript && npm run --silent lint
 
 # The benchmark's harnesses for the peers share the web table's linter.
-lint-web:
-	cd clients/web && npm ci --no-audit --no-fund --silent && npm run --silent check
+lint-web: $(WEB_READY)
+	cd clients/web && npm run --silent check
+	cd clients/web && npm run --silent bundle && git diff --exit-code --stat kozyr_web/static/generated
 	cd tests/bench/boardgame-io && ../../../clients/web/node_modules/.bin/biome ci --error-on-warnings
 	cd tests/bench/colyseus && ../../../clients/web/node_modules/.bin/biome ci --error-on-warnings
 

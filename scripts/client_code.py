@@ -4,7 +4,11 @@ With --check, only says whether they are current. Their messages and stubs come 
 """
 
 import sys
+from base64 import b64encode
 from pathlib import Path
+
+from google.protobuf.descriptor import Descriptor
+from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 
 from kozyr.errors import Reason
 from kozyr.v1.game_service_pb2 import DESCRIPTOR
@@ -70,8 +74,38 @@ public abstract class Calls {{
 """
 
 
+def web_descriptors() -> str:
+    """The messages of a Play stream, and no others, since every visitor downloads them."""
+    used: dict[str, Descriptor] = {}
+    waiting = [DESCRIPTOR.message_types_by_name[name] for name in ("PlayRequest", "PlayResponse")]
+    while waiting:
+        if (message := waiting.pop()).full_name not in used:
+            used[message.full_name] = message
+            waiting += [field.message_type for field in message.fields if field.message_type]
+    files, paths = FileDescriptorSet(), {message.file.name for message in used.values()}
+    # Each comes after those that it imports.
+    for path in sorted(paths, key=lambda path: (path == DESCRIPTOR.name, path)):
+        whole = FileDescriptorProto.FromString(DESCRIPTOR.pool.FindFileByName(path).serialized_pb)
+        files.file.add(
+            name=path,
+            package=whole.package,
+            syntax=whole.syntax,
+            dependency=[other for other in whole.dependency if other in paths],
+            enum_type=whole.enum_type,
+            message_type=[m for m in whole.message_type if f"{whole.package}.{m.name}" in used],
+        )
+        for kept in files.file[-1].message_type:
+            for field in kept.field:
+                fields = used[f"{whole.package}.{kept.name}"].fields_by_name
+                field.json_name = fields[field.name].json_name
+    return (
+        f'{HEADER}export const DESCRIPTORS = "{b64encode(files.SerializeToString()).decode()}";\n'
+    )
+
+
 def main() -> None:
     fresh = {
+        CLIENTS / "web/kozyr_web/static/generated/descriptors.js": web_descriptors(),
         CLIENTS / "typescript/src/reasons.ts": typescript_reasons(),
         CLIENTS / "go/client/reasons.go": go_reasons(),
         CLIENTS / "java/src/main/java/kozyr/client/Reason.java": java_reasons(),

@@ -118,3 +118,23 @@ def test_a_sheet_says_what_its_columns_are(server):
     for sheet in playing, party.ask("GetScoreSheet", 0):
         assert [column.name for column in sheet.columns] == ["bid", "tricks", "points", "total"]
         assert not sheet.low_scores_win
+
+
+def test_a_cheat_is_marked_as_risky_and_a_call_as_a_side_move(server):
+    rig = {"deals": [{"hands": ["7S 7C 8D 9D TD 7H", "6H 8S TC JC QC KC"], "stock": "AH"}]}
+    options = {"first_attacker": 0}
+    party = Party(server, house_rules={"cheating": {}}, rig={"seed": "x", **rig}, options=options)
+    party.move(0, "attack 7S")
+
+    moves = party.state(1).legal_moves
+    assert [move.text for move in moves if move.side] == ["call 7S"]
+    assert {move.cards[0] for move in moves if move.risky} == {"TC", "JC", "QC", "KC"}
+
+
+@pytest.mark.parametrize(
+    ("options", "specials"),
+    [({}, ["forehead"]), ({"specials": ["dark"]}, ["dark"]), ({"schedule": [[{"cards": 2}]]}, [])],
+)
+def test_a_kind_of_deal_that_a_rule_adds_is_played_by_default(server, options, specials):
+    game = {"variant": "raspisnoy", "options": options, "house_rules": {"forehead": {}}}
+    assert list(call(server, "CheckOptions", **game).options["specials"]) == specials

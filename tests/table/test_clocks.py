@@ -121,6 +121,13 @@ def test_bots_fill_a_found_table_at_the_earliest_time_that_a_seated_player_asked
     assert [player.bot for player in room.wait(1).players] == ["basic", "", "basic"]
 
 
+def test_the_bots_that_fill_a_found_table_are_of_the_level_asked_for():
+    room = Room.open(3, users=0, pool="pool", settings={"bot": "easy"})
+    room.do(lobby.JoinTable(user_id="anna", bots_after=MINUTE))
+
+    assert [player.bot for player in room.wait(MINUTE).players] == ["", "easy", "easy"]
+
+
 def test_a_found_table_is_aborted_when_its_last_person_leaves():
     room = Room.open(3, users=0, application="app")
     found = Room.open(3, users=0, pool="pool")

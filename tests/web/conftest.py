@@ -8,7 +8,8 @@ from tests.support.needs import need
 from tests.support.server import Server
 from tests.web.visitor import DESKTOP, PATIENCE_MS, Visitor
 
-CRAZY_EIGHTS = Path(__file__).parents[2] / "variants/examples/crazy-eights/kozyr_crazy_eights.py"
+EXAMPLES = Path(__file__).parents[2] / "variants/examples"
+PLUGINS = EXAMPLES / "crazy-eights/kozyr_crazy_eights.py", EXAMPLES / "hearts/kozyr_hearts.py"
 # The full browser builds a window with its toolbars for each context, at a second or more of CPU.
 CHROMIUMS = "chromium-headless-shell", "chromium", "chromium-browser"
 OFF_THE_NETWORK = [
@@ -35,7 +36,8 @@ def browser():
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    server = Server(tmp_path_factory.mktemp("site"), "--testing", "--plugin", CRAZY_EIGHTS)
+    plugins = [word for path in PLUGINS for word in ("--plugin", path)]
+    server = Server(tmp_path_factory.mktemp("site"), "--testing", *plugins)
     yield server
     server.kill()
 

@@ -1,6 +1,8 @@
 """Stands between a page and the server, to delay or lose what the page is told."""
 
-import json
+from google.protobuf.json_format import MessageToDict
+
+from kozyr.v1.game_service_pb2 import PlayRequest, PlayResponse
 
 
 class Relay:
@@ -9,6 +11,7 @@ class Relay:
     def __init__(self, visitor):
         self.visitor = visitor
         self.moves = []
+        self.updates = []
         self.lose_next_answer = False
         self._held = None
         visitor.page.route_web_socket("**/Play", self._connect)
@@ -17,11 +20,12 @@ class Relay:
         server = page.connect_to_server()
 
         def upward(message):
-            commands = json.loads(message)["commands"]
+            commands = MessageToDict(PlayRequest.FromString(message))["commands"]
             self.moves += [command["move"] for command in commands if "move" in command]
             server.send(message)
 
         def downward(message):
+            self.updates += PlayResponse.FromString(message).updates
             if self.lose_next_answer and self.moves:
                 self.lose_next_answer = False
                 page.close()

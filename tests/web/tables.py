@@ -24,7 +24,7 @@ class RiggedTable:
             **(request or {}),
         }
         self.made = server.stub.CreateTable(ParseDict(request, api.CreateTableRequest()))
-        self.id = self.made.table_id
+        self.id, self.host_token = self.made.table_id, self.made.host_token
         self.tokens = [self.join(name) for name in names]
 
     def join(self, name):
@@ -34,11 +34,19 @@ class RiggedTable:
     def seat(self, visitor, seat):
         return visitor.sit(self.id, self.tokens[seat])
 
-    def call(self, method, seat=None, **fields):
+    def call(self, method, seat=None, /, **fields):
         """As the player in that seat, or else as the host."""
-        token = self.made.host_token if seat is None else self.tokens[seat]
+        token = self.host_token if seat is None else self.tokens[seat]
         request = getattr(api, f"{method}Request")(table_id=self.id, **fields)
         return getattr(self.server.stub, method)(request, metadata=bearer(token))
+
+    def go_on(self):
+        """From now on this is the table that followed. Its players accept it, if it has begun."""
+        answer = self.call("Rematch")
+        if answer.state.waiting_for:
+            self.tokens = [self.call("Rematch", at).seat_token for at in range(len(self.tokens))]
+        self.id, self.host_token = answer.table_id, answer.host_token
+        return self
 
     def state(self, seat=None):
         return self.call("GetState", seat).state

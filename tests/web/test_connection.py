@@ -76,7 +76,7 @@ def test_the_page_goes_on_whether_the_answer_or_the_update_comes_first(visit, si
     table.play_until(lambda state: 0 in state.waiting_for)
     soon(".prompt.active")
     order(relay, "Resign", lambda: anna.from_menu("Resign"))
-    soon(".mine .plate.botPlays")
+    soon(".result")
 
 
 def test_the_table_resumes_after_the_server_is_killed(visit, start_server):

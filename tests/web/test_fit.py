@@ -53,6 +53,11 @@ LETTERS_IN_SIGHT = """(name) => {
 }"""
 
 
+@pytest.fixture
+def smallest(visit):
+    return visit(**{**PHONE, "viewport": {"width": 320, "height": 560}}, locale="ru-RU")
+
+
 @pytest.fixture(params=SCREENS)
 def phone(request, visit):
     viewport = dict(zip(("width", "height"), SCREENS[request.param], strict=True))
@@ -151,3 +156,42 @@ def test_the_form_the_lobby_and_the_result_fit(phone):
     assert_fits(phone)
     phone.from_menu("Прервать")
     assert_fits(phone, ".result h2")
+
+
+def test_a_hand_of_26_cards_fits(smallest, site):
+    options = {"deck": 52, "max_hand": None, "schedule": [[{"cards": 26}]]}
+    table = RiggedTable(site, "raspisnoy", {}, NAMES[:2], **options)
+    table.seat(smallest, 0)
+    assert_fits(smallest, ".own", ".moves", ".plate")
+
+
+@pytest.mark.parametrize("seats", [6, 8])
+def test_a_forehead_deal_fits_with_each_hand_by_its_name(smallest, site, seats):
+    schedule, rules = [[{"cards": 6, "kind": "forehead"}]], {"house_rules": {"forehead": {}}}
+    table = RiggedTable(site, "raspisnoy", {}, NAMES[:seats], rules, deck=52, schedule=schedule)
+    table.seat(smallest, 0)
+    expect(smallest.find(".seat.shown")).to_have_count(seats - 1)
+    assert_fits(smallest, ".seat", ".moves")
+    assert_apart(smallest.find(".seat, .prompt"))
+
+
+def test_news_covers_no_card_at_six_seats(smallest, site):
+    request = {"settings": {"chat": True}}
+    table = RiggedTable(site, "durak", {}, NAMES[:6], request, deck=52)
+    table.play_until(lambda state: sum(zone.name == "bout" for zone in state.zones) >= 3)
+    table.seat(smallest.stop_time(), table.state().waiting_for[0])
+    for seat in range(3):
+        table.call("SendMessage", seat, text="очень длинное сообщение " * 5)
+    expect(smallest.find(".told")).to_have_count(3)
+    assert_fits(smallest, "[data-zone=bout]", ".own", ".plate")
+    assert_apart(smallest.find(".news, [data-zone=bout], .own"))
+
+
+def test_the_sheet_names_a_special_deal_in_full(smallest, site):
+    table = RiggedTable(
+        site, "raspisnoy", {}, NAMES[:4], schedule=[[{"cards": 1, "kind": "no_trump"}] * 2]
+    )
+    table.play_until(lambda state: state.facts["deal"] == "2")
+    table.seat(smallest, 0).find("#tools [data-key=sheet]").click()
+    assert_fits(smallest, ".sheet tbody small", ".sheet tfoot td")
+    assert smallest.find(".sheet tbody small").evaluate("(s) => s.scrollWidth <= s.clientWidth")

@@ -155,8 +155,8 @@ def test_a_match_keeps_standings_and_epaulettes(visit, site):
         player.button("Next game").click()
     expect(anna.find(".fact[data-key=game]")).to_have_text("Game 2 of 2")
     # Sixes have been hung on him, so sevens are next.
-    expect(anna.find(".others .epaulette")).to_have_text("7")
-    expect(anna.find(".mine .epaulette")).to_have_text("6")
+    expect(anna.find(".others .fact", has_text="Epaulette")).to_have_text("Epaulette rank 7")
+    expect(anna.find(".mine .fact", has_text="Epaulette")).to_have_text("Epaulette rank 6")
 
 
 def test_a_finished_game_is_stepped_through_with_every_card_shown(visit, site):

@@ -63,10 +63,10 @@ def test_a_player_renames_himself_and_a_bot_has_the_chosen_level(visit):
     anna.page.keyboard.type("Anya\n")
     expect(chair(anna, 1)).to_contain_text("Anya")
     chair(anna, 2).get_by_text("Add a bot").click()
-    expect(chair(anna, 2)).to_contain_text("Bot 1")
+    expect(chair(anna, 2)).to_contain_text("Bot 2")
     anna.find("[name=bot]").select_option("easy")
     chair(anna, 3).get_by_text("Add a bot").click()
-    expect(chair(anna, 3)).to_contain_text("Bot 2")
+    expect(chair(anna, 3)).to_contain_text("Bot 3")
     assert [player.bot for player in state_of(anna).players] == ["", "strong", "easy"]
 
 
@@ -83,7 +83,7 @@ def test_players_change_and_leave_seats_and_the_host_removes_and_starts_early(vi
 
     anna.button("Remove Boris").click()
     anna.find("dialog .danger").click()
-    expect(boris.find("main")).to_contain_text("the host removed you")
+    expect(boris.find("main")).to_contain_text("The host has removed you")
     boris.join(link, "Boris").button("Leave the seat").click()
     expect(boris.find(".home")).to_be_visible()
     expect(anna.find(".lobby")).to_contain_text("1 of 5")
@@ -120,9 +120,9 @@ def test_a_spectator_sees_no_hand_and_follows_a_rematch(visit):
 
     anna.from_menu("Abort")
     anna.button("Rematch").click()
-    watcher.button("Watch the next game").click()
+    expect(anna.find(".board")).to_be_visible()
+    expect(watcher.page).to_have_url(anna.page.url)
     expect(watcher.find(".board")).to_be_visible()
-    assert watcher.page.url == anna.page.url
 
 
 def test_bad_links_are_explained(visit):

@@ -121,7 +121,7 @@ def test_the_last_trick_of_a_deal_stays_in_sight_before_the_next_deal(visit, sit
     expect(anna.find("[data-zone=trick]")).to_have_count(0)
     expect(anna.find(".own .card")).to_have_count(2)
     # An exact bid of one scores 10, and a trick over a pass scores 1.
-    expect(anna.find(".sheet tbody tr").first.locator("td")).to_have_text(["1/1 10 10", "–/1 1 1"])
+    expect(anna.find(".sheet tbody tr").first.locator("td")).to_have_text(["1/1 10 10", "1/0 1 1"])
 
 
 def test_cards_thrown_after_a_take_stay_in_sight_until_a_tap(visit, site):
@@ -218,3 +218,4 @@ def test_the_clock_follows_the_server_and_an_absent_player_can_come_back(visit, 
     anna.page.clock.resume()
     anna.button("I am back").click()
     expect(anna.find(".news")).to_contain_text("back")
+    expect(anna.find(".news")).not_to_contain_text("stands in")

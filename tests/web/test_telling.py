@@ -37,8 +37,7 @@ def test_a_player_who_resigned_is_not_told_that_he_wins(visit, site):
     table = endgame(site, request={"settings": {"bot_delay": "0s"}})
     anna, boris = table.seat(visit(), 0), table.seat(visit(), 1)
     anna.from_menu("Resign")
-    expect(boris.find(".log")).to_contain_text("Anna resigns")
-    boris.button("Take").click()
+    expect(boris.find(".result h2")).to_have_text("You win!")
     expect(anna.find(".result h2")).to_have_text("You resigned")
 
 
@@ -84,3 +83,63 @@ def test_a_reaction_and_a_message_reach_the_table_as_text(visit, site):
     boris.button("Send").click()
     expect(anna.find(".news")).to_contain_text("<b>ход</b>")
     expect(anna.find("#tools .unread")).to_be_visible()
+
+
+def test_a_take_is_told_only_until_its_bout_is_picked_up(visit, site):
+    table = durak(site)
+    anna = table.seat(visit(**PHONE), 0)
+    table.moves("attack 7S", "take")
+    expect(anna.find(".news .told")).to_have_text(["Boris takes"])
+    table.moves("pass", "attack 7C", "defend TC on 7C")
+    expect(anna.find("[data-zone=bout] [data-card='TC']")).to_be_visible()
+    expect(anna.find(".news .told")).to_have_count(0)
+
+
+def test_a_jokers_demand_ends_with_its_trick_and_a_hint_hides_no_question(visit, site):
+    schedule, request = [[{"cards": 2}]], {"settings": {"hints": True}}
+    rig = dealt(["7S 9C", "AH KC"], "6D")
+    table = RiggedTable(site, "raspisnoy", rig, request=request, schedule=schedule)
+    table.moves("bid 1", "bid 0")
+    anna = table.seat(visit(), 0)
+    anna.button("Hint").click()
+    expect(anna.find(".turn")).to_contain_text("Hint:")
+    anna.tap("7S")
+    expect(anna.find(".turn")).to_have_text("How do you play it?")
+    table.move(0, "play 7S high H")
+    expect(anna.find(".news .told")).to_contain_text(["highest hearts"])
+    table.move(1, "play AH")
+    expect(anna.find(".turn")).to_have_text("Lead a card")
+    expect(anna.find(".news .told")).to_have_count(0)
+
+
+def test_the_last_trick_says_what_was_trump_then(visit, site):
+    rig = dealt(["AS AD 9C", "KS 6C 7C"])
+    table = RiggedTable(site, "per-move-trump-poker", rig, schedule=[[{"cards": 3}]])
+    table.moves("bid 1", "bid 0", "play AS", "play KS", "play AD", "play 6C")
+    anna = table.seat(visit(), 0)
+    # Spades were led and then diamonds, so the trump was clubs and is now hearts.
+    expect(anna.find(".badge")).to_have_text("Trump♥")
+    anna.find(".recap").click()
+    expect(anna.find("dialog .trump")).to_have_text("Trump: ♣")
+
+
+def test_messages_that_must_wait_are_shown_and_keep_their_order(visit, site):
+    anna, held = durak(site, {"settings": {"chat": True}}).seat(visit(), 0), []
+    anna.page.route("**/SendMessage", lambda call: held.append(call), times=1)
+    for text in "one", "two":
+        anna.page.get_by_label("Message").fill(text)
+        anna.page.keyboard.press("Enter")
+    expect(anna.find(".talk .lines p")).to_have_text(["Sending: one", "Sending: two"])
+    held[0].fulfill(status=429, json={})
+    expect(anna.find(".talk .lines p")).to_have_text(["Anna: one", "Anna: two"])
+    anna.excuse_failed_requests()
+
+
+def test_whoever_resigns_among_slow_bots_gets_the_result(visit, site):
+    request = {"seats": 3, "settings": {"bot_delay": "600s"}}
+    table = RiggedTable(site, "durak", {}, ["Anna"], request)
+    for _ in range(2):
+        table.call("AddBot")
+    anna = table.seat(visit().stop_time(), 0)
+    table.call("Resign", 0)
+    expect(anna.find(".result h2")).to_have_text("You resigned")

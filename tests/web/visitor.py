@@ -17,10 +17,11 @@ NEXT_TAP = """() => {
   const control = order.map((selector) => document.querySelector(selector)).find(Boolean);
   control?.scrollIntoView({ block: "nearest" });
   const box = control?.getBoundingClientRect();
-  const ready = document.getAnimations().length === 0 && !control?.ariaDisabled;
+  const guarded = Boolean(control?.hasAttribute("aria-disabled"));
+  const ready = document.getAnimations().length === 0 && !guarded;
   return {
     at: box && ready && [box.x + Math.min(box.width / 2, 12), box.y + box.height * 0.3],
-    guarded: Boolean(control?.ariaDisabled),
+    guarded,
     paused: Boolean(document.querySelector(".room[data-paused]")),
     over: Boolean(document.querySelector(".result")),
   };
@@ -59,6 +60,12 @@ class Visitor:
     def open(self, fragment=""):
         self.page.goto(f"{self.url}/#{fragment}")
         return self
+
+    def calls(self, method):
+        """A list that gains the body of each such call from now on."""
+        made = []
+        self.page.on("request", lambda r: r.url.endswith(method) and made.append(r.post_data_json))
+        return made
 
     def stop_time(self):
         """So that a pause lasts until the test ends it."""

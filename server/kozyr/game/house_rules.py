@@ -21,7 +21,7 @@ from kozyr.game.options import (
 )
 from kozyr.game.phases import ExtraPhase, check_phases
 from kozyr.game.refusals import Refusal
-from kozyr.game.rules import GameState, Options, Rules, SideMove
+from kozyr.game.rules import GameState, Options, RiskyMoves, Rules, SideMove
 from kozyr.game.schemas import Schema
 from kozyr.game.worth import Worth
 
@@ -56,6 +56,7 @@ class HouseRule(Struct, Generic[OwnOptionsT, OwnStateT, CarryT], frozen=True, kw
     state: type[OwnStateT] = _NOTHING  # what it remembers during a game
     carry: type[CarryT] = _NOTHING  # what it remembers of each player from game to game
     next_carry: Callable[[Any, Any, int], CarryT] | None = None  # given rules, last state and seat
+    risky_moves: RiskyMoves | None = None  # given rules, state and seat, the moves to ask about
     choices: Choices = {}  # what it adds to the variant's open choices, such as `deal_kind`
     order: int = 0  # rules apply by order, then by id; a later one overrides an earlier one
     conflicts: tuple[str, ...] = ()  # the ids of rules and variants that it cannot be used with

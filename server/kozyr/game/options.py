@@ -76,6 +76,15 @@ def check_choices(
                 raise OptionError(message, name, problem="invalid_value")
 
 
+def lists_with_choices(kind: type[Struct], added: Choices) -> dict[str, list[str]]:
+    """Each list of an open choice that house rules add to: its default, and then what they add."""
+    return {
+        name: [*schema["default"], *added[choice]]
+        for name, schema in _schemas(kind).items()
+        if (choice := schema.get("items", {}).get("x-choices")) in added
+    }
+
+
 def check_seats(kind: type[Struct], given: Mapping[str, object], seats: int, rule: str) -> None:
     """Refuse a house rule's option that names a seat past the last."""
     for name, value, schema in _values(kind, given):

@@ -63,6 +63,7 @@ class Game:
         self.settled_places = {} if self.result else rules.settled_places(state)
         self._asides: tuple[tuple[int, Move], ...] = ()  # side moves since the turn began
         self._legal: dict[int, Sequence[Move]] = {}
+        self._risky: dict[int, frozenset[Move]] = {}
         self._scene: Scene | None = None
 
     @classmethod
@@ -121,6 +122,18 @@ class Game:
                 moves = self.rules.legal_moves(self.state, seat)
             self._legal[seat] = moves
         return moves
+
+    def risky_moves(self, seat: int) -> frozenset[Move]:
+        """The legal moves that the variant or a house rule marks as risky."""
+        variant = self.setup.variant
+        if not (variant.risky_moves or variant.house_rules):
+            return frozenset()
+        if seat not in self._risky:
+            marks = [variant.risky_moves, *[rule.risky_moves for rule in variant.house_rules]]
+            asked = filter(None, marks) if any(marks) and self._has_turn(seat) else ()
+            marked = [move for mark in asked for move in mark(self.rules, self.state, seat)]
+            self._risky[seat] = frozenset(marked)
+        return self._risky[seat]
 
     def is_side_move(self, move: Move) -> bool:
         """Whether its verb is one for in or out of turn. Such a move is never stale."""

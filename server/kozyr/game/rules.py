@@ -175,6 +175,9 @@ class Rules(ABC, Generic[StateT, OptionsT]):
         return (*range(seat, self.seats), *range(seat))
 
 
+RiskyMoves = Callable[[Any, Any, int], Iterable[Move]]
+"""Given the rules, a state and a seat: which of its legal moves a frontend should ask about."""
+
 RulesT = TypeVar("RulesT", bound=Rules[Any, Any])
 
 

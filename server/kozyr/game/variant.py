@@ -19,11 +19,12 @@ from kozyr.game.options import (
     Choices,
     check_choices,
     check_seat,
+    lists_with_choices,
     options_schema,
     read_options,
 )
 from kozyr.game.phases import ExtraPhase, check_phases, with_phases
-from kozyr.game.rules import HouseSetup, Options, Rules, SideMove
+from kozyr.game.rules import HouseSetup, Options, RiskyMoves, Rules, SideMove
 from kozyr.game.schemas import Schema
 from kozyr.game.worth import with_worth
 
@@ -46,6 +47,7 @@ class Variant(Struct, frozen=True, kw_only=True):
     version: int = 1  # raise it when a stored game would replay differently
     rules_text: str = ""  # how to play, in a few plain paragraphs
     labels: Labels = {}  # its words, by language and then by key
+    risky_moves: RiskyMoves | None = None  # given rules, state and seat, the moves to ask about
     bots: Mapping[str, Bot] = {}  # beside those that every variant gets
     playout: Playout | None = None  # guides the `strong` bot, which otherwise imagines random play
     text_values: TextValues | None = None  # more values for its prompts and notices
@@ -114,6 +116,11 @@ class Variant(Struct, frozen=True, kw_only=True):
 
         `house_rules` has options for those that the variant was given, and `carry` goes by seat.
         """
+        lists = lists_with_choices(self.options, self._added_choices()) if self.house_rules else {}
+        if lists.keys() - options.keys():
+            # What a rule adds is played, unless other options rule it out, as an own schedule does.
+            with suppress(OptionError):
+                return self.set_up(seats, {**lists, **options}, house_rules, carry)
         low, high = self.min_seats, self.max_seats
         if not low <= seats <= high:
             allowed = f"{low}" if low == high else f"{low} to {high}"

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from kozyr.bots.roster import bot_names
 from kozyr.errors import KozyrError, Reason, invalid, quoted
 from kozyr.game import Game, Move, RigError, Rules, Seed, Variant, read_move
 from kozyr.plugins.gateway import PluginCall
@@ -57,6 +58,12 @@ def first_move(header: Header, game: Game | None, number: int) -> tuple[int, Mov
         message = f"Move {number + 1} of the rig, {quoted(rigged.text)}, cannot be played."
         raise RigError(f"{message} {error.message}", index=number, move=rigged.text[:40]) from None
     return seat, move
+
+
+def check_bot(variant: Variant, bot: str) -> None:
+    if bot and bot not in (known := bot_names(variant)):
+        message = f"{variant.title} has no bot {quoted(bot)}. Choose from {', '.join(known)}."
+        raise KozyrError(Reason.UNKNOWN_BOT, message, bot=bot[:40])
 
 
 def check_stake(header: Header, variant: Variant) -> None:

@@ -28,6 +28,7 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     rated: bool = False
     chat: bool = False
     manual_start: bool = False
+    bot: str = ""
 
 
 class MatchSettings(Struct, frozen=True, omit_defaults=True):

@@ -1,14 +1,14 @@
 """Commands that seat people and bots, and that start or abort a table."""
 
 from kozyr.bots.roster import bot_names, default_bot
-from kozyr.errors import KozyrError, Reason, invalid, quoted
+from kozyr.errors import KozyrError, Reason, invalid
 from kozyr.game.options import renumber_seats
 from kozyr.plugins.gateway import PluginCall
 from kozyr.storage.interface import Status
 from kozyr.table import actions, seating
 from kozyr.table.actions import StoredAction
 from kozyr.table.commands import Command, Decision, Who
-from kozyr.table.dealing import set_up
+from kozyr.table.dealing import check_bot, set_up
 from kozyr.table.match_outcomes import is_between_games
 from kozyr.table.model import Player, Table
 from kozyr.table.names import bot_name, default_name
@@ -55,9 +55,7 @@ class AddBot(Command, frozen=True):
 
     def decide(self, table: Table, now: int) -> Decision:
         seat, variant, bot = _free_seat(table, self.seat), table.open_variant(), self.bot
-        if bot and bot not in (known := bot_names(variant)):
-            message = f"{variant.title} has no bot {quoted(bot)}. Choose from {', '.join(known)}."
-            raise KozyrError(Reason.UNKNOWN_BOT, message, bot=bot[:40])
+        check_bot(variant, bot)
         return actions.Join(seat, self.name or bot_name(seat), bot=bot or default_bot(variant))
 
 
@@ -174,7 +172,9 @@ def start_with_bots(table: Table) -> list[StoredAction]:
     """What a waiting table does when its `start_time` comes."""
     if not any(player.id for player in table.players) and table.free_seats:
         return [actions.Abort(actions.ABANDONED)]
-    bot = default_bot(table.open_variant())
+    variant, bot = table.open_variant(), table.header.settings.bot
+    if bot not in bot_names(variant):
+        bot = default_bot(variant)
     steps: list[StoredAction] = []
     for seat in table.free_seats:
         steps.append(actions.Join(seat, bot_name(seat), bot=bot))

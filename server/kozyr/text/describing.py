@@ -15,7 +15,7 @@ from kozyr.text.wording import Wording
 
 _SERVERS_OWN = (
     *("rules_text", "description.", "prompt", "waiting", "notice.", "outcome.", "typed."),
-    *("name.", "match_"),
+    *("name.", "match_", "passage."),
     *("problem.", "error.", "status.", "list.", "standing", "unnamed", "hidden_cards", "on_target"),
     *("quoted", "cards.", "board."),
 )

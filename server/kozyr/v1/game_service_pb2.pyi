@@ -663,10 +663,14 @@ class CheckOptionsRequest(_message.Message):
     def __init__(self, variant: _Optional[str] = ..., seats: _Optional[int] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., house_rules: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ...) -> None: ...
 
 class CheckOptionsResponse(_message.Message):
-    __slots__ = ("seat_counts",)
+    __slots__ = ("seat_counts", "options", "rules_text")
     SEAT_COUNTS_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    RULES_TEXT_FIELD_NUMBER: _ClassVar[int]
     seat_counts: _containers.RepeatedScalarFieldContainer[int]
-    def __init__(self, seat_counts: _Optional[_Iterable[int]] = ...) -> None: ...
+    options: _struct_pb2.Struct
+    rules_text: str
+    def __init__(self, seat_counts: _Optional[_Iterable[int]] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., rules_text: _Optional[str] = ...) -> None: ...
 
 class GetInviteRequest(_message.Message):
     __slots__ = ("invite_code",)

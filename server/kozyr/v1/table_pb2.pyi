@@ -196,20 +196,24 @@ class Player(_message.Message):
     def __init__(self, seat: _Optional[int] = ..., name: _Optional[str] = ..., facts: _Optional[_Mapping[str, str]] = ..., bot: _Optional[str] = ..., connected: _Optional[bool] = ..., resigned: _Optional[bool] = ..., away: _Optional[bool] = ..., expected: _Optional[bool] = ..., user_id: _Optional[str] = ..., display_name: _Optional[str] = ..., declined: _Optional[bool] = ...) -> None: ...
 
 class Move(_message.Message):
-    __slots__ = ("text", "verb", "cards", "target", "words", "label")
+    __slots__ = ("text", "verb", "cards", "target", "words", "label", "side", "risky")
     TEXT_FIELD_NUMBER: _ClassVar[int]
     VERB_FIELD_NUMBER: _ClassVar[int]
     CARDS_FIELD_NUMBER: _ClassVar[int]
     TARGET_FIELD_NUMBER: _ClassVar[int]
     WORDS_FIELD_NUMBER: _ClassVar[int]
     LABEL_FIELD_NUMBER: _ClassVar[int]
+    SIDE_FIELD_NUMBER: _ClassVar[int]
+    RISKY_FIELD_NUMBER: _ClassVar[int]
     text: str
     verb: str
     cards: _containers.RepeatedScalarFieldContainer[str]
     target: str
     words: _containers.RepeatedScalarFieldContainer[str]
     label: str
-    def __init__(self, text: _Optional[str] = ..., verb: _Optional[str] = ..., cards: _Optional[_Iterable[str]] = ..., target: _Optional[str] = ..., words: _Optional[_Iterable[str]] = ..., label: _Optional[str] = ...) -> None: ...
+    side: bool
+    risky: bool
+    def __init__(self, text: _Optional[str] = ..., verb: _Optional[str] = ..., cards: _Optional[_Iterable[str]] = ..., target: _Optional[str] = ..., words: _Optional[_Iterable[str]] = ..., label: _Optional[str] = ..., side: _Optional[bool] = ..., risky: _Optional[bool] = ...) -> None: ...
 
 class Zone(_message.Message):
     __slots__ = ("name", "seat", "index", "count", "cards", "facts", "layout", "mirror")
@@ -351,7 +355,7 @@ class Clock(_message.Message):
     def __init__(self, deadline: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., server_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
 
 class TableSettings(_message.Message):
-    __slots__ = ("move_time", "max_timeouts", "bot_delay", "hints", "end_on_forfeit", "key_only", "public", "rated", "chat", "manual_start")
+    __slots__ = ("move_time", "max_timeouts", "bot_delay", "hints", "end_on_forfeit", "key_only", "public", "rated", "chat", "manual_start", "bot")
     MOVE_TIME_FIELD_NUMBER: _ClassVar[int]
     MAX_TIMEOUTS_FIELD_NUMBER: _ClassVar[int]
     BOT_DELAY_FIELD_NUMBER: _ClassVar[int]
@@ -362,6 +366,7 @@ class TableSettings(_message.Message):
     RATED_FIELD_NUMBER: _ClassVar[int]
     CHAT_FIELD_NUMBER: _ClassVar[int]
     MANUAL_START_FIELD_NUMBER: _ClassVar[int]
+    BOT_FIELD_NUMBER: _ClassVar[int]
     move_time: _duration_pb2.Duration
     max_timeouts: int
     bot_delay: _duration_pb2.Duration
@@ -372,7 +377,8 @@ class TableSettings(_message.Message):
     rated: bool
     chat: bool
     manual_start: bool
-    def __init__(self, move_time: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., max_timeouts: _Optional[int] = ..., bot_delay: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., hints: _Optional[bool] = ..., end_on_forfeit: _Optional[bool] = ..., key_only: _Optional[bool] = ..., public: _Optional[bool] = ..., rated: _Optional[bool] = ..., chat: _Optional[bool] = ..., manual_start: _Optional[bool] = ...) -> None: ...
+    bot: str
+    def __init__(self, move_time: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., max_timeouts: _Optional[int] = ..., bot_delay: _Optional[_Union[datetime.timedelta, _duration_pb2.Duration, _Mapping]] = ..., hints: _Optional[bool] = ..., end_on_forfeit: _Optional[bool] = ..., key_only: _Optional[bool] = ..., public: _Optional[bool] = ..., rated: _Optional[bool] = ..., chat: _Optional[bool] = ..., manual_start: _Optional[bool] = ..., bot: _Optional[str] = ...) -> None: ...
 
 class Rig(_message.Message):
     __slots__ = ("seed", "deals", "moves", "position", "frozen_clock", "carry")
@@ -399,7 +405,7 @@ class RiggedDeal(_message.Message):
     def __init__(self, hands: _Optional[_Iterable[str]] = ..., stock: _Optional[str] = ...) -> None: ...
 
 class Table(_message.Message):
-    __slots__ = ("table_id", "variant", "rules_version", "options", "settings", "create_time", "invite_code", "watch_token", "seed_commitment", "seed", "rematch_seed_commitment", "house_rules", "house_rule_versions", "match", "metadata", "stake")
+    __slots__ = ("table_id", "variant", "rules_version", "options", "settings", "create_time", "invite_code", "watch_token", "seed_commitment", "seed", "rematch_seed_commitment", "house_rules", "house_rule_versions", "match", "metadata", "stake", "rules_text")
     class HouseRuleVersionsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -430,6 +436,7 @@ class Table(_message.Message):
     MATCH_FIELD_NUMBER: _ClassVar[int]
     METADATA_FIELD_NUMBER: _ClassVar[int]
     STAKE_FIELD_NUMBER: _ClassVar[int]
+    RULES_TEXT_FIELD_NUMBER: _ClassVar[int]
     table_id: str
     variant: str
     rules_version: int
@@ -446,7 +453,8 @@ class Table(_message.Message):
     match: MatchSettings
     metadata: _containers.ScalarMap[str, str]
     stake: Stake
-    def __init__(self, table_id: _Optional[str] = ..., variant: _Optional[str] = ..., rules_version: _Optional[int] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., settings: _Optional[_Union[TableSettings, _Mapping]] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., invite_code: _Optional[str] = ..., watch_token: _Optional[str] = ..., seed_commitment: _Optional[str] = ..., seed: _Optional[str] = ..., rematch_seed_commitment: _Optional[str] = ..., house_rules: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., house_rule_versions: _Optional[_Mapping[str, int]] = ..., match: _Optional[_Union[MatchSettings, _Mapping]] = ..., metadata: _Optional[_Mapping[str, str]] = ..., stake: _Optional[_Union[Stake, _Mapping]] = ...) -> None: ...
+    rules_text: str
+    def __init__(self, table_id: _Optional[str] = ..., variant: _Optional[str] = ..., rules_version: _Optional[int] = ..., options: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., settings: _Optional[_Union[TableSettings, _Mapping]] = ..., create_time: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., invite_code: _Optional[str] = ..., watch_token: _Optional[str] = ..., seed_commitment: _Optional[str] = ..., seed: _Optional[str] = ..., rematch_seed_commitment: _Optional[str] = ..., house_rules: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., house_rule_versions: _Optional[_Mapping[str, int]] = ..., match: _Optional[_Union[MatchSettings, _Mapping]] = ..., metadata: _Optional[_Mapping[str, str]] = ..., stake: _Optional[_Union[Stake, _Mapping]] = ..., rules_text: _Optional[str] = ...) -> None: ...
 
 class TableSummary(_message.Message):
     __slots__ = ("table_id", "variant", "status", "seq", "create_time", "update_time", "seats", "players", "metadata", "waiting_for", "waiting_for_users", "deadline", "match", "result", "abort_reason", "fork", "teams", "settings", "stake", "payouts")

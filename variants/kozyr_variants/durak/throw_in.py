@@ -1,6 +1,7 @@
 """The plugin for `durak`: throw-in (podkidnoy) Durak."""
 
 from kozyr.game import Variant, hookimpl
+from kozyr_variants.durak import passages
 from kozyr_variants.durak.bot import basic
 from kozyr_variants.durak.labels import ENGLISH, RULES_TEXT, RUSSIAN
 from kozyr_variants.durak.options import DurakOptions
@@ -16,7 +17,7 @@ DURAK = Variant(
     min_seats=2,
     max_seats=8,
     rules_text=RULES_TEXT,
-    labels={"en": ENGLISH, "ru": RUSSIAN},
+    labels={"en": ENGLISH | passages.ENGLISH, "ru": RUSSIAN | passages.RUSSIAN},
     bots={"basic": basic},
     playout=playout,
     text_values=text_values,

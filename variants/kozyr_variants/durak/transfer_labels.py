@@ -45,6 +45,7 @@ RUSSIAN = {
     "option.first_bout_transfer": "Перевод в первом заходе",
     "event.transferred": "{seat} переводит: {cards}",
     "event.showed": "{seat} переводит, показав {cards}",
+    "event.showed if cards": "{seat} переводит, показав {cards:object}",
     "event.defender_changed": "Теперь отбивается {seat}",
     "rule.no_showing": "За этим столом нельзя переводить показом козыря.",
     "rule.no_first_transfer": "За этим столом нельзя переводить в первом заходе.",
@@ -54,18 +55,24 @@ RUSSIAN = {
     "rule.not_a_trump": "Показать можно только козырь. Другую карту нужно положить на стол.",
     "rule.nobody_to_transfer_to": "У соперников нет карт, поэтому переводить не на кого.",
     "rule.transfer_over_limit": "Предел карт для следующего игрока — {limit}, а выйдет {count}.",
-    "rule.does_not_beat if transfer=no": "{card} не бьёт {attack} и не годится для перевода.",
-    "rule.does_not_beat if transfer=yes": "{card} не бьёт {attack}, но годится для перевода.",
+    "rule.does_not_beat if transfer=no": (
+        "{card} не бьёт {attack:object} и не годится для перевода."
+    ),
+    "rule.does_not_beat if transfer=yes": (
+        "{card} не бьёт {attack:object}, но годится для перевода."
+    ),
     "verb.transfer if cards": "Перевести: {cards}",
     "verb.transfer if cards count=1": "Перевести {cards:with}",
     "event.transferred if count=1": "{seat} переводит {cards:with}",
-    "verb.show if cards": "Перевести, показав {cards}",
+    "verb.show if cards": "Перевести, показав {cards:object}",
     "typed.transfer": "перевод, перевожу, переведу",
     "typed.show": "показать, показываю, покажу, проездной",
     "prompt if can.take can.transfer": "Переведите или берите",
     "prompt if can.take can.show": "Переведите или берите",
-    "prompt if can.take can.defend can.transfer": "Побейте {unbeaten}, переведите или берите",
-    "prompt if can.take can.defend can.show": "Побейте {unbeaten}, переведите или берите",
+    "prompt if can.take can.defend can.transfer": (
+        "Побейте {unbeaten:object}, переведите или берите"
+    ),
+    "prompt if can.take can.defend can.show": "Побейте {unbeaten:object}, переведите или берите",
     "description.show_trump": "Раз за заход можно перевести, показав козырь того же достоинства.",
     "description.first_bout_transfer": "Переводить можно уже в первом заходе.",
     "rules_text": russian_rules_with(

@@ -53,6 +53,10 @@ def play_called(state: DurakState, caller: int, card: Card) -> tuple[int, Play]:
     return min(meant, key=lambda pair: pair[1].honest)
 
 
+def cheats(rules: DurakRules, state: DurakState, seat: int) -> set[Move]:
+    return set(rules.legal_moves(state, seat)).difference(honest_moves(rules, state, seat))
+
+
 class Cheating(DurakRules):
     def may_beat(self, state: DurakState, card: Card, attack: Card) -> bool:
         free = state.bout.defender not in CHEATING.state_of(state).caught
@@ -135,6 +139,7 @@ CHEATING = HouseRule(
     rules=Cheating,
     side_moves=(Call,),
     state=Cheats,
+    risky_moves=cheats,
     order=20,  # what is honest is whatever the other rules allow
     seat_facts=("accused",),
     rules_text="You may defend with any card, and throw in any card. Anyone else who is still in "
@@ -148,6 +153,7 @@ CHEATING = HouseRule(
             "verb.call if cards": "Call {cards} a cheat",
             "prompt if can.call !waited !can.attack": "You may call a card that you think a cheat",
             "prompt if can.pass can.call phase=closing": "Call a cheat, or pass to end the bout",
+            "risky": "This is a cheat, and the others may call it.",
             "fact.caught": "Caught cheating",
             "event.cheat_caught": "{seat} calls {cards}: {accused} is caught cheating",
             "event.called_wrongly": "{seat} calls {cards}, but it is honest",
@@ -165,15 +171,21 @@ CHEATING = HouseRule(
             "не спорит. Заход кончается, только когда слово получили все, кто мог спорить; "
             "неоспоренное остаётся в силе.",
             "verb.call": "Оспорить",
-            "verb.call if cards": "Оспорить {cards}",
+            "verb.call if cards": "Оспорить {cards:object}",
             "typed.call": "оспариваю, не верю, обман, жульничество",
             "prompt if can.call !waited !can.attack": "Подозрительную карту можно оспорить",
             "prompt if can.pass can.call phase=closing": "Оспорьте карту или спасуйте, чтобы "
             "закончить заход",
+            "risky": "Это обман, и его могут оспорить.",
             "fact.caught": "Обман раскрыт",
             "event.cheat_caught": "{seat} оспаривает {cards}: {accused} попадается на обмане",
+            "event.cheat_caught if cards": (
+                "{seat} оспаривает {cards:object}: {accused} попадается на обмане"
+            ),
             "event.called_wrongly": "{seat} оспаривает {cards}, но карта честная",
+            "event.called_wrongly if cards": "{seat} оспаривает {cards:object}, но карта честная",
             "event.sent_back": "{seat} забирает обратно {cards}",
+            "event.sent_back if cards": "{seat} забирает обратно {cards:object}",
             "rule.called_wrongly": "После ошибки до конца захода спорить нельзя.",
             "rule.cannot_call": "Оспорить можно одну чужую карту из этого захода.",
             "rule.out_cannot_call": "Вы вышли из игры, поэтому спорить не можете.",

@@ -76,7 +76,7 @@ EPAULETTES = HouseRule(
             "достоинства, ему вешают погоны, и в следующих партиях достоинство на одно старше. "
             "Погоны из тузов заканчивают матч. У партнёров достоинство общее.",
             "fact.epaulettes": "Погоны",
-            "fact.epaulette_rank": "Карта для погон",
+            "fact.epaulette_rank": "На погоны",
             "fact.epaulette_rank.T": "10",
             "fact.epaulette_rank.J": "Валет",
             "fact.epaulette_rank.Q": "Дама",

@@ -23,9 +23,9 @@ FOREHEAD = HouseRule(
     family=RaspisnoyRules,
     rules=Forehead,
     choices={"deal_kind": (KIND,)},
-    rules_text="Adds the forehead deal, which the table lists among its special deals or in its "
-    "schedule. While it is bid, you see every hand but your own. Then you pick up your cards, the "
-    "others hide theirs, and the deal is played and scored like a normal one.",
+    rules_text="Adds the forehead deal: one round of them, unless the table lists its own special "
+    "deals or schedule. While it is bid, you see every hand but your own. Then you pick up your "
+    "cards, the others hide theirs, and the deal is played and scored like a normal one.",
     labels={
         "en": {
             "fact.kind.forehead": "Forehead",
@@ -35,9 +35,10 @@ FOREHEAD = HouseRule(
         },
         "ru": {
             "title": "Лобовая",
-            "rules_text": "Добавляет лобовую раздачу: её включают в особые игры или в свой порядок "
-            "раздач. Во время заказа вы видите все карты, кроме собственных. Потом каждый смотрит "
-            "свои карты, чужие закрываются, и раздача играется и считается как обычная.",
+            "rules_text": "Добавляет круг лобовых раздач, если у стола нет своего списка особых "
+            "игр или порядка раздач. Во время заказа вы видите все карты, кроме собственных. Потом "
+            "каждый смотрит свои карты, чужие закрываются, и раздача играется и считается как "
+            "обычная.",
             "fact.kind.forehead": "Лобовая",
             "option.specials.forehead": "Лобовая",
             "notice.kind if kind=forehead phase=bidding": "Лобовая: при заказе видны все "

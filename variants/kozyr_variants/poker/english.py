@@ -147,6 +147,9 @@ ENGLISH = {
     "result.all_deals_played if winners score": (
         "{winners:# wins|# win} with {score:# point|# points}"
     ),
+    "result.all_deals_played if winners team_0_total team_1_total": (
+        "{winners:# wins|# win} as a pair"
+    ),
     "event.deal_started if each": "Deal {deal}: {seat} deals {each:# card|# cards} each",
     "event.revealed if seen": "{seat} looks at {cards}",
     "event.trump_turned if trump": "{seat} turns up {cards}: {trump} are trump",

@@ -144,7 +144,7 @@ RUSSIAN = {
     "verb.trump if none": "Без козыря",
     "verb.bid if number": "Заказать {number}",
     "verb.bid if number=0": "Пас",
-    "verb.play if cards": "Положить {cards}",
+    "verb.play if cards": "Положить {cards:object}",
     "verb.play if high": "Взять взятку {cards:as_joker}",
     "verb.play if low": "Отдать взятку {cards:as_joker}",
     "verb.play if high suit": "Потребовать старшие {suit} {cards:as_joker}",
@@ -189,12 +189,15 @@ RUSSIAN = {
         "Хишт: заказ без единой взятки отнимает {khisht:# очко|# очка|# очков}"
     ),
     "result.all_deals_played if winners": "{winners:# побеждает|# побеждают}",
+    "result.all_deals_played if winners team_0_total team_1_total": (
+        "{winners:# побеждает|# побеждают} в паре"
+    ),
     "result.all_deals_played if winners score": (
         "{winners:# побеждает|# побеждают}: {score:# очко|# очка|# очков}"
     ),
     "event.deal_started if each": ("Раздача {deal}: {seat} сдаёт по {each:# карте|# карты|# карт}"),
     "event.revealed if seen": "{seat} смотрит свои карты: {cards}",
-    "event.trump_turned if trump": "{seat} открывает {cards}. Козырь — {trump}",
+    "event.trump_turned if trump": "{seat} открывает {cards:object}. Козырь — {trump}",
     "event.trump_turned if trump=none": "{seat} открывает джокера: играем без козыря",
     "event.trump_called if trump=none": "{seat} назначает игру без козыря",
     "event.trump_set if trump": "Козырь — {trump}",

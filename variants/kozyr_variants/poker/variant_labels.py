@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from kozyr_variants.poker.english import ENGLISH
+from kozyr_variants.poker.passages import passages
 from kozyr_variants.poker.russian import RUSSIAN
 
 
@@ -124,12 +125,14 @@ def _words(title: Text, paragraphs: list[list[Text]], labels: dict[str, Text]) -
         for language in (0, 1)
     )
     labels = {"title": title, **labels}
+    passages_en, passages_ru = passages(english)
     return {
         "title": title.english,
         "rules_text": english,
         "labels": {
-            "en": ENGLISH | {key: text.english for key, text in labels.items()},
+            "en": ENGLISH | passages_en | {key: text.english for key, text in labels.items()},
             "ru": RUSSIAN
+            | passages_ru
             | {key: text.russian for key, text in labels.items()}
             | {"rules_text": russian},
         },

@@ -6,8 +6,10 @@ from kozyr.api.access.addresses import is_loopback
 from kozyr.api.access.credentials import Who
 from kozyr.api.calls import fields
 from kozyr.api.calls.call import Call
+from kozyr.api.render.messages import struct
 from kozyr.errors import KozyrError, Reason, invalid
 from kozyr.game import Variant
+from kozyr.game.options import write_options
 from kozyr.game.seed import commitment_to
 from kozyr.node import creation
 from kozyr.node.live_table import LiveTable, request_id_reused
@@ -15,10 +17,11 @@ from kozyr.plugins.gateway import PluginCall
 from kozyr.table import forks
 from kozyr.table.commands import Record
 from kozyr.table.creation import Identity, new_header
-from kozyr.table.dealing import BAD_CHOICES, set_up
+from kozyr.table.dealing import BAD_CHOICES, check_bot, set_up
 from kozyr.table.header import Header, Json
 from kozyr.table.log import Entry
 from kozyr.table.moves import check_seq
+from kozyr.text import rules_text
 from kozyr.v1 import game_service_pb2 as pb
 
 _ENTRIES_AT_A_TIME = 256  # others are served between the reads of a long log
@@ -34,9 +37,11 @@ async def check_options(call: Call, request: pb.CheckOptionsRequest) -> pb.Check
         variant, options, house_rules = _read_game(call, request)
         with PluginCall(variant.id, refusals=BAD_CHOICES):
             counts = variant.seat_counts(options, house_rules)
-        if request.seats or not counts:
-            set_up(variant, request.seats or variant.min_seats, options, house_rules)
-    return pb.CheckOptionsResponse(seat_counts=counts)
+        seats = request.seats or min(counts, default=variant.min_seats)
+        filled = write_options(set_up(variant, seats, options, house_rules).options)
+        call.variant = variant
+        text = rules_text(wording, filled) if (wording := call.wording) else ""
+    return pb.CheckOptionsResponse(seat_counts=counts, options=struct(filled), rules_text=text)
 
 
 async def create_table(call: Call, request: pb.CreateTableRequest) -> pb.CreateTableResponse:
@@ -120,6 +125,7 @@ def read_header(
         if is_set and not call.by_application:
             raise invalid(field, f"{field} is for tables made with an application's key.")
     variant, options, house_rules = _read_game(call, request)
+    check_bot(variant, settings.bot)
     return new_header(
         identity,
         variant,

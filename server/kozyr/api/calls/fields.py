@@ -85,6 +85,7 @@ def read_settings(settings: pb.TableSettings) -> Settings:
         rated=settings.rated,
         chat=settings.chat,
         manual_start=settings.manual_start,
+        bot=settings.bot,
     )
 
 

@@ -17,6 +17,7 @@ from kozyr.table import export
 from kozyr.table.actions import BotMove
 from kozyr.table.moves import check_seq
 from kozyr.table.sheets import score_sheet
+from kozyr.text import rules_text
 from kozyr.v1 import game_service_pb2 as pb
 from kozyr.v1.table_pb2 import Column, Event, Table
 
@@ -97,6 +98,7 @@ async def get_table(call: Call, request: pb.GetTableRequest) -> pb.GetTableRespo
             seed_commitment=commitment_to(header.seed),
             rematch_seed_commitment=commitment_to(header.rematch_seed),
             seed=header.seed if table.ending else "",
+            rules_text=rules_text(wording, table.options) if (wording := call.wording) else "",
         )
     )
 

@@ -4,10 +4,11 @@ Much the same zones, events and moves come up at every table, so each is seriali
 its cards, and the cards that the viewer may see are appended.
 """
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from kozyr.api.render import messages
-from kozyr.game import Card, Cards, EventView, Layout, Move, Place, ZoneView
+from kozyr.game import Card, Cards, EventView, Game, Layout, Move, Place, ZoneView
 from kozyr.table.log import Entry
 from kozyr.table.model import Player
 from kozyr.v1 import game_service_pb2 as service
@@ -108,9 +109,23 @@ def _fact(fact: tuple[str, str]) -> bytes:
     return pb.State(facts=dict([fact])).SerializeToString()
 
 
+def legal_moves(game: Game, seat: int, label: Callable[[Move], str] | None = None) -> bytes:
+    sides, risky = game.rules.house_setup.side_moves, game.risky_moves(seat)
+    if not (sides or risky or label):
+        return b"".join(map(_legal_move, game.legal_moves(seat)))
+    return b"".join(
+        [
+            _legal_move(move, label(move) if label else "", move.verb in sides, move in risky)
+            for move in game.legal_moves(seat)
+        ]
+    )
+
+
 @lru_cache(maxsize=_CACHED)
-def legal_move(move: Move, label: str = "") -> bytes:
-    return pb.State(legal_moves=[messages.move(move, label)]).SerializeToString()
+def _legal_move(move: Move, label: str = "", side: bool = False, risky: bool = False) -> bytes:
+    message = messages.move(move, label)
+    message.side, message.risky = side, risky
+    return pb.State(legal_moves=[message]).SerializeToString()
 
 
 @lru_cache

@@ -50,7 +50,7 @@ class Rendering:
                 self._heading += pieces.clock(table.deadline, table.frozen_time or update.now)
             for seat in game.waiting_for + game.may_act:
                 if not table.players[seat].resigned:
-                    self._moves[seat] = b"".join(map(pieces.legal_move, game.legal_moves(seat)))
+                    self._moves[seat] = pieces.legal_moves(game, seat)
         self._copies = [_copies(e, event, table.seats) for e in self._entries for event in e.events]
         self._events: Copies | None = None
         self._worded: dict[Wording, tuple[Texts, Copies]] = {}

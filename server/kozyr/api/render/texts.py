@@ -6,7 +6,7 @@ from typing import TypeVar
 from weakref import WeakSet
 
 from kozyr.api.render import messages
-from kozyr.api.render.pieces import field, legal_move
+from kozyr.api.render.pieces import field, legal_moves
 from kozyr.errors import KozyrError, Reason
 from kozyr.game import EventView, Game, Move, SceneView
 from kozyr.game.views import fact_insiders
@@ -89,8 +89,7 @@ class Texts:
                 self._idle = _prompt(self._unless_failed(_no_prompts, self._now.prompt, None, ()))
             return self._idle
 
-        legal, label = game.legal_moves(player.seat), self._now.move
-        moves = b"".join([legal_move(move, label(move)) for move in legal])
+        moves = legal_moves(game, player.seat, self._now.move)
         if player.away:
             return moves + _prompt(self._now.status_prompt("away"))
         prompt = self._unless_failed(_no_prompts, self._prompt_to_move, game, player.seat)

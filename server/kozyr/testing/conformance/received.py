@@ -89,6 +89,7 @@ def _view_beside(scene: Scene, other: Scene, viewer: int | None) -> object:
 
 def _moves(game: Game, seat: int) -> Iterator[Part]:
     yield "a legal move", "legal_moves()", list(legal := game.legal_moves(seat))
+    yield "a legal move", "risky_moves", sorted(map(str, game.risky_moves(seat)))
     yield "a bot's move", "SideMove.is_sensible()", game.bot_side_move(seat)
     if seat in game.waiting_for:
         moves = [move for move in legal if not game.is_side_move(move)]

@@ -4071,7 +4071,11 @@ func (x *CheckOptionsRequest) GetHouseRules() *structpb.Struct {
 type CheckOptionsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Every number of seats that can be played with these options and rules.
-	SeatCounts    []uint32 `protobuf:"varint,1,rep,packed,name=seat_counts,json=seatCounts,proto3" json:"seat_counts,omitempty"`
+	SeatCounts []uint32 `protobuf:"varint,1,rep,packed,name=seat_counts,json=seatCounts,proto3" json:"seat_counts,omitempty"`
+	// Every option, with defaults filled in, as the table would have them.
+	Options *structpb.Struct `protobuf:"bytes,2,opt,name=options,proto3" json:"options,omitempty"`
+	// How to play with these options. Only if the caller asked for a language.
+	RulesText     string `protobuf:"bytes,3,opt,name=rules_text,json=rulesText,proto3" json:"rules_text,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -4111,6 +4115,20 @@ func (x *CheckOptionsResponse) GetSeatCounts() []uint32 {
 		return x.SeatCounts
 	}
 	return nil
+}
+
+func (x *CheckOptionsResponse) GetOptions() *structpb.Struct {
+	if x != nil {
+		return x.Options
+	}
+	return nil
+}
+
+func (x *CheckOptionsResponse) GetRulesText() string {
+	if x != nil {
+		return x.RulesText
+	}
+	return ""
 }
 
 // What GetInvite takes.
@@ -6211,10 +6229,13 @@ const file_kozyr_v1_game_service_proto_rawDesc = "" +
 	"\x05seats\x18\x02 \x01(\rR\x05seats\x121\n" +
 	"\aoptions\x18\x03 \x01(\v2\x17.google.protobuf.StructR\aoptions\x128\n" +
 	"\vhouse_rules\x18\x04 \x01(\v2\x17.google.protobuf.StructR\n" +
-	"houseRules\"7\n" +
+	"houseRules\"\x89\x01\n" +
 	"\x14CheckOptionsResponse\x12\x1f\n" +
 	"\vseat_counts\x18\x01 \x03(\rR\n" +
-	"seatCounts\"3\n" +
+	"seatCounts\x121\n" +
+	"\aoptions\x18\x02 \x01(\v2\x17.google.protobuf.StructR\aoptions\x12\x1d\n" +
+	"\n" +
+	"rules_text\x18\x03 \x01(\tR\trulesText\"3\n" +
 	"\x10GetInviteRequest\x12\x1f\n" +
 	"\vinvite_code\x18\x01 \x01(\tR\n" +
 	"inviteCode\">\n" +
@@ -6600,118 +6621,119 @@ var file_kozyr_v1_game_service_proto_depIdxs = []int32{
 	111, // 49: kozyr.v1.CheckMoveResponse.move:type_name -> kozyr.v1.Move
 	100, // 50: kozyr.v1.CheckOptionsRequest.options:type_name -> google.protobuf.Struct
 	100, // 51: kozyr.v1.CheckOptionsRequest.house_rules:type_name -> google.protobuf.Struct
-	116, // 52: kozyr.v1.GetInviteResponse.table:type_name -> kozyr.v1.OpenTable
-	100, // 53: kozyr.v1.FindTableRequest.options:type_name -> google.protobuf.Struct
-	102, // 54: kozyr.v1.FindTableRequest.settings:type_name -> kozyr.v1.TableSettings
-	100, // 55: kozyr.v1.FindTableRequest.house_rules:type_name -> google.protobuf.Struct
-	103, // 56: kozyr.v1.FindTableRequest.match:type_name -> kozyr.v1.MatchSettings
-	96,  // 57: kozyr.v1.FindTableRequest.metadata:type_name -> kozyr.v1.FindTableRequest.MetadataEntry
-	115, // 58: kozyr.v1.FindTableRequest.bots_after:type_name -> google.protobuf.Duration
-	101, // 59: kozyr.v1.FindTableRequest.rig:type_name -> kozyr.v1.Rig
-	104, // 60: kozyr.v1.FindTableRequest.stake:type_name -> kozyr.v1.Stake
-	105, // 61: kozyr.v1.FindTableResponse.state:type_name -> kozyr.v1.State
-	116, // 62: kozyr.v1.ListOpenTablesResponse.tables:type_name -> kozyr.v1.OpenTable
-	105, // 63: kozyr.v1.RenamePlayerResponse.state:type_name -> kozyr.v1.State
-	105, // 64: kozyr.v1.HandOverSeatResponse.state:type_name -> kozyr.v1.State
-	97,  // 65: kozyr.v1.UpdateMetadataRequest.metadata:type_name -> kozyr.v1.UpdateMetadataRequest.MetadataEntry
-	98,  // 66: kozyr.v1.UpdateMetadataResponse.metadata:type_name -> kozyr.v1.UpdateMetadataResponse.MetadataEntry
-	117, // 67: kozyr.v1.ListChangesResponse.changes:type_name -> kozyr.v1.Change
-	117, // 68: kozyr.v1.WatchChangesResponse.changes:type_name -> kozyr.v1.Change
-	118, // 69: kozyr.v1.ListRatingsResponse.ratings:type_name -> kozyr.v1.Rating
-	118, // 70: kozyr.v1.GetRatingResponse.rating:type_name -> kozyr.v1.Rating
-	0,   // 71: kozyr.v1.GameService.ListVariants:input_type -> kozyr.v1.ListVariantsRequest
-	2,   // 72: kozyr.v1.GameService.CreateTable:input_type -> kozyr.v1.CreateTableRequest
-	4,   // 73: kozyr.v1.GameService.JoinTable:input_type -> kozyr.v1.JoinTableRequest
-	6,   // 74: kozyr.v1.GameService.MakeMove:input_type -> kozyr.v1.MakeMoveRequest
-	8,   // 75: kozyr.v1.GameService.GetState:input_type -> kozyr.v1.GetStateRequest
-	10,  // 76: kozyr.v1.GameService.GetScoreSheet:input_type -> kozyr.v1.GetScoreSheetRequest
-	12,  // 77: kozyr.v1.GameService.ListEvents:input_type -> kozyr.v1.ListEventsRequest
-	14,  // 78: kozyr.v1.GameService.WatchTable:input_type -> kozyr.v1.WatchTableRequest
-	16,  // 79: kozyr.v1.GameService.Play:input_type -> kozyr.v1.PlayRequest
-	18,  // 80: kozyr.v1.GameService.GetTable:input_type -> kozyr.v1.GetTableRequest
-	20,  // 81: kozyr.v1.GameService.GetHint:input_type -> kozyr.v1.GetHintRequest
-	22,  // 82: kozyr.v1.GameService.ChangeSeat:input_type -> kozyr.v1.ChangeSeatRequest
-	24,  // 83: kozyr.v1.GameService.LeaveTable:input_type -> kozyr.v1.LeaveTableRequest
-	26,  // 84: kozyr.v1.GameService.Resign:input_type -> kozyr.v1.ResignRequest
-	28,  // 85: kozyr.v1.GameService.ReclaimSeat:input_type -> kozyr.v1.ReclaimSeatRequest
-	30,  // 86: kozyr.v1.GameService.AddBot:input_type -> kozyr.v1.AddBotRequest
-	32,  // 87: kozyr.v1.GameService.RemovePlayer:input_type -> kozyr.v1.RemovePlayerRequest
-	34,  // 88: kozyr.v1.GameService.StartTable:input_type -> kozyr.v1.StartTableRequest
-	36,  // 89: kozyr.v1.GameService.AbortTable:input_type -> kozyr.v1.AbortTableRequest
-	38,  // 90: kozyr.v1.GameService.DeleteTable:input_type -> kozyr.v1.DeleteTableRequest
-	40,  // 91: kozyr.v1.GameService.Rematch:input_type -> kozyr.v1.RematchRequest
-	42,  // 92: kozyr.v1.GameService.ExportGame:input_type -> kozyr.v1.ExportGameRequest
-	44,  // 93: kozyr.v1.GameService.ListTables:input_type -> kozyr.v1.ListTablesRequest
-	46,  // 94: kozyr.v1.GameService.MintSeatToken:input_type -> kozyr.v1.MintSeatTokenRequest
-	48,  // 95: kozyr.v1.GameService.RevokeSeatTokens:input_type -> kozyr.v1.RevokeSeatTokensRequest
-	50,  // 96: kozyr.v1.GameService.AdvanceClock:input_type -> kozyr.v1.AdvanceClockRequest
-	52,  // 97: kozyr.v1.GameService.LoseNextAnswer:input_type -> kozyr.v1.LoseNextAnswerRequest
-	54,  // 98: kozyr.v1.GameService.CutStreams:input_type -> kozyr.v1.CutStreamsRequest
-	60,  // 99: kozyr.v1.GameService.CheckMove:input_type -> kozyr.v1.CheckMoveRequest
-	62,  // 100: kozyr.v1.GameService.CheckOptions:input_type -> kozyr.v1.CheckOptionsRequest
-	64,  // 101: kozyr.v1.GameService.GetInvite:input_type -> kozyr.v1.GetInviteRequest
-	66,  // 102: kozyr.v1.GameService.FindTable:input_type -> kozyr.v1.FindTableRequest
-	68,  // 103: kozyr.v1.GameService.ListOpenTables:input_type -> kozyr.v1.ListOpenTablesRequest
-	70,  // 104: kozyr.v1.GameService.RenamePlayer:input_type -> kozyr.v1.RenamePlayerRequest
-	72,  // 105: kozyr.v1.GameService.SendMessage:input_type -> kozyr.v1.SendMessageRequest
-	74,  // 106: kozyr.v1.GameService.HandOverSeat:input_type -> kozyr.v1.HandOverSeatRequest
-	76,  // 107: kozyr.v1.GameService.ForkTable:input_type -> kozyr.v1.ForkTableRequest
-	78,  // 108: kozyr.v1.GameService.UpdateMetadata:input_type -> kozyr.v1.UpdateMetadataRequest
-	80,  // 109: kozyr.v1.GameService.ListChanges:input_type -> kozyr.v1.ListChangesRequest
-	82,  // 110: kozyr.v1.GameService.WatchChanges:input_type -> kozyr.v1.WatchChangesRequest
-	84,  // 111: kozyr.v1.GameService.EraseUser:input_type -> kozyr.v1.EraseUserRequest
-	86,  // 112: kozyr.v1.GameService.ListRatings:input_type -> kozyr.v1.ListRatingsRequest
-	90,  // 113: kozyr.v1.GameService.GetRating:input_type -> kozyr.v1.GetRatingRequest
-	88,  // 114: kozyr.v1.GameService.GetKey:input_type -> kozyr.v1.GetKeyRequest
-	1,   // 115: kozyr.v1.GameService.ListVariants:output_type -> kozyr.v1.ListVariantsResponse
-	3,   // 116: kozyr.v1.GameService.CreateTable:output_type -> kozyr.v1.CreateTableResponse
-	5,   // 117: kozyr.v1.GameService.JoinTable:output_type -> kozyr.v1.JoinTableResponse
-	7,   // 118: kozyr.v1.GameService.MakeMove:output_type -> kozyr.v1.MakeMoveResponse
-	9,   // 119: kozyr.v1.GameService.GetState:output_type -> kozyr.v1.GetStateResponse
-	11,  // 120: kozyr.v1.GameService.GetScoreSheet:output_type -> kozyr.v1.GetScoreSheetResponse
-	13,  // 121: kozyr.v1.GameService.ListEvents:output_type -> kozyr.v1.ListEventsResponse
-	15,  // 122: kozyr.v1.GameService.WatchTable:output_type -> kozyr.v1.WatchTableResponse
-	17,  // 123: kozyr.v1.GameService.Play:output_type -> kozyr.v1.PlayResponse
-	19,  // 124: kozyr.v1.GameService.GetTable:output_type -> kozyr.v1.GetTableResponse
-	21,  // 125: kozyr.v1.GameService.GetHint:output_type -> kozyr.v1.GetHintResponse
-	23,  // 126: kozyr.v1.GameService.ChangeSeat:output_type -> kozyr.v1.ChangeSeatResponse
-	25,  // 127: kozyr.v1.GameService.LeaveTable:output_type -> kozyr.v1.LeaveTableResponse
-	27,  // 128: kozyr.v1.GameService.Resign:output_type -> kozyr.v1.ResignResponse
-	29,  // 129: kozyr.v1.GameService.ReclaimSeat:output_type -> kozyr.v1.ReclaimSeatResponse
-	31,  // 130: kozyr.v1.GameService.AddBot:output_type -> kozyr.v1.AddBotResponse
-	33,  // 131: kozyr.v1.GameService.RemovePlayer:output_type -> kozyr.v1.RemovePlayerResponse
-	35,  // 132: kozyr.v1.GameService.StartTable:output_type -> kozyr.v1.StartTableResponse
-	37,  // 133: kozyr.v1.GameService.AbortTable:output_type -> kozyr.v1.AbortTableResponse
-	39,  // 134: kozyr.v1.GameService.DeleteTable:output_type -> kozyr.v1.DeleteTableResponse
-	41,  // 135: kozyr.v1.GameService.Rematch:output_type -> kozyr.v1.RematchResponse
-	43,  // 136: kozyr.v1.GameService.ExportGame:output_type -> kozyr.v1.ExportGameResponse
-	45,  // 137: kozyr.v1.GameService.ListTables:output_type -> kozyr.v1.ListTablesResponse
-	47,  // 138: kozyr.v1.GameService.MintSeatToken:output_type -> kozyr.v1.MintSeatTokenResponse
-	49,  // 139: kozyr.v1.GameService.RevokeSeatTokens:output_type -> kozyr.v1.RevokeSeatTokensResponse
-	51,  // 140: kozyr.v1.GameService.AdvanceClock:output_type -> kozyr.v1.AdvanceClockResponse
-	53,  // 141: kozyr.v1.GameService.LoseNextAnswer:output_type -> kozyr.v1.LoseNextAnswerResponse
-	55,  // 142: kozyr.v1.GameService.CutStreams:output_type -> kozyr.v1.CutStreamsResponse
-	61,  // 143: kozyr.v1.GameService.CheckMove:output_type -> kozyr.v1.CheckMoveResponse
-	63,  // 144: kozyr.v1.GameService.CheckOptions:output_type -> kozyr.v1.CheckOptionsResponse
-	65,  // 145: kozyr.v1.GameService.GetInvite:output_type -> kozyr.v1.GetInviteResponse
-	67,  // 146: kozyr.v1.GameService.FindTable:output_type -> kozyr.v1.FindTableResponse
-	69,  // 147: kozyr.v1.GameService.ListOpenTables:output_type -> kozyr.v1.ListOpenTablesResponse
-	71,  // 148: kozyr.v1.GameService.RenamePlayer:output_type -> kozyr.v1.RenamePlayerResponse
-	73,  // 149: kozyr.v1.GameService.SendMessage:output_type -> kozyr.v1.SendMessageResponse
-	75,  // 150: kozyr.v1.GameService.HandOverSeat:output_type -> kozyr.v1.HandOverSeatResponse
-	77,  // 151: kozyr.v1.GameService.ForkTable:output_type -> kozyr.v1.ForkTableResponse
-	79,  // 152: kozyr.v1.GameService.UpdateMetadata:output_type -> kozyr.v1.UpdateMetadataResponse
-	81,  // 153: kozyr.v1.GameService.ListChanges:output_type -> kozyr.v1.ListChangesResponse
-	83,  // 154: kozyr.v1.GameService.WatchChanges:output_type -> kozyr.v1.WatchChangesResponse
-	85,  // 155: kozyr.v1.GameService.EraseUser:output_type -> kozyr.v1.EraseUserResponse
-	87,  // 156: kozyr.v1.GameService.ListRatings:output_type -> kozyr.v1.ListRatingsResponse
-	91,  // 157: kozyr.v1.GameService.GetRating:output_type -> kozyr.v1.GetRatingResponse
-	89,  // 158: kozyr.v1.GameService.GetKey:output_type -> kozyr.v1.GetKeyResponse
-	115, // [115:159] is the sub-list for method output_type
-	71,  // [71:115] is the sub-list for method input_type
-	71,  // [71:71] is the sub-list for extension type_name
-	71,  // [71:71] is the sub-list for extension extendee
-	0,   // [0:71] is the sub-list for field type_name
+	100, // 52: kozyr.v1.CheckOptionsResponse.options:type_name -> google.protobuf.Struct
+	116, // 53: kozyr.v1.GetInviteResponse.table:type_name -> kozyr.v1.OpenTable
+	100, // 54: kozyr.v1.FindTableRequest.options:type_name -> google.protobuf.Struct
+	102, // 55: kozyr.v1.FindTableRequest.settings:type_name -> kozyr.v1.TableSettings
+	100, // 56: kozyr.v1.FindTableRequest.house_rules:type_name -> google.protobuf.Struct
+	103, // 57: kozyr.v1.FindTableRequest.match:type_name -> kozyr.v1.MatchSettings
+	96,  // 58: kozyr.v1.FindTableRequest.metadata:type_name -> kozyr.v1.FindTableRequest.MetadataEntry
+	115, // 59: kozyr.v1.FindTableRequest.bots_after:type_name -> google.protobuf.Duration
+	101, // 60: kozyr.v1.FindTableRequest.rig:type_name -> kozyr.v1.Rig
+	104, // 61: kozyr.v1.FindTableRequest.stake:type_name -> kozyr.v1.Stake
+	105, // 62: kozyr.v1.FindTableResponse.state:type_name -> kozyr.v1.State
+	116, // 63: kozyr.v1.ListOpenTablesResponse.tables:type_name -> kozyr.v1.OpenTable
+	105, // 64: kozyr.v1.RenamePlayerResponse.state:type_name -> kozyr.v1.State
+	105, // 65: kozyr.v1.HandOverSeatResponse.state:type_name -> kozyr.v1.State
+	97,  // 66: kozyr.v1.UpdateMetadataRequest.metadata:type_name -> kozyr.v1.UpdateMetadataRequest.MetadataEntry
+	98,  // 67: kozyr.v1.UpdateMetadataResponse.metadata:type_name -> kozyr.v1.UpdateMetadataResponse.MetadataEntry
+	117, // 68: kozyr.v1.ListChangesResponse.changes:type_name -> kozyr.v1.Change
+	117, // 69: kozyr.v1.WatchChangesResponse.changes:type_name -> kozyr.v1.Change
+	118, // 70: kozyr.v1.ListRatingsResponse.ratings:type_name -> kozyr.v1.Rating
+	118, // 71: kozyr.v1.GetRatingResponse.rating:type_name -> kozyr.v1.Rating
+	0,   // 72: kozyr.v1.GameService.ListVariants:input_type -> kozyr.v1.ListVariantsRequest
+	2,   // 73: kozyr.v1.GameService.CreateTable:input_type -> kozyr.v1.CreateTableRequest
+	4,   // 74: kozyr.v1.GameService.JoinTable:input_type -> kozyr.v1.JoinTableRequest
+	6,   // 75: kozyr.v1.GameService.MakeMove:input_type -> kozyr.v1.MakeMoveRequest
+	8,   // 76: kozyr.v1.GameService.GetState:input_type -> kozyr.v1.GetStateRequest
+	10,  // 77: kozyr.v1.GameService.GetScoreSheet:input_type -> kozyr.v1.GetScoreSheetRequest
+	12,  // 78: kozyr.v1.GameService.ListEvents:input_type -> kozyr.v1.ListEventsRequest
+	14,  // 79: kozyr.v1.GameService.WatchTable:input_type -> kozyr.v1.WatchTableRequest
+	16,  // 80: kozyr.v1.GameService.Play:input_type -> kozyr.v1.PlayRequest
+	18,  // 81: kozyr.v1.GameService.GetTable:input_type -> kozyr.v1.GetTableRequest
+	20,  // 82: kozyr.v1.GameService.GetHint:input_type -> kozyr.v1.GetHintRequest
+	22,  // 83: kozyr.v1.GameService.ChangeSeat:input_type -> kozyr.v1.ChangeSeatRequest
+	24,  // 84: kozyr.v1.GameService.LeaveTable:input_type -> kozyr.v1.LeaveTableRequest
+	26,  // 85: kozyr.v1.GameService.Resign:input_type -> kozyr.v1.ResignRequest
+	28,  // 86: kozyr.v1.GameService.ReclaimSeat:input_type -> kozyr.v1.ReclaimSeatRequest
+	30,  // 87: kozyr.v1.GameService.AddBot:input_type -> kozyr.v1.AddBotRequest
+	32,  // 88: kozyr.v1.GameService.RemovePlayer:input_type -> kozyr.v1.RemovePlayerRequest
+	34,  // 89: kozyr.v1.GameService.StartTable:input_type -> kozyr.v1.StartTableRequest
+	36,  // 90: kozyr.v1.GameService.AbortTable:input_type -> kozyr.v1.AbortTableRequest
+	38,  // 91: kozyr.v1.GameService.DeleteTable:input_type -> kozyr.v1.DeleteTableRequest
+	40,  // 92: kozyr.v1.GameService.Rematch:input_type -> kozyr.v1.RematchRequest
+	42,  // 93: kozyr.v1.GameService.ExportGame:input_type -> kozyr.v1.ExportGameRequest
+	44,  // 94: kozyr.v1.GameService.ListTables:input_type -> kozyr.v1.ListTablesRequest
+	46,  // 95: kozyr.v1.GameService.MintSeatToken:input_type -> kozyr.v1.MintSeatTokenRequest
+	48,  // 96: kozyr.v1.GameService.RevokeSeatTokens:input_type -> kozyr.v1.RevokeSeatTokensRequest
+	50,  // 97: kozyr.v1.GameService.AdvanceClock:input_type -> kozyr.v1.AdvanceClockRequest
+	52,  // 98: kozyr.v1.GameService.LoseNextAnswer:input_type -> kozyr.v1.LoseNextAnswerRequest
+	54,  // 99: kozyr.v1.GameService.CutStreams:input_type -> kozyr.v1.CutStreamsRequest
+	60,  // 100: kozyr.v1.GameService.CheckMove:input_type -> kozyr.v1.CheckMoveRequest
+	62,  // 101: kozyr.v1.GameService.CheckOptions:input_type -> kozyr.v1.CheckOptionsRequest
+	64,  // 102: kozyr.v1.GameService.GetInvite:input_type -> kozyr.v1.GetInviteRequest
+	66,  // 103: kozyr.v1.GameService.FindTable:input_type -> kozyr.v1.FindTableRequest
+	68,  // 104: kozyr.v1.GameService.ListOpenTables:input_type -> kozyr.v1.ListOpenTablesRequest
+	70,  // 105: kozyr.v1.GameService.RenamePlayer:input_type -> kozyr.v1.RenamePlayerRequest
+	72,  // 106: kozyr.v1.GameService.SendMessage:input_type -> kozyr.v1.SendMessageRequest
+	74,  // 107: kozyr.v1.GameService.HandOverSeat:input_type -> kozyr.v1.HandOverSeatRequest
+	76,  // 108: kozyr.v1.GameService.ForkTable:input_type -> kozyr.v1.ForkTableRequest
+	78,  // 109: kozyr.v1.GameService.UpdateMetadata:input_type -> kozyr.v1.UpdateMetadataRequest
+	80,  // 110: kozyr.v1.GameService.ListChanges:input_type -> kozyr.v1.ListChangesRequest
+	82,  // 111: kozyr.v1.GameService.WatchChanges:input_type -> kozyr.v1.WatchChangesRequest
+	84,  // 112: kozyr.v1.GameService.EraseUser:input_type -> kozyr.v1.EraseUserRequest
+	86,  // 113: kozyr.v1.GameService.ListRatings:input_type -> kozyr.v1.ListRatingsRequest
+	90,  // 114: kozyr.v1.GameService.GetRating:input_type -> kozyr.v1.GetRatingRequest
+	88,  // 115: kozyr.v1.GameService.GetKey:input_type -> kozyr.v1.GetKeyRequest
+	1,   // 116: kozyr.v1.GameService.ListVariants:output_type -> kozyr.v1.ListVariantsResponse
+	3,   // 117: kozyr.v1.GameService.CreateTable:output_type -> kozyr.v1.CreateTableResponse
+	5,   // 118: kozyr.v1.GameService.JoinTable:output_type -> kozyr.v1.JoinTableResponse
+	7,   // 119: kozyr.v1.GameService.MakeMove:output_type -> kozyr.v1.MakeMoveResponse
+	9,   // 120: kozyr.v1.GameService.GetState:output_type -> kozyr.v1.GetStateResponse
+	11,  // 121: kozyr.v1.GameService.GetScoreSheet:output_type -> kozyr.v1.GetScoreSheetResponse
+	13,  // 122: kozyr.v1.GameService.ListEvents:output_type -> kozyr.v1.ListEventsResponse
+	15,  // 123: kozyr.v1.GameService.WatchTable:output_type -> kozyr.v1.WatchTableResponse
+	17,  // 124: kozyr.v1.GameService.Play:output_type -> kozyr.v1.PlayResponse
+	19,  // 125: kozyr.v1.GameService.GetTable:output_type -> kozyr.v1.GetTableResponse
+	21,  // 126: kozyr.v1.GameService.GetHint:output_type -> kozyr.v1.GetHintResponse
+	23,  // 127: kozyr.v1.GameService.ChangeSeat:output_type -> kozyr.v1.ChangeSeatResponse
+	25,  // 128: kozyr.v1.GameService.LeaveTable:output_type -> kozyr.v1.LeaveTableResponse
+	27,  // 129: kozyr.v1.GameService.Resign:output_type -> kozyr.v1.ResignResponse
+	29,  // 130: kozyr.v1.GameService.ReclaimSeat:output_type -> kozyr.v1.ReclaimSeatResponse
+	31,  // 131: kozyr.v1.GameService.AddBot:output_type -> kozyr.v1.AddBotResponse
+	33,  // 132: kozyr.v1.GameService.RemovePlayer:output_type -> kozyr.v1.RemovePlayerResponse
+	35,  // 133: kozyr.v1.GameService.StartTable:output_type -> kozyr.v1.StartTableResponse
+	37,  // 134: kozyr.v1.GameService.AbortTable:output_type -> kozyr.v1.AbortTableResponse
+	39,  // 135: kozyr.v1.GameService.DeleteTable:output_type -> kozyr.v1.DeleteTableResponse
+	41,  // 136: kozyr.v1.GameService.Rematch:output_type -> kozyr.v1.RematchResponse
+	43,  // 137: kozyr.v1.GameService.ExportGame:output_type -> kozyr.v1.ExportGameResponse
+	45,  // 138: kozyr.v1.GameService.ListTables:output_type -> kozyr.v1.ListTablesResponse
+	47,  // 139: kozyr.v1.GameService.MintSeatToken:output_type -> kozyr.v1.MintSeatTokenResponse
+	49,  // 140: kozyr.v1.GameService.RevokeSeatTokens:output_type -> kozyr.v1.RevokeSeatTokensResponse
+	51,  // 141: kozyr.v1.GameService.AdvanceClock:output_type -> kozyr.v1.AdvanceClockResponse
+	53,  // 142: kozyr.v1.GameService.LoseNextAnswer:output_type -> kozyr.v1.LoseNextAnswerResponse
+	55,  // 143: kozyr.v1.GameService.CutStreams:output_type -> kozyr.v1.CutStreamsResponse
+	61,  // 144: kozyr.v1.GameService.CheckMove:output_type -> kozyr.v1.CheckMoveResponse
+	63,  // 145: kozyr.v1.GameService.CheckOptions:output_type -> kozyr.v1.CheckOptionsResponse
+	65,  // 146: kozyr.v1.GameService.GetInvite:output_type -> kozyr.v1.GetInviteResponse
+	67,  // 147: kozyr.v1.GameService.FindTable:output_type -> kozyr.v1.FindTableResponse
+	69,  // 148: kozyr.v1.GameService.ListOpenTables:output_type -> kozyr.v1.ListOpenTablesResponse
+	71,  // 149: kozyr.v1.GameService.RenamePlayer:output_type -> kozyr.v1.RenamePlayerResponse
+	73,  // 150: kozyr.v1.GameService.SendMessage:output_type -> kozyr.v1.SendMessageResponse
+	75,  // 151: kozyr.v1.GameService.HandOverSeat:output_type -> kozyr.v1.HandOverSeatResponse
+	77,  // 152: kozyr.v1.GameService.ForkTable:output_type -> kozyr.v1.ForkTableResponse
+	79,  // 153: kozyr.v1.GameService.UpdateMetadata:output_type -> kozyr.v1.UpdateMetadataResponse
+	81,  // 154: kozyr.v1.GameService.ListChanges:output_type -> kozyr.v1.ListChangesResponse
+	83,  // 155: kozyr.v1.GameService.WatchChanges:output_type -> kozyr.v1.WatchChangesResponse
+	85,  // 156: kozyr.v1.GameService.EraseUser:output_type -> kozyr.v1.EraseUserResponse
+	87,  // 157: kozyr.v1.GameService.ListRatings:output_type -> kozyr.v1.ListRatingsResponse
+	91,  // 158: kozyr.v1.GameService.GetRating:output_type -> kozyr.v1.GetRatingResponse
+	89,  // 159: kozyr.v1.GameService.GetKey:output_type -> kozyr.v1.GetKeyResponse
+	116, // [116:160] is the sub-list for method output_type
+	72,  // [72:116] is the sub-list for method input_type
+	72,  // [72:72] is the sub-list for extension type_name
+	72,  // [72:72] is the sub-list for extension extendee
+	0,   // [0:72] is the sub-list for field type_name
 }
 
 func init() { file_kozyr_v1_game_service_proto_init() }

@@ -783,7 +783,11 @@ type Move struct {
 	// The rest: words, suits and numbers, such as `high` and `H`.
 	Words []string `protobuf:"bytes,5,rep,name=words,proto3" json:"words,omitempty"`
 	// The move in words, for a button. Only if the caller asked for a language.
-	Label         string `protobuf:"bytes,6,opt,name=label,proto3" json:"label,omitempty"`
+	Label string `protobuf:"bytes,6,opt,name=label,proto3" json:"label,omitempty"`
+	// In `legal_moves`: whether it takes no turn, as a swap or a call does. Give it its own button.
+	Side bool `protobuf:"varint,7,opt,name=side,proto3" json:"side,omitempty"`
+	// In `legal_moves`: whether the rules mark it as risky, as a cheat is. Ask before making it.
+	Risky         bool `protobuf:"varint,8,opt,name=risky,proto3" json:"risky,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -858,6 +862,20 @@ func (x *Move) GetLabel() string {
 		return x.Label
 	}
 	return ""
+}
+
+func (x *Move) GetSide() bool {
+	if x != nil {
+		return x.Side
+	}
+	return false
+}
+
+func (x *Move) GetRisky() bool {
+	if x != nil {
+		return x.Risky
+	}
+	return false
 }
 
 // Cards that lie together. Its name, seat and index identify it.
@@ -1485,7 +1503,9 @@ type TableSettings struct {
 	// Whether seats may call SendMessage.
 	Chat bool `protobuf:"varint,9,opt,name=chat,proto3" json:"chat,omitempty"`
 	// Whether the game waits for StartTable even when every seat is taken.
-	ManualStart   bool `protobuf:"varint,10,opt,name=manual_start,json=manualStart,proto3" json:"manual_start,omitempty"`
+	ManualStart bool `protobuf:"varint,10,opt,name=manual_start,json=manualStart,proto3" json:"manual_start,omitempty"`
+	// The bot that takes the free seats when `bots_after` has passed. The usual one if empty.
+	Bot           string `protobuf:"bytes,11,opt,name=bot,proto3" json:"bot,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1588,6 +1608,13 @@ func (x *TableSettings) GetManualStart() bool {
 		return x.ManualStart
 	}
 	return false
+}
+
+func (x *TableSettings) GetBot() string {
+	if x != nil {
+		return x.Bot
+	}
+	return ""
 }
 
 // Fixes a table's chance, for tests. Refused unless the server runs with `--testing`. In a match,
@@ -1771,7 +1798,9 @@ type Table struct {
 	// The application's own notes. Sent only to its key.
 	Metadata map[string]string `protobuf:"bytes,15,rep,name=metadata,proto3" json:"metadata,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// Present if it is played for a stake.
-	Stake         *Stake `protobuf:"bytes,16,opt,name=stake,proto3" json:"stake,omitempty"`
+	Stake *Stake `protobuf:"bytes,16,opt,name=stake,proto3" json:"stake,omitempty"`
+	// How to play with these options. Only if the caller asked for a language.
+	RulesText     string `protobuf:"bytes,17,opt,name=rules_text,json=rulesText,proto3" json:"rules_text,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1916,6 +1945,13 @@ func (x *Table) GetStake() *Stake {
 		return x.Stake
 	}
 	return nil
+}
+
+func (x *Table) GetRulesText() string {
+	if x != nil {
+		return x.RulesText
+	}
+	return ""
 }
 
 // A table in brief, with no card in it.
@@ -3685,14 +3721,16 @@ const file_kozyr_v1_table_proto_rawDesc = "" +
 	"\n" +
 	"FactsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x88\x01\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xb2\x01\n" +
 	"\x04Move\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x12\n" +
 	"\x04verb\x18\x02 \x01(\tR\x04verb\x12\x14\n" +
 	"\x05cards\x18\x03 \x03(\tR\x05cards\x12\x16\n" +
 	"\x06target\x18\x04 \x01(\tR\x06target\x12\x14\n" +
 	"\x05words\x18\x05 \x03(\tR\x05words\x12\x14\n" +
-	"\x05label\x18\x06 \x01(\tR\x05label\"\xab\x02\n" +
+	"\x05label\x18\x06 \x01(\tR\x05label\x12\x12\n" +
+	"\x04side\x18\a \x01(\bR\x04side\x12\x14\n" +
+	"\x05risky\x18\b \x01(\bR\x05risky\"\xab\x02\n" +
 	"\x04Zone\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x17\n" +
 	"\x04seat\x18\x02 \x01(\rH\x00R\x04seat\x88\x01\x01\x12\x14\n" +
@@ -3766,7 +3804,7 @@ const file_kozyr_v1_table_proto_rawDesc = "" +
 	"\x05Clock\x126\n" +
 	"\bdeadline\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\bdeadline\x12;\n" +
 	"\vserver_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"serverTime\"\xf4\x02\n" +
+	"serverTime\"\x86\x03\n" +
 	"\rTableSettings\x126\n" +
 	"\tmove_time\x18\x01 \x01(\v2\x19.google.protobuf.DurationR\bmoveTime\x12&\n" +
 	"\fmax_timeouts\x18\x02 \x01(\rH\x00R\vmaxTimeouts\x88\x01\x01\x126\n" +
@@ -3778,7 +3816,8 @@ const file_kozyr_v1_table_proto_rawDesc = "" +
 	"\x05rated\x18\b \x01(\bR\x05rated\x12\x12\n" +
 	"\x04chat\x18\t \x01(\bR\x04chat\x12!\n" +
 	"\fmanual_start\x18\n" +
-	" \x01(\bR\vmanualStartB\x0f\n" +
+	" \x01(\bR\vmanualStart\x12\x10\n" +
+	"\x03bot\x18\v \x01(\tR\x03botB\x0f\n" +
 	"\r_max_timeouts\"\xf8\x01\n" +
 	"\x03Rig\x12\x12\n" +
 	"\x04seed\x18\x01 \x01(\tR\x04seed\x12*\n" +
@@ -3790,7 +3829,7 @@ const file_kozyr_v1_table_proto_rawDesc = "" +
 	"\n" +
 	"RiggedDeal\x12\x14\n" +
 	"\x05hands\x18\x01 \x03(\tR\x05hands\x12\x14\n" +
-	"\x05stock\x18\x02 \x01(\tR\x05stock\"\xe3\x06\n" +
+	"\x05stock\x18\x02 \x01(\tR\x05stock\"\x82\a\n" +
 	"\x05Table\x12\x19\n" +
 	"\btable_id\x18\x01 \x01(\tR\atableId\x12\x18\n" +
 	"\avariant\x18\x02 \x01(\tR\avariant\x12#\n" +
@@ -3812,7 +3851,9 @@ const file_kozyr_v1_table_proto_rawDesc = "" +
 	"\x13house_rule_versions\x18\r \x03(\v2&.kozyr.v1.Table.HouseRuleVersionsEntryR\x11houseRuleVersions\x12-\n" +
 	"\x05match\x18\x0e \x01(\v2\x17.kozyr.v1.MatchSettingsR\x05match\x129\n" +
 	"\bmetadata\x18\x0f \x03(\v2\x1d.kozyr.v1.Table.MetadataEntryR\bmetadata\x12%\n" +
-	"\x05stake\x18\x10 \x01(\v2\x0f.kozyr.v1.StakeR\x05stake\x1aD\n" +
+	"\x05stake\x18\x10 \x01(\v2\x0f.kozyr.v1.StakeR\x05stake\x12\x1d\n" +
+	"\n" +
+	"rules_text\x18\x11 \x01(\tR\trulesText\x1aD\n" +
 	"\x16HouseRuleVersionsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\rR\x05value:\x028\x01\x1a;\n" +

@@ -2,7 +2,7 @@
 
 import { h, svg } from "./dom.js";
 import { t, translate } from "./words/language.js";
-import { OF_SUIT, RANK_NAMES, SUIT_NAMES } from "./words/table.js";
+import { JOKER_NAMES, OF_SUIT, RANK_NAMES, SUIT_NAMES } from "./words/table.js";
 
 const RANKS = "23456789TJQKA";
 // Black and red in turn, so that neighbours in a sorted hand are easy to tell apart.
@@ -10,6 +10,9 @@ const SUITS = "SHCD";
 /** @type {Record<string, string>} */
 const SYMBOLS = { S: "♠", C: "♣", D: "♦", H: "♥" };
 const INDEXES = { T: ["10", "10"], J: ["J", "В"], Q: ["Q", "Д"], K: ["K", "К"], A: ["A", "Т"] };
+
+/** @type {Record<string, string[]>} Under a joker's star, so that colour is not the only sign. */
+const JOKER_SUITS = { X1: ["H", "D"], X2: ["S", "C"], X3: [] };
 
 /** @type {Record<string, number[][]>} The heights of the pips: down each side, down the middle. */
 const PIPS = {
@@ -59,7 +62,7 @@ export function sorted(cards, trump, jokers) {
 
 /** @param {string} card */
 export function cardName(card) {
-  if (card[0] === "X") return t("joker");
+  if (card[0] === "X") return translate(JOKER_NAMES, card) ?? t("joker");
   const rank = translate(RANK_NAMES, card[0]) ?? index(card);
   return t("cardName", { rank, suit: translate(OF_SUIT, card[1]) ?? "" });
 }
@@ -71,7 +74,8 @@ export const EVERY_CARD = [
 ];
 
 /** @param {string} card */
-export const cardText = (card) => (card[0] === "X" ? t("joker") : index(card) + SYMBOLS[card[1]]);
+export const cardText = (card) =>
+  card[0] === "X" ? cardName(card) : index(card) + SYMBOLS[card[1]];
 
 /**
  * One of the server's sentences, with its cards in their colours.
@@ -116,31 +120,30 @@ export function suitWord(suit) {
  */
 export function face(card, wild = false) {
   const [rank, suit] = card;
+  const pips = JOKER_SUITS[card] ?? [];
   const corner =
     rank === "X"
-      ? [shape("star", 15, 17, 22)]
+      ? [shape("joker", 14, 16, 22), ...pips.map((pip, at) => shape(pip, 14, 38 + 16 * at, 14))]
       : [
           svg("text", { x: 14, y: 24, class: rank === "T" && "ten" }, index(card)),
           shape(suit, 14, 36, 15),
           wild && shape("star", 14, 55, 17),
         ];
   const corners = svg("g", {}, corner);
-  return svg(
-    "svg",
-    { viewBox: "0 0 100 140", class: ["face", colour(card)], "aria-hidden": "true" },
-    svg(
-      "g",
-      { class: "full" },
-      corners,
-      svg("g", { transform: "rotate(180 50 70)" }, corners.cloneNode(true)),
-      middle(wild ? "X" : rank, suit),
-    ),
+  const turned = svg("g", { transform: "rotate(180 50 70)" }, corners.cloneNode(true));
+  /** @type {(look: string, ...parts: import("./dom.js").Content[]) => SVGElement} */
+  const picture = (look, ...parts) => svg("svg", { viewBox: "0 0 100 140", class: look }, ...parts);
+  return h(
+    "span",
+    { class: ["face", colour(card)], "aria-hidden": "true" },
+    picture("full", corners, turned, middle(wild ? "X" : rank, suit)),
     // The style sheet shows this instead on a card too small for its corners to be read.
-    svg(
-      "g",
-      { class: "plain" },
-      rank !== "X" && svg("text", { x: 28, y: 48, class: rank === "T" && "ten" }, index(card)),
-      shape(rank === "X" ? "star" : suit, 27, rank === "X" ? 32 : 76, 40),
+    picture(
+      "plain",
+      rank === "X"
+        ? shape("joker", 27, 30, 44)
+        : svg("text", { x: 28, y: 48, class: rank === "T" && "ten" }, index(card)),
+      shape(rank === "X" ? (pips[0] ?? "star") : suit, 27, 76, 40),
       shape(wild || rank === "X" ? "star" : suit, 70, 110, 44),
     ),
   );

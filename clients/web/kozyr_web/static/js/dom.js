@@ -59,10 +59,17 @@ export function icon(name) {
  * @param {string} look
  */
 export function signButton(key, sign, name, onclick, look = "") {
-  return Object.assign(button(key, sign, onclick, `sign ${look}`), {
-    title: name,
-    ariaLabel: name,
-  });
+  return amend(button(key, sign, onclick, `sign ${look}`), { title: name, "aria-label": name });
+}
+
+/**
+ * Gives an element more attributes.
+ * @template {HTMLElement} T
+ * @param {T} element
+ * @param {Attributes} attributes
+ */
+export function amend(element, attributes) {
+  return fill(element, attributes, []);
 }
 
 /**

@@ -11,6 +11,14 @@ export function goToTable(tableId) {
   location.assign(link({ table: tableId }));
 }
 
+/**
+ * Leaves no step in the history, since Back to the old table would only lead here again.
+ * @param {string} tableId
+ */
+export function moveToTable(tableId) {
+  location.replace(link({ table: tableId }));
+}
+
 /** Opens the same address afresh, with whatever tokens are now kept for it. */
 export function revisit() {
   window.dispatchEvent(new Event("hashchange"));

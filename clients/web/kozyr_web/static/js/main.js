@@ -8,7 +8,7 @@ import { homePage } from "./pages/home.js";
 import { invitePage } from "./pages/invite.js";
 import { messagePage } from "./pages/message.js";
 import { ignoreRefusal, Refusal } from "./server/connect.js";
-import { acceptToken } from "./server/seating.js";
+import { acceptToken, cancelSearch } from "./server/seating.js";
 import { loadVariants, variants } from "./server/variants.js";
 import { openTable } from "./table/sitting.js";
 import { language, switchLanguage, t } from "./words/language.js";
@@ -23,6 +23,8 @@ const [main] = all(document, "main");
 let visit = new AbortController();
 /** @type {Page | undefined} */
 let page;
+/** @type {string | null} */
+let lastTable = null;
 
 async function route() {
   visit.abort();
@@ -32,6 +34,7 @@ async function route() {
   drawBar();
   clearNotice();
   all(document, "#tools")[0].replaceChildren();
+  document.body.classList.remove("at-table");
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   const root = h("div", {}, h("p", { class: "loading" }, t("loading")));
   main.replaceChildren(root);
@@ -52,6 +55,9 @@ async function route() {
 async function pageFor(root, signal) {
   const address = new URLSearchParams(location.hash.slice(1));
   const [invite, table, token] = ["invite", "table", "token"].map((name) => address.get(name));
+  const left = lastTable !== table && lastTable;
+  lastTable = table;
+  if (left) await cancelSearch(left).catch(ignoreRefusal);
   await loadVariants();
   if (invite) return invitePage(root, invite);
   if (!table) {

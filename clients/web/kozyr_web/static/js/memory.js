@@ -5,7 +5,9 @@
  * @property {string} tableId
  * @property {string} variant
  * @property {string} [seatToken]
+ * @property {string} [secondSeatToken] of another seat that this browser took there
  * @property {string} [hostToken]
+ * @property {{tableId: string, hostToken: string}} [hosted] an earlier table that he was host of
  * @property {string} [watchToken]
  * @property {string} [inviteCode]
  * @property {import("./server/messages.js").Terms} [search] what FindTable was asked
@@ -66,14 +68,15 @@ export function keepPass(pass) {
   remember(`table.${pass.tableId}`, pass, "sessionStorage");
   const known = passes().find(({ tableId }) => tableId === pass.tableId);
   const others = passes().filter(({ tableId }) => tableId !== pass.tableId);
-  // A second seat, taken in another tab, must not push out the first.
+  // A second seat must not push out the first, but takes its place if that proves to be lost.
   const seatToken = known?.seatToken ?? pass.seatToken;
+  const secondSeatToken = pass.seatToken === seatToken ? known?.secondSeatToken : pass.seatToken;
   if (others.length >= MOST_TABLES)
     others.splice(
       others.findLastIndex(({ ended }) => ended),
       1,
     );
-  remember("tables", [{ ...known, ...pass, seatToken }, ...others]);
+  remember("tables", [{ ...known, ...pass, seatToken, secondSeatToken }, ...others]);
 }
 
 /**
@@ -108,6 +111,7 @@ export function dropToken(tableId, token) {
   const without = (pass) => {
     const kept = Object.entries(pass).filter(([, value]) => value !== token);
     const rest = /** @type {Pass} */ (Object.fromEntries(kept));
+    if (!rest.seatToken) [rest.seatToken, rest.secondSeatToken] = [rest.secondSeatToken, undefined];
     return tokenOf(rest) ? [rest] : [];
   };
   const own = passFor(tableId);
@@ -122,3 +126,6 @@ export function dropToken(tableId, token) {
 export function tokenOf(pass) {
   return pass.seatToken ?? pass.hostToken ?? pass.watchToken ?? "";
 }
+
+/** @param {Pass} pass */
+export const isHost = (pass) => Boolean(pass.hostToken ?? pass.hosted);

@@ -27,7 +27,6 @@ export function clearNotice() {
  */
 export function explain(error) {
   if (!(error instanceof Refusal)) throw error;
-  if (error.reason === "TOKEN_REVOKED") return t("seatGone");
   if (["INVALID_TOKEN", "WRONG_TABLE"].includes(error.reason)) return t("badLink");
   return error.message || t("unreachable");
 }
@@ -45,7 +44,7 @@ export function showDialog(title, ...content) {
 /**
  * Asks before something that cannot be undone.
  * @param {string} question
- * @param {string} yes
+ * @param {Content} yes
  * @returns {Promise<boolean>}
  */
 export function confirmed(question, yes) {

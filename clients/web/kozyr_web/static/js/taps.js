@@ -35,7 +35,10 @@ export function settle() {
     if (tapped && button.contains(tapped)) known.readyAt = Math.max(known.readyAt, lastTap.until);
     return { button, wait: known.readyAt - now };
   });
-  for (const { button, wait } of waits) button.ariaDisabled = wait > 0 && !keys ? "true" : null;
+  for (const { button, wait } of waits) {
+    if (wait > 0 && !keys) button.setAttribute("aria-disabled", "true");
+    else button.removeAttribute("aria-disabled");
+  }
   const pending = waits.map(({ wait }) => wait).filter((wait) => wait > 0);
   clearTimeout(timer);
   if (pending.length) timer = setTimeout(settle, Math.min(...pending) + 1);

@@ -1,21 +1,21 @@
 // A table that is being set up: what was chosen, what the server thinks of it, and making it.
 
 import { goToTable } from "../links.js";
-import { call, Refusal } from "../server/connect.js";
-import { createTable, fillWithBots, findTable, joinTable } from "../server/seating.js";
+import { recall, remember } from "../memory.js";
+import { checkOptions, seatCountsOf } from "../server/checking.js";
+import { Refusal } from "../server/connect.js";
+import { createTable, fillWithBots, findTable, joinOwnTable } from "../server/seating.js";
 import { variantOf } from "../server/variants.js";
 import { chosenBot, ownName } from "./forms.js";
-import { kindOf, optionsOf } from "./terms.js";
+import { seatOptionsOf } from "./terms.js";
 
-/** @import {Pass} from "../memory.js" */
 /** @import {Options} from "../server/messages.js" */
 
 const USUAL_SEATS = 4;
 /** People always get a clock unless the host says otherwise, or one who left would stop the game. */
 export const USUAL_MOVE_SECONDS = 60;
 export const BOTS_AFTER_SECONDS = 20;
-// The same for everyone, since only those who ask for the same table meet.
-const WITH_STRANGERS = { moveTime: "30s", maxTimeouts: 2, botDelay: "0.8s", chat: true };
+const MOST_TIMEOUTS = 2;
 
 export class Draft {
   /** @type {Options} */
@@ -31,10 +31,10 @@ export class Draft {
   /** @type {Refusal | undefined} */
   refusal;
   busy = false;
+  /** @type {{options?: Options, rulesText?: string}} What the server made of the last choice. */
+  checked = {};
 
   #checks = 0;
-  /** @type {{request: string, pass: Pass} | undefined} Its join failed, so the next try uses it. */
-  #made;
 
   /**
    * @param {string} variant
@@ -46,13 +46,19 @@ export class Draft {
     const { seatCounts = [], minSeats } = variantOf(variant);
     this.seatCounts = seatCounts;
     this.seats = seatCounts.findLast((count) => count <= USUAL_SEATS) ?? seatCounts[0] ?? minSeats;
+    const kept = recall(`draft.${variant}`, "sessionStorage");
+    Object.assign(this, kept);
+    if (kept) this.check();
   }
 
   /** @param {Partial<Draft>} changes */
   set(changes) {
     Object.assign(this, changes);
-    for (const name of this.#seatOptions())
+    for (const name of seatOptionsOf(this.variant))
       if (this.options[name] >= this.seats) delete this.options[name];
+    const { seats, options, houseRules, moveTime, botDelay, hints, chat, games } = this;
+    const kept = { seats, options, houseRules, moveTime, botDelay, hints, chat, games };
+    remember(`draft.${this.variant}`, { ...kept, public: this.public }, "sessionStorage");
     this.changed();
     if (changes.options || changes.houseRules || changes.seats) this.check();
   }
@@ -60,15 +66,10 @@ export class Draft {
   /** Asks which numbers of seats go with the options, and whether the chosen one does. */
   async check() {
     const check = ++this.#checks;
-    const { variant, seats, options, houseRules } = this;
-    // An option that names a seat gives way to the number of seats, and must not limit it.
-    const free = Object.entries(options).filter(([name]) => !this.#seatOptions().includes(name));
-    const [counted, checked] = await Promise.allSettled([
-      call("CheckOptions", { variant, houseRules, options: Object.fromEntries(free) }),
-      call("CheckOptions", { variant, houseRules, options, seats }),
-    ]);
+    const [counted, checked] = await Promise.allSettled([seatCountsOf(this), checkOptions(this)]);
     if (check !== this.#checks) return;
-    if (counted.status === "fulfilled") this.seatCounts = counted.value.seatCounts;
+    if (counted.status === "fulfilled") this.seatCounts = counted.value;
+    if (checked.status === "fulfilled") this.checked = checked.value;
     this.refusal = checked.status === "rejected" ? checked.reason : undefined;
     this.changed();
   }
@@ -94,9 +95,16 @@ export class Draft {
     return { variant, seats, options, houseRules, match };
   }
 
+  /** @param {boolean} withBots */
+  #settings(withBots) {
+    const { botDelay, hints, chat } = this;
+    const moveTime = this.moveTime || `${withBots ? 0 : USUAL_MOVE_SECONDS}s`;
+    return { moveTime, botDelay, hints, ...(!withBots && { chat, maxTimeouts: MOST_TIMEOUTS }) };
+  }
+
   async #find() {
     const search = {
-      settings: WITH_STRANGERS,
+      settings: { ...this.#settings(false), bot: chosenBot(variantOf(this.variant)) },
       botsAfter: `${BOTS_AFTER_SECONDS}s`,
       name: ownName(),
     };
@@ -105,27 +113,17 @@ export class Draft {
 
   /** @param {boolean} withBots */
   async #create(withBots) {
-    const { botDelay, hints, chat } = this;
-    const moveTime = this.moveTime || `${withBots ? 0 : USUAL_MOVE_SECONDS}s`;
     // The host starts the game himself, since he may be away sharing the link when it fills.
-    const social = !withBots && { chat, public: this.public, manualStart: true, maxTimeouts: 2 };
-    const wanted = { ...this.#game, settings: { moveTime, botDelay, hints, ...social } };
+    const lobby = !withBots && { public: this.public, manualStart: true };
+    const wanted = { ...this.#game, settings: { ...this.#settings(withBots), ...lobby } };
     // Nobody is kept waiting by someone who plays bots, so he takes his time between games.
     if (withBots && this.games > 1) Object.assign(wanted, { match: { games: this.games } });
-    const request = JSON.stringify(wanted);
-    if (this.#made?.request !== request) this.#made = { request, pass: await createTable(wanted) };
-    const { pass } = this.#made;
-    await joinTable(pass.inviteCode ?? "", ownName(), { hostToken: pass.hostToken });
+    const pass = await joinOwnTable(await createTable(wanted), ownName());
+    const bots = Array(this.seats - 1).fill(chosenBot(variantOf(this.variant)));
     try {
-      if (withBots) await fillWithBots(pass, this.seats - 1, chosenBot(variantOf(this.variant)));
+      if (withBots) await fillWithBots(pass, bots);
     } finally {
       goToTable(pass.tableId);
     }
-  }
-
-  #seatOptions() {
-    return optionsOf(variantOf(this.variant).optionsSchema)
-      .filter(([, schema]) => kindOf(schema).format === "seat")
-      .map(([name]) => name);
   }
 }

@@ -13,7 +13,8 @@ import { t } from "../words/language.js";
  * @param {HTMLElement} control
  */
 export function field(label, control) {
-  return h("label", { class: "field" }, h("span", {}, label), control);
+  const tick = control.matches("[type=checkbox]") && "tick";
+  return h("label", { class: ["field", tick] }, h("span", {}, label), control);
 }
 
 /** @param {string | false | undefined} text */
@@ -49,19 +50,22 @@ export function checkbox(name, checked, change, more = {}) {
 }
 
 /** @returns {string} */
-const typedName = () => (recall("name") ?? "").trim();
+export const ownName = () => (recall("name") ?? "").trim();
 
-/** The server would call a nameless player by an English word. */
-export const ownName = () => typedName() || t("player");
-
-export function nameField() {
+/** @param {number} seat the one that he would get */
+export function nameField(seat) {
   const oninput = (/** @type {Entry} */ { target }) => remember("name", target.value);
-  return field(t("name"), nameInput({ value: typedName(), oninput }));
+  return field(t("name"), nameInput(seat, { value: ownName(), oninput }));
 }
 
-/** @param {import("../dom.js").Attributes} more */
-export function nameInput(more) {
-  return h("input", { name: "name", autocomplete: "nickname", ...more });
+/**
+ * While it is empty, it shows the name that the server gives to whoever has that seat.
+ * @param {number} seat
+ * @param {import("../dom.js").Attributes} more
+ */
+export function nameInput(seat, more) {
+  const placeholder = t("playerNumber", { number: seat + 1 });
+  return h("input", { name: "name", autocomplete: "nickname", placeholder, ...more });
 }
 
 /**
@@ -84,14 +88,14 @@ export function botField(variant) {
 
 /**
  * @param {string} look
- * @param {(form: HTMLFormElement, pressed: string) => unknown} send gets the button's value
+ * @param {(form: HTMLFormElement) => unknown} send
  * @param {...Content} content
  */
 export function form(look, send, ...content) {
   /** @param {SubmitEvent & {target: HTMLFormElement}} event */
   const onsubmit = (event) => {
     event.preventDefault();
-    send(event.target, event.submitter?.getAttribute("value") ?? "");
+    send(event.target);
   };
   return h("form", { class: look, onsubmit, novalidate: true }, ...content);
 }

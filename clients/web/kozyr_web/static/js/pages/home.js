@@ -72,7 +72,7 @@ export async function homePage(root, signal) {
   }
 
   const timer = setInterval(() => (signal.aborted ? clearInterval(timer) : refresh()), REFRESH_MS);
-  return { draw, reword: () => Promise.all([refresh(), draft().refusal && draft().check()]) };
+  return { draw, reword: () => Promise.all([refresh(), draft().check()]) };
 }
 
 /**
@@ -84,7 +84,7 @@ function drawGame({ id, title, minSeats, maxSeats }, checked, choose) {
   const range = [...new Set([minSeats, maxSeats])].join("–");
   return h(
     "label",
-    { class: "game" },
+    { class: ["game", checked && "chosen"] },
     h("input", { type: "radio", name: "variant", value: id, checked, onchange: () => choose(id) }),
     h("strong", {}, title),
     h("small", {}, t("seatRange", { range })),
@@ -94,9 +94,8 @@ function drawGame({ id, title, minSeats, maxSeats }, checked, choose) {
 function codeForm() {
   /** @param {HTMLFormElement} sent */
   const follow = (sent) => {
-    // People paste the whole link as often as the code.
-    const invite = sent.code.value.split("#invite=").at(-1).trim();
-    if (sent.reportValidity()) location.assign(link({ invite }));
+    // The server finds the code in a link or a whole message.
+    if (sent.reportValidity()) location.assign(link({ invite: sent.code.value }));
   };
   const code = h("input", {
     name: "code",

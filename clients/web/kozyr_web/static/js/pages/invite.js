@@ -2,9 +2,10 @@
 
 import { all, button, h, update } from "../dom.js";
 import { link } from "../links.js";
-import { passFor } from "../memory.js";
+import { dropIfDead, passFor } from "../memory.js";
 import { explain } from "../notices.js";
-import { call } from "../server/connect.js";
+import { checkOptions } from "../server/checking.js";
+import { call, ignoreRefusal } from "../server/connect.js";
 import { joinTable } from "../server/seating.js";
 import { variantOf } from "../server/variants.js";
 import { t } from "../words/language.js";
@@ -14,12 +15,15 @@ import { drawRules, drawTerms } from "./terms.js";
 
 /**
  * @param {HTMLElement} root
- * @param {string} inviteCode
+ * @param {string} typed the code, or any text that holds it
  */
-export async function invitePage(root, inviteCode) {
+export async function invitePage(root, typed) {
   /** @type {{table: import("../server/messages.js").OpenTable}} */
-  const { table } = await call("GetInvite", { inviteCode });
-  const { players = [], seats, full } = table;
+  const { table } = await call("GetInvite", { inviteCode: typed });
+  const { players = [], seats, full, inviteCode } = table;
+  const ended = ["TABLE_STATUS_FINISHED", "TABLE_STATUS_ABORTED"].includes(table.status);
+  const readRules = async () => (await checkOptions(table).catch(ignoreRefusal))?.rulesText;
+  let [loss, rulesText] = await Promise.all([lossOfSeat(table.tableId), readRules()]);
   const known = passFor(table.tableId);
   const href = link({ table: table.tableId });
   // Someone who has a seat is not asked for a name, unless he says that it is for another player.
@@ -51,6 +55,11 @@ export async function invitePage(root, inviteCode) {
   function drawWayIn() {
     /** @param {import("../dom.js").Content[]} content */
     const buttons = (...content) => h("div", { class: "buttons" }, ...content);
+    const home = h("a", { class: "button", href: "#" }, t("home"));
+    if (ended) {
+      const result = known && h("a", { class: "button primary", href }, t("seeResult"));
+      return [problem(t("tableEnded")), buttons(result, home)];
+    }
     if (seated) {
       const back = h("a", { class: "button primary", href }, t("returnToSeat"));
       return [
@@ -60,10 +69,11 @@ export async function invitePage(root, inviteCode) {
     }
     if (full) {
       const why = t(table.status === "TABLE_STATUS_WAITING" ? "tableFull" : "tableStarted");
-      return [problem(why), buttons(h("a", { class: "button", href: "#" }, t("home")))];
+      return [problem(why), buttons(home)];
     }
     const submit = h("button", { class: "button primary" }, t("sitDown"));
-    return [nameField(), problem(Boolean(refusal) && explain(refusal)), buttons(submit)];
+    const free = [...Array(seats).keys()].find((n) => !players.some(({ seat = 0 }) => seat === n));
+    return [nameField(free ?? 0), problem(Boolean(refusal) && explain(refusal)), buttons(submit)];
   }
 
   function draw() {
@@ -72,17 +82,39 @@ export async function invitePage(root, inviteCode) {
       form(
         "paper narrow",
         sit,
-        h("p", {}, t("invited")),
+        !ended && h("p", {}, t("invited")),
         h("h1", {}, variantOf(table.variant).title),
-        h("p", {}, t("seatsTaken", { count: players.length, seats })),
+        !ended && h("p", {}, t("seatsTaken", { count: players.length, seats })),
         players.length > 0 &&
           h("p", { class: "company" }, t("atTable", { names: namesOf(players) })),
         drawTerms(table),
-        fold("rules", t("rules"), drawRules(table)),
+        fold("rules", t("rules"), drawRules(table, rulesText)),
+        !ended && !seated && problem(Boolean(loss) && explain(loss)),
         drawWayIn(),
       ),
     );
   }
 
-  return { draw };
+  async function reword() {
+    rulesText = await readRules();
+    draw();
+  }
+
+  return { draw, reword };
+}
+
+/**
+ * Forgets the seats that this browser has lost at a table, and gives the last one's refusal.
+ * @param {string} tableId
+ * @returns {Promise<unknown>}
+ */
+async function lossOfSeat(tableId) {
+  const pass = passFor(tableId);
+  if (!pass?.seatToken) return;
+  try {
+    await call("GetState", { tableId }, pass.seatToken);
+  } catch (error) {
+    if (dropIfDead(pass, error)) return (await lossOfSeat(tableId)) ?? error;
+    ignoreRefusal(error);
+  }
 }

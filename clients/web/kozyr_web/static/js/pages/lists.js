@@ -3,9 +3,9 @@
 import { sentence } from "../cards.js";
 import { h } from "../dom.js";
 import { link } from "../links.js";
-import { dropIfDead, markEnded, passes, tokenOf } from "../memory.js";
+import { dropIfDead, markEnded, passes, passFor, tokenOf } from "../memory.js";
 import { call, ignoreRefusal } from "../server/connect.js";
-import { hasEnded, isOwnTurn, readState } from "../server/messages.js";
+import { hasEnded, isBetweenGames, readState } from "../server/messages.js";
 import { variantOf } from "../server/variants.js";
 import { t } from "../words/language.js";
 import { namesOf } from "../words/names.js";
@@ -15,6 +15,7 @@ import { drawTerms } from "./terms.js";
 
 const MOST_ENDED = 3;
 const MOST_OPEN = 10;
+const NEVER_PLAYED = ["lapsed", "regrouped"];
 
 /** Every game that is still on, the most pressing first, and then the last few that have ended. */
 export async function ownTables() {
@@ -22,19 +23,48 @@ export async function ownTables() {
   const asked = [...passes().filter((pass) => !pass.ended), ...ended.slice(0, MOST_ENDED)];
   const answers = await Promise.all(
     asked.map((pass) =>
-      call("GetState", { tableId: pass.tableId }, tokenOf(pass)).catch((error) => {
+      latestState(pass).catch((error) => {
         dropIfDead(pass, error);
         return ignoreRefusal(error);
       }),
     ),
   );
-  const states = answers.filter(Boolean).map(({ state }) => readState(state));
-  const over = states.filter(hasEnded);
+  const states = answers.flatMap((state) => state ?? []);
+  const over = states.filter((state) => hasEnded(state) && !leadsOn(state));
   for (const { tableId } of over) markEnded(tableId);
   const urgency = (/** @type {State} */ state) =>
-    Number(isOwnTurn(state)) + Number(state.status === "playing");
-  const live = states.filter((state) => !hasEnded(state)).sort((a, b) => urgency(b) - urgency(a));
-  return { live, over: over.slice(0, MOST_ENDED) };
+    Number(isDue(state)) + Number(state.status === "playing");
+  const live = states.filter((state) => !over.includes(state));
+  const played = over.filter(({ abortReason = "" }) => !NEVER_PLAYED.includes(abortReason));
+  return { live: live.sort((a, b) => urgency(b) - urgency(a)), over: played.slice(0, MOST_ENDED) };
+}
+
+/**
+ * Whether its match goes on, and this browser has been at no later table of it.
+ * @param {State} state
+ */
+const leadsOn = (state) => isBetweenGames(state) && !passFor(state.rematchTableId ?? "");
+
+/** @param {State} state */
+const isDue = ({ seat, waitingFor }) => waitingFor.some((each) => each === seat);
+
+/**
+ * A table's state, or that of the game which its match has come to, under the same id and seat.
+ * @param {import("../memory.js").Pass} pass
+ * @returns {Promise<State>}
+ */
+async function latestState(pass) {
+  const { tableId } = pass;
+  const own = readState((await call("GetState", { tableId }, tokenOf(pass))).state);
+  if (!leadsOn(own) || !own.rematchTableId) return own;
+  // As a spectator, since a player's token would tell the match that he has come.
+  let { watchToken } = (await call("GetTable", { tableId }, tokenOf(pass))).table;
+  let state = own;
+  while (isBetweenGames(state) && state.rematchTableId) {
+    const next = await call("Rematch", { tableId: state.tableId }, watchToken);
+    [state, watchToken] = [readState(next.state), next.watchToken];
+  }
+  return { ...state, tableId, seat: own.seat };
 }
 
 /** @returns {Promise<OpenTable[]>} */
@@ -59,12 +89,14 @@ export function drawList(title, entries) {
 
 /** @param {State} state */
 export function drawOwnTable(state) {
-  const { tableId, variant, players, prompt, result } = state;
-  const status = isOwnTurn(state) ? t("yourTurn") : (result?.text ?? prompt ?? t("gameOver"));
+  const { tableId, variant, players, prompt, result, match } = state;
+  let status = match?.text ?? result?.text ?? prompt ?? t("gameOver");
+  if (leadsOn(state)) status = t("matchGoesOn");
+  if (isDue(state)) status = t("yourTurn");
   return h(
     "a",
     {
-      class: ["entry", isOwnTurn(state) && "due"],
+      class: ["entry", (isDue(state) || leadsOn(state)) && "due"],
       "data-key": tableId,
       href: link({ table: tableId }),
     },

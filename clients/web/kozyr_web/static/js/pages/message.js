@@ -21,6 +21,7 @@ export function drawMessage(message, retry) {
   return h(
     "section",
     { class: "paper narrow" },
+    h("h1", { class: "unseen" }, t("brand")),
     h("p", { role: "alert" }, message),
     h("div", { class: "buttons" }, retry && button("again", t("tryAgain"), retry), home),
   );

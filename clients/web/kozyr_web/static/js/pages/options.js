@@ -1,7 +1,7 @@
 // Controls for options, made from their JSON Schema.
 
 import { EVERY_CARD } from "../cards.js";
-import { button, h, signButton } from "../dom.js";
+import { amend, button, h, signButton } from "../dom.js";
 import { t } from "../words/language.js";
 import { checkbox, field, problem, select } from "./forms.js";
 import { kindOf, optionsOf, optionText } from "./terms.js";
@@ -19,10 +19,11 @@ import { kindOf, optionsOf, optionText } from "./terms.js";
  * @param {Options} options those that were changed
  * @param {(options: Options) => unknown} change
  * @param {string} prefix of their names, in a refusal
+ * @param {Options} [defaults] where house rules have changed the schema's
  */
-export function optionFields(context, schema, options, change, prefix = "") {
+export function optionFields(context, schema, options, change, prefix = "", defaults = {}) {
   return optionsOf(schema).map(([name, each]) => {
-    const value = name in options ? options[name] : each.default;
+    const value = name in options ? options[name] : (defaults[name] ?? each.default);
     const element = control(context, name, each, value, (next) =>
       change({ ...options, [name]: next }),
     );
@@ -30,7 +31,7 @@ export function optionFields(context, schema, options, change, prefix = "") {
     const wrong = context.problemWith(prefix + name);
     const group = element instanceof HTMLFieldSetElement;
     if (group) element.prepend(h("legend", {}, title));
-    if (wrong) element.ariaInvalid = "true";
+    if (wrong) amend(element, { "aria-invalid": "true" });
     return h(
       "div",
       { class: ["option", group && "wide"], "data-key": name },
@@ -73,7 +74,7 @@ function control(context, name, whole, value, change) {
       const part = control(context, key, each, value?.[key] ?? each.default, (next) =>
         change({ ...value, [key]: next }),
       );
-      return Object.assign(part, { ariaLabel: each.title ?? context.labels.say(`fact.${key}`) });
+      return amend(part, { "aria-label": each.title ?? context.labels.say(`fact.${key}`) });
     });
     return h("fieldset", { class: "parts" }, parts);
   }
@@ -132,8 +133,7 @@ function choicesOf({ labels, seats }, schema) {
  * @param {Change} change
  */
 function someOf(name, values, chosen, say, change) {
-  // A choice that came with a house rule stays when the rule goes, until it is unticked.
-  const boxes = [...new Set([...values, ...chosen])].map((value) => {
+  const boxes = values.map((value) => {
     const toggle = (/** @type {boolean} */ on) =>
       change(on ? [...chosen, value] : chosen.filter((each) => each !== value));
     return field(say([value]), checkbox(name, chosen.includes(value), toggle, { value }));
@@ -152,9 +152,11 @@ function someOf(name, values, chosen, say, change) {
 function list(context, name, { items = {}, maxItems, nullable }, values, change) {
   const rows = values.map((value, index) => {
     const remove = () =>
-      change(values.length === 1 && nullable ? null : values.toSpliced(index, 1));
-    const item = control(context, name, items, value, (next) => change(values.with(index, next)));
-    item.ariaLabel = `${context.labels.say(`option.${name}`)} ${index + 1}`;
+      change(values.length === 1 && nullable ? null : values.filter((_, at) => at !== index));
+    const item = control(context, name, items, value, (next) =>
+      change(values.map((each, at) => (at === index ? next : each))),
+    );
+    amend(item, { "aria-label": `${context.labels.say(`option.${name}`)} ${index + 1}` });
     return h("div", { class: "item" }, item, signButton("remove", "×", t("remove"), remove));
   });
   const add = () => change([...values, another(context, items, values)]);

@@ -1,13 +1,13 @@
 // The form that makes a table for one variant.
 
-import { all, h } from "../dom.js";
+import { all, amend, button, h } from "../dom.js";
 import { explain } from "../notices.js";
 import { Labels } from "../words/labels.js";
 import { language, t } from "../words/language.js";
 import { BOTS_AFTER_SECONDS, USUAL_MOVE_SECONDS } from "./draft.js";
 import { botField, checkbox, field, fold, form, nameField, problem, select } from "./forms.js";
 import { optionFields } from "./options.js";
-import { drawRules } from "./terms.js";
+import { drawRules, kindOf, optionsOf } from "./terms.js";
 
 /** @import {HouseRule} from "../server/messages.js" */
 /** @import {Draft} from "./draft.js" */
@@ -34,8 +34,13 @@ export function drawSetup(draft) {
     return name === culprit && explain(refusal);
   };
   const context = { labels, seats: draft.seats, problemWith };
-  const options = optionFields(context, variant.optionsSchema, draft.options, (options) =>
-    draft.set({ options }),
+  const options = optionFields(
+    context,
+    variant.optionsSchema,
+    draft.options,
+    (options) => draft.set({ options }),
+    "",
+    draft.checked.options,
   );
   const houseRules = (variant.houseRules ?? []).map((rule) => drawHouseRule(context, draft, rule));
   /** @type {(key: "options" | "houseRules", fields: HTMLElement[]) => HTMLElement | false} */
@@ -47,22 +52,25 @@ export function drawSetup(draft) {
       h("div", { class: "fields" }, fields),
       fields.some((each) => each.querySelector(".problem")),
     );
+  /** @param {string} company */
+  const play = async (company) => {
+    await draft.play(company);
+    all(document, ".setup .problem")[0]?.scrollIntoView({ block: "center" });
+    all(document, ".setup [aria-invalid]")[0]?.focus();
+  };
   /** @type {(company: string, text: string) => HTMLElement} */
   const submit = (company, text) =>
-    h("button", { class: ["button", company === "bots" && "primary"], value: company }, text);
+    button(company, text, () => play(company), company === "bots" ? "primary" : "");
 
+  // Enter in a field starts nothing, since it does not say with whom.
   const element = form(
     "paper setup",
-    async (sent, company) => {
-      await draft.play(company);
-      all(sent, ".problem")[0]?.scrollIntoView({ block: "center" });
-      all(sent, "[aria-invalid]")[0]?.focus();
-    },
+    () => {},
     h("h2", {}, variant.title),
     h(
       "div",
       { class: "fields basics" },
-      h("div", { "data-key": "name" }, nameField(), problem(problemWith("name"))),
+      h("div", { "data-key": "name" }, nameField(0), problem(problemWith("name"))),
       h(
         "div",
         { "data-key": "seats" },
@@ -70,7 +78,7 @@ export function drawSetup(draft) {
         problem(problemWith("seats")),
       ),
     ),
-    variant.rulesText && fold("rules", t("rules"), drawRules(draft)),
+    variant.rulesText && fold("rules", t("rules"), drawRules(draft, draft.checked.rulesText)),
     section("options", options),
     section("houseRules", houseRules),
     fold(
@@ -88,7 +96,7 @@ export function drawSetup(draft) {
     ),
     h("small", {}, t("playNowHelp", { count: BOTS_AFTER_SECONDS })),
   );
-  return Object.assign(element, { ariaBusy: draft.busy ? "true" : null });
+  return amend(element, { "aria-busy": draft.busy && "true" });
 }
 
 /**
@@ -120,8 +128,12 @@ function drawSeats(draft, most) {
 function drawHouseRule(context, draft, { id, title, rulesText, optionsSchema, conflicts = [] }) {
   const { [id]: own, ...others } = draft.houseRules;
   /** @param {object | false} options */
-  const change = (options) =>
-    draft.set({ houseRules: options ? { ...others, [id]: options } : others });
+  const change = (options) => {
+    const houseRules = options ? { ...others, [id]: options } : others;
+    const switched = Boolean(options) !== Boolean(own);
+    const added = (switched && optionsSchema?.["x-adds-choices"]) || {};
+    draft.set({ houseRules, options: withChoices(context, draft.options, added, !own) });
+  };
   const disabled = !own && conflicts.some((other) => other in others);
   return h(
     "div",
@@ -134,6 +146,24 @@ function drawHouseRule(context, draft, { id, title, rulesText, optionsSchema, co
     h("small", {}, rulesText),
     own && optionFields(context, optionsSchema, own, change, `${id}.`),
   );
+}
+
+/**
+ * Ticks or unticks a rule's choices in the lists that were changed. The server does so in the rest.
+ * @param {Context} context
+ * @param {import("../server/messages.js").Options} options
+ * @param {Record<string, string[]>} added
+ * @param {boolean} on
+ */
+function withChoices({ labels }, options, added, on) {
+  const changed = { ...options };
+  for (const [name, schema] of optionsOf(labels.variant.optionsSchema)) {
+    const choices = added[kindOf(schema).items?.["x-choices"] ?? ""];
+    if (!choices || !options[name]) continue;
+    const rest = options[name].filter((/** @type {string} */ each) => !choices.includes(each));
+    changed[name] = on ? [...rest, ...choices] : rest;
+  }
+  return changed;
 }
 
 /** @param {Draft} draft */

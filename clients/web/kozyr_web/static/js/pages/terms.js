@@ -2,6 +2,7 @@
 
 import { cardText, isCard, isSuit, suitWord } from "../cards.js";
 import { h } from "../dom.js";
+import { variantOf } from "../server/variants.js";
 import { Labels } from "../words/labels.js";
 import { t } from "../words/language.js";
 
@@ -26,6 +27,16 @@ export function kindOf(whole) {
   const kinds = whole.anyOf?.filter(({ type }) => type !== "null") ?? [whole];
   const nullable = kinds.length < (whole.anyOf?.length ?? 0);
   return { ...(kinds.length === 1 ? kinds[0] : {}), nullable };
+}
+
+/**
+ * The names of a game's options that hold a seat.
+ * @param {string} variant
+ */
+export function seatOptionsOf(variant) {
+  return optionsOf(variantOf(variant).optionsSchema)
+    .filter(([, schema]) => kindOf(schema).format === "seat")
+    .map(([name]) => name);
 }
 
 /**
@@ -97,14 +108,17 @@ export function drawTerms(terms) {
   );
 }
 
-/** @param {Terms} terms */
-export function drawRules(terms) {
+/**
+ * @param {Terms} terms
+ * @param {string} [asPlayed] the game's rules with these options
+ */
+export function drawRules(terms, asPlayed) {
   const { variant, rules } = new Labels(terms);
   const paragraphs = (text = "") => text.split(/\n\s*\n/).map((each) => h("p", {}, each));
   return h(
     "div",
     { class: "rules" },
-    paragraphs(variant.rulesText),
+    paragraphs(asPlayed ?? variant.rulesText),
     rules.map(({ title, rulesText }) => [h("h3", {}, title), ...paragraphs(rulesText)]),
   );
 }

@@ -1,6 +1,7 @@
 // Calls over the Connect protocol, in JSON, with safe retries.
 
 import { language } from "../words/language.js";
+import { setServerTime } from "./time.js";
 
 export const SERVICE = "kozyr.v1.GameService";
 const ATTEMPTS = 8;
@@ -41,13 +42,17 @@ export function randomText() {
  */
 export async function call(method, request, token) {
   for (let failures = 0; ; failures++) {
+    const patience = new AbortController();
+    const timer = setTimeout(() => patience.abort(), CALL_TIMEOUT_MS);
     try {
       const response = await fetch(`${SERVICE}/${method}`, {
         method: "POST",
         headers: headers(token),
         body: JSON.stringify(request),
-        signal: AbortSignal.timeout(CALL_TIMEOUT_MS),
+        signal: patience.signal,
       });
+      // The header is rounded down to a second.
+      setServerTime(Date.parse(response.headers.get("date") ?? "") + 500);
       if (!response.ok) throw await refusalIn(response);
       return await response.json();
     } catch (error) {
@@ -55,6 +60,8 @@ export async function call(method, request, token) {
       const delay = refusal.delay(failures);
       if (!refusal.passing || failures + 1 === ATTEMPTS || delay > CALL_TIMEOUT_MS) throw refusal;
       await new Promise((resolve) => setTimeout(resolve, delay));
+    } finally {
+      clearTimeout(timer);
     }
   }
 }

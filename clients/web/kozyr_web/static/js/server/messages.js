@@ -9,13 +9,17 @@
  */
 /**
  * @typedef {{text: string, verb: string, cards: string[], target: string, words: string[],
- *   label: string}} Move
+ *   label: string, side?: boolean, risky?: boolean}} Move
  */
 /**
  * @typedef {{seat: number, name: string, displayName: string, facts: Facts, bot?: string,
- *   connected?: boolean, resigned?: boolean, away?: boolean, expected?: boolean}} Player
+ *   connected?: boolean, resigned?: boolean, away?: boolean, expected?: boolean,
+ *   declined?: boolean}} Player
  */
-/** @typedef {{seat?: number, displayName: string, place: number, forfeited?: boolean}} Participant */
+/**
+ * @typedef {{seat?: number, displayName: string, place: number, forfeited?: boolean, won?: boolean,
+ *   lost?: boolean, score?: number, settlement?: number}} Participant
+ */
 /**
  * @typedef {{participants: Participant[], scores?: number[], settlement?: number[],
  *   losers?: number[], text: string}} Result
@@ -26,7 +30,8 @@
  */
 /**
  * @typedef {{game: number, games?: number, standings?: Standing[], over?: boolean,
- *   previousTableId?: string, nextGameTime?: string}} Match
+ *   previousTableId?: string, nextGameTime?: string, deadline?: string, text?: string,
+ *   participants?: Participant[]}} Match
  */
 /**
  * @typedef {object} State
@@ -53,6 +58,7 @@
  * @property {string} [startTime]
  * @property {string} [abortReason]
  * @property {boolean} [rigged]
+ * @property {object} [fork]
  * @property {string} [suspension]
  * @property {string} [rematchTableId]
  */
@@ -88,7 +94,10 @@
  * @property {{moveTime?: string, hints?: boolean, chat?: boolean, manualStart?: boolean}} [settings]
  * @property {{games: number, autoAdvance?: string}} [match]
  */
-/** @typedef {Terms & {inviteCode?: string, watchToken?: string, seedCommitment?: string}} Table */
+/**
+ * @typedef {Terms & {inviteCode?: string, watchToken?: string, seedCommitment?: string,
+ *   rulesText?: string}} Table
+ */
 /**
  * @typedef {Terms & {tableId: string, inviteCode: string, seats: number, players?: Player[],
  *   status: string, full?: boolean}} OpenTable
@@ -100,9 +109,10 @@
  */
 export function readState(json) {
   const { clock, players = [], legalMoves = [], barredMoves = [], zones = [] } = json;
+  const { seq = 0, waitingFor = [], mayAct = [], facts = {}, scores = [], teams = [] } = json;
   return {
-    ...{ seq: 0, waitingFor: [], mayAct: [], facts: {}, scores: [], teams: [] },
     ...json,
+    ...{ seq, waitingFor, mayAct, facts, scores, teams },
     status: json.status.replace("TABLE_STATUS_", "").toLowerCase(),
     players: players.map((/** @type {any} */ player) => ({ seat: 0, facts: {}, ...player })),
     legalMoves: legalMoves.map(readMove),
@@ -164,3 +174,16 @@ export function playerAt(state, seat) {
 export function isOwnTurn({ seat, waitingFor, legalMoves }) {
   return seat !== undefined && waitingFor.includes(seat) && legalMoves.length > 0;
 }
+
+/**
+ * Whether this table's match has another game to come, or is waiting to start this one.
+ * @param {State} state
+ */
+export function isBetweenGames(state) {
+  const { match, status } = state;
+  const waits = hasEnded(state) || (status === "waiting" && Boolean(match?.previousTableId));
+  return Boolean(match?.games) && !match?.over && waits && !isFirstLobby(state);
+}
+
+/** @param {State} state */
+const isFirstLobby = ({ status, match }) => status === "waiting" && match?.game === 1;

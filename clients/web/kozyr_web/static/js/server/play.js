@@ -1,8 +1,11 @@
-// Follows one table and moves at it over a WebSocket, with no gap or repeat when it drops.
+// Watches a table and moves at it over a WebSocket, with no gap or repeat when it drops. After the
+// game the watch goes on to the next table.
 
 import { language } from "../words/language.js";
 import { Refusal, randomText, SERVICE } from "./connect.js";
 import { readEvent, readState } from "./messages.js";
+import { setServerTime } from "./time.js";
+import { decode, encode, merge, SUBPROTOCOL } from "./wire.js";
 
 /** @import {State, TableEvent} from "./messages.js" */
 
@@ -10,6 +13,7 @@ import { readEvent, readState } from "./messages.js";
  * @typedef {object} Watcher
  * @property {(state: State, events: TableEvent[], from: number, live: boolean) => void} changed
  *   the events are those after entry `from`, and `live` is false while catching up
+ * @property {(tableId: string, token: string) => void} moved what follows is from that table
  * @property {(online: boolean) => void} connected
  * @property {(refusal: Refusal) => void} refused the watch is over
  */
@@ -17,7 +21,6 @@ import { readEvent, readState } from "./messages.js";
 // Longer than two of the server's heartbeats.
 const SILENCE_MS = 40_000;
 const ANSWER_MS = 5000;
-const ENDED_POLL_MS = { least: 1500, most: 15_000, growth: 1.05 };
 // RESOURCE_EXHAUSTED and UNAVAILABLE.
 const PASSING_CODES = [8, 14];
 
@@ -27,12 +30,14 @@ export class Play {
   /** @type {Map<number, {move: object, resolve: (seq: number) => void, reject: (why: Refusal) => void}>} */
   #unanswered = new Map();
   #lastId = 0;
-  #watch = { id: 0, live: false, ended: false };
+  #watch = { id: 0, live: false };
+  /** Where the watch is now, which after the game may be a later table. */
+  #at;
+  /** @type {any} The last state as it came, for the next patch. */
+  #state;
   #seq = 0;
   #failures = 0;
   #reconnection = 0;
-  #poll = 0;
-  #pollMs = ENDED_POLL_MS.least;
 
   /**
    * @param {string} tableId
@@ -43,6 +48,7 @@ export class Play {
   constructor(tableId, token, watcher, signal) {
     this.tableId = tableId;
     this.token = token;
+    this.#at = { tableId, token };
     this.watcher = watcher;
     this.signal = signal;
     // A phone that has slept may hold a dead connection, and not know it.
@@ -72,6 +78,7 @@ export class Play {
 
   /** Starts again from the first event, in the page's language. */
   restart() {
+    this.#at = { tableId: this.tableId, token: this.token };
     this.#seq = 0;
     this.#connect();
   }
@@ -83,7 +90,6 @@ export class Play {
   catchUp(seq = Number.POSITIVE_INFINITY) {
     if (seq <= this.#seq) return;
     if (this.#socket?.readyState !== WebSocket.OPEN) this.#connect();
-    else if (this.#watch.ended) this.#send([this.#newWatch()]);
     // This names no watch. All that matters is that it gets an answer.
     else this.#send([{ id: ++this.#lastId, unwatch: this.#lastId }]);
   }
@@ -93,12 +99,13 @@ export class Play {
     if (this.signal.aborted) return;
     const address = new URL(`${SERVICE}/Play`, location.href);
     address.protocol = address.protocol.replace("http", "ws");
-    const socket = new WebSocket(address, "json");
+    const socket = new WebSocket(address, SUBPROTOCOL);
+    socket.binaryType = "arraybuffer";
     socket.onopen = () => {
       const moves = [...this.#unanswered].map(([id, { move }]) => ({ id, move }));
       this.#send([this.#newWatch(), ...moves], SILENCE_MS);
     };
-    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    socket.onmessage = ({ data }) => this.#receive(decode(data));
     socket.onclose = () => this.#lost(new Refusal());
     this.#socket = socket;
     this.#expectWithin(SILENCE_MS);
@@ -106,7 +113,6 @@ export class Play {
 
   #close() {
     clearTimeout(this.#reconnection);
-    clearTimeout(this.#poll);
     if (this.#socket)
       Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
     this.#socket = undefined;
@@ -128,15 +134,15 @@ export class Play {
   /** @param {object[]} commands */
   #send(commands, patience = ANSWER_MS) {
     if (this.#socket?.readyState !== WebSocket.OPEN) return;
-    const signed = commands.map((command) => ({ ...command, token: this.token }));
-    this.#socket.send(JSON.stringify({ smallHeartbeats: true, commands: signed }));
+    const signed = commands.map((command) => ({ ...command, token: this.#at.token }));
+    this.#socket.send(encode({ smallHeartbeats: true, commands: signed }));
     this.#expectWithin(patience);
   }
 
   #newWatch() {
-    clearTimeout(this.#poll);
-    this.#watch = { id: ++this.#lastId, live: false, ended: false };
-    const watch = { tableId: this.tableId, afterSeq: this.#seq, language: language() };
+    this.#watch = { id: ++this.#lastId, live: false };
+    const from = { tableId: this.#at.tableId, afterSeq: this.#seq };
+    const watch = { ...from, language: language(), follow: true, patches: true };
     return { id: this.#watch.id, watch };
   }
 
@@ -144,7 +150,7 @@ export class Play {
   #receive({ answers = [], updates = [], error }) {
     this.#expectWithin(SILENCE_MS);
     if (error) return this.#lost(refusalOf(error));
-    for (const update of updates) if (update.state) this.#apply(update);
+    for (const update of updates) if (update.state || update.patch) this.#apply(update);
     for (const { id, error, seq } of [...answers, ...updates]) {
       const refusal = error && refusalOf(error);
       const move = this.#unanswered.get(id);
@@ -163,17 +169,19 @@ export class Play {
   }
 
   /** @param {any} update */
-  #apply({ state, events = [], ended, error }) {
+  #apply({ state, patch, events = [], token }) {
+    if (token) {
+      [this.#at, this.#seq, this.#watch.live] = [{ tableId: state.tableId, token }, 0, false];
+      this.watcher.moved(state.tableId, token);
+    }
     const [from, live] = [this.#seq, this.#watch.live];
-    this.#seq = state.seq ?? 0;
+    this.#state = state ?? merge(this.#state, patch);
+    this.#seq = this.#state.seq ?? 0;
     this.#failures = 0;
-    Object.assign(this.#watch, { live: true, ended });
+    this.#watch.live = true;
+    if (live && events.length) setServerTime(Date.parse(events.at(-1).time));
     this.watcher.connected(true);
-    this.watcher.changed(readState(state), events.map(readEvent), from, live);
-    if (!ended || error) return;
-    // A watch ends with its game, but talk and a rematch come after that.
-    this.#poll = setTimeout(() => this.catchUp(), this.#pollMs);
-    this.#pollMs = Math.min(this.#pollMs * ENDED_POLL_MS.growth, ENDED_POLL_MS.most);
+    this.watcher.changed(readState(this.#state), events.map(readEvent), from, live);
   }
 }
 

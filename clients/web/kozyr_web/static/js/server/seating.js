@@ -1,8 +1,7 @@
 // The ways to come to a table. Each keeps its tokens before anything else can fail.
 
-import { keepPass, passFor, tokenOf } from "../memory.js";
-import { t } from "../words/language.js";
-import { call, callOnce, randomText } from "./connect.js";
+import { dropToken, keepPass, passFor, recall, remember, tokenOf } from "../memory.js";
+import { call, callOnce, ignoreRefusal, randomText } from "./connect.js";
 
 /** @import {Pass} from "../memory.js" */
 /** @import {Terms} from "./messages.js" */
@@ -17,27 +16,67 @@ export async function createTable(request) {
 }
 
 /**
- * Sits down with strangers. The request is kept, since the server may ask for it again.
+ * Sits down with strangers. The request is kept, to offer again if the seat is lost.
  * @param {Terms} search
  * @returns {Promise<Pass>}
  */
 export async function findTable(search) {
-  const { tableId, seatToken } = await callOnce("FindTable", { ...search, entropy: randomText() });
+  // It makes this browser's searches one person's, so that he never meets himself.
+  const playerKey = recall("playerKey") ?? randomText();
+  remember("playerKey", playerKey);
+  const request = { ...search, playerKey, entropy: randomText() };
+  const { tableId, seatToken } = await callOnce("FindTable", request);
   return kept({ tableId, variant: search.variant, seatToken, search });
+}
+
+/**
+ * Gives up a place among strangers, if its game has not begun.
+ * @param {string} tableId
+ */
+export async function cancelSearch(tableId) {
+  const { search, seatToken } = passFor(tableId) ?? {};
+  if (!search || !seatToken) return;
+  // Between the games of a match, LeaveTable would forfeit it.
+  const { state } = await call("GetState", { tableId }, seatToken);
+  if (state.status !== "TABLE_STATUS_WAITING") return;
+  await callOnce("LeaveTable", { tableId }, seatToken);
+  dropToken(tableId, seatToken);
+}
+
+/**
+ * Sits down at a table that was just made, or else deletes it, so that none is left empty.
+ * @param {Pass} pass
+ * @param {string} name
+ * @param {number} [seat]
+ */
+export function joinOwnTable({ tableId, inviteCode = "", hostToken = "" }, name, seat) {
+  return joinTable(inviteCode, name, { seat, hostToken }).catch(async (error) => {
+    await call("DeleteTable", { tableId }, hostToken).catch(ignoreRefusal);
+    dropToken(tableId, hostToken);
+    throw error;
+  });
+}
+
+/**
+ * Makes a table that repeats a finished game up to an entry.
+ * @param {Pass} pass
+ * @param {number} seq
+ * @returns {Promise<Pass>}
+ */
+export async function forkTable(pass, seq) {
+  const request = { tableId: pass.tableId, seq };
+  const { tableId, hostToken, inviteCode } = await callOnce("ForkTable", request, tokenOf(pass));
+  return kept({ tableId, variant: pass.variant, hostToken, inviteCode });
 }
 
 /**
  * Gives every free seat to a bot, and starts the game.
  * @param {Pass} pass
- * @param {number} count
- * @param {string} [bot]
+ * @param {(string | undefined)[]} bots one for each free seat
  */
-export async function fillWithBots({ tableId, hostToken }, count, bot) {
+export async function fillWithBots({ tableId, hostToken }, bots) {
   let state;
-  for (let number = 1; number <= count; number++) {
-    const request = { tableId, bot, name: t("botName", { number }) };
-    ({ state } = await callOnce("AddBot", request, hostToken));
-  }
+  for (const bot of bots) ({ state } = await callOnce("AddBot", { tableId, bot }, hostToken));
   if (state?.status === "TABLE_STATUS_WAITING")
     await callOnce("StartTable", { tableId }, hostToken);
 }
@@ -71,20 +110,40 @@ export async function acceptToken(tableId, token) {
 }
 
 /**
- * Exchanges every token of a table that has ended for its like at the next one.
+ * Calls or accepts a rematch or a match's next game, or with `decline` turns a rematch down.
  * @param {Pass} pass
- * @returns {Promise<Pass>}
+ * @returns {Promise<Pass>} for the next table
  */
-export async function rematch(pass) {
-  const next = { tableId: "", variant: pass.variant };
-  for (const kind of /** @type {const} */ (["hostToken", "seatToken", "watchToken"])) {
-    // A spectator's token cannot call a rematch, and a player has no need of one.
-    if (!pass[kind] || (kind === "watchToken" && tokenOf(pass) !== pass[kind])) continue;
-    const entropy = kind === "seatToken" ? randomText() : undefined;
-    const answer = await call("Rematch", { tableId: pass.tableId, entropy }, pass[kind]);
-    Object.assign(next, { tableId: answer.tableId, [kind]: answer[kind] });
-  }
-  return kept(next);
+export async function rematch(pass, decline = false) {
+  const request = { tableId: pass.tableId, decline, entropy: randomText() };
+  const answer = await call("Rematch", request, tokenOf(pass));
+  return passOn(pass, answer.tableId, answer.seatToken ?? answer.hostToken ?? answer.watchToken);
+}
+
+/**
+ * Keeps the token for a later table, which is of the kind that `pass` watches with.
+ * @param {Pass} pass
+ * @param {string} tableId
+ * @param {string} token
+ * @returns {Pass}
+ */
+export function passOn(pass, tableId, token) {
+  const { variant, seatToken, hostToken } = pass;
+  const kind = seatToken ? "seatToken" : hostToken ? "hostToken" : "watchToken";
+  const hosted = hostToken ? { tableId: pass.tableId, hostToken } : pass.hosted;
+  return kept({ hosted, ...passFor(tableId), tableId, variant, [kind]: token });
+}
+
+/**
+ * The host's token. One from an earlier table is exchanged when it is first needed.
+ * @param {Pass} pass
+ */
+export async function hostTokenOf(pass) {
+  if (pass.hostToken || !pass.hosted) return pass.hostToken;
+  let { tableId, hostToken } = pass.hosted;
+  while (tableId !== pass.tableId)
+    ({ tableId, hostToken } = await call("Rematch", { tableId }, hostToken));
+  return kept(Object.assign(pass, { hostToken })).hostToken;
 }
 
 /** @param {Pass} pass */

@@ -8,7 +8,9 @@
  */
 export function areaOf({ seat, layout, mirror, cards }) {
   if (seat !== undefined && (layout === "fan" || layout === "pile")) return "seat";
-  return mirror || (layout === "pile" && !cards.length) ? "aside" : "centre";
+  // A seat's mirror, such as the cards that it has set aside to give, needs the centre's room.
+  const shared = mirror && seat === undefined;
+  return shared || (layout === "pile" && !cards.length) ? "aside" : "centre";
 }
 
 /**
@@ -16,5 +18,5 @@ export function areaOf({ seat, layout, mirror, cards }) {
  * @param {Zone} zone
  */
 export function inPlay(zone) {
-  return areaOf(zone) === "centre" && zone.layout !== "pile" && zone.count > 0;
+  return areaOf(zone) === "centre" && zone.layout !== "pile" && !zone.mirror && zone.count > 0;
 }

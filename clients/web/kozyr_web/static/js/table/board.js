@@ -7,6 +7,7 @@ import { areaOf } from "./areas.js";
 import { groups } from "./choice.js";
 import { drawNews } from "./news.js";
 import { drawPoints, drawRecap } from "./recap.js";
+import { teamTotals } from "./settlement.js";
 import { drawOwned, drawZone } from "./zones.js";
 
 /** @import {Facts, Zone} from "../server/messages.js" */
@@ -55,9 +56,9 @@ export function drawBoard(sitting) {
     state.notice && h("p", { class: "special" }, sentence(state.notice)),
     h(
       "div",
-      { class: "centre" },
+      { class: "centre", vars: { groups: byName(centre).length || 1 } },
       centre.length
-        ? byName(centre).map((zones) => drawCentre(sitting, zones))
+        ? byName(centre).map((zones, _, all) => drawCentre(sitting, zones, all.length))
         : drawPoints(sitting),
     ),
     drawNews(sitting),
@@ -77,7 +78,7 @@ export function drawFacts({ labels }, facts) {
       h(
         "li",
         { class: ["fact", text === "true" && "flag"], "data-key": name },
-        labels.say(`fact.${name}`),
+        h("span", {}, labels.say(`fact.${name}`)),
         text !== "true" && [" ", h("b", {}, labels.value(name, text))],
       ),
     );
@@ -85,10 +86,17 @@ export function drawFacts({ labels }, facts) {
 }
 
 /**
- * The sum of the bids, or until there is one how far the game and the match have come.
+ * How far the game and the match have come, the sum of the bids, and the teams' totals.
  * @param {Sitting} sitting
  */
-function drawProgress({ state: { facts, players, match, seat, rigged } }) {
+function drawProgress({ state, history }) {
+  const { facts, players, match, seat, rigged } = state;
+  const deal = history.slice(history.findLastIndex(({ kind }) => kind === "deal_started") + 1);
+  // A sum of the bids that one player knows would pass for the sum of all.
+  const sealed =
+    deal.some(({ kind }) => kind === "bid_chosen") && players.some((p) => !p.facts.bid);
+  const own = (/** @type {{seats: number[]}} */ team) => Number(team.seats.includes(seat ?? 0));
+  const totals = teamTotals(state).sort((a, b) => own(b) - own(a));
   const bids = players.flatMap((player) => player.facts.bid ?? []).map(Number);
   const sum = bids.reduce((all, bid) => all + bid, 0);
   /** @type {(key: "bids" | "deal", count: number | string, all: string) => import("../dom.js").Content} */
@@ -97,8 +105,14 @@ function drawProgress({ state: { facts, players, match, seat, rigged } }) {
     watching: seat === undefined && t("watching"),
     rigged: rigged && t("rigged"),
     game: match?.games && !bids.length ? t("gameOf", { game: match.game, games: match.games }) : "",
-    deal: facts.deals && !bids.length && share("deal", facts.deal, facts.deals),
-    bids: facts.cards && bids.length > 0 && share("bids", sum, facts.cards),
+    deal: facts.deals
+      ? share("deal", facts.deal, facts.deals)
+      : facts.deal && [`${t("deal")} `, h("b", {}, facts.deal)],
+    bids: facts.cards && bids.length > 0 && !sealed && share("bids", sum, facts.cards),
+    teams: totals.length > 0 && [
+      `${t("teams")} `,
+      h("b", {}, totals.map(({ total }) => total).join(" : ")),
+    ],
   };
   return Object.entries(tags).flatMap(([key, tag]) =>
     tag ? h("li", { class: "fact", "data-key": key }, tag) : [],
@@ -113,7 +127,7 @@ function drawProgress({ state: { facts, players, match, seat, rigged } }) {
 function drawSuit({ labels }, name, text) {
   return h(
     "p",
-    { class: "badge", "data-key": name },
+    { class: ["badge", isSuit(text) ? "suited" : "worded"], "data-key": name },
     h("span", {}, labels.say(`fact.${name}`)),
     isSuit(text) ? suitWord(text) : h("b", {}, labels.value(name, text)),
   );
@@ -133,8 +147,9 @@ function drawStock(sitting, stock, turned) {
  * A trick has a place for each seat, towards which its card may lie. Anything else lies in a row.
  * @param {Sitting} sitting
  * @param {Zone[]} zones
+ * @param {number} groups how many share the centre
  */
-function drawCentre(sitting, zones) {
+function drawCentre(sitting, zones, groups) {
   const seats = new Set(zones.map((zone) => zone.seat));
   const oneEach = !seats.has(undefined) && seats.size === zones.length;
   if (!oneEach || zones.some((zone) => zone.count > 1)) return drawGroup(sitting, zones);
@@ -144,7 +159,11 @@ function drawCentre(sitting, zones) {
     return drawOwned(sitting, zone, { x: -Math.sin(angle), y: Math.cos(angle) });
   });
   const attributes = { "data-key": zones[0].name, vars: places(state.seats) };
-  return h("div", { class: ["zones trick", state.seats <= 4 && "round"], ...attributes }, cards);
+  return h(
+    "div",
+    { class: ["zones trick", state.seats <= 4 && groups === 1 && "round"], ...attributes },
+    cards,
+  );
 }
 
 /**
@@ -152,18 +171,20 @@ function drawCentre(sitting, zones) {
  * @param {Zone[]} zones of one name
  */
 function drawGroup(sitting, zones) {
-  const [{ name }] = zones;
+  const [{ name, layout, seat }] = zones;
+  const look = ["zones", `of-${layout}`, seat !== undefined && "named"];
+  const most = Math.max(...zones.map((zone) => zone.count));
   const drawn = inOrder(zones).map((zone) => drawOwned(sitting, zone));
   return h(
     "figure",
     { class: "group", "data-key": name },
-    h("div", { class: "zones", vars: places(zones.length) }, drawn),
+    h("div", { class: look, vars: { ...places(zones.length), most } }, drawn),
     h("figcaption", {}, sitting.labels.say(`zone.${name}`)),
   );
 }
 
 /** @param {Zone[]} zones */
-const inOrder = (zones) => zones.toSorted((a, b) => a.index - b.index);
+const inOrder = (zones) => [...zones].sort((a, b) => a.index - b.index);
 
 /**
  * What the style sheet needs to size the cards for one row or two.

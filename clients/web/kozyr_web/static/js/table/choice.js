@@ -16,21 +16,47 @@ function partsOf({ verb, target, words }) {
   return parts;
 }
 
+/**
+ * Whether `cards` has each of `some`, and has it twice if that does.
+ * @param {string[]} cards
+ * @param {string[]} some
+ */
+function holds(cards, some) {
+  /** @type {(list: string[], card: string) => number} */
+  const times = (list, card) => list.filter((each) => each === card).length;
+  return some.every((card) => times(some, card) <= times(cards, card));
+}
+
+/**
+ * Each card's name as a pick: its own, with a mark for each twin that lies before it.
+ * @param {string[]} cards
+ */
+export function picksOf(cards) {
+  return cards.map(
+    (card, at) => card + "'".repeat(cards.slice(0, at).filter((each) => each === card).length),
+  );
+}
+
+/** @param {string} pick */
+export const cardOf = (pick) => pick.slice(0, 2);
+
 /** A half-made move. It never changes: picking gives a new one. */
 export class Choice {
   /**
    * @param {Move[]} legal
-   * @param {string[]} cards
+   * @param {string[]} picks
    * @param {Part[]} parts
    */
-  constructor(legal = [], cards = [], parts = []) {
+  constructor(legal = [], picks = [], parts = []) {
+    const cards = picks.map(cardOf);
     this.legal = legal;
+    this.picks = picks;
     this.cards = cards;
     this.parts = parts;
     /** The moves that it can still become. */
     this.open = legal.filter(
       (move) =>
-        cards.every((card) => move.cards.includes(card)) &&
+        holds(move.cards, cards) &&
         (!parts.length || move.cards.length === cards.length) &&
         parts.every(({ value }, index) => partsOf(move)[index]?.value === value),
     );
@@ -42,9 +68,10 @@ export class Choice {
     return this.cards.length + this.parts.length > 0;
   }
 
-  /** The move, once nothing is left to decide. */
+  /** The move, once nothing is left to decide. Cards that must go together wait for a button. */
   get settled() {
-    return this.begun && this.open.length === 1 ? this.ready[0] : undefined;
+    const together = !this.parts.length && !this.legal.some((move) => move.cards.length === 1);
+    return this.begun && !together && this.open.length === 1 ? this.ready[0] : undefined;
   }
 
   /**
@@ -52,7 +79,7 @@ export class Choice {
    * @param {Move[]} legal
    */
   among(legal) {
-    const kept = new Choice(legal, this.cards, this.parts);
+    const kept = new Choice(legal, this.picks, this.parts);
     return kept.open.length ? kept : new Choice(legal);
   }
 
@@ -63,7 +90,19 @@ export class Choice {
 
   /** @param {string} card */
   canAdd(card) {
-    return this.open.some((move) => move.cards.includes(card));
+    return this.open.some((move) => holds(move.cards, [...this.cards, card]));
+  }
+
+  /**
+   * Whether every move that a tap on this card can lead to is risky.
+   * @param {string} card
+   * @param {boolean} asTarget
+   */
+  risks(card, asTarget) {
+    const moves = asTarget
+      ? this.ready.filter((move) => move.target === card)
+      : this.legal.filter((move) => move.cards.includes(card));
+    return moves.length > 0 && moves.every((move) => move.risky);
   }
 
   /** @param {string} card */
@@ -74,18 +113,18 @@ export class Choice {
 
   /**
    * Picks a card or puts it back. One that cannot join those picked starts afresh.
-   * @param {string} card
+   * @param {string} pick
    */
-  toggle(card) {
-    const others = this.cards.filter((picked) => picked !== card);
-    if (others.length < this.cards.length) return new Choice(this.legal, others);
-    return new Choice(this.legal, this.canAdd(card) ? [...others, card] : [card]);
+  toggle(pick) {
+    const others = this.picks.filter((picked) => picked !== pick);
+    if (others.length < this.picks.length) return new Choice(this.legal, others);
+    return new Choice(this.legal, this.canAdd(cardOf(pick)) ? [...others, pick] : [pick]);
   }
 
   /** @param {string} card */
   aim(card) {
     const move = this.ready.find(({ target }) => target === card);
-    return move ? new Choice(this.legal, this.cards, partsOf(move).slice(0, 2)) : this;
+    return move ? new Choice(this.legal, this.picks, partsOf(move).slice(0, 2)) : this;
   }
 
   /**
@@ -99,7 +138,7 @@ export class Choice {
       ways: groups(moves, (move) => partsOf(move)[depth - 1]?.value).map(([first, ...rest]) => {
         if (!rest.length) return { parts: partsOf(first).slice(depth - 1), next: first };
         const said = partsOf(first).slice(0, depth);
-        return { parts: said.slice(-1), next: new Choice(this.legal, this.cards, said) };
+        return { parts: said.slice(-1), next: new Choice(this.legal, this.picks, said) };
       }),
     }));
   }

@@ -1,13 +1,27 @@
 // Times that count down.
 
 import { all, h } from "../dom.js";
+import { onThisDevice } from "../server/time.js";
 import { t } from "../words/language.js";
 
 const HURRY_SECONDS = 5;
+const FAR_OFF_MS = 3_600_000;
 
 /** @param {number} until by this device's `Date.now()` */
 export function drawClock(until) {
   return h("b", { class: "clock", role: "timer", title: t("timeLeft"), "data-until": until });
+}
+
+/**
+ * A sentence that ends in a countdown to one of the server's times, once that is near.
+ * @param {string} text
+ * @param {string | undefined} time
+ */
+export function drawCountdown(text, time) {
+  const until = onThisDevice(time ?? "");
+  return (
+    until - Date.now() < FAR_OFF_MS && h("p", { class: "countdown" }, `${text} `, drawClock(until))
+  );
 }
 
 /**

@@ -2,6 +2,7 @@
 
 import { placeKey, readZone } from "../server/messages.js";
 import { inPlay } from "./areas.js";
+import { cardOf, picksOf } from "./choice.js";
 
 /** @import {State, TableEvent, Zone} from "../server/messages.js" */
 
@@ -24,6 +25,7 @@ export class FrameQueue {
   #latest;
   #laidAt = 0;
   #pause = 0;
+  #lookMs = LOOK_MS;
 
   /** @param {(frame: Frame) => void} show */
   constructor(show) {
@@ -54,6 +56,12 @@ export class FrameQueue {
     this.#run();
   }
 
+  /** Makes no more pauses. */
+  hurry() {
+    this.#lookMs = 0;
+    this.skip();
+  }
+
   stop() {
     this.#queue = [];
     this.skip();
@@ -63,7 +71,7 @@ export class FrameQueue {
     for (let frame = this.#queue.shift(); frame; frame = this.#queue.shift()) {
       if (frame.events.some((event) => event.cards.length)) this.#laidAt = performance.now();
       this.show(frame);
-      const left = this.#laidAt + LOOK_MS - performance.now();
+      const left = this.#laidAt + this.#lookMs - performance.now();
       if (frame.sweep && left > 0) {
         this.#pause = setTimeout(() => this.skip(), left);
         return;
@@ -78,7 +86,7 @@ export class FrameQueue {
  * @param {State} after
  * @param {TableEvent[]} events
  */
-function frames(before, after, events) {
+export function frames(before, after, events) {
   /** @type {Frame[]} */
   const made = [];
   const known = [...before.zones, ...after.zones];
@@ -117,7 +125,15 @@ function moved(zones, { source, destination, cards, count, values }, known) {
 
   const rest = zones.map((zone) => {
     if (zone.name !== source.name) return zone;
-    const left = zone.cards.filter((card) => !cards.includes(card));
+    // The twin of a card that one seat plays stays in another's hand.
+    if (source.seat !== undefined && zone.seat !== source.seat) return zone;
+    const going = picksOf(cards);
+    const left =
+      source.seat === undefined
+        ? zone.cards.filter((card) => !cards.includes(card))
+        : picksOf(zone.cards)
+            .filter((pick) => !going.includes(pick))
+            .map(cardOf);
     const seen = zone.cards.length - left.length;
     const gone = seen || (placeKey(zone) === placeKey(source) ? count : 0);
     return { ...zone, cards: left, count: Math.max(zone.count - gone, left.length) };

@@ -4,6 +4,8 @@ import { all } from "../dom.js";
 import { usingKeys } from "../taps.js";
 
 const CONTROLS = ".felt button.card, .moves button";
+/** @type {Record<string, string>} */
+const STEPS = { ArrowLeft: "back", ArrowRight: "on" };
 const TAKES_ARROWS = "input, select, .lines";
 
 /**
@@ -20,6 +22,11 @@ export function steer(root, event) {
     return;
   // The focus moves on after each move, so a key held down would play the whole hand.
   if (event.repeat && event.key === "Enter") return event.preventDefault();
+  const [step] = all(root, `.replay [data-key=${STEPS[event.key]}]`);
+  if (step) {
+    step.click();
+    return event.preventDefault();
+  }
   const controls = all(root, CONTROLS);
   const at = controls.indexOf(/** @type {HTMLElement} */ (document.activeElement));
   /** @type {Record<string, HTMLElement | undefined>} */
@@ -44,8 +51,8 @@ export function steer(root, event) {
 export function offerFocus(root, begun, putBack) {
   if (!focusIsAtTable(root)) return;
   const likely = begun
-    ? [".card.target", ".move", "[aria-pressed=true]"]
-    : [`button[data-card="${putBack}"]`, ".playable", ".move"];
+    ? [".card.target:not(.risky)", ".card.target", ".move", "[aria-pressed=true]"]
+    : [`.own [data-key="${putBack}"]`, ".playable:not(.risky)", ".move", ".playable"];
   // Someone who taps has no use for a focus ring that moves by itself.
   first(root, ".result", ...(usingKeys() ? [...likely, "[data-key=on]"] : []))?.focus({
     preventScroll: true,

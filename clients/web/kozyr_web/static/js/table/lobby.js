@@ -2,17 +2,17 @@
 
 import { button, h, icon, signButton } from "../dom.js";
 import { goToTable, link, revisit } from "../links.js";
-import { dropToken, remember } from "../memory.js";
+import { dropToken, isHost, remember } from "../memory.js";
 import { confirmed, notify, showDialog } from "../notices.js";
 import { botField, chosenBot, field, form, nameInput, ownName } from "../pages/forms.js";
 import { drawTerms } from "../pages/terms.js";
 import { callOnce } from "../server/connect.js";
-import { playerAt } from "../server/messages.js";
-import { findTable, joinTable } from "../server/seating.js";
+import { isBetweenGames, playerAt } from "../server/messages.js";
+import { findTable, hostTokenOf, joinTable } from "../server/seating.js";
 import { t } from "../words/language.js";
 import { lettersOf } from "../words/names.js";
-import { drawClock } from "./clocks.js";
 import { drawNews } from "./news.js";
+import { drawAnswers, drawWait } from "./next.js";
 
 /** @import {Player} from "../server/messages.js" */
 /** @import {Sitting} from "./sitting.js" */
@@ -21,6 +21,7 @@ import { drawNews } from "./news.js";
 export function drawLobby(sitting) {
   const { state, table, pass, labels } = sitting;
   const free = state.players.length < state.seats;
+  const follows = Boolean(state.match?.previousTableId) && state.seat !== undefined;
   const chairs = Array.from({ length: state.seats }, (_, seat) => drawChair(sitting, seat));
   const inviteCode = free && !pass.search && table.inviteCode;
   return h(
@@ -32,19 +33,21 @@ export function drawLobby(sitting) {
       h("h2", {}, labels.variant.title),
       drawTerms(table),
       drawStatus(sitting),
-      sitting.news.length > 0 && drawNews(sitting),
+      sitting.news.lines.length > 0 && drawNews(sitting),
+      follows && drawAnswers(sitting, pass, state),
       inviteCode && [
         shareField(t("inviteLink"), link({ invite: inviteCode })),
         h("p", { class: "by-word" }, `${t("code")} `, h("b", { class: "code" }, inviteCode)),
       ],
-      pass.hostToken && drawStart(sitting),
+      isHost(pass) && drawStart(sitting),
     ),
     h(
       "div",
       { class: "company" },
       h("ol", { class: "chairs" }, chairs),
-      free && pass.hostToken && botField(labels.variant),
-      state.seat !== undefined && button("leave", t("leave"), () => leave(sitting)),
+      free && isHost(pass) && botField(labels.variant),
+      state.seat !== undefined &&
+        button("leave", t(pass.search ? "stopSearch" : "leave"), () => leave(sitting)),
     ),
   );
 }
@@ -87,27 +90,25 @@ export function shareField(label, url) {
 }
 
 /** @param {Sitting} sitting */
-function drawStatus({ state: { players, seats, startTime }, pass }) {
-  const full = players.length === seats;
+function drawStatus({ state, pass }) {
+  const { players, seats } = state;
   let text = t("seatsTaken", { count: players.length, seats });
-  if (full) text = t(pass.hostToken ? "allHere" : "awaitingHost");
-  if (players.some((player) => player.expected)) text = t("awaitingRematch");
-  const countdown = startTime && drawClock(Date.parse(startTime));
-  return [
-    h("p", { class: "status", role: "status" }, text),
-    countdown && h("p", { class: "countdown" }, `${t("botsIn")} `, countdown),
-  ];
+  if (players.length === seats) text = t(isHost(pass) ? "allHere" : "awaitingHost");
+  if (players.some((player) => player.expected))
+    text = t(isBetweenGames(state) ? "awaitingNextGame" : "awaitingRematch");
+  return [h("p", { class: "status", role: "status" }, text), drawWait(state)];
 }
 
 /** @param {Sitting} sitting */
 function drawStart(sitting) {
-  const { players, seats } = sitting.state;
-  const count = players.length;
+  const { players, seats, fork } = sitting.state;
+  const count = players.filter((player) => !player.declined).length;
   const full = count === seats;
-  const text = full ? t("start") : t("startEarly", { count });
+  const ready = full && !players.some((player) => player.expected);
+  const text = full ? t(ready ? "start" : "startNow") : t("startEarly", { count });
   const start = () => sitting.host("StartTable");
-  const possible = full || sitting.labels.variant.seatCounts?.includes(count);
-  return possible && button("start", text, start, full ? "primary" : "");
+  const possible = full || (!fork && sitting.seatCounts.includes(count));
+  return possible && button("start", text, start, ready ? "primary" : "");
 }
 
 /**
@@ -123,7 +124,7 @@ function drawChair(sitting, seat) {
     h("span", { class: "token" }, String(seat + 1)),
     h("span", { class: "occupant" }, t("vacant")),
     maySit && button("sit", t("sitHere"), () => sit(sitting, seat)),
-    pass.hostToken && button("bot", t("addBot"), () => addBot(sitting, seat)),
+    isHost(pass) && button("bot", t("addBot"), () => addBot(sitting, seat)),
   ];
   return h(
     "li",
@@ -141,6 +142,7 @@ function drawOccupant(sitting, player) {
   const { seat, displayName: name, bot, expected, connected } = player;
   const own = seat === state.seat;
   let note = t(expected ? "expected" : connected ? "online" : "offline");
+  if (player.declined) note = t("declined");
   if (own) note = t("you");
   if (bot) note = labels.variant.botTitles?.[bot] ?? bot;
   const remove = () => unseat(sitting, player);
@@ -148,7 +150,7 @@ function drawOccupant(sitting, player) {
     h("span", { class: "token" }, bot ? icon("bot") : lettersOf(name)[0].toUpperCase()),
     h("span", { class: "occupant" }, h("bdi", {}, name), h("small", {}, note)),
     own && signButton("rename", icon("pencil"), t("rename"), () => rename(sitting, player)),
-    !own && pass.hostToken && signButton("remove", "×", t("removeName", { name }), remove),
+    !own && isHost(pass) && signButton("remove", "×", t("removeName", { name }), remove),
   ];
 }
 
@@ -166,9 +168,11 @@ function sit(sitting, seat) {
 }
 
 /** @param {Sitting} sitting */
-function leave(sitting) {
-  const { tableId, seatToken = "", hostToken } = sitting.pass;
+async function leave(sitting) {
+  const { tableId, seatToken = "" } = sitting.pass;
+  if (isBetweenGames(sitting.state) && !(await confirmed(t("confirmForfeit"), t("leave")))) return;
   return sitting.act(async () => {
+    const hostToken = await hostTokenOf(sitting.pass);
     await callOnce("LeaveTable", { tableId }, seatToken);
     dropToken(tableId, seatToken);
     if (hostToken) revisit();
@@ -181,11 +185,7 @@ function leave(sitting) {
  * @param {number} seat
  */
 function addBot(sitting, seat) {
-  const { players } = sitting.state;
-  let number = 1;
-  while (players.some(({ name }) => name === t("botName", { number }))) number++;
-  const bot = chosenBot(sitting.labels.variant);
-  return sitting.host("AddBot", { seat, bot, name: t("botName", { number }) });
+  return sitting.host("AddBot", { seat, bot: chosenBot(sitting.labels.variant) });
 }
 
 /**
@@ -204,7 +204,8 @@ async function unseat(sitting, { seat, displayName: name, bot }) {
  * @param {Player} player
  */
 function rename(sitting, player) {
-  const input = nameInput({ value: player.name, autofocus: true });
+  const value = /^Player \d+$/.test(player.name) ? "" : player.name;
+  const input = nameInput(player.seat, { value, autofocus: true });
   const save = () =>
     sitting.act(async () => {
       const name = input.value.trim();

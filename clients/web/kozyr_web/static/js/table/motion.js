@@ -25,7 +25,7 @@ export function animate(root, events, redraw) {
   if (stillness.matches || !trips.length) return redraw();
 
   const starts = trips.slice(0, MOST_FLIGHTS).map((trip) => {
-    const element = cardElement(root, trip.card);
+    const element = cardElement(root, trip.card, trip.source);
     const from = (element ?? placeElement(root, trip.source))?.getBoundingClientRect();
     return { ...trip, from, face: element?.firstChild?.cloneNode(true) };
   });
@@ -37,7 +37,7 @@ export function animate(root, events, redraw) {
       delay: order * STAGGER_MS,
       fill: /** @type {const} */ ("backwards"),
     };
-    const landed = cardElement(root, card);
+    const landed = cardElement(root, card, destination);
     if (landed) {
       const translate = between(landed.getBoundingClientRect(), from);
       landed.animate([{ translate, offset: 0 }], timing);
@@ -56,10 +56,14 @@ export function animate(root, events, redraw) {
 /**
  * @param {HTMLElement} root
  * @param {string | undefined} card
+ * @param {Place} place where it lies, since it may have a twin elsewhere
  * @returns {HTMLElement | undefined}
  */
-function cardElement(root, card) {
-  return all(root, ".zone:not(.mirror) [data-card]").find(({ dataset }) => dataset.card === card);
+function cardElement(root, card, { name }) {
+  return all(root, ".zone:not(.mirror)")
+    .filter(({ dataset }) => dataset.zone === name)
+    .flatMap((zone) => all(zone, "[data-card]"))
+    .find(({ dataset }) => dataset.card === card);
 }
 
 /**

@@ -2,9 +2,10 @@
 
 import { sentence } from "../cards.js";
 import { all, button, h, signButton } from "../dom.js";
-import { explain, notify } from "../notices.js";
 import { form } from "../pages/forms.js";
+import { hasEnded } from "../server/messages.js";
 import { t } from "../words/language.js";
+import { isTalk } from "./news.js";
 import { drawSheet } from "./sheet.js";
 
 /** @import {TableEvent} from "../server/messages.js" */
@@ -41,7 +42,8 @@ export function togglePanel(sitting, name) {
 export function drawNotes(sitting) {
   const sections = panelsOf(sitting).map((name) => {
     const close = signButton("close", "×", t("close"), () => togglePanel(sitting, name));
-    const key = name === "sheet" && h("small", {}, t("sheetKey"));
+    const bid = sitting.sheet.columns?.some((column) => column.name === "bid");
+    const key = name === "sheet" && bid && h("small", {}, t("sheetKey"));
     return h(
       "section",
       { class: [name, name === "sheet" && "paper", name === sitting.panel && "open"] },
@@ -49,12 +51,30 @@ export function drawNotes(sitting) {
       { sheet: drawSheet, log: drawLog, talk: drawTalk }[name](sitting),
     );
   });
-  return sections.length > 0 && h("aside", { class: "notes" }, sections);
+  const look = ["notes", panelsOf(sitting).includes("sheet") && "scored"];
+  return sections.length > 0 && h("aside", { class: look }, sections);
+}
+
+/**
+ * The events of this deal that name cards which another seat has since hidden in its hand.
+ * @param {Sitting} sitting
+ */
+function hiddenAgain({ history, state }) {
+  if (hasEnded(state)) return [];
+  const deal = history.slice(history.findLastIndex(({ kind }) => kind === "deal_started") + 1);
+  const closed = state.zones.filter(({ seat, cards }) => seat !== state.seat && !cards.length);
+  return deal.filter(
+    ({ kind, cards, destination: to }) =>
+      ["dealt", "revealed"].includes(kind) &&
+      cards.length > 0 &&
+      closed.some(({ name, seat }) => name === to?.name && seat === to.seat),
+  );
 }
 
 /** @param {Sitting} sitting */
 function drawLog(sitting) {
-  const events = sitting.history.filter((event) => !isTalk(event));
+  const hidden = hiddenAgain(sitting);
+  const events = sitting.history.filter((event) => !isTalk(event) && !hidden.includes(event));
   const skipped = sitting.wholeLog ? 0 : Math.max(events.length - RECENT_LINES, 0);
   const more =
     skipped > 0 && button("earlier", t("earlier"), () => sitting.set({ wholeLog: true }), "quiet");
@@ -63,24 +83,21 @@ function drawLog(sitting) {
 
 /** @param {Sitting} sitting */
 function drawTalk(sitting) {
-  const lines = drawLines(sitting, t("talk"), sitting.events.filter(isTalk));
+  const { events, next, outbox } = sitting;
+  const lines = drawLines(sitting, t("talk"), [...events.filter(isTalk), ...next.talk]);
   if (!sitting.pass.seatToken) return [lines];
-  /** @param {string} text */
-  const say = (text) => sitting.send("SendMessage", { text });
+  const unsent = outbox.texts.map((text) => h("p", { class: "unsent" }, t("sending", { text })));
+  lines.firstElementChild?.append(...unsent);
   /** @param {string} text */
   const react = (text) => {
     if (sitting.panel) togglePanel(sitting, "talk");
-    say(text).catch((error) => notify(explain(error)));
+    outbox.add(text);
   };
   /** @param {HTMLFormElement} sent */
-  const send = ({ message }) => {
+  const send = async ({ message }) => {
     const text = message.value.trim();
-    if (!text) return;
     message.value = "";
-    say(text).catch((error) => {
-      message.value ||= text;
-      notify(explain(error));
-    });
+    if (text && !(await outbox.add(text))) message.value ||= text;
   };
   const reactions = [...FACES, ...PHRASES.map((key) => t(key))].map((text) =>
     button(text, text, () => react(text), "quiet"),
@@ -97,9 +114,6 @@ function drawTalk(sitting) {
     ),
   ];
 }
-
-/** @param {TableEvent} event */
-const isTalk = ({ kind }) => kind === "table_message";
 
 /**
  * @param {Sitting} sitting

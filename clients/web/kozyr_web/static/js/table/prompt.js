@@ -6,7 +6,7 @@ import { notify } from "../notices.js";
 import { playerAt } from "../server/messages.js";
 import { onCard, spaced } from "../words/labels.js";
 import { t } from "../words/language.js";
-import { Choice } from "./choice.js";
+import { Choice, groups } from "./choice.js";
 import { drawClock } from "./clocks.js";
 import { drawCard, hinted } from "./zones.js";
 
@@ -18,12 +18,13 @@ const MOST_LABELS = 2;
 
 /** @param {Sitting} sitting */
 export function drawPrompt(sitting) {
-  const { state, choice } = sitting;
+  const { state, choice, sideVerb } = sitting;
+  const begun = choice.begun || Boolean(sideVerb);
   // A move may name a card that lies nowhere in sight, as when asking another player for it.
   const inSight = state.zones.flatMap((zone) => zone.cards);
   const named = [...new Set(choice.legal.flatMap((move) => move.cards))];
   const unseen = named.filter((card) => !inSight.includes(card));
-  const mayHint = sitting.table.settings?.hints && choice.legal.length > 0 && !choice.begun;
+  const mayHint = sitting.table.settings?.hints && choice.legal.length > 0 && !begun;
   const comeBack = () => sitting.act(() => sitting.send("ReclaimSeat"));
   return h(
     "div",
@@ -39,22 +40,42 @@ export function drawPrompt(sitting) {
       { class: "moves", role: "group", "aria-label": t("yourMoves") },
       unseen.map((card) => drawCard(sitting, card)),
       choice.questions.flatMap((question) => drawQuestion(sitting, question)),
+      !begun && drawSideMoves(sitting),
       playerAt(state, state.seat)?.away && button("back", t("comeBack"), comeBack),
-      choice.begun && button("cancel", t("cancel"), () => sitting.putBack(), "quiet"),
+      begun && button("cancel", t("cancel"), () => sitting.putBack(), "quiet"),
       mayHint && button("hint", t("hint"), () => sitting.askHint(), "quiet"),
     ),
   );
 }
 
+/**
+ * A named button for each verb that takes no turn. Its cards can be picked only after it.
+ * @param {Sitting} sitting
+ */
+function drawSideMoves(sitting) {
+  const sides = sitting.moves.filter((move) => move.side);
+  return groups(sides, (move) => move.verb).map(([move, ...more]) => {
+    const look = `side ${move.verb === hinted(sitting)?.verb ? "hinted" : ""}`;
+    if (!more.length && !move.cards.length)
+      return button(move.verb, move.label, () => sitting.play(move), look);
+    const name = sitting.labels.say(`verb.${move.verb}`);
+    return button(move.verb, `${name}…`, () => sitting.beginSideMove(move.verb), look);
+  });
+}
+
 /** @param {Sitting} sitting */
 function status(sitting) {
-  const { state, choice } = sitting;
-  const hint = hinted(sitting);
-  if (hint) return `${t("hint")}: ${hint.label}`;
-  if (!choice.begun) return state.prompt ?? "";
+  const { state, choice, sideVerb, labels } = sitting;
+  if (!choice.begun) {
+    const hint = hinted(sitting);
+    if (!sideVerb) return hint ? `${t("hint")}: ${hint.label}` : (state.prompt ?? "");
+    const name = labels.say(`verb.${sideVerb}`);
+    return choice.ready.length ? name : `${name}: ${t("whichCard")}`;
+  }
   if (!choice.ready.length) return t("chooseMore");
   if (choice.ready.every((move) => move.target)) return t("chooseTarget");
   const asked = choice.questions.flatMap(({ ways }) => ways.map(({ parts }) => parts[0]?.value));
+  if (choice.open.length === 1) return state.prompt ?? "";
   if (asked.every(isSuit)) return t("chooseSuit");
   return t(choice.open.length > choice.ready.length ? "addOrPlay" : "chooseHow");
 }
@@ -81,7 +102,8 @@ function drawQuestion(sitting, { verb, ways }) {
     const cards = parts.length ? [] : choice.cards.map(cardWord);
     if (next instanceof Choice)
       return button(key, [...say(parts), ...cards], () => sitting.choose(next), "move");
-    const look = `move ${next.text === hinted(sitting)?.text ? "hinted" : ""}`;
+    const marks = [next.text === hinted(sitting)?.text && "hinted", next.risky && "risky"];
+    const look = ["move", ...marks].filter(Boolean).join(" ");
     const words = bare && parts.length ? say(parts) : sentence(next.label);
     const made = button(key, h("span", {}, words), () => sitting.play(next), look);
     return Object.assign(made, { title: next.label });

@@ -37,6 +37,15 @@ function lastTrick(history) {
 }
 
 /**
+ * What was trump while the last trick was played, since it may have changed.
+ * @param {TableEvent[]} history
+ */
+function lastTrump(history) {
+  const end = history.findLastIndex(({ kind }) => kind === "trick_taken");
+  return history.slice(0, end).findLast(({ values }) => values.trump)?.values.trump;
+}
+
+/**
  * The `scored` events of the last deal, until the next one's first trick is taken.
  * @param {TableEvent[]} history
  */
@@ -64,7 +73,11 @@ export function drawRecap(sitting) {
     const taken = sitting.history.findLast(({ kind }) => kind === "trick_taken");
     const cards = trick.map((zone) => drawOwned(sitting, zone));
     const row = h("div", { class: "zones" }, cards);
-    showDialog(t("lastTrick"), row, h("p", {}, taken?.text), drawPoints(sitting));
+    const { labels, history } = sitting;
+    const suit = lastTrump(history);
+    const trump = suit && [`${labels.say("fact.trump")}: `, ...labels.value("trump", suit)];
+    const lines = [trump && h("p", { class: "trump" }, trump), h("p", {}, taken?.text)];
+    showDialog(t("lastTrick"), row, lines, drawPoints(sitting));
   };
   const small = trick.map((zone) => drawZone(sitting, { ...zone, facts: {} }));
   const content = [h("span", { class: "zones", "aria-hidden": "true" }, small), t("lastTrick")];

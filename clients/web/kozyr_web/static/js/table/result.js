@@ -2,16 +2,16 @@
 
 import { sentence } from "../cards.js";
 import { button, h } from "../dom.js";
-import { goToTable } from "../links.js";
 import { tokenOf } from "../memory.js";
 import { call } from "../server/connect.js";
 import { playerAt } from "../server/messages.js";
-import { rematch } from "../server/seating.js";
 import { t } from "../words/language.js";
-import { drawClock } from "./clocks.js";
-import { drawNews } from "./news.js";
+import { namesOf } from "../words/names.js";
+import { drawNews, isTalk } from "./news.js";
+import { drawNext } from "./next.js";
 import { drawRecap } from "./recap.js";
 import { replayAt } from "./replay.js";
+import { drawSettlement, signed, teamTotals } from "./settlement.js";
 
 /** @import {Content} from "../dom.js" */
 /** @import {Match, Result, State} from "../server/messages.js" */
@@ -19,24 +19,22 @@ import { replayAt } from "./replay.js";
 
 /** @param {Sitting} sitting */
 export function drawResult(sitting) {
-  const { state, events, nextGameAt = 0, news } = sitting;
+  const { state, events, news } = sitting;
   const { result, match } = state;
-  const title = result ? verdict(result, state) : t("gameOver");
+  const title = match?.text ?? (result ? verdict(result, state) : t("gameOver"));
   const how = result?.text ?? events.findLast(({ kind }) => kind === "table_aborted")?.text ?? "";
-  const next = nextText(sitting);
   return h(
     "section",
     { class: "result paper", tabindex: -1, "aria-label": title },
     h("h2", {}, title),
     h("p", { class: "how" }, sentence(how)),
-    result && drawPlaces(result, state),
+    drawNext(sitting),
+    result && [drawTeams(state), drawPlaces(result, state), drawSettlement(result, state)],
     match && (match.games || match.game > 1) ? drawStandings(match, state) : undefined,
-    nextGameAt > Date.now() && h("p", {}, `${t("nextGameIn")} `, drawClock(nextGameAt)),
-    news.some(({ event }) => event.kind === "table_message") && drawNews(sitting),
+    news.lines.some(isTalk) && drawNews(sitting),
     h(
       "div",
       { class: "buttons" },
-      next && button("rematch", next, () => goToNextGame(sitting), "primary"),
       result && [
         button("replay", t("replay"), () => replayAt(sitting, 0)),
         drawRecap(sitting),
@@ -45,18 +43,6 @@ export function drawResult(sitting) {
       h("a", { class: "button", href: "#" }, t("home")),
     ),
   );
-}
-
-/** @param {Sitting} sitting */
-export function goToNextGame(sitting) {
-  return sitting.act(async () => goToTable((await rematch(sitting.pass)).tableId));
-}
-
-/** @param {Sitting} sitting */
-function nextText({ state: { match, rematchTableId: called }, pass }) {
-  if (!pass.seatToken && !pass.hostToken) return called && t("followRematch");
-  if (match?.games && !match.over) return t("nextGame");
-  return t(called ? "acceptRematch" : "rematch");
 }
 
 /** @param {Sitting} sitting */
@@ -74,13 +60,26 @@ function download(sitting) {
  * @param {Result} result
  * @param {State} state
  */
-function verdict({ participants, losers = [] }, state) {
+function verdict({ participants }, state) {
   const own = participants.findLast(({ seat = 0 }) => seat === state.seat);
   if (own?.forfeited)
     return t(playerAt(state, state.seat)?.resigned ? "youResigned" : "youForfeit");
   if (participants.length > 1 && participants.every(({ place }) => place === 1)) return t("draw");
-  if (own?.place === 1) return t("youWin");
-  return t(own && losers.includes(own.seat ?? 0) ? "youLose" : "gameOver");
+  if (own?.won) return t("youWin");
+  return t(own?.lost ? "youLose" : "gameOver");
+}
+
+/** @param {State} state */
+function drawTeams(state) {
+  const rows = teamTotals(state).map(({ seats, total }) =>
+    h(
+      "tr",
+      { class: seats.some((seat) => seat === state.seat) && "mine" },
+      h("th", { scope: "row" }, namesOf(seats.flatMap((seat) => playerAt(state, seat) ?? []))),
+      h("td", {}, String(total)),
+    ),
+  );
+  return rows.length > 0 && drawTable("teams", undefined, [t("team"), t("total")], rows);
 }
 
 /**
@@ -88,9 +87,9 @@ function verdict({ participants, losers = [] }, state) {
  * @param {State} state
  */
 function drawPlaces({ participants, scores, settlement }, state) {
-  const rows = participants
-    .toSorted((a, b) => a.place - b.place)
-    .map(({ seat = 0, displayName, place, forfeited }) =>
+  const rows = [...participants]
+    .sort((a, b) => a.place - b.place)
+    .map(({ seat = 0, displayName, place, forfeited, score = 0, settlement: nets = 0 }) =>
       h(
         "tr",
         { class: seat === state.seat && "mine" },
@@ -101,8 +100,8 @@ function drawPlaces({ participants, scores, settlement }, state) {
           h("bdi", {}, displayName),
           forfeited && h("small", {}, t("forfeited")),
         ),
-        scores && h("td", {}, String(scores[seat])),
-        settlement && h("td", {}, `${settlement[seat] > 0 ? "+" : ""}${settlement[seat]}`),
+        scores && h("td", {}, String(score)),
+        settlement && h("td", {}, signed(nets)),
       ),
     );
   const columns = [t("place"), t("player"), scores && t("score"), settlement && t("settlement")];
@@ -113,16 +112,25 @@ function drawPlaces({ participants, scores, settlement }, state) {
  * @param {Match} match
  * @param {State} state
  */
-export function drawStandings({ game, games, over, standings = [] }, state) {
+export function drawStandings({ game, games, over, standings = [], participants = [] }, state) {
+  /** @param {string} name */
+  const outcome = (name) => participants.find(({ displayName }) => displayName === name);
+  /** @param {{displayName: string}} standing */
+  const place = ({ displayName }) => outcome(displayName)?.place ?? standings.length;
   const scored = standings.some(({ score }) => score);
   const rows = standings
     .map((each) => ({ seat: 0, wins: 0, losses: 0, score: 0, ...each }))
-    .sort((a, b) => b.wins - a.wins || a.losses - b.losses)
+    .sort((a, b) => place(a) - place(b) || b.wins - a.wins || a.losses - b.losses)
     .map(({ seat, displayName, wins, losses, score }) =>
       h(
         "tr",
         { class: seat === state.seat && "mine" },
-        h("th", { scope: "row" }, h("bdi", {}, displayName)),
+        h(
+          "th",
+          { scope: "row" },
+          h("bdi", {}, displayName),
+          outcome(displayName)?.forfeited && h("small", {}, t("forfeited")),
+        ),
         [wins, losses, ...(scored ? [score] : [])].map((number) => h("td", {}, String(number))),
       ),
     );

@@ -8,6 +8,7 @@ import { areaOf } from "./areas.js";
 import { drawBoard, drawFacts } from "./board.js";
 import { drawPrompt } from "./prompt.js";
 import { drawReplay } from "./replay.js";
+import { takenOfBid } from "./sheet.js";
 import { drawZone } from "./zones.js";
 
 /** @import {Player, Zone} from "../server/messages.js" */
@@ -28,7 +29,7 @@ export function drawFelt(sitting) {
     );
   return h(
     "div",
-    { class: ["felt", seats > 4 && "crowded"], vars: { abreast } },
+    { class: ["felt", seats > 4 && "crowded", seats > 6 && "packed"], vars: { abreast } },
     h(
       "div",
       { class: "others" },
@@ -57,10 +58,15 @@ function drawSeat(sitting, seat) {
   const piles = zones.filter(
     (zone) => zone.layout === "pile" && zone.count && !player.facts.tricks,
   );
+  const shown = hands.some((zone) => zone.cards.length);
+  const long = hands.some((zone) => zone.count > 8);
   const attributes = { "data-key": seat, "aria-label": player.displayName };
   return h(
     "section",
-    { class: ["seat", seat === state.seat && "mine"], ...attributes },
+    {
+      class: ["seat", seat === state.seat ? "mine" : shown && "shown", long && "long"],
+      ...attributes,
+    },
     hands.map((zone) => drawZone(sitting, zone)),
     h(
       "div",
@@ -80,14 +86,14 @@ function drawSeat(sitting, seat) {
 function drawPlate(sitting, player, hand, piles) {
   const { state, labels } = sitting;
   const { seat, displayName, bot, connected, facts } = player;
-  const { bid, tricks, epaulette_rank: rank } = facts;
+  const { bid, tricks } = facts;
   const awaited = state.waitingFor.includes(seat);
   const score = state.scores[seat];
   const presence = bot ? "botPlays" : connected || sitting.replay ? "online" : "offline";
   const team = state.teams.findIndex(({ seats }) => seats.includes(seat));
   /** @type {(look: string, title: string, text: import("../dom.js").Content) => HTMLElement} */
   const figure = (look, title, text) => h("b", { class: look, title }, text);
-  const taken = bid ? `${tricks ?? 0}/${bid}` : tricks;
+  const taken = takenOfBid(tricks ?? (bid && 0), bid);
   return h(
     "div",
     {
@@ -112,12 +118,6 @@ function drawPlate(sitting, player, hand, piles) {
         hand &&
           !tricks &&
           figure("held", t("cardCount", { count: hand.count }), String(hand.count)),
-        rank &&
-          figure(
-            "epaulette",
-            labels.say("fact.epaulette_rank"),
-            labels.find(`rank.${rank}`) ?? rank,
-          ),
         score !== undefined && figure("score", t("score"), String(score)),
       ),
     ),
@@ -132,7 +132,7 @@ function drawPlate(sitting, player, hand, piles) {
  */
 function drawTags(sitting, { seat, facts }) {
   const { state, labels } = sitting;
-  const { bid, tricks, team, epaulette_rank, ...rest } = facts;
+  const { bid, tricks, team, ...rest } = facts;
   const roles = (labels.variant.seatFacts ?? []).filter((name) => name in state.facts);
   // Who dealt matters only in a game with no livelier parts.
   const own = roles.filter(

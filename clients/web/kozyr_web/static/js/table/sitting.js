@@ -2,12 +2,21 @@
 
 import { all, h, update } from "../dom.js";
 import { revisit } from "../links.js";
-import { dropIfDead, keepPass, markEnded, passFor, tokenOf } from "../memory.js";
-import { clearNotice, explain, notify } from "../notices.js";
+import { dropIfDead, isHost, keepPass, markEnded, passFor, tokenOf } from "../memory.js";
+import { clearNotice, confirmed, explain, notify } from "../notices.js";
 import { drawMessage } from "../pages/message.js";
-import { call, callOnce } from "../server/connect.js";
-import { hasEnded, isOwnTurn, readMove, readState } from "../server/messages.js";
+import { seatCountsOf } from "../server/checking.js";
+import { call, callOnce, ignoreRefusal } from "../server/connect.js";
+import {
+  hasEnded,
+  isBetweenGames,
+  isOwnTurn,
+  playerAt,
+  readMove,
+  readState,
+} from "../server/messages.js";
 import { Play } from "../server/play.js";
+import { hostTokenOf } from "../server/seating.js";
 import { sheetFollower } from "../server/sheet.js";
 import { settle } from "../taps.js";
 import { Labels } from "../words/labels.js";
@@ -18,16 +27,19 @@ import { FrameQueue } from "./frames.js";
 import { offerFocus, steer } from "./keyboard.js";
 import { drawLobby, searchAgain } from "./lobby.js";
 import { animate } from "./motion.js";
-import { isNews, NEWS_MS } from "./news.js";
+import { isTalk, News } from "./news.js";
+import { NextTable } from "./next.js";
 import { drawNotes } from "./notes.js";
-import { drawResult, goToNextGame } from "./result.js";
+import { Outbox } from "./outbox.js";
+import { drawResult } from "./result.js";
 import { drawFelt } from "./seats.js";
+import { measure } from "./sizes.js";
 import { chime } from "./sound.js";
 import { drawTools } from "./tools.js";
 
 /** @import {Pass} from "../memory.js" */
 /** @import {Refusal} from "../server/connect.js" */
-/** @import {Move, Sheet, State, Table, TableEvent} from "../server/messages.js" */
+/** @import {Move, Sheet, Table, TableEvent} from "../server/messages.js" */
 /** @import {Frame} from "./frames.js" */
 
 const TICK_MS = 200;
@@ -58,22 +70,30 @@ export class Sitting {
   frame = { state: readState({ status: "TABLE_STATUS_WAITING" }), events: [], live: false };
   /** @type {TableEvent[]} */
   events = [];
-  /** @type {{event: TableEvent, until: number}[]} */
-  news = [];
+  news = new News(() => this.draw());
+  next = new NextTable();
+  outbox = new Outbox(
+    (text) => this.send("SendMessage", { text }),
+    () => this.draw(),
+  );
+  /** Whether the game is over on the server, whatever is still being drawn. */
+  ended = false;
+  /** @type {number[]} How many can start the game. Read only for the host of a lobby. */
+  seatCounts = [];
+  /** @type {string | undefined} The side move whose button was pressed. */
+  sideVerb;
   /** @type {Sheet} */
   sheet = {};
   choice = new Choice();
   online = true;
   /** @type {{move: Move, seq: number} | undefined} */
   hint;
-  /** @type {{seq: number, state: State} | undefined} Where a finished game is being looked at. */
+  /** @type {import("./replay.js").Replay | undefined} Where a finished game is being looked at. */
   replay;
   /** @type {string | undefined} The part of the notes that is open, on a small screen. */
   panel;
   unreadTalk = false;
   wholeLog = false;
-  /** @type {number | undefined} When the match goes on, by this device's clock. */
-  nextGameAt;
 
   /** @type {Refusal | undefined} Why the table can no longer be shown. */
   #refusal;
@@ -100,14 +120,27 @@ export class Sitting {
     /** @type {import("../server/play.js").Watcher} */
     const watcher = {
       changed: (state, events, from, live) => {
+        if (state.tableId !== pass.tableId) {
+          this.next.change(state, events, this);
+          this.#hear(events.filter(isTalk), live);
+          return this.draw();
+        }
         if (!from) {
           this.#frames.stop();
-          this.events = [];
+          [this.events, this.news.lines, this.next] = [[], [], new NextTable()];
         }
+        this.ended = hasEnded(state);
+        // Someone who has resigned waits only for the result.
+        if (playerAt(state, state.seat)?.resigned) this.#frames.hurry();
         this.#frames.add(state, events, live);
       },
+      moved: (tableId, token) => this.next.arrive(pass, tableId, token),
       connected: (online) => online === this.online || this.set({ online }),
       refused: (refusal) => {
+        if (this.ended && (this.next.pass || this.frame.state.rematchTableId)) {
+          this.next.lose(refusal);
+          return this.draw();
+        }
         if (dropIfDead(pass, refusal) && passFor(pass.tableId)) return revisit();
         this.#frames.stop();
         this.#refusal = refusal;
@@ -116,14 +149,15 @@ export class Sitting {
     };
     this.stream = new Play(pass.tableId, tokenOf(pass), watcher, signal);
 
-    const ticker = setInterval(() => this.#tick(), TICK_MS);
+    document.body.classList.add("at-table");
+    const ticker = setInterval(() => tickClocks(root, this.table), TICK_MS);
     signal.addEventListener("abort", () => {
       clearInterval(ticker);
       this.#frames.stop();
     });
     root.addEventListener("click", () => this.#frames.skip());
     document.addEventListener("keydown", (event) => this.#press(event), { signal });
-    window.addEventListener("resize", settle, { signal });
+    window.addEventListener("resize", () => this.draw(), { signal });
   }
 
   /** As drawn. */
@@ -134,7 +168,13 @@ export class Sitting {
   /** The events that led to the state as drawn. */
   get history() {
     const { replay, events } = this;
-    return replay ? events.filter(({ seq }) => seq <= replay.state.seq) : events;
+    return replay ? [...events.filter(({ seq }) => seq < replay.seq), ...replay.events] : events;
+  }
+
+  /** The moves on offer. */
+  get moves() {
+    const idle = this.replay || this.#refusal || this.state.seq < this.#playedSeq;
+    return idle ? [] : this.state.legalMoves;
   }
 
   get labels() {
@@ -150,30 +190,37 @@ export class Sitting {
   draw() {
     const { state, root } = this;
     if (this.signal.aborted || !(state.seats || this.#refusal)) return;
-    const idle = this.replay || this.#refusal || state.seq < this.#playedSeq;
-    this.choice = this.choice.among(idle ? [] : state.legalMoves);
-    const titles = [!idle && isOwnTurn(state) && t("yourTurn"), this.labels.variant.title];
+    const { moves } = this;
+    if (!moves.some(({ verb }) => verb === this.sideVerb)) this.sideVerb = undefined;
+    const { sideVerb } = this;
+    this.choice = this.choice.among(
+      moves.filter(({ verb, side }) => (sideVerb ? verb === sideVerb : !side)),
+    );
+    const titles = [moves.length && isOwnTurn(state) && t("yourTurn"), this.labels.variant.title];
     document.title = [...titles, t("brand")].filter(Boolean).join(" · ");
     update(all(document, "#tools")[0], !this.#refusal && drawTools(this));
     update(
       root,
       this.#refusal ? drawMessage(explain(this.#refusal), searchAgain(this)) : this.#room(),
     );
+    measure(root);
     tickClocks(root, this.table);
     settle();
   }
 
-  reword() {
-    if (!this.#refusal) this.stream.restart();
+  async reword() {
+    if (this.#refusal) return;
+    this.stream.restart();
+    const { tableId } = this.pass;
+    const answer = await call("GetTable", { tableId }, tokenOf(this.pass)).catch(ignoreRefusal);
+    if (answer) this.table = answer.table;
   }
 
   // Making a move
 
   /** @param {string} card */
-  tap(card) {
-    const { choice, state, pass } = this;
-    if (choice.canAim(card)) return this.choose(choice.aim(card));
-    if (choice.canPlay(card)) return this.choose(choice.toggle(card));
+  askWhyNot(card) {
+    const { state, pass } = this;
     if (this.replay || state.status !== "playing" || this.frame.sweep) return;
     const request = { tableId: pass.tableId, move: card, seenSeq: state.seq };
     return this.act(() => call("CheckMove", request, pass.seatToken));
@@ -182,18 +229,29 @@ export class Sitting {
   /** @param {Choice} choice */
   choose(choice) {
     if (choice.settled) return this.play(choice.settled);
-    const [picked] = this.choice.cards;
+    const [picked] = this.choice.picks;
     this.set({ choice });
     offerFocus(this.root, choice.begun, picked);
   }
 
   putBack() {
+    this.sideVerb = undefined;
     this.choose(new Choice(this.choice.legal));
   }
 
+  /** @param {string} sideVerb */
+  beginSideMove(sideVerb) {
+    this.set({ sideVerb, choice: new Choice() });
+    offerFocus(this.root, false);
+  }
+
   /** @param {Move} move */
-  async play({ text }) {
+  async play({ text, label, risky }) {
     const { seq } = this.state;
+    if (risky) {
+      const warning = this.labels.find("risky") ?? t("riskyMove");
+      if (!(await confirmed(`${warning} ${t("playAnyway")}`, label))) return this.putBack();
+    }
     clearNotice();
     this.#playedSeq = Number.POSITIVE_INFINITY;
     this.draw();
@@ -248,7 +306,7 @@ export class Sitting {
    * @param {object} request
    */
   host(method, request = {}) {
-    return this.act(() => this.send(method, request, this.pass.hostToken));
+    return this.act(async () => this.send(method, request, await hostTokenOf(this.pass)));
   }
 
   // Following the table
@@ -260,15 +318,11 @@ export class Sitting {
     const idle = !this.choice.legal.length;
     this.frame = frame;
     this.events.push(...events);
-    if (live) {
-      const until = Date.now() + NEWS_MS;
-      this.news.push(...events.filter(isNews).map((event) => ({ event, until })));
-      const heard = events.some(
-        ({ kind, seat }) => kind === "table_message" && seat !== state.seat,
-      );
-      this.unreadTalk ||= heard && this.panel !== "talk";
-    }
-    if (hasEnded(state) && !hasEnded(before)) this.#ended(before.status === "playing", live);
+    this.#hear(events, live, before);
+    if (frame.sweep) clearNotice();
+    if (hasEnded(state) && !isBetweenGames(state)) markEnded(state.tableId);
+    if (state.status === "waiting" && !before.seats && isHost(this.pass))
+      seatCountsOf(this.table).then((seatCounts) => this.set({ seatCounts }), ignoreRefusal);
     if (before.seats && isOwnTurn(state) && !isOwnTurn(before)) chime();
     this.followSheet(state);
     animate(this.root, live && !document.hidden ? events : [], () => this.draw());
@@ -276,26 +330,13 @@ export class Sitting {
   }
 
   /**
-   * @param {boolean} seenPlaying
+   * @param {TableEvent[]} events
    * @param {boolean} live
    */
-  #ended(seenPlaying, live) {
-    const { tableId, match, rematchTableId } = this.frame.state;
-    markEnded(tableId);
-    // Someone who opens an old game of a match is left to look at it.
-    if (!match?.nextGameTime || (rematchTableId && !seenPlaying)) return;
-    const pause = Number.parseFloat(this.table.match?.autoAdvance ?? "0");
-    this.nextGameAt = Date.now() + (live ? pause * 1000 : 0);
-  }
-
-  #tick() {
-    const now = Date.now();
-    tickClocks(this.root, this.table);
-    if (this.news[0]?.until < now) this.set({ news: this.news.filter(({ until }) => until > now) });
-    if (this.frame.state.rematchTableId && (this.nextGameAt ?? now) < now && !this.#busy) {
-      this.nextGameAt = undefined;
-      goToNextGame(this);
-    }
+  #hear(events, live, before = this.frame.state) {
+    this.news.hear(events, before, live);
+    const heard = events.some((event) => isTalk(event) && event.seat !== before.seat);
+    this.unreadTalk ||= live && heard && this.panel !== "talk";
   }
 
   #room() {
@@ -325,6 +366,6 @@ export class Sitting {
     if (event.key !== "Escape") return steer(this.root, event);
     if (this.panel) return all(document, `#tools [data-key=${this.panel}]`)[0].click();
     this.#frames.skip();
-    if (this.choice.begun) this.putBack();
+    if (this.choice.begun || this.sideVerb) this.putBack();
   }
 }

@@ -16,6 +16,7 @@ function speaker() {
 }
 
 export function chime() {
+  // eslint-disable-next-line compat/compat -- where it is missing, the sound is simply tried
   const context = navigator.userActivation?.hasBeenActive === false ? undefined : speaker();
   if (!context) return;
   NOTES_HZ.forEach((frequency, index) => {

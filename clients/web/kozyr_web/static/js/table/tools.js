@@ -1,8 +1,8 @@
 // The table's buttons in the top bar, and its menu.
 
-import { button, h, icon, signButton } from "../dom.js";
+import { amend, button, h, icon, signButton } from "../dom.js";
 import { link } from "../links.js";
-import { recall, remember } from "../memory.js";
+import { isHost, recall, remember } from "../memory.js";
 import { confirmed, showDialog } from "../notices.js";
 import { checkbox, field, fold } from "../pages/forms.js";
 import { drawRules, drawTerms } from "../pages/terms.js";
@@ -20,7 +20,7 @@ export function drawTools(sitting) {
   const panels = panelsOf(sitting).map((name) => {
     const look = `quiet to-notes ${name === "talk" && sitting.unreadTalk ? "unread" : ""}`;
     const toggle = signButton(name, icon(name), t(name), () => togglePanel(sitting, name), look);
-    return Object.assign(toggle, { ariaExpanded: String(sitting.panel === name) });
+    return amend(toggle, { "aria-expanded": String(sitting.panel === name) });
   });
   return [
     h("h1", {}, sitting.labels.variant.title),
@@ -47,7 +47,7 @@ function showMenu(sitting) {
   const gone = state.players.filter((player) => player !== me && !player.bot && !player.connected);
   const removals = gone.map(({ seat, displayName: name }) => {
     const remove = () => sitting.host("RemovePlayer", { seat, seenSeq: state.seq });
-    return grave(t("removeName", { name }), t("confirmRemove", { name }), t("giveToBot"), remove);
+    return grave(t("removeName", { name }), t("confirmRemove", { name }), t("remove"), remove);
   });
   /** @param {boolean} on */
   const setSound = (on) => {
@@ -63,11 +63,11 @@ function showMenu(sitting) {
       "div",
       { class: "buttons" },
       playing && me && !me.resigned && grave(t("resign"), t("confirmResign"), t("resign"), resign),
-      pass.hostToken && !hasEnded(state) && grave(t("abort"), t("confirmAbort"), t("abort"), abort),
-      pass.hostToken && playing && removals,
+      isHost(pass) && !hasEnded(state) && grave(t("abort"), t("confirmAbort"), t("abort"), abort),
+      isHost(pass) && playing && removals,
     ),
     watchToken && shareField(t("watchLink"), link({ table: pass.tableId, token: watchToken })),
-    fold("rules", t("rules"), drawRules(table)),
+    fold("rules", t("rules"), drawRules(table, table.rulesText)),
     seedCommitment && h("p", { class: "commitment" }, `${t("commitment")}: ${seedCommitment}`),
   );
 }

@@ -6,6 +6,7 @@ import { placeKey } from "../server/messages.js";
 import { spaced } from "../words/labels.js";
 import { t } from "../words/language.js";
 import { nameAt } from "../words/names.js";
+import { cardOf, picksOf } from "./choice.js";
 
 /** @import {Zone} from "../server/messages.js" */
 /** @import {Sitting} from "./sitting.js" */
@@ -13,6 +14,7 @@ import { nameAt } from "../words/names.js";
 const PILE_DEPTH = 3;
 const MOST_BACKS = 12;
 const MOST_FANNED = 10;
+const MOST_AT_FULL_SIZE = 16;
 
 /**
  * @param {Sitting} sitting
@@ -27,8 +29,8 @@ export function drawZone(sitting, zone) {
   const backs = Math.min(count - faces.length, own ? count : MOST_BACKS);
   const all = [...Array(backs).fill(""), ...faces];
   const lying = layout === "pile" ? all.slice(-PILE_DEPTH) : all;
-  const cards = lying.map((card, index) => {
-    const element = drawCard(sitting, card, zone);
+  const cards = picksOf(lying).map((pick, index) => {
+    const element = drawCard(sitting, lying[index] && pick, zone);
     const turn = faces.length > MOST_FANNED ? 0 : index - (lying.length - 1) / 2;
     element.style.setProperty("--turn", String(turn));
     element.style.setProperty("--nth", String(index));
@@ -45,12 +47,19 @@ export function drawZone(sitting, zone) {
   return h(
     "div",
     {
-      class: ["zone", layout, own && "own", zone.mirror && "mirror", faces.length > 0 && "open"],
+      class: [
+        "zone",
+        layout,
+        own && "own",
+        zone.mirror && "mirror",
+        faces.length > 0 && "open",
+        count > MOST_AT_FULL_SIZE && "many",
+      ],
       role: "group",
       "aria-label": name.filter(Boolean).join(", "),
       "data-key": placeKey(zone),
       "data-zone": zone.name,
-      vars: { count: lying.length },
+      vars: { count: lying.length, half: Math.ceil(lying.length / 2) },
     },
     cards,
     counted && count > 0 && h("span", { class: "count", "aria-hidden": "true" }, String(count)),
@@ -75,7 +84,11 @@ export function drawOwned(sitting, zone, vars = {}) {
     seat !== undefined && h("small", { "aria-hidden": "true" }, nameAt(sitting.state, seat));
   return h(
     "div",
-    { class: "owned", "data-key": `${seat}/${index}`, vars },
+    {
+      class: ["owned", Object.keys(zone.facts).length > 0 && "called"],
+      "data-key": `${seat}/${index}`,
+      vars,
+    },
     drawZone(sitting, zone),
     owner,
   );
@@ -85,29 +98,40 @@ export function drawOwned(sitting, zone, vars = {}) {
  * The move that was hinted at, while it is still to be made.
  * @param {Sitting} sitting
  */
-export function hinted({ hint, state, choice }) {
-  return hint?.seq === state.seq && choice.legal.length ? hint.move : undefined;
+export function hinted({ hint, state, moves }) {
+  return hint?.seq === state.seq && moves.length ? hint.move : undefined;
 }
 
 /**
  * A card is a button if it is in the player's hand or part of a move, but its mirror image is not.
  * @param {Sitting} sitting
- * @param {string} card or "" for one that lies face down
+ * @param {string} pick a card as `picksOf` names it, or "" for one that lies face down
  * @param {Zone} [zone]
  */
-export function drawCard(sitting, card, zone) {
-  if (!card) return h("span", { class: "card back" });
-  const { choice, replay } = sitting;
+export function drawCard(sitting, pick, zone) {
+  if (!pick) return h("span", { class: "card back" });
+  const { choice, replay, state, sideVerb } = sitting;
+  const card = cardOf(pick);
+  const own = isOwnHand(sitting, zone);
+  // With two decks, a card in the hand may have its twin on the table.
+  const twinIn = (/** @type {boolean} */ hand) =>
+    state.zones.some(
+      (each) => !each.mirror && isOwnHand(sitting, each) === hand && each.cards.includes(card),
+    );
+  const pickable = own ? !(sideVerb && twinIn(false)) : Boolean(sideVerb) || !twinIn(true);
+  const playable = pickable && choice.canPlay(card);
+  const target = choice.canAim(card) && !(own && twinIn(false));
   const hint = hinted(sitting);
+  const advised =
+    (hint && (pickable ? hint.cards.includes(card) : false)) || (!own && hint?.target === card);
   const wild = sitting.jokers.includes(card);
-  const name = wild && card[0] !== "X" ? `${cardName(card)}, ${t("joker")}` : cardName(card);
-  const advised = hint && (hint.cards.includes(card) || hint.target === card) && "hinted";
-  const common = { "data-key": card, "data-card": card, "aria-label": name };
+  const risky = (playable || target) && choice.risks(card, target);
+  const name = [cardName(card), wild && card[0] !== "X" && t("joker"), risky && t("risky")];
+  const label = name.filter(Boolean).join(", ");
+  const common = { "data-key": pick, "data-card": card, "aria-label": label };
   const picture = face(card, wild);
-  const playable = choice.canPlay(card);
-  const target = choice.canAim(card);
-  if (zone?.mirror || !(playable || target || isOwnHand(sitting, zone))) {
-    return h("span", { class: ["card", advised], role: "img", ...common }, picture);
+  if (zone?.mirror || !(playable || target || own)) {
+    return h("span", { class: ["card", advised && "hinted"], role: "img", ...common }, picture);
   }
   // A bid or a trump is chosen by looking at the hand.
   const studied = replay || choice.legal.some((move) => move.words.length && !move.cards.length);
@@ -117,12 +141,17 @@ export function drawCard(sitting, card, zone) {
       "card",
       playable && "playable",
       target && "target",
-      advised,
+      advised && "hinted",
+      risky && "risky",
       !studied && !playable && !target && "dim",
     ],
-    "aria-pressed": playable && String(choice.cards.includes(card)),
+    "aria-pressed": playable && String(choice.picks.includes(pick)),
     tabindex: !playable && !target && -1,
-    onclick: () => sitting.tap(card),
+    onclick: () => {
+      if (target) sitting.choose(sitting.choice.aim(card));
+      else if (playable) sitting.choose(sitting.choice.toggle(pick));
+      else sitting.askWhyNot(card);
+    },
   };
   return h("button", { ...attributes, ...common }, picture);
 }

@@ -6,12 +6,13 @@ import { t } from "./language.js";
 
 /** @import {State} from "../server/messages.js" */
 
-const graphemes = new Intl.Segmenter();
+// A flag, or a letter or emoji with its marks and whatever is joined to it.
+const LETTER = /\p{RI}{2}|.(?:[\p{M}\p{Emoji_Modifier}]|\u200d.)*/gsu;
 // This many letters show in the narrowest place.
 const ALWAYS_SHOWN = 4;
 
 /** @param {string} text */
-export const lettersOf = (text) => Array.from(graphemes.segment(text), ({ segment }) => segment);
+export const lettersOf = (text) => [...(text.match(LETTER) ?? [])];
 
 /**
  * A name that, when it is cut short, keeps the letters that tell it from the most similar one at

@@ -6,6 +6,14 @@ export const TABLE_TEXTS = /** @type {const} */ ({
   offline: ["not connected", "нет связи"],
   botPlays: ["a bot plays", "играет бот"],
   expected: ["invited", "ждём"],
+  declined: ["declined", "отказ"],
+  team: ["Team", "Пара"],
+  teams: ["Teams", "Пары"],
+  whichCard: ["which card?", "какую карту?"],
+  risky: ["risky", "рискованно"],
+  riskyMove: ["This move is risky.", "Это рискованный ход."],
+  playAnyway: ["Make it anyway?", "Всё равно сыграть?"],
+  sending: ["Sending: {text}", "Отправляется: {text}"],
   partner: ["Partner", "Партнёр"],
   bids: ["Bids", "Заказано"],
   outOf: ["{count} of {all}", "{count} из {all}"],
@@ -28,15 +36,14 @@ export const TABLE_TEXTS = /** @type {const} */ ({
   hint: ["Hint", "Подсказка"],
   comeBack: ["I am back", "Я снова здесь"],
   resign: ["Resign", "Сдаться"],
-  confirmResign: ["A bot will play your seat to the end. Resign?", "За вас доиграет бот. Сдаться?"],
+  confirmResign: ["You will lose this game. Resign?", "Вам засчитают поражение. Сдаться?"],
   confirmAbort: [
     "The game ends for everyone, with no result. Abort it?",
     "Игра закончится для всех без результата. Прервать её?",
   ],
-  giveToBot: ["Give the seat to a bot", "Отдать место боту"],
   confirmRemove: [
-    "A bot will play for {name} to the end. Remove this player?",
-    "За игрока {name} доиграет бот. Убрать игрока?",
+    "{name} will forfeit the game. Remove this player?",
+    "{name} получит техническое поражение. Убрать игрока?",
   ],
   reconnecting: ["Reconnecting…", "Нет связи…"],
   rigged: ["Rigged", "Подстроено"],
@@ -56,7 +63,7 @@ export const TABLE_TEXTS = /** @type {const} */ ({
   thanks: ["Thanks for the game", "Спасибо за игру"],
   oneMoment: ["One moment", "Минутку"],
   sheet: ["Score sheet", "Роспись"],
-  sheetKey: ["bid / taken · points, total", "заказ / взято · очки, итог"],
+  sheetKey: ["taken / bid · points, total", "взято / заказ · очки, итог"],
   deal: ["Deal", "Раздача"],
   total: ["Total", "Итого"],
 
@@ -65,7 +72,7 @@ export const TABLE_TEXTS = /** @type {const} */ ({
   youLose: ["You lose", "Вы проиграли"],
   draw: ["A draw", "Ничья"],
   youResigned: ["You resigned", "Вы сдались"],
-  youForfeit: ["A bot finished for you", "За вас доиграл бот"],
+  youForfeit: ["You forfeited the game", "Вам засчитано поражение"],
   forfeited: ["forfeited", "техническое поражение"],
   gameOf: ["Game {game} of {games}", "Партия {game} из {games}"],
   standings: ["Standings", "Общий счёт"],
@@ -74,6 +81,23 @@ export const TABLE_TEXTS = /** @type {const} */ ({
   losses: ["Lost", "Пораж."],
   nextGame: ["Next game", "Следующая партия"],
   nextGameIn: ["The next game starts in", "Следующая партия через"],
+  lapsesIn: ["The offer lapses in", "Предложение действует ещё"],
+  forfeitIn: ["Whoever does not come forfeits the match in", "До поражения за неявку"],
+  decline: ["Decline", "Отказаться"],
+  withdraw: ["Withdraw the offer", "Отозвать предложение"],
+  toLatestGame: ["Go to the latest game", "К последней партии"],
+  pays: ["{payer} pays {payee} {amount}", "{payer} платит {amount}, получает {payee}"],
+  pairsSettle: [
+    "Each player settles the difference in score with each other. {name}: {working}.",
+    "Каждый рассчитывается с каждым по разнице в счёте. {name}: {working}.",
+  ],
+  forfeitPays: [
+    "Whoever forfeits gains nothing, and owes at least as much as anyone else.",
+    "При техническом поражении игрок ничего не получает и платит не меньше любого другого.",
+  ],
+  piles: ["Piles", "Стопки"],
+  topFirst: ["Each begins with its top card.", "Каждая начинается с верхней карты."],
+  playOn: ["Play on from here", "Играть отсюда"],
   replay: ["Step through the game", "Разобрать партию"],
   step: ["Step", "Ход"],
   stepBack: ["Step back", "Ход назад"],
@@ -87,6 +111,12 @@ export const TABLE_TEXTS = /** @type {const} */ ({
   followRematch: ["Watch the next game", "Смотреть дальше"],
   download: ["Download the game", "Скачать партию"],
 });
+
+export const JOKER_NAMES = {
+  X1: ["red joker", "красный джокер"],
+  X2: ["black joker", "чёрный джокер"],
+  X3: ["third joker", "третий джокер"],
+};
 
 export const RANK_NAMES = {
   J: ["jack", "валет"],
