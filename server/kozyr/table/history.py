@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from kozyr.errors import Reason
 from kozyr.game import Event, Game, read_move
+from kozyr.game.views import revealed
 from kozyr.plugins import Catalogue
 from kozyr.plugins.gateway import PluginCall, PluginFailedError
 from kozyr.storage.interface import Status
@@ -202,9 +203,13 @@ def _repeats(replayed: Sequence[Event], stored: Sequence[Event]) -> bool:
     stored = [event for event in stored if not event.kind.startswith(OWN_EVENTS)]
     return len(replayed) == len(stored) and all(
         (new.kind, new.seat, new.cards) == (old.kind, old.seat, old.cards)
-        and new.values.items() >= old.values.items()
+        and _values(new).items() >= _values(old).items()
         for new, old in zip(replayed, stored, strict=True)
     )
+
+
+def _values(event: Event) -> dict[str, str]:
+    return revealed(event).values if event.secrets else event.values
 
 
 def _suspended(table: Table, seq: int, *, too_slow: bool = False) -> Table:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from kozyr.api.render.patches import Difference
 from kozyr.testing import CheckError, check_variant
 from kozyr_variants.durak import DURAK
 from tests.plugins.leaks import VARIANTS
@@ -29,3 +30,10 @@ def test_near_misses_reach_every_refusal_of_durak_and_the_rest_are_reported():
     report = check_variant(variant, games=3, options=[{"throw_order": "free", "bout_limit": 3}])
     # A defender can be left with only a pass under a house rule, but never in plain Durak.
     assert report.refusals_unreached == ("on_sunday", "only_pass")
+
+
+def test_a_patch_made_from_another_viewers_copies_is_found(monkeypatch):
+    scene = Difference.scene
+    monkeypatch.setattr(Difference, "scene", lambda self, viewer: scene(self, 0))
+    with pytest.raises(CheckError, match="A leak through a patch"):
+        check_variant(DURAK, games=5)

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from kozyr.api.render.patches import patch_between
 from kozyr.game import Card, Cards, EventView, Game, Move, Scene, SceneView, write_cards
 from kozyr.game.views import view_event, view_scene, view_zone
 from kozyr.testing.conformance.labels import texts_for
@@ -55,6 +56,17 @@ def difference(
     if way == "the scene":
         way, name, mine, its = _within_views(game.view(viewer), twin.view(viewer))
     return f"{way}: {_what_differs(name, mine, its)}"
+
+
+def patch_difference(
+    before: tuple[Game, Game], after: tuple[Game, Game], viewer: int | None
+) -> str | None:
+    """Whether the viewer could tell two games apart by the patch from one position to the next."""
+    ours, theirs = (
+        patch_between(was.scene, now.scene, now.rules.seats, viewer)
+        for was, now in zip(before, after, strict=True)
+    )
+    return None if ours == theirs else "a patch: it sends other zones or facts in the other game"
 
 
 def _turn(game: Game) -> Iterator[Part]:

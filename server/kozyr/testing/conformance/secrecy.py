@@ -1,7 +1,7 @@
 """If two cards that a viewer has not seen change places, nothing that he is sent may change."""
 
 from bisect import bisect
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from itertools import product
 from random import Random
@@ -14,7 +14,7 @@ from kozyr.testing.conformance.exchanges import Exchange, Shuffle, Twin, shuffle
 from kozyr.testing.conformance.exposure import SeenCards
 from kozyr.testing.conformance.faults import FaultError, who
 from kozyr.testing.conformance.playouts import Playout, able_seats
-from kozyr.testing.conformance.received import difference
+from kozyr.testing.conformance.received import difference, patch_difference
 from kozyr.testing.conformance.refusals import WrongMoves, seats_answered
 
 COMPARED, ILLEGAL, DISCLOSED = "compared", "illegal", "disclosed"
@@ -183,8 +183,10 @@ def _pick_pair(
 
 def _compare(twin: Twin, trial: _Trial, wrong_moves: WrongMoves, random: Random) -> str:
     viewer, until = trial.viewer, trial.until
+    last_two: deque[tuple[Game, Game]] = deque(maxlen=2)
     for at, other in twin.positions():
         game = twin.playout.positions[at]
+        last_two.append((game, other))
         if other.step.disclosures != game.step.disclosures:
             return DISCLOSED
         if at < trial.since:
@@ -195,6 +197,8 @@ def _compare(twin: Twin, trial: _Trial, wrong_moves: WrongMoves, random: Random)
             if is_probed and viewer is not None and viewer in seats_answered(game):
                 tried = wrong_moves.for_seat(game, viewer, twin.exchange.pair)
             leak = difference(game, other, viewer, tried, with_texts=at == until)
+            if at == until and not leak:
+                leak = patch_difference(last_two[0], last_two[-1], viewer)
         if leak:
             raise FaultError(
                 f"A leak through {leak}, though {who(viewer)} has seen neither of the cards that "

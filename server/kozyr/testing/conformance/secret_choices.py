@@ -97,7 +97,7 @@ def _follow(playout: Playout, rival: _Rival, viewer: int | None, wrong: WrongMov
             if game.result or _told(game, viewer) != _told(other, viewer):
                 break
             # What an event has just declared secret cannot be on show. Other choices may be.
-            is_declared = at == rival.at and game.events != other.events
+            is_declared = at == rival.at and _secrets(game) != _secrets(other)
             if not is_declared and _on_show(game, viewer) != _on_show(other, viewer):
                 break
             named = game.rules.deck()[:1]
@@ -113,6 +113,10 @@ def _follow(playout: Playout, rival: _Rival, viewer: int | None, wrong: WrongMov
 
 def _told(game: Game, viewer: int | None) -> object:
     return [view_event(event, viewer) for event in game.events], game.step.disclosures
+
+
+def _secrets(game: Game) -> object:
+    return [event.secrets for event in game.events if event.secrets]
 
 
 def _on_show(game: Game, viewer: int | None) -> object:
