@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
 
 from kozyr.api.access.credentials import new_key
@@ -14,7 +15,8 @@ def in_store(db, work):
         async with aclosing(await open_store(db, serving=False)) as store:
             return await work(store)
 
-    return asyncio.run(run())
+    with ThreadPoolExecutor(1) as thread:  # a browser's tests have a loop running in this one
+        return thread.submit(asyncio.run, run()).result()
 
 
 class Site:

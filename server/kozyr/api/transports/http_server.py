@@ -15,7 +15,7 @@ from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
-from starlette.responses import FileResponse, PlainTextResponse, Response
+from starlette.responses import FileResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -180,6 +180,13 @@ def _application(service: Service) -> Starlette:
         path = str(files("kozyr.api") / "openapi.json")
         return FileResponse(path, headers=_PAGE_HEADERS, media_type="application/json")
 
+    async def console(request: Request) -> Response:
+        """The web table's page, whose script goes by the path."""
+        await admit(request)
+        page = await static.get_response("index.html", request.scope)
+        page.headers["content-security-policy"] += "; frame-ancestors 'none'"
+        return page
+
     async def livez(request: Request) -> Response:
         return PlainTextResponse("ok\n")
 
@@ -207,6 +214,8 @@ def _application(service: Service) -> Starlette:
         routes=[
             Route(f"/{SERVICE.full_name}/{{method}}", _Calls(service)),
             Route("/openapi.json", openapi),
+            Route("/console", console),
+            Route("/console/", RedirectResponse("../console")),
             Route("/livez", livez),
             Route("/healthz", healthz),
             Route("/metrics", metrics),

@@ -54,6 +54,10 @@ async function route() {
  */
 async function pageFor(root, signal) {
   const address = new URLSearchParams(location.hash.slice(1));
+  if (location.pathname.endsWith("/console")) {
+    const [{ consolePage }] = await Promise.all([import("./console/page.js"), loadVariants()]);
+    return consolePage(root, address, signal);
+  }
   const [invite, table, token] = ["invite", "table", "token"].map((name) => address.get(name));
   const left = lastTable !== table && lastTable;
   lastTable = table;

@@ -142,7 +142,8 @@ export class Play {
   #newWatch() {
     this.#watch = { id: ++this.#lastId, live: false };
     const from = { tableId: this.#at.tableId, afterSeq: this.#seq };
-    const watch = { ...from, language: language(), follow: true, patches: true };
+    const follow = !this.token.startsWith("key_"); // the console stays at the table that it opened
+    const watch = { ...from, language: language(), follow, patches: true };
     return { id: this.#watch.id, watch };
   }
 

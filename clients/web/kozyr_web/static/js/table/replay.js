@@ -32,7 +32,7 @@ import { drawZone } from "./zones.js";
  * with the card in place.
  * @param {Sitting} sitting
  */
-function stepsOf({ events, frame }) {
+export function stepsOf({ events, frame }) {
   const lasting = frame.state.zones.filter((z) => areaOf(z) !== "centre" || z.layout === "pile");
   /** @type {{seq: number, inPlace: boolean}[]} */
   const steps = [];

@@ -46,7 +46,7 @@ export function drawResult(sitting) {
 }
 
 /** @param {Sitting} sitting */
-function download(sitting) {
+export function download(sitting) {
   const { tableId, variant } = sitting.pass;
   return sitting.act(async () => {
     const { scenario } = await call("ExportGame", { tableId }, tokenOf(sitting.pass));
