@@ -1,4 +1,4 @@
-# Two nodes on PostgreSQL, behind one TLS port. docs/operations.md says what to prepare.
+# Two nodes on PostgreSQL, behind one TLS port. docs/operating/guide.md says what to prepare.
 name: kozyr
 
 x-node: &node

@@ -1,6 +1,6 @@
 """Writes the references that follow from the source. With --check, only says if they are current.
 
-docs/api.md comes from the proto's comments and `Reason`, and the scenario format's JSON Schema from
+The API page comes from the comments and `Reason`, and the scenario format's JSON Schema from
 its structs.
 """
 
@@ -31,10 +31,11 @@ INTRODUCTION = """\
 # API reference
 
 [Calls](#calls) · [Messages](#messages) · [Enums](#enums) · [Errors](#errors).
-For how they fit together, see [Writing a frontend](frontends.md).
+For how they fit together, see [Writing a frontend](../building/frontend.md).
 
 The service is `kozyr.v1.GameService`. The gRPC port serves it with reflection. The HTTP port serves
-each call at `/kozyr.v1.GameService/CALL`: `Play` over a [WebSocket](websocket.md), and the others
+each call at `/kozyr.v1.GameService/CALL`: `Play` over a
+[WebSocket](../building/websocket.md), and the others
 over Connect and gRPC-Web. In JSON, answers name their fields in lowerCamelCase and leave out those
 that are zero or empty, unless they are `optional` and set. Requests may use either spelling.
 """
@@ -163,7 +164,7 @@ def scenario_schema() -> str:
 
 def main() -> None:
     fresh = {
-        "docs/api.md": "\n\n".join(api_reference(compile_protos())) + "\n",
+        "docs/reference/api.md": "\n\n".join(api_reference(compile_protos())) + "\n",
         "docs/scenario.schema.json": scenario_schema(),
     }
     committed = {n: (ROOT / n).read_text("utf-8") for n in fresh if (ROOT / n).exists()}

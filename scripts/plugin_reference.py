@@ -1,4 +1,4 @@
-"""Writes docs/plugin-reference.md from the source. With --check, fails if it is out of date.
+"""Writes docs/reference/plugins.md from the source. With --check, fails if it is out of date.
 
 A class or method is described by its docstring, and a field by the comment at the end of its line
 or the docstring under it.
@@ -19,14 +19,15 @@ from kozyr import game
 from kozyr.game import tricks
 from kozyr_variants import durak, poker
 
-PAGE = Path(__file__).parents[1] / "docs" / "plugin-reference.md"
+PAGE = Path(__file__).parents[1] / "docs/reference/plugins.md"
 MODULES = {"Every game": game, "Tricks": tricks, "Durak": durak, "Poker": poker}
 INTRODUCTION = """\
 # Plugin reference
 
-Every class and function that a [plugin](plugins.md) builds on. `make generate` writes this page
+Every class and function that a [plugin](../rules/guide.md) builds on.
+`make generate` writes this page
 from the source. Structs are frozen: `msgspec.structs.replace(state, bouts=3)` gives a changed copy.
-The games' options are in [Durak](durak.md) and [poker](poker.md)."""
+The games' options are in [Durak](../playing/durak.md) and [poker](../playing/poker.md)."""
 
 Line = tuple[str, ...]
 
@@ -142,7 +143,7 @@ def main() -> None:
     if "--check" not in sys.argv:
         PAGE.write_text(fresh, "utf-8")
     elif not PAGE.exists() or PAGE.read_text("utf-8") != fresh:
-        sys.exit("Out of date: docs/plugin-reference.md. Run `make generate`.")
+        sys.exit("Out of date: docs/reference/plugins.md. Run `make generate`.")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-// Runs scenario files over gRPC. The format is in docs/scenarios.md.
+// Runs scenario files over gRPC. The format is in docs/reference/scenarios.md.
 
 package kozyr
 

@@ -1,4 +1,4 @@
-// Checks the server's deals by the algorithm in docs/shuffle.md.
+// Checks the server's deals by the algorithm in docs/reference/shuffle.md.
 
 package kozyr
 
@@ -19,7 +19,7 @@ import (
 )
 
 func TestTheDocumentedVectors(t *testing.T) {
-	page, err := os.ReadFile("../../docs/shuffle.md")
+	page, err := os.ReadFile("../../docs/reference/shuffle.md")
 	check(t, err)
 	_, block, _ := strings.Cut(string(page), "```json")
 	var vectors struct {

@@ -1,4 +1,4 @@
-# Alerts for the nodes of one Kozyr database. See "Alerts" in docs/operations.md.
+# Alerts for the nodes of one Kozyr database. See "Alerts" in docs/operating/guide.md.
 groups:
   - name: kozyr
     rules:

@@ -1,4 +1,4 @@
-"""The programs of the README, docs/backends.md and docs/webhooks.md, run as they are printed."""
+"""The programs of the README and the backend guide, run as they are printed."""
 
 import re
 import subprocess
@@ -35,7 +35,7 @@ def lines_of(process):
 
 
 def test_the_guides_program_holds_pays_and_refunds(site, tmp_path):
-    printed = lines_of(start("\n".join(python_in("docs/backends.md")), site, tmp_path))
+    printed = lines_of(start("\n".join(python_in("docs/building/backend.md")), site, tmp_path))
 
     # Anna searches first, so she has seat 0. The last game is the one that erasure ends.
     game, *match, _ = (
@@ -74,8 +74,8 @@ def test_the_webhook_handler_pays_once_for_changes_that_come_twice(site, tmp_pat
         }
         deliveries.append((secret, body.encode(), headers))
     program = [
-        python_in("docs/backends.md")[0],
-        *python_in("docs/webhooks.md"),
+        python_in("docs/building/backend.md")[0],
+        *python_in("docs/building/webhooks.md"),
         "ledger.execute(\"INSERT INTO accounts VALUES (1, 'anna', 100), (2, 'boris', 100)\")",
         f"for delivery in {deliveries!r} * 2: receive(*delivery)",
         "print(ledger.execute('SELECT coins FROM accounts ORDER BY id').fetchall())",

@@ -14,7 +14,7 @@ from tests.support.needs import need
 from tests.support.server import run_kozyr
 
 ROOT = Path(__file__).parents[2]
-FRONTENDS = (ROOT / "docs/frontends.md").read_text("utf-8")
+FRONTENDS = (ROOT / "docs/building/frontend.md").read_text("utf-8")
 
 
 def test_the_generated_references_and_the_scenario_schema_are_current():
@@ -24,7 +24,7 @@ def test_the_generated_references_and_the_scenario_schema_are_current():
 
 
 def test_the_reference_has_every_message_and_reason_and_no_broken_link():
-    page = (ROOT / "docs/api.md").read_text("utf-8")
+    page = (ROOT / "docs/reference/api.md").read_text("utf-8")
     for module in game_service_pb2, table_pb2:
         for name in module.DESCRIPTOR.message_types_by_name:
             assert f"`{name}`" in page or f"### {name}\n" in page

@@ -27,7 +27,9 @@ def test_promtool_passes_their_tests():
 def test_each_is_seen_to_fire_and_is_in_the_manual():
     alerts = set(re.findall(r"alert: (\w+)", RULES))
     assert alerts == set(re.findall(r"Kozyr[A-Z]\w+", CASES.read_text()))
-    assert alerts == set(re.findall(r"Kozyr[A-Z]\w+", (ROOT / "docs/operations.md").read_text()))
+    assert alerts == set(
+        re.findall(r"Kozyr[A-Z]\w+", (ROOT / "docs/operating/guide.md").read_text())
+    )
 
 
 def test_a_server_has_every_series_and_label_that_they_read(server):

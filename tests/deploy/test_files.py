@@ -92,7 +92,7 @@ def test_the_image_has_all_that_the_wheel_needs_and_drops_root():
 
 
 def test_the_manual_has_every_setting_with_its_default():
-    manual = (ROOT / "docs/operations.md").read_text()
+    manual = (ROOT / "docs/operating/guide.md").read_text()
     rows = dict(re.findall(r"(?m)^\| `(--[a-z-]+)[^`]*` \| ([^|]*) \|", manual))
     assert set(rows) == {flag.opts[0] for flag in FLAGS}
     for flag in FLAGS:

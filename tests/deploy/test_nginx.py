@@ -1,4 +1,4 @@
-"""The nginx block in docs/operations.md, which serves Kozyr under a sub-path."""
+"""The nginx block in docs/operating/guide.md, which serves Kozyr under a sub-path."""
 
 import json
 import re
@@ -39,7 +39,7 @@ def cards(server, tmp_path_factory):
     nginx = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
     need(nginx, "nginx")
     folder, port = tmp_path_factory.mktemp("nginx"), free_port()
-    block = example("operations.md", "nginx").replace("http://127.0.0.1:8080", server.http_url)
+    block = example("operating/guide.md", "nginx").replace("http://127.0.0.1:8080", server.http_url)
     kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
     paths = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
     (folder / "nginx.conf").write_text(
@@ -83,7 +83,7 @@ def test_a_whole_game_is_played_at_the_web_table(server, cards, browser):  # noq
 def test_the_manuals_script_plays_from_the_page(server, cards, browser):  # noqa: F811
     rules = {id: {} for id in load_catalogue().house_rules(DURAK) if id != "no-trumps"}
     party = Party(server, house_rules=rules, rig={"seed": "manual"})
-    script = example("websocket.md", "js").replace("ws://localhost:8080", "ws" + cards[4:])
+    script = example("building/websocket.md", "js").replace("ws://localhost:8080", "ws" + cards[4:])
     with browser.new_page() as page:
         loaded = []
         page.on("response", loaded.append)

@@ -72,7 +72,7 @@ def test_metrics_and_logs_tell_what_happened(start_server):
         ("kozyr_database_up",): 1,
     }
     assert {name: measured.get(name) for name in expected} == expected
-    manual = (Path(__file__).parents[2] / "docs/operations.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/operating/guide.md").read_text()
     for name, *_ in measured:
         if name.startswith("kozyr_") and not name.endswith(("_bucket", "_sum")):
             assert f"`{name.removesuffix('_count')}`" in manual

@@ -1,4 +1,4 @@
-"""docs/plugins.md: its code runs, and its reference is whole."""
+"""docs/rules/guide.md: its code runs, and its reference is whole."""
 
 import inspect
 import re
@@ -21,7 +21,7 @@ from tests.plugins.installing import install
 from tests.support.party import Party, call
 from tests.support.server import clean_environment
 
-PAGE = (ROOT / "docs" / "plugins.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/rules/guide.md").read_text(encoding="utf-8")
 BLOCKS = re.findall(r"<!-- ([a-z ]+)(?:: (\S+))? -->\n```\w+\n(.*?)```", PAGE, re.DOTALL)
 
 

@@ -1,4 +1,4 @@
-"""The figures in docs/postgresql.md, on Linux: `python -m tests.storage.measure`."""
+"""The figures in docs/operating/postgresql.md, on Linux: `python -m tests.storage.measure`."""
 
 import os
 import random

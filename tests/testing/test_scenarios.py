@@ -32,7 +32,7 @@ from tests.support.server import run_kozyr
 ROOT = Path(__file__).parents[2]
 FILES = sorted(ROOT.glob("tests/scenarios/**/*.json"))
 MISTAKES = read_scenario(ROOT / "tests/testing/mistakes.json")
-PAGE = (ROOT / "docs/scenarios.md").read_text("utf-8")
+PAGE = (ROOT / "docs/reference/scenarios.md").read_text("utf-8")
 EXAMPLE, AT_AN_ENDGAME = re.findall(r"```json\n(.*?)```", PAGE, re.DOTALL)
 SCHEMA = jsonschema.Draft202012Validator(
     json.loads((ROOT / "docs/scenario.schema.json").read_bytes())

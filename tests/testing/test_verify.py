@@ -1,4 +1,4 @@
-"""`kozyr verify` on real exports, and the vectors of docs/shuffle.md."""
+"""`kozyr verify` on real exports, and the vectors of docs/reference/shuffle.md."""
 
 import json
 import re
@@ -238,7 +238,7 @@ def test_a_server_that_stacked_the_deck_is_caught(server):
 
 
 def test_the_documented_vectors():
-    page = (Path(__file__).parents[2] / "docs/shuffle.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/shuffle.md").read_text("utf-8")
     vectors = json.loads(re.search(r"```json\n(.*?)```", page, re.DOTALL)[1])
     seed = Seed(vectors["seed"], vectors["entropy"])
     assert commitment_to(vectors["seed"]) == vectors["commitment"]

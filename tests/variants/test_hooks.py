@@ -25,7 +25,7 @@ from kozyr_variants.durak import DURAK, TRANSFER_DURAK
 from kozyr_variants.house_rules import NO_TRUMPS, SPADES_BY_SPADES, TRUMP_SWAP
 from kozyr_variants.poker import GEORGIAN_POKER, RASPISNOY
 
-PAGE = (Path(__file__).parents[2] / "docs/plugins.md").read_text("utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/rules/guide.md").read_text("utf-8")
 POKER = {"schedule": [[{"cards": 3}, {"cards": 5}, {"cards": 5}]]}
 
 COMMON = {

@@ -15,7 +15,7 @@ from tests.variants.durak.games import CHOICES, play
 
 ROOT = Path(__file__).parents[2]
 PACKAGE = ROOT / "variants/examples/no-third-pass"
-PAGE = (ROOT / "docs/house-rules.md").read_text("utf-8")
+PAGE = (ROOT / "docs/playing/house-rules.md").read_text("utf-8")
 CATALOGUE = load_catalogue([PACKAGE / "kozyr_no_third_pass.py"])
 DURAK_RULES = [CHEATING, EPAULETTES, JOKERS, SPADES_BY_SPADES, TRUMP_SWAP]
 FOR_DURAK = sorted([*[rule.id for rule in DURAK_RULES], "hidden-trump", "no-trumps", "two-decks"])
@@ -174,7 +174,7 @@ def test_auto_pass_declares_that_a_seat_is_asked_only_to_close_the_bout():
 
 def test_the_example_in_the_docs_works_beside_the_others(tmp_path):
     file = tmp_path / "peek.py"
-    section = (ROOT / "docs/plugins.md").read_text("utf-8").split("## More in a house rule")[1]
+    section = (ROOT / "docs/rules/guide.md").read_text("utf-8").split("## More in a house rule")[1]
     file.write_text(re.search(r"```python\n(.*?)```", section, re.DOTALL)[1])
     variant = load_catalogue([file]).newest("durak", ["peek", "trump-swap", "cheating"])
     game = Game.start(variant, 2, {}, Seed(""), house_rules={"peek": {"peeks": 2}})

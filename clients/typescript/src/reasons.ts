@@ -1,6 +1,6 @@
 // Made by `make generate` from server/kozyr/errors.py.
 
-/** Why the server refused a call. See docs/api.md. A newer server may add others. */
+/** Why the server refused a call. A newer server may add others. */
 export type Reason =
   | "INVALID_REQUEST"
   | "TOO_LARGE"

@@ -1,4 +1,4 @@
-// Runs a scenario file through the SDK. The format is in docs/scenarios.md.
+// Runs a scenario file through the SDK. The format is in docs/reference/scenarios.md.
 
 import assert from "node:assert/strict";
 import { inspect } from "node:util";

@@ -10,7 +10,7 @@ from kozyr.game.views import SceneView
 Labels = Mapping[str, Mapping[str, str]]
 """By language, then by key: `{"en": {"verb.take": "Take", "zone.bout": "Bout"}}`.
 
-docs/languages.md lists the keys, and the values that each may name in braces.
+docs/reference/languages.md lists the keys, and the values that each may name in braces.
 """
 
 TextValues = Callable[[SceneView, Mapping[str, Any]], Mapping[str, Fact | Card | Cards]]

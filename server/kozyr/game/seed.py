@@ -1,4 +1,4 @@
-"""The shuffle: a function of the seed that any language can repeat. See docs/shuffle.md."""
+"""The shuffle, which any language can repeat from the seed. See docs/reference/shuffle.md."""
 
 import secrets
 import struct

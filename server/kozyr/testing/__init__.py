@@ -1,4 +1,4 @@
-"""For plugin authors: checks of variants and house rules, and scenarios. See docs/plugins.md."""
+"""For plugin authors: checks of their rules, and scenarios. See docs/rules/guide.md."""
 
 from kozyr.testing.conformance import CheckError, Report, check_house_rule, check_variant
 from kozyr.testing.scenarios import Scenario, ScenarioError, read_scenario, run_scenario

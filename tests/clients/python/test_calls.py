@@ -293,10 +293,10 @@ def test_a_link_holds_a_seat_and_a_repr_does_not():
     ("page", "prints"),
     [
         (
-            "python-client",
+            "building/python",
             r"Places: \[\d, \d\]\nBy place.*ILLEGAL_MOVE not_held You do.*Table 2 .*table_finished",
         ),
-        ("shootouts", r"1 Bot . 700\n2 Bot . 300\n3 Bot . 0\n3 Bot . 0\n5 Bot . 0\n"),
+        ("playing/shootouts", r"1 Bot . 700\n2 Bot . 300\n3 Bot . 0\n3 Bot . 0\n5 Bot . 0\n"),
     ],
     ids=["python-client", "shootouts"],
 )

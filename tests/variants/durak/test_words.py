@@ -1,4 +1,4 @@
-"""The labels and docs/durak.md cover everything that a game can show."""
+"""The labels and docs/playing/durak.md cover everything that a game can show."""
 
 import re
 from pathlib import Path
@@ -13,7 +13,7 @@ from kozyr_variants.durak import DURAK, TRANSFER_DURAK, TransferRules
 from tests.variants.durak.games import GAMES, random_positions
 from tests.variants.option_tables import assert_option_table, table_rows
 
-PAGE = Path(__file__).parents[3] / "docs" / "durak.md"
+PAGE = Path(__file__).parents[3] / "docs/playing/durak.md"
 VARIANTS = [DURAK, TRANSFER_DURAK]
 FOR_HOUSE_RULES = {
     "fact.trump.none",

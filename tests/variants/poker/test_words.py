@@ -1,4 +1,4 @@
-"""The labels and docs/poker.md say all that the games do, and nothing else."""
+"""The labels and docs/playing/poker.md say all that the games do, and nothing else."""
 
 import re
 from functools import cache
@@ -12,7 +12,7 @@ from kozyr_variants import poker
 from tests.variants.option_tables import assert_option_table, table_rows
 from tests.variants.poker.games import SPECIALS, VARIANTS, by_id, choices, offered, positions
 
-PAGE = Path(__file__).parents[3] / "docs" / "poker.md"
+PAGE = Path(__file__).parents[3] / "docs/playing/poker.md"
 TABLES = [
     (poker.RASPISNOY, {"max_hand": 3, "specials": SPECIALS}),
     (poker.GEORGIAN_JOKER, {"teams": True, "schedule": [[{"cards": 2}]] * 20}),

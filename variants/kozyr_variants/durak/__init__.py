@@ -1,4 +1,4 @@
-"""Durak, and what a house rule needs to build on it. See docs/durak.md."""
+"""Durak, and what a house rule needs to build on it. See docs/playing/durak.md."""
 
 from kozyr_variants.durak.options import DurakOptions
 from kozyr_variants.durak.rules import DurakRules

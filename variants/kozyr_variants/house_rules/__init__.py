@@ -1,4 +1,4 @@
-"""The plugin for the house rules that come with Kozyr. See docs/house-rules.md."""
+"""The plugin for the house rules that come with Kozyr. See docs/playing/house-rules.md."""
 
 from kozyr.game import AnyHouseRule, hookimpl
 from kozyr_variants.house_rules.cheating import CHEATING

@@ -1,4 +1,4 @@
-"""Plays seeded games of a variant, and checks its rules. See docs/plugins.md."""
+"""Plays seeded games of a variant, and checks its rules. See docs/rules/guide.md."""
 
 from kozyr.testing.conformance.check import Report, check_variant
 from kozyr.testing.conformance.failures import CheckError

@@ -1,4 +1,4 @@
-"""Scripted games: their format, their files, and the runner. See docs/scenarios.md."""
+"""Scripted games: their format, their files, and the runner. See docs/reference/scenarios.md."""
 
 from kozyr.game.scenario import (
     Expect,

@@ -1,4 +1,4 @@
-"""Checks an exported game against its seed. See docs/shuffle.md."""
+"""Checks an exported game against its seed. See docs/reference/shuffle.md."""
 
 from collections.abc import Sequence
 from itertools import zip_longest

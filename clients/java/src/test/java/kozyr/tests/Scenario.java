@@ -18,7 +18,7 @@ import kozyr.client.Kozyr;
 import kozyr.client.KozyrException;
 import kozyr.v1.CreateTableRequest;
 
-/** A scenario file, run over gRPC. The format is in docs/scenarios.md. */
+/** A scenario file, run over gRPC. The format is in docs/reference/scenarios.md. */
 record Scenario(
     String variant,
     int seats,
