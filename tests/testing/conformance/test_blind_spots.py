@@ -84,6 +84,6 @@ def test_a_file_alone_is_checked_with_its_unreached_lines_alike_in_any_number_of
     assert f"Lines that never ran:\n{file}: 11, 17\n" in one.stdout, one.stderr
     assert two.stdout == one.stdout
 
-    file.write_text(RULE.replace("> 100", "== 2"))
-    failed = run_kozyr(*flags, "--jobs=2")
-    assert re.search(r"beats\(\) at .*:12 raised ZeroDivisionError(.*\n)*  again:", failed.stderr)
+    file.write_text(RULE.replace("if self.seats > 100:", "while True: pass\n        if True:"))
+    hung = run_kozyr(*flags, "--jobs=2", "--rule-timeout=1")
+    assert re.search(r"beats\(\) at .*:10 gave no answer(.*\n)*  again:", hung.stderr)

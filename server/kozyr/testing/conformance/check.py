@@ -61,7 +61,11 @@ class Report(Struct, frozen=True, kw_only=True):
 
     @classmethod
     def of(
-        cls, findings: Findings, variants: Sequence[Variant], labels: Iterable[Labels], plan: "Plan"
+        cls,
+        findings: Findings,
+        variants: Sequence[Variant],
+        labels: Iterable[Labels],
+        watch: "LineWatch | None" = None,
     ) -> "Report":
         """`labels` are those whose refusal rules should have been reached."""
         keys = [key.partition(CONDITION)[0] for some in labels for key in some.get("en", {})]
@@ -77,7 +81,7 @@ class Report(Struct, frozen=True, kw_only=True):
             refusals_unreached=tuple(sorted(refusals - findings.refusals)),
             combinations=tuple(sorted(findings.games)),
             labels_lacking=_labels_lacking(findings, variants),
-            lines_unreached=plan.watch.never_ran(findings.lines) if plan.watch else {},
+            lines_unreached=watch.never_ran(findings.lines) if watch else {},
         )
 
 
@@ -148,7 +152,7 @@ def check_planned(variant: Variant, plan: Plan, golden: Path | str | None) -> Re
     kept = check_games(name_of(variant), plan.cases(variant), plan, findings)
     check_in_other_processes(kept, plan.jobs)
     check_golden(name_of(variant), findings.visibility, golden)
-    return Report.of(findings, [variant], [variant.labels], plan)
+    return Report.of(findings, [variant], [variant.labels], plan.watch)
 
 
 def check_games(name: str, cases: Iterable[Case], plan: Plan, findings: Findings) -> list[Played]:
@@ -198,7 +202,7 @@ def _check_case(case: Case, plan: Plan) -> _Checked:
     __tracebackhide__ = True
     findings, games = Findings(), []
     with plan.noting_lines(findings):
-        for playout in _with_rematches(case, plan.max_moves, findings):
+        for playout in _with_rematches(case, plan, findings):
             changed = ("options", "seed", "carry") if playout.case.previous else ()
             games.append(({name: getattr(playout.case, name) for name in changed}, playout.turns))
     return findings, games
@@ -216,12 +220,13 @@ def visibility_of(cases: Iterable[Case]) -> str:
     return str(visibility)
 
 
-def _with_rematches(case: Case, max_moves: int, findings: Findings) -> Iterator[Playout]:
+def _with_rematches(case: Case, plan: Plan, findings: Findings) -> Iterator[Playout]:
     """A carry is reached by play, since a sampled one might be impossible."""
     __tracebackhide__ = True
+    untraced = plan.watch.paused if plan.watch else nullcontext
     for _ in range(1 + _REMATCHES):
         with reporting(case):
-            playout = check_game(case, max_moves, findings)
+            playout = check_game(case, plan.max_moves, findings, untraced)
         yield playout
         finished = playout.positions[-1]
         rematch = case.rematch(finished)

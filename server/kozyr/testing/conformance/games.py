@@ -1,6 +1,8 @@
 """Every check of one game."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 
 from kozyr.game import Move
 from kozyr.plugins.watchdog import TimeLimit
@@ -40,29 +42,43 @@ class Findings:
             self.labels[name] |= keys
 
 
-def check_game(case: Case, max_moves: int, findings: Findings) -> Playout:
-    """Plays one random game, and raises `FaultError` at its first fault."""
+def check_game(
+    case: Case,
+    max_moves: int,
+    findings: Findings,
+    untraced: Callable[[], AbstractContextManager[None]] = nullcontext,
+) -> Playout:
+    """Plays one random game, and raises `FaultError` at its first fault.
+
+    The checks that only replay it are made inside `untraced()`.
+    """
     playout = Playout(case, [], [])
     with after(playout.turns):
         with determinism.without_random():
             snapshots = _play(playout, max_moves, findings)
-        determinism.check_unchanged(playout, snapshots)
-        determinism.check_replay(playout)
+        with untraced():
+            determinism.check_unchanged(playout, snapshots)
+            determinism.check_replay(playout)
         with TimeLimit():
             texts_for(playout.positions[-1], None)
             shapes.check_teams(playout.positions[-1])
             shapes.check_sheet(playout.positions[-1])
             shapes.check_rematch(case, playout.positions[-1])
         _check_sampled_positions(playout, findings)
-        viewers = [SeenCards(playout, viewer) for viewer in (*range(case.seats), None)]
-        for seen in viewers:
-            drawn = check_exposure(playout, seen)
-            findings.visibility.declared.update(f"fleeting {kind}" for kind in drawn)
-        findings.exchanges += secrecy.check_secrecy(playout, viewers)
-        secret_choices.check_secret_choices(playout)
+        with untraced():
+            _check_secrets(playout, findings)
     findings.games[case.name] += 1
     findings.moves[case.seats] += len(playout.turns)
     return playout
+
+
+def _check_secrets(playout: Playout, findings: Findings) -> None:
+    viewers = [SeenCards(playout, viewer) for viewer in (*range(playout.case.seats), None)]
+    for seen in viewers:
+        drawn = check_exposure(playout, seen)
+        findings.visibility.declared.update(f"fleeting {kind}" for kind in drawn)
+    findings.exchanges += secrecy.check_secrecy(playout, viewers)
+    secret_choices.check_secret_choices(playout)
 
 
 def _play(playout: Playout, max_moves: int, findings: Findings) -> list[int]:

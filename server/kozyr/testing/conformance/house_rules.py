@@ -87,7 +87,8 @@ def check_combinations(
         raise smallest from smallest.__cause__
     check_golden(name, visibility, golden)
     return replace(
-        Report.of(findings, tables, [rule.labels for rule in own], plan), visibility=str(visibility)
+        Report.of(findings, tables, [rule.labels for rule in own], plan.watch),
+        visibility=str(visibility),
     )
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
@@ -17,6 +18,7 @@ from kozyr.plugins.parts import package_at, package_of, parts_of
 
 Line = tuple[str, int]  # a file, and a number in it
 
+_CACHE = re.compile(rb"\b(lru_)?cache\b")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
@@ -35,6 +37,9 @@ class LineWatch:
             for line in _in_functions(file).intersection(coverage.analysis2(file)[1])
         }
         self._waiting = set(self._statements)
+        self._has_cache = any(_CACHE.search(Path(file).read_bytes()) for file in self._files)
+        self._tracers: dict[int, Coverage] = {}  # by process, since a fork cannot share one
+        self._running: Coverage | None = None
 
     @contextmanager
     def noting(self, ran: set[Line]) -> Iterator[None]:
@@ -42,12 +47,29 @@ class LineWatch:
         if not self._waiting:
             yield
             return
-        coverage = self._coverage()
-        with coverage.collect():
-            yield
+        if os.getpid() not in self._tracers:
+            self._tracers[os.getpid()] = self._coverage()
+        self._running = coverage = self._tracers[os.getpid()]
+        try:
+            with coverage.collect():
+                yield
+        finally:
+            self._running = None
         data = coverage.get_data()
         ran.update((file, line) for file in self._files for line in data.lines(file) or ())
         self._waiting -= ran
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """For replays. A function with a cache may run a line only once, so that prevents it."""
+        if not self._running or self._has_cache:
+            yield
+            return
+        self._running.stop()
+        try:
+            yield
+        finally:
+            self._running.start()
 
     def never_ran(self, ran: set[Line]) -> dict[str, list[int]]:
         """By file, the first line of each statement."""
