@@ -23,16 +23,8 @@ class Rendering:
     """What needs no language is made at once, so that a plugin's fault shows before the commit."""
 
     __slots__ = (
-        *(
-            "_cache",
-            "_changed_players",
-            "_copies",
-            "_difference",
-            "_entries",
-            "_events",
-            "_heading",
-        ),
-        *("_moves", "_scene", "_table", "_worded", "parts"),
+        *("_cache", "_changed_players", "_copies", "_difference", "_entries", "_events"),
+        *("_heading", "_moves", "_scene", "_table", "_worded", "parts"),
     )
 
     def __init__(self, update: Update, cache: dict[object, Any], *, reveal: bool = False) -> None:
