@@ -1,4 +1,4 @@
-"""The figures in docs/operating/postgresql.md, on Linux: `python -m tests.storage.measure`."""
+"""Measures the stores alone, on Linux: `python -m tests.storage.measure`."""
 
 import os
 import random
