@@ -1,9 +1,11 @@
 """Structured logs on standard error. They never hold a hidden card, a token or a move's text."""
 
 import atexit
+import json
 import logging
 import os
 import queue
+import re
 import select
 import stat
 import sys
@@ -92,7 +94,7 @@ class _StandardError:
             atexit.register(self._finish)
 
     def info(self, line: str | bytes) -> None:
-        self._write((line if isinstance(line, bytes) else line.encode(errors="replace")) + b"\n")
+        self._write((line if isinstance(line, bytes) else _as_utf8(line)) + b"\n")
 
     debug = warning = error = info
 
@@ -114,6 +116,15 @@ class _StandardError:
     def _finish(self) -> None:
         self._waiting.put(b"")
         self._writer.join(1)
+
+
+def _as_utf8(line: str) -> bytes:
+    """In an ASCII locale, the bytes of a UTF-8 path reach Python as surrogates."""
+
+    def restored(escaped: re.Match[str]) -> str:
+        return escaped[0].encode(errors="surrogateescape").decode(errors="replace")
+
+    return re.sub("[\udc80-\udcff]+", restored, line).encode(errors="replace")
 
 
 def _write_now(lines: bytes) -> None:
@@ -151,7 +162,10 @@ _encode = msgspec.json.Encoder(enc_hook=str).encode
 
 
 def _as_json(logger: object, level: str, line: EventDict) -> Any:
-    return _encode(line)
+    try:
+        return _encode(line)
+    except UnicodeEncodeError:  # a path that is not in the locale's encoding holds surrogates
+        return json.dumps(line, default=str, ensure_ascii=False)
 
 
 class _LibraryLogs(logging.Handler):

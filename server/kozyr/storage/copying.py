@@ -80,7 +80,8 @@ def _snapshot(old: sqlite3.Connection, source: Path, draft: Path) -> None:
     """Rebuilt from the rows, since a copy of the pages would keep scraps of erased ones."""
     with sqlite_file.explained(source):
         sqlite_file.check_pages(old, source)
-    old.execute("VACUUM INTO ?", (str(draft),))  # one read transaction, which stops no writer
+    # One read transaction, which stops no writer. The path is bytes, as it may hold surrogates.
+    old.execute("VACUUM INTO CAST(? AS TEXT)", (os.fsencode(draft),))
     with draft.open("r+b") as file:
         os.fsync(file.fileno())
     with sqlite_file.explained(source), closing(sqlite_file.connect(draft)) as new:
