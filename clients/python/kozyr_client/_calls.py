@@ -53,12 +53,6 @@ class FindKeywords(TableKeywords, total=False):
     rig: Rig | Mapping[str, Any] | None
 
 
-class Erasure(int):
-    """How many tables named the user, and the id that now stands for him."""
-
-    replacement_id: str
-
-
 class Calls(Core):
     """A call that changes something gets a random `request_id` unless it is given one."""
 
@@ -463,13 +457,10 @@ class Calls(Core):
         return self._ask(pb.GetKeyResponse, pb.GetKeyRequest())
 
     @call
-    def erase_user(self, user_id: str, *, replacement_id: str = "") -> Plan[Erasure]:
-        """Remove a user from all that the application has. `replacement_id` then stands for him."""
+    def erase_user(self, user_id: str, *, replacement_id: str = "") -> Plan[int]:
+        """Put `replacement_id`, or a random id, in a user's place. Gives the number of tables."""
         request = pb.EraseUserRequest(user_id=user_id, replacement_id=replacement_id)
-        answer = yield from self._ask(pb.EraseUserResponse, request)
-        erasure = Erasure(answer.table_count)
-        erasure.replacement_id = answer.replacement_id
-        return erasure
+        return (yield from self._ask(pb.EraseUserResponse, request)).table_count
 
     @call
     def mint_seat_token(self, table_id: str, user_id: str) -> Plan[str]:

@@ -227,8 +227,7 @@ def test_an_application_finds_rates_and_erases_its_users(guarded, connect):
 
     eventually(lambda: loser in [r.user_id for r in client.list_ratings("durak").ratings])
     assert client.get_rating("durak", winner).rating.wins == 1
-    erased = client.erase_user(loser, replacement_id=f"gone {cursor}")
-    assert (erased, erased.replacement_id) == (1, f"gone {cursor}")
+    assert client.erase_user(loser, replacement_id=f"gone {cursor}") == 1
     payouts = next(client.watch_changes(cursor, kinds=["settled"])).payouts
     assert {each.user_id: each.amount for each in payouts} == {winner: 5, f"gone {cursor}": -5}
     public = client.create_table("durak", public=True)
