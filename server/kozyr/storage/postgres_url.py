@@ -1,4 +1,8 @@
-"""Reads a PostgreSQL URL as psql does, and puts it into the terms that asyncpg knows."""
+"""What asyncpg lacks to read a PostgreSQL URL as psql does.
+
+Its parser is private, so it cannot give the hosts to fail over between. It also misreads a `+` or
+`#` in a password, and ignores variables that insist on security.
+"""
 
 import configparser
 import os
@@ -24,27 +28,6 @@ _UNREADABLE = (
     "password in PGPASSWORD."
 )
 
-# The variables that asyncpg does not read, or whose values are needed here.
-_VARIABLES = {
-    "host": "PGHOST",
-    "hostaddr": "PGHOSTADDR",
-    "port": "PGPORT",
-    "service": "PGSERVICE",
-    "options": "PGOPTIONS",
-    "application_name": "PGAPPNAME",
-    "requiressl": "PGREQUIRESSL",
-    "connect_timeout": "PGCONNECT_TIMEOUT",
-    "target_session_attrs": "PGTARGETSESSIONATTRS",
-    "sslmode": "PGSSLMODE",
-    "sslrootcert": "PGSSLROOTCERT",
-    "channel_binding": "PGCHANNELBINDING",
-    "gssencmode": "PGGSSENCMODE",
-    "require_auth": "PGREQUIREAUTH",
-    "requirepeer": "PGREQUIREPEER",
-    "sslcertmode": "PGSSLCERTMODE",
-    "sslcrldir": "PGSSLCRLDIR",
-    "min_protocol_version": "PGMINPROTOCOLVERSION",
-}
 _VERIFY = (
     "Remove it, and have the server prove who it is with sslmode=verify-full and "
     "sslrootcert=system or sslrootcert=FILE."
@@ -66,6 +49,14 @@ _WITHOUT_EFFECT = (
     *("tcp_user_timeout", "client_encoding", "gssdelegation", "load_balance_hosts"),
     *("max_protocol_version", "sslcompression", "sslkeylogfile", "sslsni"),
 )
+# The variables that asyncpg does not read, or whose values are needed here.
+_VARIABLES = {"application_name": "PGAPPNAME", "connect_timeout": "PGCONNECT_TIMEOUT"} | {
+    key: "PG" + key.replace("_", "").upper()
+    for key in (
+        *("host", "hostaddr", "port", "service", "options", "target_session_attrs"),
+        *("requiressl", "sslmode", "sslrootcert", *_UNSUPPORTED.keys() - {"replication"}),
+    )
+}
 
 
 class Host(NamedTuple):
@@ -83,7 +74,7 @@ class Url(NamedTuple):
     name: str  # for messages: it has no password or parameters
     hosts: list[Host]
     dsn: str  # all else that asyncpg needs
-    connect_timeout: int | None
+    connect_timeout: int  # 0 if there is none
 
 
 def read_url(url: str) -> Url:
@@ -99,7 +90,8 @@ def read_url(url: str) -> Url:
     _drop_unsupported(parameters)
     _translate_tls(parameters)
     hosts = _take_hosts(parameters)
-    timeout = _take_timeout(parameters)
+    if not re.fullmatch(r"\s*-?[0-9]{1,9}\s*", timeout := parameters.pop("connect_timeout", "0")):
+        raise CannotOpenError("connect_timeout must be a whole number of seconds.")
     if name := parameters.pop("fallback_application_name", None):
         parameters.setdefault("application_name", name)
     if len(hosts) > 1 and parameters.get("target_session_attrs", "any") == "any":
@@ -108,7 +100,7 @@ def read_url(url: str) -> Url:
     user = f"{parameters['user']}@" if "user" in parameters else ""
     place = f"{','.join(map(str, hosts))}/{parameters.get('dbname', '')}"
     dsn = f"postgresql://?{urlencode(parameters)}"
-    return Url(f"{parts['scheme']}://{user}{place}", hosts, dsn, timeout)
+    return Url(f"{parts['scheme']}://{user}{place}", hosts, dsn, max(int(timeout), 0))
 
 
 def _parameters(parts: re.Match[str]) -> dict[str, str]:
@@ -201,10 +193,3 @@ def _take_hosts(parameters: dict[str, str]) -> list[Host]:
 
 def _is_port(text: str) -> bool:
     return bool(re.fullmatch("[0-9]{1,5}", text)) and 0 < int(text) < 2**16
-
-
-def _take_timeout(parameters: dict[str, str]) -> int | None:
-    text = parameters.pop("connect_timeout", "0").strip()
-    if not re.fullmatch("-?[0-9]{1,9}", text):
-        raise CannotOpenError("connect_timeout must be a whole number of seconds.")
-    return int(text) if int(text) > 0 else None
