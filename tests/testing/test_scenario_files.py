@@ -37,18 +37,18 @@ def test_however_it_was_saved(encoding, bom, newline):
         return (bom + text.replace("\n", newline)).encode(encoding)
 
     assert write_scenario(parse_scenario(saved(TEXT))) == TEXT
-    with pytest.raises(ScenarioError, match=r"^Line 5, column 3: expecting ','"):
+    with pytest.raises(ScenarioError, match="""Expecting ',' delimiter at '"steps": """):
         parse_scenario(saved(TEXT.replace("2,", "2")))
 
 
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
     [
-        ("}}\n", "}},\n", "remove the comma before the ]"),
-        ("}}\n", '}, "note":,}\n', "expecting value, at ',}'"),
-        ('"seats"', '// two\n"seats"', "Line 4, column 3: JSON has no comments"),
-        ('"durak"', "“durak”", "Line 3, column 14: expecting value, at '“durak”,'"),
-        ("]\n}\n", "]", "Line 8, column 4: expecting ',' delimiter, at the end of the file"),
+        ("}}\n", "}},\n", "is not JSON"),
+        ("}}\n", '}, "note":,}\n', "Expecting value at ',}'"),
+        ('"seats"', '// two\n"seats"', "at '// two'"),
+        ('"durak"', "“durak”", "Line 3, column 14 is not JSON: Expecting value at '“durak”,'"),
+        ("]\n}\n", "]", "Line 8, column 4 is not JSON: Expecting ',' delimiter at the end of"),
         ('"seats"', '"seets"', "There is no key 'seets'. Did you mean seats?"),
         ('"hands"', '"Hands"', "In step 2, expect: There is no key 'Hands'. Did you mean hands?"),
         (

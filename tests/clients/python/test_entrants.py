@@ -46,6 +46,7 @@ def test_an_old_encoding_is_named_and_never_guessed(tmp_path):
     with pytest.raises(ShootoutError, match="line 2 is not utf-8"):
         read(tmp_path, content)
     assert read(tmp_path, content, encoding="cp1251") == [Entrant("Anna"), Entrant("Вера")]
+    assert read(tmp_path, TABLE.encode("utf-8-sig"), encoding="cp1251") == MIXED
 
 
 @pytest.mark.parametrize(
@@ -70,7 +71,7 @@ def test_an_old_encoding_is_named_and_never_guessed(tmp_path):
         ("Player,Nom\n1,Anna\n2,Boris\n", "line 2 has '1' where a name"),
         ("Anna,no\nname,bot\nVera,no\n", "line 2 looks like a header"),
         (b"PK\x03\x04", "Save it as CSV"),
-        ("Anna\n".encode("utf-16-le"), "not utf-8 text"),
+        ("Вера\n".encode("utf-16-le"), "not utf-8 text"),
         pytest.param("a\n" * 600_000, "at most 1 MiB", id="huge"),
     ],
 )

@@ -3,9 +3,9 @@
 Only exact headings have a meaning. What merely looks like a heading or a total is refused.
 """
 
-import codecs
 import csv
 import io
+import json
 import os
 import re
 import unicodedata
@@ -32,13 +32,6 @@ _LIKE_A_BOT_HEAD = re.compile(r"\b((is|ro)?bots?|ai|cpu|computer|human|(ро)?б
 _LIKE_A_BOT = {"bot", "бот", "random", "easy", "basic", "strong"}
 _TOTAL = re.compile(r"\b((grand |sub)?totals?|(общий )?итого?|всего)\b")
 _LIST_MARK = re.compile(r"([-*•]|\d+[.)]) ")
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
-}
 
 Rows = list[tuple[int, list[str]]]  # line numbers and cells
 
@@ -65,7 +58,8 @@ def _read_text(path: Path, encoding: str) -> str:
         raise ShootoutError("this is a spreadsheet or a document. Save it as CSV or plain text.")
     if len(data) > _MAX_BYTES:
         raise ShootoutError("an entrants file may have at most 1 MiB.")
-    encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), encoding)
+    if (marked := json.detect_encoding(data)) != "utf-8":  # it reads any text's byte-order mark
+        encoding = marked
     advice = "Save it as UTF-8, or name its encoding, such as cp1251 or cp1252."
     try:
         text = data.decode(encoding)

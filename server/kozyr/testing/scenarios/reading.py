@@ -32,7 +32,7 @@ def read_scenario(path: str | Path) -> Scenario:
 def parse_scenario(content: bytes) -> Scenario:
     if len(content) > MAX_BYTES:
         raise ScenarioError(f"It is larger than {MAX_BYTES // 2**20} MB.")
-    document = _parse(_decode(content))
+    document = _parse(content)
     _check_values(document, MAX_DEPTH)
     try:
         return msgspec.convert(document, Scenario, str_keys=True)
@@ -40,45 +40,27 @@ def parse_scenario(content: bytes) -> Scenario:
         raise ScenarioError(_reword(str(error))) from None
 
 
-def _decode(content: bytes) -> str:
-    encoding = json.detect_encoding(content)
-    try:
-        text = content.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = error.object[: error.start].decode(encoding, "replace").count("\n") + 1
-        raise ScenarioError(f"Line {line} is not Unicode text. Save the file as UTF-8.") from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _parse(text: str) -> object:
-    if not text.strip():
+def _parse(content: bytes) -> object:
+    if not content.strip():
         raise ScenarioError("It is empty.")
     try:
         return json.loads(
-            text,
+            content,
             object_pairs_hook=_object,
             parse_int=_number,
             parse_float=_number,
             parse_constant=_number,
         )
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise ScenarioError(f"Line {line} is not Unicode text. Save the file as UTF-8.") from None
     except json.JSONDecodeError as error:
+        fault, rest = error.msg.removesuffix(" at"), error.doc[error.pos :].splitlines()
+        found = quoted(rest[0] or "\n", 20) if rest else "the end of the file"
         place = f"Line {error.lineno}, column {error.colno}"
-        raise ScenarioError(f"{place}: {_syntax_fault(error)}.") from None
+        raise ScenarioError(f"{place} is not JSON: {fault} at {found}.") from None
     except RecursionError:
         raise ScenarioError(_TOO_DEEP) from None
-
-
-def _syntax_fault(error: json.JSONDecodeError) -> str:
-    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
-    if rest.startswith(("//", "/*", "#")):
-        return 'JSON has no comments, so use a "note"'
-    if error.msg.startswith("Illegal trailing comma"):  # from 3.13, which points at the comma
-        before, rest = ",", rest[1:].lstrip()
-    if before.endswith(",") and rest.startswith(("]", "}")):
-        return f"remove the comma before the {rest[0]}"
-    fault = error.msg.removesuffix(" at").removesuffix(" starting")
-    found = quoted(rest.partition("\n")[0] or "\n", 20) if rest else "the end of the file"
-    return f"{fault[0].lower()}{fault[1:]}, at {found}"
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
