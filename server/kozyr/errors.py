@@ -1,6 +1,8 @@
 """Every way a call can be refused. The names are part of the wire contract."""
 
 import re
+from collections.abc import Collection
+from difflib import get_close_matches
 from enum import Enum, unique
 from typing import ClassVar
 
@@ -116,6 +118,13 @@ class SpecificError(KozyrError):
 def quoted(text: str, limit: int = 40) -> str:
     """A user's text, made short and printable enough to stand in a sentence."""
     return repr(text if len(text) <= limit else text[:limit] + "…")
+
+
+def advice(word: str, known: Collection[str], otherwise: str = "") -> str:
+    """What to write in place of an unknown word."""
+    if close := get_close_matches(word[:40].lower(), known, n=1):
+        return f"Did you mean {close[0]}?"
+    return otherwise or f"Choose from {', '.join(known)}."
 
 
 def one_line(text: str) -> str:

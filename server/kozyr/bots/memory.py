@@ -24,6 +24,7 @@ from kozyr.game import (
     Step,
     Zone,
 )
+from kozyr.game.moves import cards_of
 from kozyr.game.referee import Setup
 from kozyr.game.side_moves import all_moves, apply_move, has_turn
 from kozyr.game.views import view_event, view_scene, visible_cards
@@ -222,10 +223,6 @@ class Observer:
         if record.move and (turn or not is_heard) and record.seat != self.seat:
             return self._sightings.blank_move(record.move, turn, is_heard)
         return record.move
-
-
-def cards_of(move: Move) -> Cards:
-    return (*move.cards, move.target) if move.target else move.cards
 
 
 class _Draw(Struct, frozen=True):

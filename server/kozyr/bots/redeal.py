@@ -12,12 +12,13 @@ from contextlib import suppress
 from random import Random
 from typing import Any
 
-from kozyr.bots.memory import UNKNOWN_LOT, Memory, Order, SecretMove, Turn, cards_of
+from kozyr.bots.memory import UNKNOWN_LOT, Memory, Order, SecretMove, Turn
 from kozyr.bots.shuffling import CardKey, exchanged, exchanged_by, filled, shuffled_avoiding
 from kozyr.bots.twins import has_twins
 from kozyr.game import Card, Cards, Chance, Deal, Move, Seed, Step, without
 from kozyr.game.bots import Playout
 from kozyr.game.cards import copy_of
+from kozyr.game.moves import cards_of
 from kozyr.game.side_moves import all_moves, apply_move
 from kozyr.game.views import view_event, view_scene
 

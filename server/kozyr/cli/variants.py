@@ -13,7 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from kozyr.cli.common import PluginFiles, fail, new_command
-from kozyr.errors import quoted
+from kozyr.errors import advice, quoted
 from kozyr.game import Variant
 from kozyr.game.combining import misfit
 from kozyr.game.house_rules import AnyHouseRule
@@ -63,9 +63,8 @@ def variant_named(catalogue: Catalogue, id: str) -> Variant:
 def rule_named(catalogue: Catalogue, id: str) -> AnyHouseRule:
     rules = catalogue.house_rules()
     if id not in rules:
-        close = get_close_matches(id[:40], rules, n=1)
-        advice = f"Did you mean {close[0]}?" if close else "`kozyr variants` lists them."
-        fail(f"There is no house rule {quoted(id)}. {advice}")
+        hint = advice(id, rules, "`kozyr variants` lists them.")
+        fail(f"There is no house rule {quoted(id)}. {hint}")
     return rules[id]
 
 

@@ -33,6 +33,11 @@ class Move(Struct, frozen=True, cache_hash=True):
         return self.text
 
 
+def cards_of(move: Move) -> Cards:
+    """Its cards, and then its target."""
+    return (*move.cards, move.target) if move.target else move.cards
+
+
 @lru_cache(maxsize=4096)
 def read_move(text: str) -> Move:
     """The move that `text` spells, forgiving case, spacing, commas, `10` and suit symbols."""

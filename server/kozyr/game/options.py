@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from difflib import get_close_matches
 from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
 
-from kozyr.errors import KozyrError, Reason, quoted
+from kozyr.errors import KozyrError, Reason, advice, quoted
 from kozyr.game.errors import OptionError
 from kozyr.game.rules import Options, Rules
 from kozyr.game.schemas import (
@@ -176,10 +175,9 @@ def _read_option(name: str, kind: Any, value: object) -> Any:
 
 
 def _unknown(name: str, offered: list[str], rule: str) -> KozyrError:
-    close = get_close_matches(name[:40], offered, n=1)
-    advice = f"Did you mean {close[0]}?" if close else f"It has {', '.join(offered) or 'none'}."
+    hint = advice(name, offered, f"It has {', '.join(offered) or 'none'}.")
     owner = f"The house rule {rule}" if rule else "This variant"
-    message = f"{owner} has no option {quoted(name)}. {advice}"
+    message = f"{owner} has no option {quoted(name)}. {hint}"
     return KozyrError(Reason.UNKNOWN_OPTION, message, option=_full_name(name[:40], rule))
 
 

@@ -1,12 +1,11 @@
 """The variants and house rules that are loaded, where each came from, and what failed to load."""
 
 from collections.abc import Collection, Iterable, Mapping
-from difflib import get_close_matches
 from functools import lru_cache
 
 from msgspec import Struct
 
-from kozyr.errors import KozyrError, Reason, quoted
+from kozyr.errors import KozyrError, Reason, advice, quoted
 from kozyr.game import Variant
 from kozyr.game.combining import conflict, misfit
 from kozyr.game.house_rules import AnyHouseRule
@@ -82,7 +81,7 @@ class Catalogue:
         """What a new table plays: the newest variant, with the newest of these rules added."""
         offered = self.offered()
         if id not in offered:
-            message = f"There is no variant {quoted(id)}. {_advice(id, offered)}"
+            message = f"There is no variant {quoted(id)}. {advice(id, offered)}"
             raise KozyrError(Reason.UNKNOWN_VARIANT, message, variant=id[:40])
         variant = offered[id]
         if not (wanted := sorted(set(house_rules))):
@@ -90,8 +89,8 @@ class Catalogue:
         rules = self.house_rules()
         if unknown := [rule for rule in wanted if rule not in rules]:
             fitting = self.house_rules(variant)
-            advice = _advice(unknown[0], fitting) if fitting else f"{id} has none."
-            message = f"There is no house rule {quoted(unknown[0])}. {advice}"
+            hint = advice(unknown[0], fitting) if fitting else f"{id} has none."
+            message = f"There is no house rule {quoted(unknown[0])}. {hint}"
             raise KozyrError(Reason.UNKNOWN_HOUSE_RULE, message, rule=unknown[0][:40])
         keys = [(rule, rules[rule].version) for rule in wanted]
         return self._combined((id, variant.version), *keys)
@@ -121,8 +120,3 @@ class Catalogue:
     def _combine(self, variant: _Key, *rules: _Key) -> Variant:
         added = [self.rule_listings[key].rule for key in rules]
         return self.listings[variant].variant.with_house_rules(added)
-
-
-def _advice(id: str, known: Collection[str]) -> str:
-    close = get_close_matches(id[:40].lower(), known, n=1)
-    return f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(known)}."

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from kozyr.errors import KozyrError, Reason
 from kozyr.game import PICTURE_JOKERS, Card, Move, Suit, UnreadableError, read_move
-from kozyr.game.moves import MAX_MOVE_LENGTH, unreadable
+from kozyr.game.moves import MAX_MOVE_LENGTH, cards_of, unreadable
 from kozyr.text.table import TableText
 from kozyr.text.wording import Wording
 
@@ -43,7 +43,7 @@ class _Typed(Struct):
         names_verb = any(move.verb in each for phrase in self.phrases for each in phrase)
         if cards := sorted([*self.cards, *(move.cards if by_rank else ())]):
             # A card alone is one to play. A side move, such as calling it a cheat, needs its verb.
-            same = cards in (sorted(move.cards), sorted(_cards_of(move)))
+            same = cards in (sorted(move.cards), sorted(cards_of(move)))
             return same and (names_verb or move.verb not in side_verbs)
         # A suit or a number alone must not play a card that the player did not name.
         return not move.cards or names_verb
@@ -169,10 +169,6 @@ def _tokens(text: str) -> Phrase:
 
 def _starts(tokens: Phrase, known: Container[Phrase]) -> list[Phrase]:
     return [tokens[:size] for size in range(1, min(len(tokens), 4) + 1) if tokens[:size] in known]
-
-
-def _cards_of(move: Move) -> tuple[Card, ...]:
-    return (*move.cards, move.target) if move.target else move.cards
 
 
 def _nearest(

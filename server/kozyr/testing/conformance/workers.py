@@ -1,13 +1,13 @@
 """Shares independent pieces of a check among processes."""
 
 import multiprocessing
-import os
 import signal
-import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import Any, TypeVar
+
+from kozyr.bots.workers import follow_parent
 
 T = TypeVar("T")
 
@@ -31,14 +31,8 @@ def in_workers(work: Callable[[int], T], count: int, jobs: int) -> Iterator[Iter
 def _start(work: Callable[[int], Any]) -> None:
     global _work
     _work = work
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # the parent answers Ctrl-C
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    follow_parent()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C need not wait for the work in hand
 
 
 def _do(number: int) -> Any:

@@ -2,14 +2,13 @@
 
 import json
 import re
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 import msgspec
 from msgspec.inspect import CollectionType, StructType, Type, UnionType, type_info
 
-from kozyr.errors import quoted
+from kozyr.errors import advice, quoted
 from kozyr.game.scenario import Scenario, ScenarioError
 
 MAX_BYTES = 8 * 2**20
@@ -102,18 +101,12 @@ def _reword(complaint: str) -> str:
         if placed[2]:
             fault = "Each key must be a seat's number"
     if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", fault, re.DOTALL):
-        fault = _unknown_key(unknown[1], list(_keys_at(path)))
+        fault = f"There is no key {quoted(unknown[1])}. {advice(unknown[1], _keys_at(path))}"
     else:
         fault = fault.replace("Object missing required field", "It needs the key") + "."
     if step := re.fullmatch(r"steps\[(\d+)\]\.?(.*)", path):
         path = ", ".join(filter(None, [f"step {int(step[1]) + 1}", step[2]]))
     return f"In {path}: {fault}" if path else fault
-
-
-def _unknown_key(key: str, known: list[str]) -> str:
-    close = get_close_matches(key[:40].lower(), known, n=1)
-    advice = f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(known)}."
-    return f"There is no key {quoted(key)}. {advice}"
 
 
 def _keys_at(path: str) -> dict[str, Type]:
