@@ -41,6 +41,7 @@ class TableKeywords(TypedDict, total=False):
     rated: bool
     chat: bool
     manual_start: bool
+    bot: str
 
 
 class FindKeywords(TableKeywords, total=False):
