@@ -11,6 +11,7 @@ import typer
 from typer.core import TyperGroup
 
 from kozyr.errors import KozyrError
+from kozyr.storage.interface import CannotOpenError, UnavailableError
 
 COMMANDS = (
     *("serve", "test-server", "demo", "play", "shootout"),
@@ -74,3 +75,5 @@ def main() -> None:
         app(prog_name="kozyr")
     except KozyrError as error:
         sys.exit(f"kozyr: {error.message}")
+    except (CannotOpenError, UnavailableError) as error:
+        sys.exit(f"kozyr: {error}")

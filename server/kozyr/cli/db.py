@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import aclosing
 from functools import partial
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -15,7 +16,7 @@ from kozyr.cli.common import DEFAULT_DB, Database, PluginFiles, fail, new_comman
 from kozyr.cli.variants import catalogue_with
 from kozyr.features.upkeep.checking import Report, check_database
 from kozyr.storage import copying
-from kozyr.storage.interface import CannotOpenError, Store, UnavailableError
+from kozyr.storage.interface import Store, UnavailableError
 from kozyr.storage.location import existing_path, open_store
 
 T = TypeVar("T")
@@ -35,10 +36,7 @@ def backup(
     plugin: PluginFiles = None,
 ) -> None:
     """Write a snapshot of a SQLite database, even while it is served."""
-    try:
-        copying.back_up(db, to)
-    except CannotOpenError as error:
-        fail(str(error))
+    copying.back_up(db, to)
     print(f"Backed up to {to}.")
     report = _check(str(to.absolute()), plugin)
     for line in report.findings():
@@ -79,8 +77,6 @@ def copy(
     """Copy every table and key to another database. Tokens keep working there."""
     try:
         copied = asyncio.run(copying.copy(source, target))
-    except CannotOpenError as error:
-        fail(str(error))
     except UnavailableError as error:
         fail(f"The copy failed, and can be run again. {error}")
     counts = ", ".join(f"{name} {copied.rows[name]:,}" for name in ("tables", "entries", "keys"))
@@ -94,21 +90,15 @@ def copy(
 
 
 def with_store(db: str, work: Callable[[Store], Awaitable[T]], *, may_create: bool = False) -> T:
-    """Do a command's work on a database, which may be in use, or exit with the reason why not."""
+    """Do a command's work on a database, which may be in use."""
 
     async def run() -> T:
         if not may_create:
             existing_path(db)
-        store = await open_store(db, serving=False)
-        try:
+        async with aclosing(await open_store(db, serving=False)) as store:
             return await work(store)
-        finally:
-            await store.close()
 
-    try:
-        return asyncio.run(run())
-    except (CannotOpenError, UnavailableError) as error:
-        fail(str(error))
+    return asyncio.run(run())
 
 
 def _check(db: str, plugins: Sequence[Path] | None) -> Report:
@@ -121,7 +111,4 @@ def _check(db: str, plugins: Sequence[Path] | None) -> Report:
         transient=True,
         disable=not console.is_terminal,
     )
-    try:
-        return asyncio.run(check_database(db, catalogue_with(plugins or ()), progress))
-    except (CannotOpenError, UnavailableError) as error:
-        fail(str(error))
+    return asyncio.run(check_database(db, catalogue_with(plugins or ()), progress))

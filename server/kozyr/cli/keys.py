@@ -10,6 +10,7 @@ import typer
 from kozyr.api.access.credentials import new_key
 from kozyr.cli.common import DEFAULT_DB, Database, fail, new_command
 from kozyr.cli.db import with_store
+from kozyr.cli.terminal.text import print_columns
 from kozyr.errors import quoted
 from kozyr.node.uptime import now
 from kozyr.storage.interface import Store
@@ -48,13 +49,12 @@ def add(
 @app.command("list")
 def list_keys(db: Database = DEFAULT_DB) -> None:
     """Show every key's id, application and dates."""
-    found = with_store(db, lambda store: store.keys())
-    width = max([len("APPLICATION"), *(len(key.application) for key in found)])
-    print(f"{'ID':8}  {'APPLICATION':{width}}  {'CREATED':20}  STATUS")
-    for key in found:
+    lines = [["ID", "APPLICATION", "CREATED", "STATUS"]]
+    for key in with_store(db, lambda store: store.keys()):
         status = f"revoked {_date(key.revoked)}" if key.revoked else "active"
         status += ", read-only" if key.read_only else ""
-        print(f"{key.id}  {key.application:{width}}  {_date(key.created)}  {status}")
+        lines.append([key.id, key.application, _date(key.created), status])
+    print_columns(lines)
 
 
 @app.command()

@@ -14,7 +14,7 @@ from kozyr.api.logs import configure_logs
 from kozyr.api.render import summaries
 from kozyr.cli.common import DEFAULT_DB, Database, PluginFiles, fail, new_command
 from kozyr.cli.db import with_store
-from kozyr.cli.terminal.text import escaped, new_console
+from kozyr.cli.terminal.text import print_columns
 from kozyr.cli.variants import catalogue_with
 from kozyr.errors import quoted
 from kozyr.node import loading
@@ -76,7 +76,7 @@ def list_tables(
         print(json.dumps({"tables": found}, indent=2))
     else:
         heading = ["ID", "CREATED", "APPLICATION", "VARIANT", "STATUS", "PLAYERS"]
-        _print_columns([heading, *map(_line, found)])
+        print_columns([heading, *map(_line, found)])
     if has_more:
         print(f"These are the newest {limit}. Raise --limit for more.", file=sys.stderr)
 
@@ -114,7 +114,7 @@ def show(
     if as_json:
         print(json.dumps(table, indent=2))
     else:
-        _print_columns(_details(table))
+        print_columns(_details(table))
 
 
 async def _describe(store: Store, row: TableRow, catalogue: Catalogue) -> Json:
@@ -175,11 +175,3 @@ def _details(table: Json) -> list[list[str]]:
     if "hostLink" in table:
         lines += [["Host token", table["hostToken"]], ["Host link", table["hostLink"]]]
     return lines
-
-
-def _print_columns(lines: list[list[str]]) -> None:
-    new_console()  # so that a name that the terminal cannot encode is no error
-    lines = [list(map(escaped, line)) for line in lines]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        print("  ".join(map(str.ljust, line, widths)).rstrip())

@@ -10,6 +10,7 @@ import typer
 
 from kozyr.cli.common import DEFAULT_DB, Database, fail, new_command
 from kozyr.cli.db import with_store
+from kozyr.cli.terminal.text import print_columns
 from kozyr.errors import quoted
 from kozyr.features.feed.changes import ChangeFeed, CursorExpiredError
 from kozyr.features.feed.webhook_delivery import new_secret
@@ -63,15 +64,14 @@ def add(
 def list_webhooks(db: Database = DEFAULT_DB) -> None:
     """Show every webhook's id, application and URL, and how far behind it is."""
 
-    async def describe(store: Store) -> list[tuple[Webhook, str]]:
-        return [(hook, await _behind(store, hook)) for hook in await StoredWebhooks(store).all()]
+    async def describe(store: Store) -> list[list[str]]:
+        lines = [["ID", "APPLICATION", "BEHIND", "URL"]]
+        for hook in await StoredWebhooks(store).all():
+            url = re.sub(r"(://[^/?#:]*:)[^/?#]*@", r"\1***@", hook.url, count=1)
+            lines.append([hook.id, hook.application, await _behind(store, hook), url])
+        return lines
 
-    found = with_store(db, describe)
-    width = max([len("APPLICATION"), *(len(hook.application) for hook, _ in found)])
-    print(f"{'ID':8}  {'APPLICATION':{width}}  {'BEHIND':10}  URL")
-    for hook, behind in found:
-        url = re.sub(r"(://[^/?#:]*:)[^/?#]*@", r"\1***@", hook.url, count=1)
-        print(f"{hook.id}  {hook.application:{width}}  {behind:10}  {url}")
+    print_columns(with_store(db, describe))
 
 
 @app.command()

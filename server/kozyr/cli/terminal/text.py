@@ -25,6 +25,14 @@ def escaped(text: str) -> str:
     return _ACTIVE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
+def print_columns(lines: list[list[str]]) -> None:
+    new_console()  # so that a name that the terminal cannot encode is no error
+    lines = [list(map(escaped, line)) for line in lines]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        print("  ".join(map(str.ljust, line, widths)).rstrip())
+
+
 def inert(text: str, style: str = "") -> Text:
     return Text.assemble((escaped(text), style))
 
