@@ -35,7 +35,7 @@ For how they fit together, see [Writing a frontend](../building/frontend.md).
 
 The service is `kozyr.v1.GameService`. The gRPC port serves it with reflection. The HTTP port serves
 each call at `/kozyr.v1.GameService/CALL`: `Play` over a
-[WebSocket](../building/websocket.md), and the others
+[WebSocket](../building/wire.md#websocket), and the others
 over Connect and gRPC-Web. In JSON, answers name their fields in lowerCamelCase and leave out those
 that are zero or empty, unless they are `optional` and set. Requests may use either spelling.
 """

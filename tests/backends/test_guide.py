@@ -1,4 +1,4 @@
-"""The programs of the README and the backend guide, run as they are printed."""
+"""The programs of the backend guide, run as they are printed."""
 
 import re
 import subprocess
@@ -9,14 +9,11 @@ from pathlib import Path
 from google.protobuf.json_format import MessageToJson
 from standardwebhooks import Webhook
 
-from tests.support.party import PATIENCE, eventually
+from tests.support.party import PATIENCE
 from tests.support.server import clean_environment
 
-ROOT = Path(__file__).parents[2]
-
-
-def python_in(page):
-    return re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+PAGE = (Path(__file__).parents[2] / "docs/building/backend.md").read_text("utf-8")
+*PROGRAM, HANDLER = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 
 
 def start(program, site, folder):
@@ -35,7 +32,7 @@ def lines_of(process):
 
 
 def test_the_guides_program_holds_pays_and_refunds(site, tmp_path):
-    printed = lines_of(start("\n".join(python_in("docs/building/backend.md")), site, tmp_path))
+    printed = lines_of(start("\n".join(PROGRAM), site, tmp_path))
 
     # Anna searches first, so she has seat 0. The last game is the one that erasure ends.
     game, *match, _ = (
@@ -54,14 +51,6 @@ def test_the_guides_program_holds_pays_and_refunds(site, tmp_path):
     ]
 
 
-def test_the_readmes_program_prints_the_payouts(site, tmp_path):
-    [program] = [block for block in python_in("README.md") if block.startswith("# room.py")]
-    process = start(program, site, tmp_path)
-    [started] = eventually(lambda: site.changes(kinds=["started"]) or process.poll())
-    site("Resign", table_id=started.table.table_id, user_id="anna")
-    assert lines_of(process)[-1] == "{'anna': -10, 'boris': 10}"
-
-
 def test_the_webhook_handler_pays_once_for_changes_that_come_twice(site, tmp_path):
     site("Resign", table_id=site.table("anna", "boris", stake={"amount": 10}), user_id="anna")
     secret, now, deliveries = "whsec_c2VjcmV0", datetime.now(UTC), []
@@ -74,8 +63,8 @@ def test_the_webhook_handler_pays_once_for_changes_that_come_twice(site, tmp_pat
         }
         deliveries.append((secret, body.encode(), headers))
     program = [
-        python_in("docs/building/backend.md")[0],
-        *python_in("docs/building/webhooks.md"),
+        PROGRAM[0],
+        HANDLER,
         "ledger.execute(\"INSERT INTO accounts VALUES (1, 'anna', 100), (2, 'boris', 100)\")",
         f"for delivery in {deliveries!r} * 2: receive(*delivery)",
         "print(ledger.execute('SELECT coins FROM accounts ORDER BY id').fetchall())",

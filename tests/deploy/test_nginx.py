@@ -83,7 +83,7 @@ def test_a_whole_game_is_played_at_the_web_table(server, cards, browser):  # noq
 def test_the_manuals_script_plays_from_the_page(server, cards, browser):  # noqa: F811
     rules = {id: {} for id in load_catalogue().house_rules(DURAK) if id != "no-trumps"}
     party = Party(server, house_rules=rules, rig={"seed": "manual"})
-    script = example("building/websocket.md", "js").replace("ws://localhost:8080", "ws" + cards[4:])
+    script = example("building/wire.md", "js").replace("ws://localhost:8080", "ws" + cards[4:])
     with browser.new_page() as page:
         loaded = []
         page.on("response", loaded.append)

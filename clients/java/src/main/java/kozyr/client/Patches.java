@@ -3,7 +3,7 @@ package kozyr.client;
 import kozyr.v1.Patch;
 import kozyr.v1.State;
 
-/** The merge rule of docs/building/frontend.md. */
+/** The merge rule of docs/building/wire.md. */
 final class Patches {
   private Patches() {}
 
