@@ -7,11 +7,18 @@ import pytest
 from kozyr.errors import KozyrError
 from kozyr.features.erasure import sql
 from kozyr.features.erasure.eraser import erase_user
+from kozyr.features.finding.finder import Request, TableFinder
+from kozyr.features.finding.pools import Pools
+from kozyr.features.ratings.updater import Ratings
 from kozyr.features.rematches import rematch
 from kozyr.features.upkeep.upgrading import Upgrade
+from kozyr.node.creation import new_identity
 from kozyr.storage import amending
 from kozyr.storage.interface import UnavailableError
 from kozyr.table.actions import Resign, Say, SetMetadata
+from kozyr.table.creation import new_header
+from kozyr.table.header import Settings
+from kozyr.table.lobby import JoinTable
 from kozyr.table.users import EraseUser
 from tests.node.tables import ID, playing, record
 
@@ -101,3 +108,24 @@ async def test_an_upgrade_that_could_not_list_a_table_comes_back_to_it(nodes, mo
         await upgrade.run()
     await upgrade.run()
     assert (await node.store.describe(ID)).summary
+
+
+async def test_a_search_that_the_database_failed_does_not_block_its_pool(nodes, monkeypatch):
+    node, _ = nodes
+    finder, durak = TableFinder(node, Pools(node, Ratings(node))), node.catalogue.newest("durak")
+
+    def draft(id):
+        return new_header(new_identity(id), durak, 2, {}, Settings(), application=None, pool="p")
+
+    def find():
+        return finder.find(Request(draft(""), draft, JoinTable(), None, another_game=False))
+
+    async def fail(*_):
+        raise UnavailableError
+
+    waiting, _ = await find()
+    with monkeypatch.context() as patch, pytest.raises(UnavailableError):
+        patch.setattr(node.store, "write_together", fail)
+        await find()
+    assert (await find())[0] is waiting
+    assert waiting.table.game

@@ -56,9 +56,10 @@ class Node:
         return live.table
 
     async def as_listed(self, row: TableRow) -> LiveTable:
-        """A table that a search has found, refreshed only if its row shows that it has changed."""
+        """A table that a search has found, refreshed only if it has changed or is in doubt."""
         live = await self.get(row.table_id)
-        if (live.table.seq, live.table.at) != (row.seq, row.updated):
+        is_in_doubt = live.write_outcome_unknown or live.lost_seq
+        if is_in_doubt or (live.table.seq, live.table.at) != (row.seq, row.updated):
             await self.refresh(live)
         return live
 
