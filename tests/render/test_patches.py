@@ -94,3 +94,16 @@ def test_patches_give_the_state_and_say_nothing_more(variant, monkeypatch):
             viewers.check()
 
     assert viewers.sent[True] > viewers.sent[False] > 0
+
+
+def test_an_ending_that_was_rendered_and_never_stored_is_not_shown():
+    """A round renders before its commit, which another node's last move may beat."""
+    cache, results = {}, []
+    for last_move in "take", "defend 8H on 7H":
+        room = rooms.Room.open(**rooms.endgame("7H", "8H"))
+        room.move(0, "attack 7H")
+        room.move(1, last_move)
+        update = Update(room.play_out(), (), frozenset(), room.now, cache)
+        shown = WatchTableResponse.FromString(render(update).state_and_events(0, False, None))
+        results.append(list(shown.state.result.losers))
+    assert results == [[1], []]

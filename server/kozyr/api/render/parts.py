@@ -81,7 +81,7 @@ class Parts(SceneParts):
         self._stage = stage = (
             *(seats, table.players, table.former, table.status, table.suspension, table.rematch_id),
             None if table.game else (table.start_time, table.next_game_time, table.deadline),
-            table.match_cut_short,
+            *(table.match_cut_short, table.ending, table.abort_reason),
         )
         if before and before._stage[0] != seats:
             before = None
