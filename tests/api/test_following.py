@@ -86,8 +86,11 @@ def test_an_offer_that_lapses_or_is_withdrawn_can_be_made_again(server):
     host = party.ask("Rematch", party.host).host_token
     lapsed = call(server, "AdvanceClock", host, duration={"seconds": 600}).state
     assert lapsed.abort_reason == "lapsed"
-    assert party.ask("Rematch", 0).table_id != first.table_id
-    assert party.ask("Rematch", 1).state.status == PLAYING
+    second = party.ask("Rematch", 0)
+    assert second.table_id != first.table_id
+    assert party.ask("Rematch", 0, decline=True).table_id == second.table_id
+    assert party.ask("Rematch", 1).state.status == WAITING
+    assert party.ask("Rematch", 0).state.status == PLAYING
 
 
 def test_a_seat_that_may_act_gets_a_hint(server):

@@ -29,11 +29,11 @@ async def rematch(call: Call, request: pb.RematchRequest) -> pb.RematchResponse:
     is_offer = live.table.status is Status.WAITING or (player and player.expected)
     if live.table.ending or not (live.table.header.previous_id and is_offer):
         while True:
-            is_spectator = call.credential.who is Who.WATCH
-            live = await _next_table(call, live, may_open=not (is_spectator or request.decline))
+            may_open = not (call.credential.who is Who.WATCH or request.decline)
+            live = await _next_table(call, live, may_open=may_open)
             who = Successor(player.id, call.by_application) if player and player.id else None
             # An offer that has lapsed is made again.
-            if live.table.abort_reason != LAPSED or is_spectator or request.decline:
+            if live.table.abort_reason != LAPSED or not (may_open or live.table.rematch_id):
                 break
             player = who.at(live.table) if who else None
 
