@@ -2,7 +2,7 @@ import pytest
 
 from kozyr.storage.interface import Status
 from kozyr.table import lobby
-from kozyr.table.attendance import HOST, NoticeAbsence, NoticeReturn, is_attended
+from kozyr.table.attendance import HOST, NoticeAbsence, NoticeReturn, is_attended, regroup
 from kozyr.table.matches import DeclineSeat
 from kozyr.table.step import step
 from tests.table.room import Room, refused
@@ -102,3 +102,11 @@ def test_whoever_declines_a_rematch_is_not_dealt_in_and_the_offer_lapses():
     assert [player.name for player in started.players] == ["Anna", "Boris"]
     assert not offered.wait(599_999).ending
     assert offered.wait(1).abort_reason == "lapsed"
+
+
+@pytest.mark.parametrize(("name", "shown"), [("", "Player 2"), ("Boris", "Boris")])
+def test_a_regrouped_player_who_gave_no_name_is_called_after_his_new_seat(name, shown):
+    older, newer = (Room.open(users=0, application=None, pool="pool") for _ in range(2))
+    older.do(lobby.JoinTable())
+    _, join = regroup(newer.do(lobby.JoinTable(name)).players[0], older.table)
+    assert [player.display_name for player in older.do(join).players] == ["Player 1", shown]

@@ -6,6 +6,7 @@ from kozyr.table.actions import ABANDONED, REGROUPED, StoredAction
 from kozyr.table.commands import Command, Decision, Record
 from kozyr.table.lobby import MAX_LOBBY_ENTRIES
 from kozyr.table.model import Player, Table
+from kozyr.table.names import default_name
 
 HOST = -1
 """In place of a player's id, for whoever watches with the host's token."""
@@ -37,10 +38,10 @@ class NoticeReturn(Command, frozen=True):
 
 def regroup(player: Player, target: Table) -> tuple[Command, Command]:
     """What takes a waiting player from his table, and what seats him at `target`."""
-    id = target.last_player_id + 1
+    id, seat = target.last_player_id + 1, target.free_seats[0]
     join = actions.Join(
-        target.free_seats[0],
-        player.name,
+        seat,
+        default_name(seat) if player.name == default_name(player.seat) else player.name,
         id,
         player.user_id,
         entropy=player.entropy,
