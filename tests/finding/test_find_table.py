@@ -223,8 +223,16 @@ def test_with_time_those_who_have_gone_lose_their_seats_and_the_rest_are_regroup
     hurry = "UPDATE seat_leases SET until = 0 WHERE table_id = $1"
     assert site.on_store(lambda store: store.transact_if((hurry, public.table_id)))
 
-    def is_listed():
-        return public.table_id in [each.table_id for each in site.call("ListOpenTables").tables]
+    def is_listed(table=public):
+        return table.table_id in [each.table_id for each in site.call("ListOpenTables").tables]
+
+    played = make_public(settings={"public": True})
+    leaver, _ = (site.call("JoinTable", invite_code=played.invite_code) for _ in range(2))
+    site.call("Resign", leaver.seat_token)
+    rematch = site.call("Rematch", leaver.seat_token)
+    site.call("LeaveTable", rematch.seat_token)
+    assert is_listed(rematch)
+    assert site.on_store(lambda store: store.transact_if((hurry, rematch.table_id)))
 
     back, watching, gone, unwatched = (
         site.find(user, seats=5) for user in ("back", "watching", "gone", "unwatched")
@@ -245,7 +253,7 @@ def test_with_time_those_who_have_gone_lose_their_seats_and_the_rest_are_regroup
         site.call("GetState", gone.seat_token)
     assert refusal.values["cause"] == "away"
 
-    eventually(lambda: not is_listed())
+    eventually(lambda: not is_listed() and not is_listed(rematch))
     site.call("JoinTable", invite_code=public.invite_code)
     assert site.call("GetState", public.watch_token).state.status == PLAYING
 

@@ -3,12 +3,14 @@
 from contextlib import suppress
 
 from kozyr.errors import KozyrError, Reason
+from kozyr.features.finding.presence import opening_leases
+from kozyr.features.finding.sql import set_leases
 from kozyr.node.creation import new_identity, table_id_for
 from kozyr.node.live_table import LiveTable
 from kozyr.node.log_cache import no_such_table
 from kozyr.node.node import Node
 from kozyr.node.rounds import Job, attempts, if_unchanged
-from kozyr.storage.interface import ConflictError
+from kozyr.storage.interface import ConflictError, Statement
 from kozyr.table.commands import OpenNextGame
 from kozyr.table.matches import NameNextTable, next_table
 from kozyr.table.model import Table
@@ -39,8 +41,11 @@ async def rematch(node: Node, old: LiveTable, *, is_due: bool = False) -> None:
 async def _open(node: Node, old: LiveTable, ended: Table) -> None:
     id = table_id_for(node.store, b"rematch" + old.id.encode())
     jobs = [Job(old, if_unchanged(ended, NameNextTable(id)))]
+    leases: list[Statement] = []
     if await node.store.was_deleted(id):
         raise no_such_table()
     if not await node.store.describe(id):  # 1.1 could stop between making it and naming it
-        jobs.append(node.rounds.job_to_create(*next_table(ended, node.catalogue, new_identity(id))))
-    await node.rounds.together(jobs)
+        header, seating = next_table(ended, node.catalogue, new_identity(id))
+        jobs.append(node.rounds.job_to_create(header, seating))
+        leases = set_leases(opening_leases(header, ended.players))
+    await node.rounds.together(jobs, leases)

@@ -1,5 +1,7 @@
 """Noticing who has gone from a waiting table that strangers can come to."""
 
+from collections.abc import Iterable
+
 from kozyr.features.finding.sql import BATCH, LeaseKey, SeatLeases
 from kozyr.node.node import Node
 from kozyr.node.periodic import Periodic, isolated
@@ -8,7 +10,7 @@ from kozyr.storage.interface import Status
 from kozyr.table.attendance import HOST, NoticeAbsence
 from kozyr.table.header import Header
 from kozyr.table.lobby import JoinTable
-from kozyr.table.model import Table
+from kozyr.table.model import Player, Table
 
 FIRST_WATCH_WITHIN = 25_000  # for an anonymous caller, since nothing else shows that he is there
 BACK_WITHIN = 10_000  # for anyone whose last watch has closed
@@ -26,8 +28,7 @@ class Presence:
         periodic.every(1, self._end_leases)
 
     async def expect_host(self, header: Header) -> None:
-        if header.settings.public and not header.application:
-            await self.leases.set({(header.id, HOST): now() + FIRST_WATCH_WITHIN})
+        await self.leases.set(opening_leases(header))
 
     async def expect_watch(self, table: Table, join: JoinTable) -> JoinTable:
         """The lease comes before the join, so no crash can leave a seat that is never freed."""
@@ -72,6 +73,13 @@ class Presence:
             await self.leases.set({key: now() + BACK_WITHIN})
         else:
             await self._node.rounds.run(live, NoticeAbsence(player_id))
+
+
+def opening_leases(header: Header, players: Iterable[Player] = ()) -> dict[LeaseKey, int]:
+    """For a new public table's host, and the anonymous among those whose seats it holds."""
+    ids = [player.id for player in players if player.id and not player.user_id]
+    ids += [] if header.application else [HOST]
+    return {(header.id, id): now() + FIRST_WATCH_WITHIN for id in ids if header.settings.public}
 
 
 def first_lease(table: Table, join: JoinTable) -> dict[LeaseKey, int]:
