@@ -1,12 +1,15 @@
 """The rules as one table plays them."""
 
+import re
+
 import pytest
 
 from kozyr.game.options import write_options
 from kozyr.plugins import load_catalogue
 from kozyr.text import Languages, rules_text
 
-VARIANTS = load_catalogue().offered()
+CATALOGUE = load_catalogue()
+VARIANTS = CATALOGUE.offered()
 
 
 def rules(id, language="en", **options):
@@ -61,3 +64,19 @@ def test_a_joker_that_is_beaten_is_in_the_accusative(key, sentence):
     values = {"can.take": "true", "can.defend": "true", "unbeaten": "X1"}
     wording = Languages().wording("ru", VARIANTS["durak"])
     assert wording.say(key, {**values, "target": "X1", "cards": "X2"}) == sentence
+
+
+@pytest.mark.parametrize(
+    ("id", "rule", "language", "untrue"),
+    [
+        ("durak", "no-trumps", "en", "turned up|lowest trump"),
+        ("durak", "no-trumps", "ru", "открывают|младший козырь"),
+        ("raspisnoy", "sealed-bids", "en", "bids last"),
+        ("raspisnoy", "sealed-bids", "ru", "последним"),
+    ],
+)
+def test_a_house_rule_replaces_what_it_makes_untrue(id, rule, language, untrue):
+    variant = CATALOGUE.newest(id, {rule: {}})
+    options = write_options(variant.set_up(4, {}).options)
+    assert re.search(untrue, rules(id, language))
+    assert not re.search(untrue, rules_text(Languages().wording(language, variant), options))

@@ -9,7 +9,11 @@ from tests.support.server import Server
 from tests.web.visitor import DESKTOP, PATIENCE_MS, Visitor
 
 EXAMPLES = Path(__file__).parents[2] / "variants/examples"
-PLUGINS = EXAMPLES / "crazy-eights/kozyr_crazy_eights.py", EXAMPLES / "hearts/kozyr_hearts.py"
+PLUGINS = [
+    EXAMPLES / "crazy-eights/kozyr_crazy_eights.py",
+    EXAMPLES / "hearts/kozyr_hearts.py",
+    Path(__file__).with_name("shared_trick.py"),
+]
 # The full browser builds a window with its toolbars for each context, at a second or more of CPU.
 CHROMIUMS = "chromium-headless-shell", "chromium", "chromium-browser"
 OFF_THE_NETWORK = [

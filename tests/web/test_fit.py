@@ -195,3 +195,12 @@ def test_the_sheet_names_a_special_deal_in_full(smallest, site):
     table.seat(smallest, 0).find("#tools [data-key=sheet]").click()
     assert_fits(smallest, ".sheet tbody small", ".sheet tfoot td")
     assert smallest.find(".sheet tbody small").evaluate("(s) => s.scrollWidth <= s.clientWidth")
+
+
+def test_a_plugins_trick_leaves_the_trump_in_sight(visit, site):
+    rules, schedule = {"house_rules": {"shared-trick": {}}}, [[{"cards": 2}]]
+    table = RiggedTable(site, "raspisnoy", {}, NAMES[:3], rules, schedule=schedule)
+    table.play_until(lambda state: cards_in_the_trick(state) == 2)
+    player = table.seat(visit(viewport={"width": 1100, "height": 800}, locale="ru-RU"), 0)
+    expect(player.find(".centre .card")).to_have_count(4)
+    assert_apart(player.find(".centre .card, .badge, .stock, .plate"))

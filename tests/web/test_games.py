@@ -62,7 +62,7 @@ def test_two_browsers_play_durak_to_the_end_and_then_a_rematch(visit, tmp_path):
 
 
 def test_a_georgian_game_against_bots_fills_the_sheet(visit):
-    anna = visit().play_bots("georgian-poker", MARKUP, seats=4, max_hand=3)
+    anna = visit().play_bots("georgian-poker", MARKUP, seats=4, max_hand=2)
     play_out(anna)
     assert_shows_the_result(anna)
 
@@ -75,7 +75,7 @@ def test_a_georgian_game_against_bots_fills_the_sheet(visit):
     )
     headings = anna.find(".sheet tbody th").all_text_contents()
     hand_sizes = [int(heading[0]) for heading in headings if heading[0].isdigit()]
-    assert hand_sizes == [1, 2, 3, 3, 3, 3, 2, 1, 3, 3, 3, 3]
+    assert hand_sizes == [1, 2, 2, 2, 2, 1, 2, 2, 2, 2]
     expect(anna.find(".sheet .new-set")).to_have_count(3)
 
 

@@ -60,6 +60,14 @@ def test_a_match_goes_on_by_itself_and_names_its_winner(visit, site):
     expect(anna.find(".result h2")).to_contain_text("Anna wins the match")
 
 
+def test_the_host_is_still_the_host_at_the_next_table(visit, site):
+    table = finished(site)
+    anna = visit().sit(table.id, table.host_token).open()
+    table.seat(anna, 0).button("Rematch").click()
+    anna.button("Start without waiting").click()
+    expect(anna.find(".own .card")).to_have_count(6)
+
+
 def test_the_home_page_leads_to_the_game_that_a_match_has_come_to(visit, site):
     table = finished(site, MATCH)
     anna = table.seat(visit(), 0).open()

@@ -49,6 +49,9 @@ SEALED_BIDS = HouseRule(
         "en": {
             "event.bid_chosen": "{seat} makes a sealed bid",
             "event.bid_chosen if bid": "{seat} makes a sealed bid of {bid}",
+            "passage.bids": "Bids go clockwise from the dealer's left, and a pass is a bid of 0. "
+            "The dealer bids last, and may not make the bids add up to the number of tricks.",
+            "passage.bids if deck": "Everyone bids at once, and a pass is a bid of 0.",
         },
         "ru": {
             "title": "Закрытые заказы",
@@ -56,6 +59,10 @@ SEALED_BIDS = HouseRule(
             "закажут все. Сумма заказов может быть любой.",
             "event.bid_chosen": "{seat} делает закрытый заказ",
             "event.bid_chosen if bid": "{seat} делает закрытый заказ: {bid}",
+            "passage.bids": "Заказывают по часовой стрелке, начиная слева от сдающего; пас — это "
+            "заказ 0. Сдающий заказывает последним, и сумма заказов не должна совпасть с числом "
+            "взяток.",
+            "passage.bids if deck": "Заказывают все одновременно; пас — это заказ 0.",
         },
     },
 )

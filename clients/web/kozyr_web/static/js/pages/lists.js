@@ -5,7 +5,7 @@ import { h } from "../dom.js";
 import { link } from "../links.js";
 import { dropIfDead, markEnded, passes, passFor, tokenOf } from "../memory.js";
 import { call, ignoreRefusal } from "../server/connect.js";
-import { hasEnded, isBetweenGames, readState } from "../server/messages.js";
+import { hasEnded, isBetweenGames, playerAt, readState } from "../server/messages.js";
 import { variantOf } from "../server/variants.js";
 import { t } from "../words/language.js";
 import { namesOf } from "../words/names.js";
@@ -46,7 +46,8 @@ export async function ownTables() {
 const leadsOn = (state) => isBetweenGames(state) && !passFor(state.rematchTableId ?? "");
 
 /** @param {State} state */
-const isDue = ({ seat, waitingFor }) => waitingFor.some((each) => each === seat);
+const isDue = (state) =>
+  state.waitingFor.some((seat) => seat === state.seat && !playerAt(state, seat)?.resigned);
 
 /**
  * A table's state, or that of the game which its match has come to, under the same id and seat.

@@ -176,14 +176,10 @@ export function isOwnTurn({ seat, waitingFor, legalMoves }) {
 }
 
 /**
- * Whether this table's match has another game to come, or is waiting to start this one.
+ * Whether a match that has begun has a game to come: after this table's, or at it.
  * @param {State} state
  */
-export function isBetweenGames(state) {
-  const { match, status } = state;
-  const waits = hasEnded(state) || (status === "waiting" && Boolean(match?.previousTableId));
-  return Boolean(match?.games) && !match?.over && waits && !isFirstLobby(state);
+export function isBetweenGames({ match, status, result }) {
+  if (!match?.games || match.over || status === "playing" || status === "suspended") return false;
+  return Boolean(result) || match.game > 1;
 }
-
-/** @param {State} state */
-const isFirstLobby = ({ status, match }) => status === "waiting" && match?.game === 1;

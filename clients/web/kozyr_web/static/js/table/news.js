@@ -67,9 +67,11 @@ function ends(event, line, { seat: viewer, zones }) {
   const sameSeat = event.seat === line.seat;
   if (event.kind === "table_started" || event.kind === "deal_started") return later;
   if (later && isPlay(event) && viewer !== undefined && event.seat === viewer) return true;
-  if (!isPlay(line) && viewer !== undefined) return sameSeat && BACK_AGAIN.includes(event.kind);
+  if (!isPlay(line) && sameSeat && BACK_AGAIN.includes(event.kind)) return true;
+  if (line.kind === "table_away") return false;
   const swept = zones.filter((zone) => inPlay(zone) && zone.name === event.source?.name);
   const lying = swept.reduce((sum, zone) => sum + zone.count, 0);
+  if (!isPlay(line)) return later && lying > 0;
   if (lying && (later || event.count >= lying)) return true;
   return later && isPlay(event) && sameSeat;
 }
