@@ -14,7 +14,9 @@ from tests.support.needs import need
 from tests.support.server import run_kozyr
 
 ROOT = Path(__file__).parents[2]
-FRONTENDS = (ROOT / "docs/building/frontend.md").read_text("utf-8")
+FRONTENDS = "".join(
+    (ROOT / "docs/building" / page).read_text("utf-8") for page in ("frontend.md", "wire.md")
+)
 
 
 def test_the_generated_references_and_the_scenario_schema_are_current():

@@ -293,9 +293,9 @@ def test_a_link_holds_a_seat_and_a_repr_does_not():
     [
         (
             "building/python",
-            r"Places: \[\d, \d\]\nBy place.*ILLEGAL_MOVE not_held You do.*Table 2 .*table_finished",
+            r"Places: \[\d, \d\]\nILLEGAL_MOVE not_held You do.*By place.*Table 2 .*table_finished",
         ),
-        ("playing/shootouts", r"1 Bot . 700\n2 Bot . 300\n3 Bot . 0\n3 Bot . 0\n5 Bot . 0\n"),
+        ("playing/guide", r"1 Bot . 700\n2 Bot . 300\n3 Bot . 0\n3 Bot . 0\n5 Bot . 0\n"),
     ],
     ids=["python-client", "shootouts"],
 )

@@ -3457,7 +3457,7 @@ func (x *Payout) GetSeat() uint32 {
 	return 0
 }
 
-// What has changed since a watch's last state or patch. The frontend guide has the merge rule.
+// What has changed since a watch's last state or patch. The manual has the merge rule.
 type Patch struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Replaces the state's.
