@@ -99,6 +99,11 @@ def test_an_old_token_does_not_outlive_a_revocation_at_the_new_table(start_serve
     fresh = call(server, "Rematch", key, table_id=old, user_id="anna").seat_token
     assert call(server, "GetState", fresh).state.seat == 0
 
+    call(server, "LeaveTable", fresh)
+    call(server, "JoinTable", key, table_id=new, user_id="anna")
+    with refused("TOKEN_REVOKED"):
+        call(server, "Rematch", token)
+
 
 PLUGIN = """
 from kozyr.game import hookimpl

@@ -84,6 +84,17 @@ def test_a_user_whose_game_is_over_for_him_gets_a_new_one(site):
     assert site.find("anna", seats=3).table_id != first.table_id
 
 
+@pytest.mark.parametrize("named", [True, False])
+def test_a_search_between_two_games_of_a_match_gives_the_match_back(site, named):
+    keys = [{"user_id": user} if named else {"player_key": new_id()} for user in "ab"]
+    anna, _ = (site.find(**key, match={"games": 3}) for key in keys)
+    site.call("Resign", anna.seat_token)
+    assert site.find(**keys[0], match={"games": 3}).seat_token == anna.seat_token
+
+    site.call("LeaveTable", site.call("Rematch", anna.seat_token).seat_token)
+    assert len(site.find(**keys[0], match={"games": 3}).state.players) == 1
+
+
 def test_a_private_key_makes_an_anonymous_caller_one_person(site):
     key = new_id()
     first, again = site.find(player_key=key), site.find(player_key=key)

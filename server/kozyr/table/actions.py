@@ -54,6 +54,7 @@ class Join(Action, frozen=True):
     person: str = ""
     avoids: tuple[str, ...] = ()
     searched_at: int | None = None
+    was_revoked: bool = False
 
     def apply(self, table: Table) -> Applied:
         player = Player(
@@ -74,6 +75,7 @@ class Join(Action, frozen=True):
             person=self.person,
             avoids=self.avoids,
             searched_at=self.searched_at,
+            was_revoked=self.was_revoked,
         )
         table = seating.start_if_full(seating.seat(table, player))
         return table, table_event("joined", self.seat, name=self.name)

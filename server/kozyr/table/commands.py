@@ -124,7 +124,9 @@ class Successor(Struct, frozen=True):
         """A revocation at this table also ends the tokens of the table before."""
         for player in players:
             if player.id and player.previous_id == self.previous_id:
-                return player if self.by_key or not player.generation else None
+                return (
+                    player if self.by_key or not (player.generation or player.was_revoked) else None
+                )
         return None
 
 

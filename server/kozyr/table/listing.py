@@ -9,6 +9,7 @@ from kozyr.table import clock, log
 from kozyr.table.actions import Erase, HandOver, Join, Leave, QuitMatch, Regroup, Remove
 from kozyr.table.attendance import is_attended
 from kozyr.table.log import Entry
+from kozyr.table.match_outcomes import is_between_games
 from kozyr.table.model import Table
 from kozyr.table.summary import (
     Summary,
@@ -95,7 +96,7 @@ def _listing_after(before: Table, table: Table, entries: Sequence[Entry]) -> Lis
     header = table.header
     if not header.application:
         is_listed = header.is_for_strangers or header.first_pool
-        if is_listed and (before.status is Status.WAITING or before.status is not table.status):
+        if is_listed and not (before.status is table.status is Status.PLAYING):
             return Listing("", terms=list(set(_finding_terms(table))))
         return None
     only_the_game_moved = (
@@ -104,6 +105,7 @@ def _listing_after(before: Table, table: Table, entries: Sequence[Entry]) -> Lis
         and before.absent is table.absent
         and before.metadata is table.metadata
         and before.match_cut_short is table.match_cut_short
+        and before.rematch_id is table.rematch_id
         and before.seq > 0
     )
     changes = [] if only_the_game_moved else list(_table_changes(before, table, entries))
@@ -135,7 +137,7 @@ def _terms(table: Table) -> Iterator[str]:
 def _finding_terms(table: Table) -> Iterator[str]:
     """For ListOpenTables and FindTable, which serve anonymous callers too."""
     header = table.header
-    if not table.ending:
+    if not table.ending or is_between_games(table):
         yield from (term(None, "user", each.person) for each in table.players if each.person)
         if pool := header.pool or header.first_pool:
             yield term(header.application, "from", pool)

@@ -165,6 +165,7 @@ def come_back(table: Table, player: Player, entropy: str, seat: int | None = Non
         standing=player.standing,
         carry=player.carry,
         person=player.person,
+        was_revoked=player.was_revoked or player.generation > 0,
     )
 
 

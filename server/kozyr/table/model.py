@@ -49,6 +49,7 @@ class Player(Struct, frozen=True, kw_only=True):
     bot: str = ""
     entropy: str = ""
     generation: int = 0  # of the player's tokens; revoking them starts the next
+    was_revoked: bool = False  # here, before he left and came back with a new id
     timeouts: int = 0  # in a row, or at a competitive table in total
     messages: int = 0
     standing: Standing = NO_GAMES  # before this game

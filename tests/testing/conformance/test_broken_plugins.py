@@ -117,6 +117,8 @@ def test_a_zone_wrongly_declared_visible_differs_from_the_golden_file(tmp_path):
     check_variant(CRAZY_EIGHTS, games=1, golden=golden)
     error = failure_of(variant_of(broken.OpenHands), games=1, golden=golden)
     assert str(error).endswith("add these lines to it:\nzone hand: everyone")
+    golden.write_text("zone hand: its owner", encoding="utf-16")
+    assert "is not in UTF-8" in str(failure_of(CRAZY_EIGHTS, games=1, golden=golden))
 
 
 def test_rules_defined_inside_a_function_get_advice():

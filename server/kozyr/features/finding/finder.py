@@ -112,20 +112,21 @@ class TableFinder:
         return await node.get(job.live.id), TokenHolder(table.last_player_id + 1)
 
     async def _own_seat(self, request: Request) -> Seat | None:
-        """In a waiting or running game from this pool, unless the caller's part in it is over."""
+        """In a game or match from this pool, unless the caller's part in it is over."""
         if request.another_game or not request.own_term:
             return None
         terms = [
             request.own_term,
             listing.term(request.wanted.application, "from", request.wanted.pool),
         ]
-        found = await self._pools.search(terms, Status.WAITING, Status.PLAYING)
+        in_a_pause = [Status.FINISHED] if request.wanted.match.games else []
+        found = await self._pools.search(terms, Status.WAITING, Status.PLAYING, *in_a_pause)
         for live, table in found.values():
-            is_offer = table.status is Status.WAITING and not table.header.pool
-            player = request.caller_at(table)
-            if not player or player.resigned or player.has_finished:
+            if not (player := request.caller_at(table)) or player.quit_match:
                 continue
-            if not is_offer or is_between_games(table):
+            is_offer = table.status is Status.WAITING and not table.header.pool
+            is_done = table.ending or player.resigned or player.has_finished
+            if is_between_games(table) or not (is_offer or is_done):
                 return live, _holder(player)
         return None
 

@@ -68,7 +68,10 @@ def check_golden(name: str, visibility: Visibility, golden: Path | str | None) -
             f"{name}, keep it and run the check again.\n{visibility}"
         )
     # A pinned line may go unused, since a short run does not meet every option.
-    pinned = {line.strip() for line in file.read_text(encoding="utf-8-sig").splitlines()}
+    try:
+        pinned = {line.strip() for line in file.read_text(encoding="utf-8-sig").splitlines()}
+    except UnicodeDecodeError:
+        raise CheckError(f"{file} is not in UTF-8. Save it so.") from None
     if new := visibility.lines(pinned):
         raise CheckError(
             f"{name} failed the check. It shows its cards in ways that {file} does not "
