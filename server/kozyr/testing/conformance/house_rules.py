@@ -74,15 +74,17 @@ def check_combinations(
     own, findings = tables[0].house_rules, Findings()
     name = " + ".join(rule.id for rule in own)
     tables = _playable(tables, plan)
+    # Combinations have the longest games, and tracing is slow.
+    untraced = replace(plan, watch=None)
     try:
         kept = check_games(name, cases_alone(tables, plan), plan, findings)
         visibility = deepcopy(
             findings.visibility
         )  # not of the others, which differ by installation
-        kept += check_games(name, _cases_combined(tables, others, plan), plan, findings)
+        kept += check_games(name, _cases_combined(tables, others, plan), untraced, findings)
         check_in_other_processes(kept, plan.jobs)
     except GameCheckError as error:
-        smallest = _smallest_failure(error, own, replace(plan, watch=None))
+        smallest = _smallest_failure(error, own, untraced)
         smallest.args = (f"{_blame(smallest.case.variant, own)}\n{smallest}",)
         raise smallest from smallest.__cause__
     check_golden(name, visibility, golden)
