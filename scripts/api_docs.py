@@ -88,7 +88,7 @@ def api_reference(protos: Sequence[Proto]) -> Iterator[str]:
     summaries = [home.comment(*service, 2, index) for index in range(len(methods))]
     yield from home.paragraphs(*service)
     calls = list(zip(methods, summaries, strict=True))
-    yield table(["Call", "What it does"], [(link(call.name), text) for call, text in calls])
+    yield ", ".join(link(call.name) for call in methods)
     for call, summary in calls:
         yield from (f"### {call.name}", summary)
         for side, name in sides(call):
