@@ -23,7 +23,7 @@ class ExtraPhase(ABC, Generic[RulesT, GameStateT]):
 
     When they move all at once, a move is seen only by its maker, and none is applied until all are
     made. It is announced as `VERB_chosen`, with its words as the secret value `VERB`. Until then
-    its maker has those words as his fact `VERB`, and its cards in a mirror zone `VERB`.
+    its maker has those words as the fact `VERB`, and its cards in a mirror zone `VERB`.
     """
 
     verb: ClassVar[str]

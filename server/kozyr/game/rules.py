@@ -151,7 +151,7 @@ class Rules(ABC, Generic[StateT, OptionsT]):
         return self.sensible_moves(state, seat, self.legal_moves(state, seat))[0]
 
     def still_stands(self, move: Move, missed: Sequence[EventView]) -> bool:
-        """Whether a move still means what its player meant, though he `missed` these events."""
+        """Whether a move still means what its player meant, having `missed` these events."""
         return False
 
     def keep_turn(self, before: StateT, after: StateT) -> StateT:
@@ -203,7 +203,7 @@ class SideMove(ABC, Generic[RulesT, StateT]):
 
     @abstractmethod
     def moves(self, state: StateT, seat: int) -> Sequence[Move]:
-        """What one of those seats can do, in a fixed order. It may depend on his hidden cards."""
+        """What one of those seats can do, in a fixed order. It may depend on hidden cards."""
 
     @abstractmethod
     def apply(self, state: StateT, seat: int, move: Move, step: Step) -> StateT:

@@ -54,6 +54,6 @@ class Step:
         """Declare that the rules let everyone infer `value`, though it depends on hidden cards.
 
         Nothing is sent. The secrecy check excuses what follows from it, such as who attacks first
-        because he holds the lowest trump.
+        by holding the lowest trump.
         """
         self.disclosures.append((name, value))

@@ -363,7 +363,7 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def LeaveTable(self, request, context):
-        """Gives up the caller's seat, before the start. His tokens die. Between games it forfeits a match.
+        """Gives up the caller's seat, before the start. Its tokens die. Between games it forfeits a match.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -443,7 +443,7 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def MintSeatToken(self, request, context):
-        """A seat token for an application's user, to hand to his browser. Needs its key.
+        """A seat token for an application's user, to hand to a browser. Needs its key.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -502,8 +502,8 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def FindTable(self, request, context):
-        """Seats the caller at a waiting table of the kind that he asks for, or makes one. If he has a
-        waiting or running game of that kind, he gets that seat back.
+        """Seats the caller at a waiting table of the kind asked for, or makes one. A caller with a
+        waiting or running game of that kind gets that seat back.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -567,8 +567,8 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def EraseUser(self, request, context):
-        """Replaces a user's id, and removes his name, messages and ratings, in all that the application
-        has. He forfeits his running games and matches. Needs its key.
+        """Replaces a user's id, and removes the name, messages and ratings, in all that the application
+        has. The user forfeits running games and matches. Needs its key.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

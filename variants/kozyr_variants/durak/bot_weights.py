@@ -16,7 +16,7 @@ class Weights(Struct, frozen=True, kw_only=True):
     lead_by_suit_late: float  # each card held in the lead's suit, divided likewise
     lead_by_rank_gone: float  # each card of its rank that has been discarded
     passing: float  # so any cheaper plain card is thrown in
-    passing_on_take: float  # in its place, once the defender has said that he takes
+    passing_on_take: float  # in its place, once the defender has chosen to take
     take: float
     take_plain: float  # more for each plain card taken
     take_trump: float  # more for each trump taken

@@ -13,14 +13,14 @@ NONE = "none"
 class Bout(Struct, frozen=True):
     """One attack on one defender: the cards on the table, and who has said what."""
 
-    turn: int  # whose turn it is to attack; with teams, a partner may be playing it for him
+    turn: int  # whose turn it is to attack; with teams, a partner may be playing it
     attacker: int  # the seat that opened it, or that last transferred it
     defender: int  # the seat that must beat its cards or take them
     limit: int = 0  # the most attack cards that it may have
     attacks: Cards = ()  # in the order laid
     defences: tuple[Card | None, ...] = ()  # one for each attack card, None while it is unbeaten
-    taken: bool = False  # whether the defender has said that he takes
-    passed: tuple[int, ...] = ()  # the seats that have passed since he last beat a card or took
+    taken: bool = False  # whether the defender has chosen to take
+    passed: tuple[int, ...] = ()  # the seats that have passed since the last defence or take
     last_attack: Cards = ()  # the cards of its latest `attack` move
     closing: tuple[int, ...] = ()  # the seats asked for a last pass, once it is played out
     still_asked: tuple[int, ...] | None = None  # the throwers asked before a side move

@@ -30,7 +30,7 @@ class TurnRules(Rules[StateT, OptionsT]):
         return seats[min(trumps)[1] if trumps else 0]
 
     def next_turn(self, state: StateT) -> int:
-        """Whose turn it is to attack after this bout. A defender who took loses his."""
+        """Whose turn it is to attack after this bout. A defender who took is skipped."""
         bout = state.bout
         defending_turn = self.left_of(bout.turn) if self.options.teams else bout.defender
         return self.left_of(defending_turn) if bout.taken else defending_turn
@@ -62,7 +62,7 @@ class TurnRules(Rules[StateT, OptionsT]):
         return [seat for seat in seats if state.hands[seat]]
 
     def opponents(self, bout: Bout, starting_at: int) -> Sequence[int]:
-        """Every seat but the defender and his partners, clockwise."""
+        """Every seat outside the defending side, clockwise."""
         return _opponents(self.seats, self.options.teams, bout.defender, starting_at)
 
     def drawing_order(self, state: StateT) -> Sequence[int]:

@@ -435,7 +435,7 @@ type JoinTableResponse struct {
 	TableId string `protobuf:"bytes,1,opt,name=table_id,json=tableId,proto3" json:"table_id,omitempty"`
 	// The seat taken.
 	Seat uint32 `protobuf:"varint,2,opt,name=seat,proto3" json:"seat,omitempty"`
-	// The player's credential. It dies when he leaves or is removed.
+	// The player's credential. It dies when the player leaves or is removed.
 	SeatToken string `protobuf:"bytes,3,opt,name=seat_token,json=seatToken,proto3" json:"seat_token,omitempty"`
 	// The table afterwards, as the caller sees it.
 	State         *State `protobuf:"bytes,4,opt,name=state,proto3" json:"state,omitempty"`
@@ -1167,7 +1167,7 @@ type WatchTableResponse struct {
 	State *State `protobuf:"bytes,1,opt,name=state,proto3" json:"state,omitempty"`
 	// What happened since the message before.
 	Events []*Event `protobuf:"bytes,2,rep,name=events,proto3" json:"events,omitempty"`
-	// In the first message from another table: the caller's token there, of the kind that he had.
+	// In the first message from another table: the caller's token there, of the same kind.
 	Token string `protobuf:"bytes,6,opt,name=token,proto3" json:"token,omitempty"`
 	// In place of `state`, if the watch asked for `patches`.
 	Patch         *Patch `protobuf:"bytes,7,opt,name=patch,proto3" json:"patch,omitempty"`
@@ -3298,7 +3298,7 @@ func (x *AdvanceClockResponse) GetState() *State {
 type LoseNextAnswerRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The table. Leave it out for a `method` that names none, such as CreateTable or FindTable: the
-	// call is then the next with this caller's application, or with none if he has none.
+	// call is then the next with this caller's application, or with none for an anonymous caller.
 	TableId string `protobuf:"bytes,1,opt,name=table_id,json=tableId,proto3" json:"table_id,omitempty"`
 	// A unary call's name, such as `MakeMove`, which also stands for a move on Play. Empty is any
 	// call at the table.
@@ -3679,7 +3679,7 @@ type Update struct {
 	Ended bool `protobuf:"varint,4,opt,name=ended,proto3" json:"ended,omitempty"`
 	// Why it ended, unless the game did.
 	Error *Error `protobuf:"bytes,5,opt,name=error,proto3" json:"error,omitempty"`
-	// In the first message from another table: the caller's token there, of the kind that he had.
+	// In the first message from another table: the caller's token there, of the same kind.
 	Token string `protobuf:"bytes,6,opt,name=token,proto3" json:"token,omitempty"`
 	// In place of `state`, if the watch asked for `patches`.
 	Patch         *Patch `protobuf:"bytes,7,opt,name=patch,proto3" json:"patch,omitempty"`
@@ -4261,8 +4261,8 @@ type FindTableRequest struct {
 	AnotherGame bool `protobuf:"varint,16,opt,name=another_game,json=anotherGame,proto3" json:"another_game,omitempty"`
 	// With an application's key: up to 1,000 users whom this one must not meet.
 	AvoidUserIds []string `protobuf:"bytes,17,rep,name=avoid_user_ids,json=avoidUserIds,proto3" json:"avoid_user_ids,omitempty"`
-	// Without an application's key: a secret of the caller's own, which makes all his searches one
-	// person's. It must be random and 16 to 128 bytes, since whoever has it gets his seat.
+	// Without an application's key: a secret of the caller's own, which makes several searches one
+	// person's. It must be random and 16 to 128 bytes, since whoever has it gets the seat.
 	PlayerKey string `protobuf:"bytes,18,opt,name=player_key,json=playerKey,proto3" json:"player_key,omitempty"`
 	// Stands in for `entropy`, unless the table has a rig. A retry may send another.
 	DefaultEntropy string `protobuf:"bytes,19,opt,name=default_entropy,json=defaultEntropy,proto3" json:"default_entropy,omitempty"`
@@ -4440,7 +4440,7 @@ type FindTableResponse struct {
 	TableId string `protobuf:"bytes,1,opt,name=table_id,json=tableId,proto3" json:"table_id,omitempty"`
 	// The seat taken.
 	Seat uint32 `protobuf:"varint,2,opt,name=seat,proto3" json:"seat,omitempty"`
-	// The player's credential. It dies when he leaves or is removed.
+	// The player's credential. It dies when the player leaves or is removed.
 	SeatToken string `protobuf:"bytes,3,opt,name=seat_token,json=seatToken,proto3" json:"seat_token,omitempty"`
 	// The table afterwards, as the caller sees it.
 	State         *State `protobuf:"bytes,4,opt,name=state,proto3" json:"state,omitempty"`
@@ -4957,7 +4957,7 @@ func (x *HandOverSeatRequest) GetReplacedUserId() string {
 // What HandOverSeat gives.
 type HandOverSeatResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The player's credential. It dies when he leaves or is removed.
+	// The player's credential. It dies when the player leaves or is removed.
 	SeatToken string `protobuf:"bytes,1,opt,name=seat_token,json=seatToken,proto3" json:"seat_token,omitempty"`
 	// The table afterwards, as the new player sees it.
 	State         *State `protobuf:"bytes,2,opt,name=state,proto3" json:"state,omitempty"`
@@ -5491,7 +5491,7 @@ type EraseUserRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The user.
 	UserId string `protobuf:"bytes,1,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
-	// The id that is to stand for him everywhere. No user may have it. One is made if it is empty.
+	// The id to put in the user's place. No user may have it. One is made if it is empty.
 	ReplacementId string `protobuf:"bytes,2,opt,name=replacement_id,json=replacementId,proto3" json:"replacement_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -5544,9 +5544,9 @@ func (x *EraseUserRequest) GetReplacementId() string {
 // What EraseUser gives.
 type EraseUserResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// How many tables named him.
+	// How many tables named the user.
 	TableCount uint32 `protobuf:"varint,1,opt,name=table_count,json=tableCount,proto3" json:"table_count,omitempty"`
-	// The id that now stands for him.
+	// The id that now stands for the user.
 	ReplacementId string `protobuf:"bytes,2,opt,name=replacement_id,json=replacementId,proto3" json:"replacement_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -5874,9 +5874,9 @@ func (x *GetRatingRequest) GetUserId() string {
 // What GetRating gives.
 type GetRatingResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// His rating.
+	// The user's rating.
 	Rating *Rating `protobuf:"bytes,1,opt,name=rating,proto3" json:"rating,omitempty"`
-	// His place in ListRatings, from 1.
+	// The user's place in ListRatings, from 1.
 	Rank          uint32 `protobuf:"varint,2,opt,name=rank,proto3" json:"rank,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -104,7 +104,7 @@ type GameServiceClient interface {
 	GetHint(ctx context.Context, in *GetHintRequest, opts ...grpc.CallOption) (*GetHintResponse, error)
 	// Moves the caller to a free seat, before the start.
 	ChangeSeat(ctx context.Context, in *ChangeSeatRequest, opts ...grpc.CallOption) (*ChangeSeatResponse, error)
-	// Gives up the caller's seat, before the start. His tokens die. Between games it forfeits a match.
+	// Gives up the caller's seat, before the start. Its tokens die. Between games it forfeits a match.
 	LeaveTable(ctx context.Context, in *LeaveTableRequest, opts ...grpc.CallOption) (*LeaveTableResponse, error)
 	// Forfeits the game, which ends if one side is left. Otherwise a bot plays on, and the caller can
 	// still watch. Between games it forfeits a match.
@@ -129,7 +129,7 @@ type GameServiceClient interface {
 	ExportGame(ctx context.Context, in *ExportGameRequest, opts ...grpc.CallOption) (*ExportGameResponse, error)
 	// An application's tables, newest first. Needs its key.
 	ListTables(ctx context.Context, in *ListTablesRequest, opts ...grpc.CallOption) (*ListTablesResponse, error)
-	// A seat token for an application's user, to hand to his browser. Needs its key.
+	// A seat token for an application's user, to hand to a browser. Needs its key.
 	MintSeatToken(ctx context.Context, in *MintSeatTokenRequest, opts ...grpc.CallOption) (*MintSeatTokenResponse, error)
 	// Kills every token minted so far for a user's seat, and their streams. Needs the key.
 	RevokeSeatTokens(ctx context.Context, in *RevokeSeatTokensRequest, opts ...grpc.CallOption) (*RevokeSeatTokensResponse, error)
@@ -148,8 +148,8 @@ type GameServiceClient interface {
 	CheckOptions(ctx context.Context, in *CheckOptionsRequest, opts ...grpc.CallOption) (*CheckOptionsResponse, error)
 	// The table behind an invite code, without taking a seat. Needs no credential.
 	GetInvite(ctx context.Context, in *GetInviteRequest, opts ...grpc.CallOption) (*GetInviteResponse, error)
-	// Seats the caller at a waiting table of the kind that he asks for, or makes one. If he has a
-	// waiting or running game of that kind, he gets that seat back.
+	// Seats the caller at a waiting table of the kind asked for, or makes one. A caller with a
+	// waiting or running game of that kind gets that seat back.
 	FindTable(ctx context.Context, in *FindTableRequest, opts ...grpc.CallOption) (*FindTableResponse, error)
 	// The public tables with a free seat: an application's for its key, or else the anonymous ones.
 	ListOpenTables(ctx context.Context, in *ListOpenTablesRequest, opts ...grpc.CallOption) (*ListOpenTablesResponse, error)
@@ -168,8 +168,8 @@ type GameServiceClient interface {
 	ListChanges(ctx context.Context, in *ListChangesRequest, opts ...grpc.CallOption) (*ListChangesResponse, error)
 	// The same as ListChanges, as they happen. Needs the key.
 	WatchChanges(ctx context.Context, in *WatchChangesRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchChangesResponse], error)
-	// Replaces a user's id, and removes his name, messages and ratings, in all that the application
-	// has. He forfeits his running games and matches. Needs its key.
+	// Replaces a user's id, and removes the name, messages and ratings, in all that the application
+	// has. The user forfeits running games and matches. Needs its key.
 	EraseUser(ctx context.Context, in *EraseUserRequest, opts ...grpc.CallOption) (*EraseUserResponse, error)
 	// An application's users by rating. Needs its key.
 	ListRatings(ctx context.Context, in *ListRatingsRequest, opts ...grpc.CallOption) (*ListRatingsResponse, error)
@@ -687,7 +687,7 @@ type GameServiceServer interface {
 	GetHint(context.Context, *GetHintRequest) (*GetHintResponse, error)
 	// Moves the caller to a free seat, before the start.
 	ChangeSeat(context.Context, *ChangeSeatRequest) (*ChangeSeatResponse, error)
-	// Gives up the caller's seat, before the start. His tokens die. Between games it forfeits a match.
+	// Gives up the caller's seat, before the start. Its tokens die. Between games it forfeits a match.
 	LeaveTable(context.Context, *LeaveTableRequest) (*LeaveTableResponse, error)
 	// Forfeits the game, which ends if one side is left. Otherwise a bot plays on, and the caller can
 	// still watch. Between games it forfeits a match.
@@ -712,7 +712,7 @@ type GameServiceServer interface {
 	ExportGame(context.Context, *ExportGameRequest) (*ExportGameResponse, error)
 	// An application's tables, newest first. Needs its key.
 	ListTables(context.Context, *ListTablesRequest) (*ListTablesResponse, error)
-	// A seat token for an application's user, to hand to his browser. Needs its key.
+	// A seat token for an application's user, to hand to a browser. Needs its key.
 	MintSeatToken(context.Context, *MintSeatTokenRequest) (*MintSeatTokenResponse, error)
 	// Kills every token minted so far for a user's seat, and their streams. Needs the key.
 	RevokeSeatTokens(context.Context, *RevokeSeatTokensRequest) (*RevokeSeatTokensResponse, error)
@@ -731,8 +731,8 @@ type GameServiceServer interface {
 	CheckOptions(context.Context, *CheckOptionsRequest) (*CheckOptionsResponse, error)
 	// The table behind an invite code, without taking a seat. Needs no credential.
 	GetInvite(context.Context, *GetInviteRequest) (*GetInviteResponse, error)
-	// Seats the caller at a waiting table of the kind that he asks for, or makes one. If he has a
-	// waiting or running game of that kind, he gets that seat back.
+	// Seats the caller at a waiting table of the kind asked for, or makes one. A caller with a
+	// waiting or running game of that kind gets that seat back.
 	FindTable(context.Context, *FindTableRequest) (*FindTableResponse, error)
 	// The public tables with a free seat: an application's for its key, or else the anonymous ones.
 	ListOpenTables(context.Context, *ListOpenTablesRequest) (*ListOpenTablesResponse, error)
@@ -751,8 +751,8 @@ type GameServiceServer interface {
 	ListChanges(context.Context, *ListChangesRequest) (*ListChangesResponse, error)
 	// The same as ListChanges, as they happen. Needs the key.
 	WatchChanges(*WatchChangesRequest, grpc.ServerStreamingServer[WatchChangesResponse]) error
-	// Replaces a user's id, and removes his name, messages and ratings, in all that the application
-	// has. He forfeits his running games and matches. Needs its key.
+	// Replaces a user's id, and removes the name, messages and ratings, in all that the application
+	// has. The user forfeits running games and matches. Needs its key.
 	EraseUser(context.Context, *EraseUserRequest) (*EraseUserResponse, error)
 	// An application's users by rating. Needs its key.
 	ListRatings(context.Context, *ListRatingsRequest) (*ListRatingsResponse, error)

@@ -403,13 +403,13 @@ type State struct {
 	RematchTableId string `protobuf:"bytes,18,opt,name=rematch_table_id,json=rematchTableId,proto3" json:"rematch_table_id,omitempty"`
 	// Present in a match or a rematch, and once a game has finished.
 	Match *Match `protobuf:"bytes,19,opt,name=match,proto3" json:"match,omitempty"`
-	// Who plays together. Empty if each plays for himself.
+	// Who plays together. Empty without teams.
 	Teams []*Team `protobuf:"bytes,20,rep,name=teams,proto3" json:"teams,omitempty"`
 	// What is wanted now, as a sentence. Only if the caller asked for a language.
 	Prompt string `protobuf:"bytes,21,opt,name=prompt,proto3" json:"prompt,omitempty"`
 	// What is special just now, such as a misère. Only if the caller asked for a language.
 	Notice string `protobuf:"bytes,22,opt,name=notice,proto3" json:"notice,omitempty"`
-	// Moves that the viewer might expect to have, and why he does not.
+	// Moves that the viewer might expect to have, and why each is barred.
 	BarredMoves []*BarredMove `protobuf:"bytes,23,rep,name=barred_moves,json=barredMoves,proto3" json:"barred_moves,omitempty"`
 	// Present if the table is a fork.
 	Fork *Fork `protobuf:"bytes,24,opt,name=fork,proto3" json:"fork,omitempty"`
@@ -656,7 +656,7 @@ type Player struct {
 	UserId string `protobuf:"bytes,9,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
 	// The name to show: never blank, and unlike any other at the table.
 	DisplayName string `protobuf:"bytes,10,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
-	// Whether an `expected` player has declined the rematch, or withdrawn his offer.
+	// Whether an `expected` player has declined the rematch, or withdrawn an offer.
 	Declined      bool `protobuf:"varint,11,opt,name=declined,proto3" json:"declined,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2457,28 +2457,28 @@ func (x *Column) GetTitle() string {
 // Someone who played a game, or part of it.
 type Participant struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// His seat. A seat that was handed over has more than one participant.
+	// The person's seat. A seat that was handed over has more than one participant.
 	Seat uint32 `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
-	// The application's id for him. Sent only to its key.
+	// The application's id for the person. Sent only to its key.
 	UserId string `protobuf:"bytes,2,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
-	// His name as he gave it.
+	// The name as it was given.
 	Name string `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
-	// Which bot this is. Empty for a person, even if a bot played on for him.
+	// Which bot this is. Empty for a person, even if a bot played on in that seat.
 	Bot string `protobuf:"bytes,4,opt,name=bot,proto3" json:"bot,omitempty"`
 	// From 1. Those who forfeited share the place below all the others.
 	Place uint32 `protobuf:"varint,5,opt,name=place,proto3" json:"place,omitempty"`
-	// Whether he had resigned, was removed or had a stand-in when his place was settled. In a match,
-	// whether he gave the match up.
+	// Whether the person had resigned, was removed or had a stand-in when the place was settled. In
+	// a match, whether the person gave the match up.
 	Forfeited bool `protobuf:"varint,6,opt,name=forfeited,proto3" json:"forfeited,omitempty"`
 	// The name to show.
 	DisplayName string `protobuf:"bytes,7,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
-	// His seat's score, if the game keeps scores. In a match, the sum of his scores.
+	// The seat's score, if the game keeps scores. In a match, the sum of the scores.
 	Score int32 `protobuf:"varint,8,opt,name=score,proto3" json:"score,omitempty"`
-	// What he nets, in points, if the game is settled. The participants' sum to zero.
+	// The net gain, in points, if the game is settled. The participants' sum to zero.
 	Settlement int32 `protobuf:"varint,9,opt,name=settlement,proto3" json:"settlement,omitempty"`
-	// Whether he came first, a draw aside.
+	// Whether the participant came first, a draw aside.
 	Won bool `protobuf:"varint,10,opt,name=won,proto3" json:"won,omitempty"`
-	// Whether he forfeited, lost outright, or came last on points. In a match, whether he came last.
+	// True after a forfeit, an outright loss, or last place on points. In a match, for last place.
 	Lost          bool `protobuf:"varint,11,opt,name=lost,proto3" json:"lost,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2794,17 +2794,17 @@ func (x *Match) GetDeadline() *timestamppb.Timestamp {
 // One player's record in a match.
 type Standing struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// His seat at this table.
+	// The person's seat at this table.
 	Seat uint32 `protobuf:"varint,1,opt,name=seat,proto3" json:"seat,omitempty"`
-	// His display name.
+	// The display name.
 	DisplayName string `protobuf:"bytes,2,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
-	// The application's id for him. Sent only to its key.
+	// The application's id for the person. Sent only to its key.
 	UserId string `protobuf:"bytes,3,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
-	// Games in which he came first, draws aside.
+	// Games won, draws aside.
 	Wins uint32 `protobuf:"varint,4,opt,name=wins,proto3" json:"wins,omitempty"`
-	// Games that he lost outright, forfeited, or ended last on points.
+	// Games lost outright, forfeited, or ended last on points.
 	Losses uint32 `protobuf:"varint,5,opt,name=losses,proto3" json:"losses,omitempty"`
-	// The sum of his scores.
+	// The sum of the scores.
 	Score         int32 `protobuf:"varint,6,opt,name=score,proto3" json:"score,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2992,7 +2992,7 @@ func (x *RiggedMove) GetMove() string {
 	return ""
 }
 
-// A table as someone sees it before he sits down.
+// A table as someone sees it before sitting down.
 type OpenTable struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The table.
@@ -3158,7 +3158,7 @@ type Change struct {
 	Kind string `protobuf:"bytes,3,opt,name=kind,proto3" json:"kind,omitempty"`
 	// The table just afterwards.
 	Table *TableSummary `protobuf:"bytes,4,opt,name=table,proto3" json:"table,omitempty"`
-	// For `joined` and `left`: who, if he has a user id.
+	// For `joined` and `left`: the player's user id, if any.
 	UserId string `protobuf:"bytes,5,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
 	// For `settled`: one for each participant, bots included. They sum to zero.
 	Payouts       []*Payout `protobuf:"bytes,6,rep,name=payouts,proto3" json:"payouts,omitempty"`
@@ -3243,15 +3243,15 @@ type Rating struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The user.
 	UserId string `protobuf:"bytes,1,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
-	// The estimate of his skill.
+	// The estimate of the user's skill.
 	Rating float64 `protobuf:"fixed64,2,opt,name=rating,proto3" json:"rating,omitempty"`
 	// Its standard deviation.
 	Uncertainty float64 `protobuf:"fixed64,3,opt,name=uncertainty,proto3" json:"uncertainty,omitempty"`
-	// His rated games.
+	// The user's rated games.
 	Games uint32 `protobuf:"varint,4,opt,name=games,proto3" json:"games,omitempty"`
-	// Those that he won.
+	// The games won.
 	Wins uint32 `protobuf:"varint,5,opt,name=wins,proto3" json:"wins,omitempty"`
-	// Those that he lost.
+	// The games lost.
 	Losses        uint32 `protobuf:"varint,6,opt,name=losses,proto3" json:"losses,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -3398,9 +3398,9 @@ type Payout struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The user. Empty for a bot.
 	UserId string `protobuf:"bytes,1,opt,name=user_id,json=userId,proto3" json:"user_id,omitempty"`
-	// Net: what he is to have, less the `amount` that he put in.
+	// Net: what the person is to have, less the `amount` put in.
 	Amount int64 `protobuf:"varint,2,opt,name=amount,proto3" json:"amount,omitempty"`
-	// His seat.
+	// The person's seat.
 	Seat          uint32 `protobuf:"varint,3,opt,name=seat,proto3" json:"seat,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
