@@ -7,6 +7,7 @@ its structs.
 import json
 import subprocess
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -24,6 +25,9 @@ from kozyr.errors import Reason
 from kozyr.testing.scenarios import Scenario
 
 ROOT = Path(__file__).resolve().parent.parent
+COMMON = 10  # a field that this many messages describe alike is described once
+
+Row = tuple[str, str, str]
 
 INTRODUCTION = """\
 <!-- Made by `make generate` from proto/ and server/kozyr/errors.py. Edit those. -->
@@ -89,16 +93,24 @@ def api_reference(protos: Sequence[Proto]) -> Iterator[str]:
     yield from home.paragraphs(*service)
     calls = list(zip(methods, summaries, strict=True))
     yield ", ".join(link(call.name) for call in methods)
+    counts = Counter(row for message in messages.values() for row in rows_of(*message))
+    common = [row for row, count in counts.items() if count >= COMMON]
+    yield from ("Many calls have these common fields:", *fields(common))
     for call, summary in calls:
         yield from (f"### {call.name}", summary)
         for side, name in sides(call):
-            message, proto, path = messages.pop(name)
-            yield f"{side} `{name}`" + (":" if message.field else ", which is empty.")
-            yield from fields(message, proto, path)
+            every = rows_of(*messages.pop(name))
+            own = [row for row in every if row not in common]
+            shared = ", ".join(row[0] for row in every if row in common)
+            lead = f"{side} `{name}`" + (f", with {shared}" if shared else "")
+            yield lead + (
+                (" and:" if shared else ":") if own else "." if shared else ", which is empty."
+            )
+            yield from fields(own)
 
     yield "## Messages"
     for name, (message, proto, path) in sorted(messages.items()):
-        yield from (f"### {name}", *proto.paragraphs(*path), *fields(message, proto, path))
+        yield from (f"### {name}", *proto.paragraphs(*path), *fields(rows_of(message, proto, path)))
 
     yield "## Enums"
     for proto in protos:
@@ -119,11 +131,14 @@ def sides(call: MethodDescriptorProto) -> Iterator[tuple[str, str]]:
     yield "Gives" + " a stream of" * call.server_streaming, call.output_type.rpartition(".")[2]
 
 
-def fields(message: DescriptorProto, proto: Proto, path: tuple[int, ...]) -> Iterator[str]:
-    rows = [
+def rows_of(message: DescriptorProto, proto: Proto, path: tuple[int, ...]) -> list[Row]:
+    return [
         (f"`{field.name}`", type_of(field, message), proto.comment(*path, 2, index))
         for index, field in enumerate(message.field)
     ]
+
+
+def fields(rows: Sequence[Row]) -> Iterator[str]:
     if rows:
         yield table(["Field", "Type", "Meaning"], rows)
 

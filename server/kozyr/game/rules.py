@@ -185,7 +185,7 @@ class SideMove(ABC, Generic[RulesT, StateT]):
     """A verb that a seat may use in or out of turn, and that nobody is waited for.
 
     It takes no turn, makes no other move stale and leaves the clock running. Only its owner learns
-    that he has it. Bots make it, and a timeout never does.
+    of having it. Bots make it, and a timeout never does.
     """
 
     verb: ClassVar[str]
