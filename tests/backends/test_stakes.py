@@ -1,8 +1,10 @@
 """What a backend is told of stakes. The sums are in tests/table."""
 
+from functools import partial
+
 import pytest
 
-from tests.support.party import refused
+from tests.support.party import at_once, call, reasons, refused
 
 STAKE = {"amount": 10}
 
@@ -83,3 +85,21 @@ def test_a_bad_stake_is_refused_by_its_field(site, stake, reason):
     with refused(reason) as refusal:
         site.table(variant="raspisnoy", stake=stake)
     assert refusal.values["field"].startswith("stake.")
+
+
+@pytest.mark.parametrize("method", ["LeaveTable", "RemovePlayer"])
+def test_a_forfeit_that_races_the_call_for_the_next_game_settles_the_one_stake(site, method):
+    rounds = 10
+    for _ in range(rounds):
+        first = {"table_id": site.table("anna", "boris", stake=STAKE, match={"games": 3})}
+        token = site("MintSeatToken", user_id="anna", **first).seat_token
+        site("Resign", user_id="anna", **first)
+        forfeit, going_on = at_once(
+            partial(site.elsewhere, method, user_id="boris", **first),
+            partial(call, site.node, "Rematch", token),
+        )
+        assert reasons([forfeit]) == ["OK"]
+        assert reasons([going_on]) in (["OK"], ["KEY_ONLY"])  # a new match is the key's to call
+
+    match = [("joined", "anna"), ("joined", "boris"), ("settled", {"anna": 10, "boris": -10})]
+    assert told(site, "joined", "left", "settled") == match * rounds

@@ -1,5 +1,6 @@
 """Opening the table that follows one that has ended."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from kozyr.errors import KozyrError, Reason
@@ -23,8 +24,17 @@ def open_next_games(node: Node) -> None:
     node.rounds.on(OpenNextGame, lambda old, _: node.timers.take_turn(old, open_next))
 
 
-async def rematch(node: Node, old: LiveTable, *, is_due: bool = False) -> None:
-    """Unless the old table names a next one, make it and name it in one transaction."""
+async def rematch(
+    node: Node,
+    old: LiveTable,
+    *,
+    is_due: bool = False,
+    check: Callable[[Table], None] = lambda _: None,
+) -> None:
+    """Unless the old table names a next one, make it and name it in one transaction.
+
+    `check` may refuse, and sees the very table that the next one is made from.
+    """
     for _ in attempts():
         ended = await node.refresh(old)
         if old.deleted:
@@ -33,6 +43,7 @@ async def rematch(node: Node, old: LiveTable, *, is_due: bool = False) -> None:
             raise KozyrError(Reason.NOT_FINISHED, "A rematch must wait until this game is over.")
         if ended.rematch_id or (is_due and ended.next_game_time is None):
             return
+        check(ended)
         with suppress(ConflictError):
             await _open(node, old, ended)
             return

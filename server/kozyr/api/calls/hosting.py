@@ -2,8 +2,9 @@
 
 from kozyr.api.calls import fields
 from kozyr.api.calls.call import Call
-from kozyr.api.calls.rematching import next_lobby
+from kozyr.api.calls.rematching import act_at_latest
 from kozyr.errors import KozyrError, Reason
+from kozyr.node.live_table import LiveTable
 from kozyr.table import lobby
 from kozyr.table.actions import Join
 from kozyr.table.match_outcomes import is_over
@@ -26,10 +27,14 @@ async def remove_player(call: Call, request: pb.RemovePlayerRequest) -> pb.Remov
     live = await call.enter(request.table_id)
     who = call.who(request.user_id) if request.user_id else None
     seen_seq = request.seen_seq if request.HasField("seen_seq") else None
+
+    def removal(at: LiveTable) -> lobby.RemovePlayer:
+        return lobby.RemovePlayer(request.seat, seen_seq if at is live else None, who)
+
     if live.table.header.match.games and not is_over(live.table):
-        following = await next_lobby(call, live, request)
-        live, seen_seq = following, seen_seq if following is live else None
-    update = await call.act(live, lobby.RemovePlayer(request.seat, seen_seq, who), request)
+        _, update = await act_at_latest(call, live, request, removal)
+    else:
+        update = await call.act(live, removal(live), request)
     return pb.RemovePlayerResponse(state=call.state(update))
 
 

@@ -1,5 +1,8 @@
 """Going on from a game that has ended to the next."""
 
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
 from kozyr.api.access.credentials import Who
 from kozyr.api.calls import fields
 from kozyr.api.calls.call import Call, Retriable
@@ -7,12 +10,15 @@ from kozyr.api.calls.creating import check_may_create
 from kozyr.errors import KozyrError, Reason, revoked
 from kozyr.features import rematches
 from kozyr.node.live_table import LiveTable
+from kozyr.node.rounds import Source
+from kozyr.node.streams import Update
 from kozyr.storage.interface import Status
 from kozyr.table import commands
 from kozyr.table.actions import LAPSED
-from kozyr.table.commands import Successor
+from kozyr.table.commands import Command, Successor
 from kozyr.table.match_outcomes import is_between_games
 from kozyr.table.matches import AcceptSeat, DeclineSeat
+from kozyr.table.model import Table
 from kozyr.v1 import game_service_pb2 as pb
 
 
@@ -53,9 +59,30 @@ async def rematch(call: Call, request: pb.RematchRequest) -> pb.RematchResponse:
     return answer
 
 
-async def next_lobby(call: Call, live: LiveTable, request: Retriable) -> LiveTable:
-    """Where a call for an ended table belongs: at the next one, while that waits to start."""
-    if not (live.table.ending and (await call.node.refresh(live)).rematch_id):
+class _FollowedError(KozyrError):
+    """The next table was named after the call had looked for one."""
+
+
+async def act_at_latest(
+    call: Call, live: LiveTable, request: Retriable, source_at: Callable[[LiveTable], Source]
+) -> tuple[LiveTable, Update]:
+    """A call for an ended table acts at the next one, while that waits to start."""
+
+    def unless_followed(table: Table) -> Command | Awaitable[Command | None] | None:
+        if table.rematch_id:
+            raise _FollowedError(Reason.GAME_OVER, "The game is over.")
+        source = source_at(live)
+        return source(table) if callable(source) else source
+
+    if not live.table.rematch_id:
+        with suppress(_FollowedError):
+            return live, await call.act(live, unless_followed, request)
+    latest = await _next_lobby(call, live, request)
+    return latest, await call.act(latest, source_at(latest), request)
+
+
+async def _next_lobby(call: Call, live: LiveTable, request: Retriable) -> LiveTable:
+    if not (await call.node.refresh(live)).rematch_id:
         return live
     receipt = call.receipt(request)
     if receipt and live.log.requests.seq_of(receipt):
@@ -66,14 +93,17 @@ async def next_lobby(call: Call, live: LiveTable, request: Retriable) -> LiveTab
 
 
 async def _next_table(call: Call, old: LiveTable, *, may_open: bool) -> LiveTable:
+    def check_key_only(ended: Table) -> None:
+        if not is_between_games(ended):  # the application has called for the whole match
+            call.check_key_only(ended, "call a rematch")
+
     if not old.table.rematch_id:
         if not may_open:
             raise KozyrError(Reason.NO_REMATCH, "Nobody has called for a rematch.")
-        if not is_between_games(old.table):  # the application has called for the whole match
-            call.check_key_only(old.table, "call a rematch")
+        check_key_only(old.table)
         await check_may_create(call, old.table.header.application)
         call.service.new_tables.take(call.rate_limit_key, call.cost)
-        await rematches.rematch(call.node, old)
+        await rematches.rematch(call.node, old, check=check_key_only)
     live = await call.node.get(old.table.rematch_id)
     await call.node.refresh(live)
     return live

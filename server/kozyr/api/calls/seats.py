@@ -1,12 +1,15 @@
 """What a player can do with his seat."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from kozyr.api.calls import fields
 from kozyr.api.calls.call import Call
-from kozyr.api.calls.rematching import next_lobby
+from kozyr.api.calls.rematching import act_at_latest
 from kozyr.errors import KozyrError
 from kozyr.node.live_table import LiveTable
+from kozyr.node.rounds import Source
+from kozyr.node.streams import Update
 from kozyr.table import lobby, midgame
 from kozyr.table.commands import Command, Successor, Who
 from kozyr.table.model import Table
@@ -36,20 +39,22 @@ async def reclaim_seat(call: Call, request: pb.ReclaimSeatRequest) -> pb.Reclaim
 
 
 async def send_message(call: Call, request: pb.SendMessageRequest) -> pb.SendMessageResponse:
-    live, who = await _latest_seat(call, request)
+    def message_by(who: Who) -> Source:
+        def charged(table: Table) -> Command:
+            """In the table's turn, so that a retry costs nothing."""
+            sender, text = who.at(table), fields.read_message(request.text)
+            call.service.messages.take((table.header.id, sender.id))
+            return midgame.SendMessage(who, text)
 
-    def charged(table: Table) -> Command:
-        """In the table's turn, so that a retry costs nothing."""
-        sender, text = who.at(table), fields.read_message(request.text)
-        call.service.messages.take((live.id, sender.id))
-        return midgame.SendMessage(who, text)
+        return charged
 
-    return pb.SendMessageResponse(seq=(await call.act(live, charged, request)).table.seq)
+    _, _, update = await _act_in_latest_seat(call, request, message_by)
+    return pb.SendMessageResponse(seq=update.table.seq)
 
 
 async def resign(call: Call, request: pb.ResignRequest) -> pb.ResignResponse:
-    live, who = await _latest_seat(call, request)
-    update, seat = await call.act(live, midgame.Resign(who), request), None
+    live, who, update = await _act_in_latest_seat(call, request, midgame.Resign)
+    seat = None
     with suppress(KozyrError):  # between games, a resignation frees the seat
         who.at(live.table)
         seat = who.at(update.table).seat
@@ -58,22 +63,29 @@ async def resign(call: Call, request: pb.ResignRequest) -> pb.ResignResponse:
 
 async def leave_table(call: Call, request: pb.LeaveTableRequest) -> pb.LeaveTableResponse:
     # The answer is empty, so a retry may have it even though the token is dead by then.
-    live, who = await _latest_seat(call, request)
-    await call.act(live, lobby.LeaveTable(who), request)
+    await _act_in_latest_seat(call, request, lobby.LeaveTable)
     return pb.LeaveTableResponse()
 
 
-async def _latest_seat(
-    call: Call, request: pb.SendMessageRequest | pb.ResignRequest | pb.LeaveTableRequest
-) -> tuple[LiveTable, Who]:
+async def _act_in_latest_seat(
+    call: Call,
+    request: pb.SendMessageRequest | pb.ResignRequest | pb.LeaveTableRequest,
+    source_for: Callable[[Who], Source],
+) -> tuple[LiveTable, Who, Update]:
     live = await call.enter(request.table_id)
-    who, following = call.who(request.user_id), await next_lobby(call, live, request)
-    if following is live:
-        return live, who
-    player = who.at(live.table)
-    if isinstance(request, pb.ResignRequest):
-        midgame.check_not_resigned(player)
-    return following, Successor(player.id or 0, call.by_application)
+    who: Who = call.who(request.user_id)
+
+    def source_at(latest: LiveTable) -> Source:
+        nonlocal who
+        if latest is not live:
+            player = who.at(live.table)
+            if isinstance(request, pb.ResignRequest):
+                midgame.check_not_resigned(player)
+            who = Successor(player.id or 0, call.by_application)
+        return source_for(who)
+
+    latest, update = await act_at_latest(call, live, request, source_at)
+    return latest, who, update
 
 
 async def _state_after(
