@@ -6,10 +6,12 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+from kozyr.storage.schema import CONTENTS
 from tests.release.sample_tables import fill
 from tests.support.server import Server
 
 STORED = Path(__file__).with_name("stored")
+FILLED_BY_TIME = {"feeds", "seat_leases"}
 
 
 def known_of(now, then):
@@ -34,6 +36,10 @@ def write(version):
         finally:
             server.stop()
         with closing(sqlite3.connect(server.db)) as db:
+            empty = {
+                name for name in CONTENTS if not db.execute(f"SELECT 1 FROM {name}").fetchone()
+            }
+            assert empty <= FILLED_BY_TIME, f"sample_tables.py stores nothing in {empty}"
             pragmas = [
                 f"PRAGMA {name} = {db.execute(f'PRAGMA {name}').fetchone()[0]};"
                 for name in ("application_id", "user_version")

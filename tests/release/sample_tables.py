@@ -13,13 +13,16 @@ SHORT_GAME = {"schedule": [[{"cards": 1}], [{"cards": 2}]]}
 
 
 def seen_by(server, token):
-    """A clock is left out, since a restart winds it up again."""
+    """Clocks are left out, since a restart winds them up again."""
     state = call(server, "GetState", token).state
     state.ClearField("clock")
+    if state.HasField("match"):
+        state.match.ClearField("deadline")
     events = call(server, "ListEvents", token, page_size=2000).events
     return {
         "state": MessageToDict(state),
         "events": [" ".join([str(event.seq), event.kind, *event.cards]) for event in events],
+        "values": [dict(event.values) for event in events],  # secret ones too
         "sheet": MessageToDict(call(server, "GetScoreSheet", token)),
     }
 
@@ -46,7 +49,8 @@ def fill(server):
     revoked = call(server, "JoinTable", key, table_id=table_id, user_id="u1").seat_token
     call(server, "RevokeSeatTokens", key, table_id=table_id, user_id="u1")
     keyed = {"key": key, "keyed_table": table_id, "revoked_token": revoked}
-    return {**keyed, "room": _card_room(server), "webhook": _webhook(server), "tables": tables}
+    rooms = {"room": _card_room(server), "stakes": _staked_room(server)}
+    return {**keyed, **rooms, "webhook": _webhook(server), "tables": tables}
 
 
 def _some_moves(party):
@@ -130,6 +134,27 @@ def _card_room(server):
     ]
     answers = [(name, fields, MessageToDict(site(name, **fields))) for name, fields in reads]
     return {"key": site.key, "answers": answers}
+
+
+def _staked_room(server):
+    """Stakes of 10 that are settled, held between the games of a match, and held in a pool."""
+    site = Site(server, application="stakes")
+    staked = {"variant": "raspisnoy", "options": SHORT_GAME, "stake": {"amount": 10}}
+    by_point = {**staked, "stake": {"amount": 10, "per_point": 1}}
+    settled = site.table("anna", "boris", **by_point)
+    between = site.table("anna", "boris", match={"games": 2}, **staked)
+    for table_id in settled, between:
+        site.play_out(table_id)
+    search = {**staked, "seats": 2, "user_id": "vera", "avoid_user_ids": ["boris"]}
+    waiting = site("FindTable", **search).table_id
+    return {
+        "key": site.key,
+        "read_only_key": site.reader().key,
+        "between_games": between,
+        "search": search,
+        "waiting": waiting,
+        "changes": [MessageToDict(change) for change in site.changes()],
+    }
 
 
 def _webhook(server):

@@ -5,6 +5,7 @@ import json
 import pytest
 from google.protobuf.json_format import MessageToDict
 
+from tests.backends.site import Site
 from tests.release.release_fixture import STORED, known_of, restore
 from tests.release.sample_tables import seen_by
 from tests.support.party import FINISHED, WAITING, call, refused
@@ -23,6 +24,26 @@ def play_on(server, table):
         move = call(server, "GetState", token).state.legal_moves[0]
         state = call(server, "MakeMove", token, move=move.text).state
     return state
+
+
+def settle(server, known):
+    site, reader = (Site(server, key=known[key]) for key in ("key", "read_only_key"))
+    changes = [MessageToDict(change) for change in reader.changes()]
+    assert known_of(changes, known["changes"]) == known["changes"]
+    with refused("NOT_ALLOWED"):
+        reader("CreateTable", variant="durak")
+
+    for user in "anna", "boris":
+        last = site("Rematch", table_id=known["between_games"], user_id=user).table_id
+    for user, is_seated in ("boris", False), ("gleb", True):
+        found = site("FindTable", **{**known["search"], "user_id": user, "avoid_user_ids": []})
+        assert (found.table_id == known["waiting"]) == is_seated
+    for table_id in last, known["waiting"]:
+        site.play_out(table_id)
+    settled = site.changes(changes[-1]["cursor"], kinds=["settled"])
+    assert [change.table.table_id for change in settled] == [last, known["waiting"]]
+    for change in settled:
+        assert sorted(payout.amount for payout in change.payouts) in ([-10, 10], [0, 0])
 
 
 def test_a_release_is_kept():
@@ -59,3 +80,5 @@ def test_a_released_database_opens_and_plays_on(dump, location, start_server, tm
             now = MessageToDict(call(server, method, known["room"]["key"], **fields))
             assert known_of(now, answer) == answer
         assert known["webhook"] in run_kozyr("webhooks", "list", "--db", location).stdout
+    if "stakes" in known:
+        settle(server, known["stakes"])
