@@ -3,6 +3,7 @@ import pytest
 from tests.support.party import add_key
 from tests.support.postgres import location, postgres  # noqa: F401
 from tests.support.server import Server
+from tests.support.webhooks import new_endpoint  # noqa: F401
 
 
 @pytest.fixture(scope="module", params=["sqlite", "postgres"])
