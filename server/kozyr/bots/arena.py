@@ -3,7 +3,7 @@
 import multiprocessing
 import time
 import traceback
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import cache, partial
@@ -24,9 +24,6 @@ from kozyr.plugins import Catalogue, load_catalogue
 from kozyr.plugins.watchdog import DEFAULT_SECONDS, RuleTimeout, TimeLimit, set_time_limit
 
 MOST_MOVES = 100_000
-
-Guest = Callable[[str, Sequence[tuple[int, Move]]], Move]
-"""A player from outside, such as an earlier release's bot. It gets the game's seed and moves."""
 
 
 class Match(Struct, frozen=True, kw_only=True):
@@ -91,10 +88,10 @@ def play_match(match: Match, games: int, jobs: int) -> Iterator[Outcome]:
         pool.shutdown(cancel_futures=True)
 
 
-def play_game(match: Match, number: int, guests: Mapping[str, Guest] | None = None) -> Outcome:
+def play_game(match: Match, number: int) -> Outcome:
     """Each deal is played once for every seat, and the bots move one seat left in between."""
     with _naming_a_hang(match):
-        return _Table(match, number, guests or {}).play()
+        return _Table(match, number).play()
 
 
 @contextmanager
@@ -109,8 +106,8 @@ def _naming_a_hang(match: Match) -> Iterator[None]:
 
 
 class _Table:
-    def __init__(self, match: Match, number: int, guests: Mapping[str, Guest]) -> None:
-        self._match, self._number, self._guests = match, number, guests
+    def __init__(self, match: Match, number: int) -> None:
+        self._match, self._number = match, number
         seats, variant = len(match.bots), match.combined_variant()
         self._deal, rotation = divmod(number, seats)
         self._bots = tuple(match.bots[(seat - rotation) % seats] for seat in range(seats))
@@ -161,8 +158,6 @@ class _Table:
             sight = self._game.sight(seat, self._events, self._random)
         if len(sight.legal_moves) == 1:
             return seat, sight.legal_moves[0]
-        if name in self._guests:
-            return seat, self._guests[name](self._seed, self._moves)
         if searches(name, variant):
             started = time.thread_time()
             move = strong_move(self._observer(seat), self._moves, self._match.budget, self._random)
