@@ -3,7 +3,7 @@ import json
 import pytest
 from msgspec.structs import replace
 
-from kozyr.bots.arena import Match, Outcome, play_game
+from kozyr.bots.arena import Match, Outcome, _Table, play_game
 from kozyr.bots.standings import standings
 from kozyr.bots.strong import Budget
 from kozyr.game import Card, Result, places_by
@@ -66,22 +66,22 @@ def test_a_game_with_only_a_playout_has_a_basic_bot_that_beats_random_play():
     assert by_bot["basic"].mean_score < by_bot["random"].mean_score / 2
 
 
+class WithGuest(_Table):
+    """The guest cheats whenever he can."""
+
+    def _turn(self):
+        game = self._game
+        if self._bots[seat := game.waiting_for[0]] != "guest":
+            return super()._turn()
+        honest = game.sight(seat, (), None).legal_moves
+        cheats = [m for m in game.legal_moves(seat) if m not in honest and m.verb != "call"]
+        return seat, (cheats or honest)[0]
+
+
 def played(match):
-    """A game's moves, as last seen by a guest who cheats whenever he can."""
-    seen = []
-
-    def guest(seed, moves):
-        table = Table(match.variant, len(match.bots), match.options, seed, rules=match.house_rules)
-        for seat, move in moves:
-            table.play(move, by=seat)
-        seen[:] = moves
-        legal = table.game.legal_moves(table.seat)
-        honest = table.game.sight(table.seat, (), None).legal_moves
-        cheats = [move for move in legal if move not in honest and move.verb != "call"]
-        return (cheats or honest)[0]
-
-    play_game(match, 0, {"guest": guest})
-    return seen
+    table = WithGuest(match, 0)
+    table.play()
+    return table._moves
 
 
 @pytest.mark.parametrize("bot", ["basic", "strong"])
