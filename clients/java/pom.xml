@@ -4,7 +4,7 @@
 
   <groupId>kozyr</groupId>
   <artifactId>kozyr-client</artifactId>
-  <version>1.1.0</version>
+  <version>1.2.0</version>
   <name>Kozyr for Java</name>
 
   <properties>

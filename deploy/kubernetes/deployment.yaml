@@ -38,7 +38,7 @@ spec:
               app: kozyr
       containers:
         - name: kozyr
-          image: kozyr:1.1.0 # build deploy/Dockerfile, push it, and name it here
+          image: kozyr:1.2.0 # build deploy/Dockerfile, push it, and name it here
           env:
             - name: KOZYR_DB
               valueFrom:
