@@ -4,6 +4,7 @@ import asyncio
 import json
 import socket
 import threading
+import time
 from collections import Counter
 from contextlib import ExitStack, suppress
 from ipaddress import ip_network
@@ -133,7 +134,7 @@ def test_costly_options_count_as_many_calls(usual):
     options = {"schedule": [[{"cards": 1}] * 200]}
     request = pb.CheckOptionsRequest(variant="raspisnoy", options=options)
     here = [("x-forwarded-for", "192.0.2.5")]
-    answered = []
+    answered, began = [], time.monotonic()
 
     def is_limited():
         asked = [usual.stub.CheckOptions.future(request, metadata=here) for _ in range(50)]
@@ -141,7 +142,8 @@ def test_costly_options_count_as_many_calls(usual):
         return {refusal_of(each).reason for each in asked if each.exception()}
 
     assert eventually(is_limited) == {"RATE_LIMITED"}
-    assert 0 < len(answered) < 2000  # a burst of plain calls
+    plain_calls_allowed = 2000 + 1000 * (time.monotonic() - began)
+    assert 0 < len(answered) < plain_calls_allowed * 0.9
 
 
 def test_the_list_of_variants_is_kept_for_each_language(server):
