@@ -19,8 +19,13 @@ NEXT_TAP = """() => {
   const box = control?.getBoundingClientRect();
   const guarded = Boolean(control?.hasAttribute("aria-disabled"));
   const ready = document.getAnimations().length === 0 && !guarded;
+  const spots = box ? [12, 16, 20, 24, 28, 32].map(
+    (right) => [box.x + Math.min(box.width / 2, right), box.y + box.height * 0.3]) : [];
+  // The box of a tilted card takes in some of its neighbour.
+  const shows = ([x, y]) =>
+    [-2, 2].every((off) => control.contains(document.elementFromPoint(x + off, y)));
   return {
-    at: box && ready && [box.x + Math.min(box.width / 2, 12), box.y + box.height * 0.3],
+    at: box && ready && (spots.find(shows) ?? spots[0]),
     guarded,
     paused: Boolean(document.querySelector(".room[data-paused]")),
     over: Boolean(document.querySelector(".result")),
