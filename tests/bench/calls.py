@@ -7,7 +7,6 @@ import struct
 import subprocess
 import time
 from contextlib import closing, contextmanager
-from pathlib import Path
 from statistics import median
 
 from google.protobuf import json_format
@@ -110,9 +109,9 @@ def _by_json(server, method, request, headers):
 
 def _cpu_ms_when_idle(server):
     """So that what a call leaves to be done after its answer counts too."""
-    threads, spent = Path(f"/proc/{server.process.pid}/task"), None
+    clock, spent = ~server.process.pid << 3 | 2, None  # Linux's id for that process's CPU clock
     while True:
-        was, spent = spent, sum(int(f.read_text().split()[0]) for f in threads.glob("*/schedstat"))
+        was, spent = spent, time.clock_gettime_ns(clock)
         if spent == was:
             return spent / 1e6
         time.sleep(0.002)
