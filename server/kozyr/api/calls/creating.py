@@ -28,6 +28,7 @@ _ENTRIES_AT_A_TIME = 256  # others are served between the reads of a long log
 
 
 async def list_variants(call: Call, request: pb.ListVariantsRequest) -> bytes:
+    call.charge_for(250)  # the answer is large, even when it is kept
     with call.metered():
         return call.service.variants.response(call.language)
 

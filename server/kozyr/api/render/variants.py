@@ -1,5 +1,7 @@
 """The variants on offer and their house rules, as ListVariants gives them in each language."""
 
+from functools import lru_cache
+
 from kozyr.api.render.messages import struct
 from kozyr.bots import bot_names
 from kozyr.game import AnyHouseRule, Variant
@@ -18,8 +20,9 @@ class VariantList:
         self._offered = list(catalogue.offered().values())
         self._seat_counts = {variant.id: _seat_counts(variant) for variant in self._offered}
         self._serialised: dict[tuple[str, str], bytes] = {}
+        self.response = lru_cache(maxsize=16)(self._response)
 
-    def response(self, asked: str) -> bytes:
+    def _response(self, asked: str) -> bytes:
         """`asked` is the caller's `accept-language`."""
         return b"".join([self._one(variant, asked) for variant in self._offered])
 
