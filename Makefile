@@ -28,11 +28,11 @@ lint: $(READY)
 	$(BIN)/buf lint proto
 	$(BIN)/buf breaking proto --against proto/released.binpb
 	$(BIN)/buf format --diff --exit-code proto
-	$(BIN)/python scripts/error_reasons.py --check
+	$(BIN)/python -m scripts.error_reasons --check
 	$(BIN)/python scripts/generate.py --check
-	$(BIN)/python scripts/api_docs.py --check
-	$(BIN)/python scripts/plugin_reference.py --check
-	$(BIN)/python scripts/client_code.py --check
+	$(BIN)/python -m scripts.api_docs --check
+	$(BIN)/python -m scripts.plugin_reference --check
+	$(BIN)/python -m scripts.client_code --check
 
 format: $(READY)
 	$(BIN)/ruff check --fix --quiet --exit-zero
@@ -53,13 +53,13 @@ release: lint
 	$(BIN)/buf build proto --exclude-source-info --output proto/released.binpb
 
 generate: $(READY)
-	$(BIN)/python scripts/error_reasons.py
+	$(BIN)/python -m scripts.error_reasons
 	$(BIN)/python scripts/generate.py
-	$(BIN)/python scripts/api_docs.py
-	$(BIN)/python scripts/plugin_reference.py
-	$(BIN)/python scripts/client_code.py
+	$(BIN)/python -m scripts.api_docs
+	$(BIN)/python -m scripts.plugin_reference
+	$(BIN)/python -m scripts.client_code
 	cd clients/go && ../../$(BIN)/buf generate
-	$(BIN)/python scripts/openapi/generate.py
+	$(BIN)/python -m scripts.openapi.generate
 
 packages: $(READY) $(NODE_READY)
 	$(BIN)/uv build --quiet --wheel --python $(BIN)/python --out-dir "$(DIST)"

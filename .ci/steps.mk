@@ -29,7 +29,7 @@ go-generated: $(READY) lint-go
 	fresh=$$(mktemp -d) && trap 'rm -r "$$fresh"' EXIT && \
 		(cd clients/go && ../../$(BIN)/buf generate --output "$$fresh") && \
 		{ diff -rq "$$fresh/gen" clients/go/gen || { echo 'Run `make generate`.' >&2; exit 1; }; }
-	$(BIN)/python scripts/openapi/generate.py --check
+	$(BIN)/python -m scripts.openapi.generate --check
 
 # The compiler's warnings are errors.
 lint-java:

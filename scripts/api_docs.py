@@ -23,6 +23,7 @@ from google.protobuf.descriptor_pb2 import (
 
 from kozyr.errors import Reason
 from kozyr.testing.scenarios import Scenario
+from scripts.generated_files import write_or_check
 
 ROOT = Path(__file__).resolve().parent.parent
 COMMON = 10  # a field that this many messages describe alike is described once
@@ -182,12 +183,7 @@ def main() -> None:
         "docs/reference/api.md": "\n\n".join(api_reference(compile_protos())) + "\n",
         "docs/scenario.schema.json": scenario_schema(),
     }
-    committed = {n: (ROOT / n).read_text("utf-8") for n in fresh if (ROOT / n).exists()}
-    stale = [name for name in fresh if fresh[name] != committed.get(name)]
-    if stale and "--check" in sys.argv:
-        sys.exit(f"Out of date: {', '.join(stale)}. Run `make generate`.")
-    for name in stale:
-        (ROOT / name).write_text(fresh[name], "utf-8")
+    write_or_check({ROOT / name: text for name, text in fresh.items()})
 
 
 if __name__ == "__main__":

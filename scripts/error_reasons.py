@@ -1,6 +1,5 @@
 """Writes the proto's `ErrorReason` from `Reason`. With --check, only says whether it is current."""
 
-import sys
 from itertools import count
 from pathlib import Path
 from textwrap import fill
@@ -8,6 +7,7 @@ from textwrap import fill
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
 from kozyr.errors import Reason
+from scripts.generated_files import write_or_check
 
 PROTO = Path(__file__).resolve().parent.parent / "proto"
 FILE = "kozyr/v1/error_reason.proto"
@@ -51,11 +51,7 @@ def proto(released: dict[str, int]) -> str:
 
 
 def main() -> None:
-    path, fresh = PROTO / FILE, proto(released_numbers())
-    if not path.exists() or path.read_text("utf-8") != fresh:
-        if "--check" in sys.argv:
-            sys.exit(f"Out of date: proto/{FILE}. Run `make generate`.")
-        path.write_text(fresh, "utf-8")
+    write_or_check({PROTO / FILE: proto(released_numbers())})
 
 
 if __name__ == "__main__":

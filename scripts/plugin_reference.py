@@ -7,7 +7,6 @@ or the docstring under it.
 import ast
 import inspect
 import re
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from itertools import pairwise
@@ -18,6 +17,7 @@ from types import ModuleType
 from kozyr import game
 from kozyr.game import tricks
 from kozyr_variants import durak, poker
+from scripts.generated_files import write_or_check
 
 PAGE = Path(__file__).parents[1] / "docs/reference/plugins.md"
 MODULES = {"Every game": game, "Tricks": tricks, "Durak": durak, "Poker": poker}
@@ -139,11 +139,7 @@ def _link(name: str) -> str:
 
 
 def main() -> None:
-    fresh = "\n\n".join(page()) + "\n"
-    if "--check" not in sys.argv:
-        PAGE.write_text(fresh, "utf-8")
-    elif not PAGE.exists() or PAGE.read_text("utf-8") != fresh:
-        sys.exit("Out of date: docs/reference/plugins.md. Run `make generate`.")
+    write_or_check({PAGE: "\n\n".join(page()) + "\n"})
 
 
 if __name__ == "__main__":

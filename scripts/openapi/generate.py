@@ -16,6 +16,7 @@ from google.protobuf.compiler.plugin_pb2 import CodeGeneratorRequest, CodeGenera
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
 from kozyr.errors import Reason
+from scripts.generated_files import write_or_check
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
@@ -128,11 +129,7 @@ def description() -> Json:
 
 
 def main() -> None:
-    path, fresh = ROOT / OUTPUT, json.dumps(description(), indent=1, ensure_ascii=False) + "\n"
-    if not path.exists() or path.read_text("utf-8") != fresh:
-        if "--check" in sys.argv:
-            sys.exit(f"Out of date: {OUTPUT}. Run `make generate`.")
-        path.write_text(fresh, "utf-8")
+    write_or_check({ROOT / OUTPUT: json.dumps(description(), indent=1, ensure_ascii=False) + "\n"})
 
 
 if __name__ == "__main__":

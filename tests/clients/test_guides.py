@@ -20,8 +20,8 @@ FRONTENDS = "".join(
 
 
 def test_the_generated_references_and_the_scenario_schema_are_current():
-    command = [sys.executable, ROOT / "scripts/api_docs.py", "--check"]
-    check = subprocess.run(command, capture_output=True, text=True)
+    command = [sys.executable, "-m", "scripts.api_docs", "--check"]
+    check = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert check.returncode == 0, check.stderr
 
 
